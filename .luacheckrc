@@ -1,0 +1,6 @@
+std = "max"
+max_line_length = 120
+exclude_files = { ".venv", "dist" }
+
+files["lua/hardpoint_lua/sandbox"] = { read_globals = { "import" } }
+files["lua/hardpoint_lua/sandbox/boot.lua"] = { globals = { "import", "python" } }

@@ -1,0 +1,1 @@
+"""All shipped Lua, as files to read with `importlib.resources`."""
