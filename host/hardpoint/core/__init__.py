@@ -1,0 +1,1 @@
+"""The parts of a host that know neither files nor languages."""

@@ -1,0 +1,147 @@
+"""The event queue: first in, first out, each event reaching all its handlers before the next."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from hardpoint.core.clock import Clock
+from hardpoint.core.errors import BadValue, HardpointError, suggest
+from hardpoint.core.ownership import Handle, Owner
+from hardpoint.core.records import Event, event_name
+from hardpoint.core.runner import Runner, Task
+from hardpoint.core.shapes import convert, shape_of, share
+from hardpoint.core.values import copy_plain
+
+STOP = "stop"
+
+
+class Emitted(NamedTuple):
+    """An event as listeners see it. `data` is an `Event`, or plain data for a mod's own event."""
+
+    t: float
+    peer: int
+    event: str
+    source: str
+    data: Any
+
+
+Listener = Callable[[Emitted], object]
+
+
+class Declaration(NamedTuple):
+    name: str
+    kind: type[Event]
+    declarer: str
+    frozen: bool
+
+
+class Events:
+    def __init__(self, clock: Clock, runner: Runner) -> None:
+        self.declared: dict[str, Declaration] = {}
+        self.listeners: list[Listener] = []
+        self.peer = 1
+        self.queue: deque[tuple[str, str, Any, bool]] = deque()
+        """Name, source, data, and whether handlers can share the data."""
+        self._clock = clock
+        self._runner = runner
+        self._by_kind: dict[type, Declaration] = {}
+        self._subscribed: dict[str, dict[Task, None]] = {}
+        self._ordered: dict[str, tuple[Task, ...]] = {}
+
+    def declare(self, declarer: str, kind: type[Event]) -> str:
+        name = event_name(kind)
+        if name in self.declared:
+            raise HardpointError(f"the event '{name}' is already declared by {self.declared[name].declarer}.")
+        self.declared[name] = self._by_kind[kind] = Declaration(name, kind, declarer, shape_of(kind).frozen)
+        return name
+
+    def subscribe(self, owner: Owner, name: str, handler: Callable[..., object]) -> Handle:
+        if name != STOP:
+            self._check_name(owner, name)
+        task = Task(owner, handler)
+        claim = owner.claim("handlers", partial(self._unsubscribe, name, task))
+        self._subscribed.setdefault(name, {})[task] = None
+        self._ordered.pop(name, None)
+        return Handle(claim.cancel)
+
+    def emit(self, owner: Owner, event: str | Event, data: object = None) -> None:
+        if owner.limits:
+            owner.count_event(self._runner.frame)
+        declaration = self._by_kind.get(type(event))
+        if declaration and declaration.frozen and declaration.declarer == owner.id:
+            self.queue.append((declaration.name, owner.id, event, True))
+        elif not isinstance(event, str):
+            self._emit_declared(owner, event)
+        elif event in self.declared:
+            declaration = self.declared[event]
+            self._check_declarer(owner, declaration)
+            self._emit_declared(owner, convert({} if data is None else data, declaration.kind, event))
+        else:
+            self._check_name(owner, event)
+            try:
+                self.queue.append((event, owner.id, copy_plain({} if data is None else data), False))
+            except BadValue as error:
+                raise error.inside(f"the event '{event}': data") from None
+
+    def announce(self, source: str, event: Event, position: int | None = None) -> None:
+        """Queue one of the host's own events on behalf of `source`."""
+        entry = (self._by_kind[type(event)].name, source, event, True)
+        self.queue.insert(len(self.queue) if position is None else position, entry)
+
+    def deliver_next(self) -> None:
+        name, source, data, shared = self.queue.popleft()
+        if self.listeners:
+            emitted = Emitted(self._clock.now, self.peer, name, source, data if shared else share(data))
+            for listener in self.listeners:
+                listener(emitted)
+        if name not in self._subscribed:
+            return
+        handlers = self._ordered.get(name) or self._order(name)
+        if shared:
+            self._runner.run_each(handlers, data)
+        else:
+            for handler in handlers:
+                self._runner.run_each((handler,), data if handler is handlers[-1] else share(data))
+
+    def run_stop_handlers(self, owner: Owner) -> None:
+        self._runner.run_each([task for task in self._subscribed.get(STOP, ()) if task.owner is owner])
+
+    def reorder(self) -> None:
+        """The load order has changed."""
+        self._ordered.clear()
+
+    def _order(self, name: str) -> tuple[Task, ...]:
+        self._ordered[name] = tuple(sorted(self._subscribed[name], key=lambda task: task.owner.rank))
+        return self._ordered[name]
+
+    def _unsubscribe(self, name: str, task: Task) -> None:
+        task.cancel()
+        del self._subscribed[name][task]
+        if not self._subscribed[name]:
+            del self._subscribed[name]
+        self._ordered.pop(name, None)
+
+    def _emit_declared(self, owner: Owner, event: Event) -> None:
+        declaration = self._by_kind.get(type(event))
+        if declaration is None:
+            raise HardpointError(
+                f"{type(event).__name__} is not a declared event. Give a name and data instead, "
+                f'as in emit("{owner.id}.something", data).'
+            )
+        self._check_declarer(owner, declaration)
+        self.queue.append((declaration.name, owner.id, share(event), declaration.frozen))
+
+    def _check_declarer(self, owner: Owner, declaration: Declaration) -> None:
+        if declaration.declarer != owner.id:
+            raise HardpointError(
+                f"only {declaration.declarer} may emit '{declaration.name}'. "
+                f"Emit an event of your own, such as '{owner.id}.{declaration.name}'."
+            )
+
+    def _check_name(self, owner: Owner, name: str) -> None:
+        if name not in self.declared and "." not in name:
+            raise HardpointError(
+                f"there is no event '{name}'. {suggest(name, self.declared)} "
+                f"A mod's own events have a dot in the name, as in '{owner.id}.{name}'."
+            )

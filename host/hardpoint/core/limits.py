@@ -1,0 +1,22 @@
+"""What one mod may use."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from hardpoint.core.records import Record
+
+_Amount = Annotated[float, Meta(gt=0, le=1e6)]
+_Count = Annotated[int, Meta(gt=0)]
+
+
+class Limits(Record, frozen=True):
+    """The table `host.limits`, or `host.mod_limits.<id>` for one mod."""
+
+    frame_ms: _Amount = 100
+    start_seconds: _Amount = 10
+    memory_mib: _Amount = 64
+    possessions: _Count = 20_000
+    """Of each kind: timers, handlers, systems, and whatever plugins hold for the mod."""
+    events_per_frame: _Count = 10_000
+    log_lines_per_second: _Count = 2_000

@@ -1,0 +1,81 @@
+"""The bases of declared data, and the events that the host itself declares."""
+
+import re
+from typing import Literal
+
+import msgspec
+
+
+class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Declared data: a frozen typed object in Python, a table with the same fields in Lua."""
+
+
+class Event(Record, frozen=True):
+    """A declared event. `UnitSpawned` is the event `unit_spawned` and the hook `on_unit_spawned`."""
+
+    def describe(self) -> str | None:
+        """A line for the person watching the run, or None if this is too routine to show."""
+        return None
+
+
+def event_name(event: type[Event]) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", event.__name__).lower()
+
+
+Phase = Literal["load", "reload", "callback", "limit"]
+
+
+class Log(Event, frozen=True):
+    """A mod wrote a line."""
+
+    level: Literal["info", "warning"]
+    text: str
+
+    def describe(self) -> str:
+        return self.text
+
+
+class ModStarted(Event, frozen=True):
+    """A mod that was not running has started."""
+
+    mod: str
+
+    def describe(self) -> str:
+        return f"started {self.mod}"
+
+
+class ModReloaded(Event, frozen=True):
+    """A mod's new version is live. `milliseconds` is the time that compiling and starting it took."""
+
+    mod: str
+    milliseconds: float
+
+    def describe(self) -> str:
+        return f"reloaded {self.mod} in {self.milliseconds:.1f} ms"
+
+
+class ModStopped(Event, frozen=True):
+    """A mod has stopped, and all that it owned is gone."""
+
+    mod: str
+    reason: str
+
+    def describe(self) -> str:
+        return f"stopped {self.mod}: {self.reason}"
+
+
+class ModFailed(Event, frozen=True):
+    """A mod could not load or reload, raised in a callback, or passed a limit."""
+
+    mod: str
+    phase: Phase
+    message: str
+    file: str | None = None
+    line: int | None = None
+    traceback: str = ""
+
+    def describe(self) -> str:
+        return self.message
+
+
+HOST_EVENTS: tuple[type[Event], ...] = (Log, ModStarted, ModReloaded, ModStopped, ModFailed)

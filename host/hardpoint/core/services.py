@@ -1,0 +1,164 @@
+"""Services: named sets of functions that any mod can call, in either language."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from hardpoint.core.callbacks import Callback
+from hardpoint.core.errors import HardpointError, LimitExceeded, ScriptError, suggest
+from hardpoint.core.faults import locate, place_of
+from hardpoint.core.holdings import Holdings
+from hardpoint.core.ownership import Handle, Owner
+from hardpoint.core.runner import Runner
+from hardpoint.core.signatures import Signature
+from hardpoint.core.trial import Trial
+from hardpoint.core.values import describe
+
+
+class _Function(NamedTuple):
+    owner: Owner
+    call: Callable[..., Any]
+    signature: Signature
+
+
+class Services:
+    def __init__(self, runner: Runner, trial: Trial) -> None:
+        self.missed: str | None = None
+        """The service last asked for in vain, so that a start that failed for it can be tried again."""
+        self.grew = False
+        self._runner = runner
+        self._provided: Holdings[str, dict[str, _Function]] = Holdings(
+            trial, lambda: runner.current, "services", self._changed
+        )
+        self._functions: dict[str, dict[str, _Function]] = {}
+        self._last_provider: dict[str, str] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._functions
+
+    def provide(self, owner: Owner, name: str, functions: object) -> None:
+        """`functions` is a map of functions, or an object whose public methods are the service."""
+        if name in self._provided and (holder := self._provided.holder(name)) != owner.id:
+            raise HardpointError(f"the service '{name}' is already provided by {holder}; choose another name.")
+        service = {
+            key: _Function(owner, function, Signature(f"{name}.{key}", function, owner.limits is None))
+            for key, function in _functions_of(name, functions).items()
+        }
+        self._provided.put(name, service, owner)
+
+    def require(self, name: str) -> None:
+        if name in self._functions:
+            return
+        self.missed = name
+        if name in self._last_provider:
+            raise HardpointError(
+                f"the service '{name}' is gone: {self._last_provider[name]}, which provided it, has stopped "
+                "or no longer does."
+            )
+        raise HardpointError(f"no running mod provides the service '{name}'. {suggest(name, self._functions)}")
+
+    def call(self, caller: Owner, service: str, name: str, args: Sequence[Any]) -> Any:
+        try:
+            owner, function, signature = self._functions[service][name]
+        except KeyError:
+            self.require(service)
+            raise HardpointError(
+                f"the service '{service}' has no function '{name}'. {suggest(name, self._functions[service])}"
+            ) from None
+        if not caller.alive:
+            caller.check_alive()
+        if signature.takes_callbacks:
+            return self._call_with_callbacks(caller, self._functions[service][name], args)
+        if signature.shares_result:
+            return self._runner.call(owner, function, signature.arguments(args, None), caller)
+        return self._invoke(caller, self._functions[service][name], signature.arguments(args, None))
+
+    def _call_with_callbacks(self, caller: Owner, function: _Function, args: Sequence[Any]) -> Any:
+        given: list[Callback] = []
+
+        def wrap(value: Callable[..., Any]) -> Callback:
+            if isinstance(value, Callback):
+                return value
+            given.append(Callback(self._runner, caller, value))
+            return given[-1]
+
+        result = self._invoke(caller, function, function.signature.arguments(args, wrap))
+        if not given:
+            return result
+        function.owner.callback_givers.add(caller.id)
+        return Handle(partial(_revoke, given)) if result is None else result
+
+    def _invoke(self, caller: Owner, function: _Function, args: list[Any]) -> Any:
+        owner, call, signature = function
+        if owner.limits is None:
+            result = self._runner.call(owner, call, args, caller)
+            return result if signature.shares_result else signature.result(result)
+        try:
+            owner.check_alive()
+            return signature.result(self._runner.call(owner, call, args, caller))
+        except KeyboardInterrupt:
+            raise
+        except LimitExceeded:
+            caller.check_alive()
+            raise HardpointError(f"{signature.label} failed: {owner.id} was stopped at a limit.") from None
+        except BaseException as error:
+            fault = locate(error, owner)
+            fault = fault if fault.place else ScriptError(fault.problem, place_of(call))
+            raise HardpointError(f"{signature.label} failed in {owner.id}: {fault}") from None
+
+    def _changed(self, name: str, old: dict[str, _Function] | None, new: dict[str, _Function] | None) -> None:
+        if new is None:
+            del self._functions[name]
+        else:
+            self._functions[name] = new
+            self._last_provider[name] = self._provided.holder(name)
+            self.grew = True
+
+
+def _revoke(callbacks: list[Callback]) -> None:
+    for callback in callbacks:
+        callback.revoke()
+
+
+def _functions_of(service: str, functions: object) -> dict[str, Callable[..., Any]]:
+    if isinstance(functions, Mapping):
+        found = dict(functions)
+    elif functions is None or callable(functions) or isinstance(functions, str | list | tuple | int | float):
+        raise HardpointError(f"provide('{service}') needs a map of functions, not {describe(functions)}.")
+    else:
+        members = inspect.getmembers_static(functions, inspect.isroutine)
+        found = {name: getattr(functions, name) for name, _ in members if not name.startswith("_")}
+    for name, function in found.items():
+        if not isinstance(name, str) or not callable(function):
+            raise HardpointError(
+                f"provide('{service}'): {name!r} is {describe(function)}, but a service holds only named "
+                "functions. Return the value from a function instead."
+            )
+    return found
+
+
+class ServiceHandle:
+    """A service as one mod sees it. It follows its provider through reloads."""
+
+    def __init__(self, name: str, call: Callable[[str, Sequence[Any]], Any]) -> None:
+        self._name = name
+        self._call = call
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        call, label = self._call, f"{self._name}.{name}"
+
+        def function(*args: Any, **named: Any) -> Any:
+            if named:
+                raise HardpointError(
+                    f"{label} takes its arguments by position, as in Lua; named options go in one last dict."
+                )
+            return call(name, args)
+
+        self.__dict__[name] = function
+        return function
+
+    def __repr__(self) -> str:
+        return f"<service {self._name}>"

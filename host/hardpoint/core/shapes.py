@@ -1,0 +1,291 @@
+"""Checks a value against a declared type and builds its typed copy, in one pass.
+
+msgspec's own `convert` does not serve here: it lets NaN and ready-made records through unchecked, refuses
+Lua's `{}` for a list and its `3.0` for an integer, and knows nothing of callbacks.
+"""
+
+import collections.abc as abc
+import sys
+import types
+import typing
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+import msgspec
+
+from hardpoint.core.errors import BadValue, Item, nearest_name, suggest
+from hardpoint.core.values import MAX_INTEGER, MAX_ITEMS, Wrap, copy_plain, describe, exact_scalar, valid_text
+
+T = TypeVar("T")
+Convert = Callable[[Any, Wrap], Any]
+MAX_TEXT_FIELD = 2**20
+LARGEST = sys.float_info.max
+
+
+class Shape(NamedTuple):
+    expects: str
+    convert: Convert
+    frozen: bool = True
+    """Whether such values can be shared without a copy."""
+    callbacks: bool = False
+    native: bool = False
+    """Whether msgspec checks it just as strictly. That holds for numbers with both bounds."""
+
+
+class WrongKind(BadValue):
+    """The value is of another kind altogether, so another member of a union may fit."""
+
+    def __init__(self, expects: str, value: object) -> None:
+        super().__init__(f"must be {expects}, not {describe(value)}")
+
+
+def convert(value: object, kind: type[T], name: str, wrap: Wrap = None) -> T:
+    """Check `value` as a `kind`. Errors call it `name`."""
+    try:
+        return typing.cast(T, shape_of(kind).convert(value, wrap))
+    except BadValue as error:
+        raise error.inside(name) from None
+
+
+def share(value: Any) -> Any:
+    """A value that another mod may keep: a record stays typed, and anything else is plain data."""
+    if not isinstance(value, msgspec.Struct):
+        return copy_plain(value)
+    shape = _record(type(value))
+    return value if shape.frozen else shape.convert(value, None)
+
+
+def shape_of(kind: Any) -> Shape:
+    """The shape of a type annotation. One that says nothing checkable takes any plain data."""
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin is None and isinstance(kind, type) and issubclass(kind, msgspec.Struct):
+        return _record(kind)
+    if kind in _SCALARS:
+        return _SCALARS[kind]
+    origin = origin or kind
+    if origin is Annotated:
+        return _bounded(shape_of(arguments[0]), arguments[1:])
+    if origin is Literal:
+        return _choice(arguments)
+    if origin in (typing.Union, types.UnionType):
+        return _union([shape_of(argument) for argument in arguments])
+    if origin in (list, abc.Sequence) or (origin is tuple and arguments[1:] == (...,)):
+        return _sequence(shape_of(arguments[0]) if arguments else ANY, list if origin is list else tuple)
+    if origin in (dict, abc.Mapping):
+        return _mapping(*map(shape_of, arguments or (Any, Any)))
+    if origin is abc.Callable:
+        return Shape("a function", _function, callbacks=True)
+    return ANY
+
+
+def _nothing(value: Any, wrap: Wrap) -> None:
+    if value is not None:
+        raise WrongKind("nothing", value)
+
+
+def _boolean(value: Any, wrap: Wrap) -> bool:
+    if type(value := exact_scalar(value)) is bool:
+        return value
+    raise WrongKind("true or false (a boolean)", value)
+
+
+def _number(value: Any, wrap: Wrap) -> float:
+    if type(value) is not float and type(value) is not int:
+        value = exact_scalar(value)
+        if type(value) is not float and type(value) is not int:
+            raise WrongKind("a number", value)
+    if -LARGEST <= value <= LARGEST:
+        return float(value)
+    raise BadValue(f"must be a finite number, not {describe(value)}")
+
+
+def _integer(value: Any, wrap: Wrap) -> int:
+    if type(value) is int and abs(value) <= MAX_INTEGER:
+        return value
+    value = exact_scalar(value)
+    if type(value) in (int, float) and abs(value) <= MAX_INTEGER and value == int(value):
+        return int(value)
+    raise WrongKind("a whole number", value)
+
+
+def _text(value: Any, wrap: Wrap) -> str:
+    if type(value) is not str:
+        value = exact_scalar(value)
+        if type(value) is not str:
+            raise WrongKind("text", value)
+    if len(value) > MAX_TEXT_FIELD:
+        raise BadValue(f"is longer than {MAX_TEXT_FIELD:,} characters; shorten it")
+    return value if value.isascii() else valid_text(value)
+
+
+def _function(value: Any, wrap: Wrap) -> Any:
+    if not callable(value):
+        raise WrongKind("a function", value)
+    return wrap(value) if wrap else value
+
+
+ANY = Shape("plain data", copy_plain, frozen=False, callbacks=True)
+_SCALARS: dict[Any, Shape] = {
+    None: Shape("nothing", _nothing),
+    type(None): Shape("nothing", _nothing),
+    bool: Shape("true or false (a boolean)", _boolean),
+    int: Shape("a whole number", _integer),
+    float: Shape("a number", _number),
+    str: Shape("text", _text),
+}
+
+
+def _bounded(shape: Shape, notes: tuple[Any, ...]) -> Shape:
+    meta = next((note for note in notes if isinstance(note, msgspec.Meta)), None)
+    if meta is None:
+        return shape
+    inner, above, least, most, shortest = shape.convert, meta.gt, meta.ge, meta.le, meta.min_length
+    longest = meta.max_length
+
+    def check(value: Any, wrap: Wrap) -> Any:
+        value = inner(value, wrap)
+        if least is not None and value < least:
+            raise BadValue(f"must be at least {least:g}, not {value:g}")
+        if most is not None and value > most:
+            raise BadValue(f"must be at most {most:g}, not {value:g}")
+        if above is not None and value <= above:
+            raise BadValue(f"must be more than {above:g}, not {value:g}")
+        if shortest and len(value) < shortest:
+            raise BadValue("must not be empty" if shortest == 1 else f"needs at least {shortest} items")
+        if longest and len(value) > longest:
+            raise BadValue(f"is too long: the most is {longest:,}, and it has {len(value):,}")
+        return value
+
+    return shape._replace(convert=check, native=inner is _number and least is not None and most is not None)
+
+
+def _choice(choices: tuple[Any, ...]) -> Shape:
+    names = [str(choice) for choice in choices]
+    folded = {name.lower(): choice for name, choice in zip(names, choices, strict=True)}
+    expects = "one of " + ", ".join(f'"{name}"' for name in names)
+
+    def check(value: Any, wrap: Wrap) -> Any:
+        if not isinstance(value, str | int | float):
+            raise WrongKind(expects, value)
+        try:
+            return folded[str(value).strip().lower()]
+        except KeyError:
+            nearest = nearest_name(str(value), names)
+            hint = f". Did you mean '{nearest}'?" if nearest else ""
+            raise BadValue(f"must be {expects}, not {describe(value)}{hint}") from None
+
+    return Shape(expects, check)
+
+
+def _union(members: list[Shape]) -> Shape:
+    real = [member for member in members if member.convert is not _nothing]
+    optional = len(real) < len(members)
+    expects = " or ".join(member.expects for member in real)
+    converters = [member.convert for member in real]
+    only = converters[0] if len(converters) == 1 else None
+
+    def check(value: Any, wrap: Wrap) -> Any:
+        if value is None and optional:
+            return None
+        if only:
+            return only(value, wrap)
+        for converter in converters:
+            try:
+                return converter(value, wrap)
+            except WrongKind as error:
+                if error.path:
+                    raise
+        raise WrongKind(expects, value)
+
+    native = len(real) == 1 and real[0].native
+    return Shape(expects, check, all(m.frozen for m in real), any(m.callbacks for m in real), native)
+
+
+def _sequence(item: Shape, build: type) -> Shape:
+    def check(value: Any, wrap: Wrap) -> Any:
+        # Lua cannot tell an empty list from an empty map.
+        if not isinstance(value, list | tuple) and not (isinstance(value, dict) and not value):
+            raise WrongKind("a list", value)
+        if len(value) > MAX_ITEMS:
+            raise BadValue(f"has more than {MAX_ITEMS:,} items; make it smaller")
+        items = []
+        try:
+            for each in value:
+                items.append(item.convert(each, wrap))
+        except BadValue as error:
+            raise error.inside(Item(len(items))) from None
+        return build(items)
+
+    return Shape("a list", check, item.frozen and build is tuple, item.callbacks)
+
+
+def _mapping(key: Shape, item: Shape) -> Shape:
+    def check(value: Any, wrap: Wrap) -> Any:
+        if isinstance(value, msgspec.Struct):
+            value = msgspec.structs.asdict(value)
+        elif isinstance(value, list) and (not value or key.convert is _integer):
+            value = dict(enumerate(value, 1))
+        if not isinstance(value, abc.Mapping):
+            raise WrongKind("a map", value)
+        if item is ANY:
+            value = copy_plain(value, wrap)
+        items = {}
+        for name, each in value.items():
+            try:
+                items[key.convert(name, None)] = each if item is ANY else item.convert(each, wrap)
+            except BadValue as error:
+                raise error.inside(name if isinstance(name, str | int) else describe(name)) from None
+        return items
+
+    return Shape("a map", check, False, item.callbacks)
+
+
+def _record(record: type[msgspec.Struct]) -> Shape:
+    # Kept on the class, so that it goes when a reloaded mod's class goes.
+    shape: Shape | None = record.__dict__.get("_hardpoint_shape")
+    if shape is not None:
+        return shape
+    fields = msgspec.structs.fields(record)
+    required = [field.name for field in fields if field.required]
+    expects = "a map of " + ", ".join(required or [field.name for field in fields])
+    converters: dict[str, Convert] = {}
+    native = False
+
+    def check(value: Any, wrap: Wrap) -> Any:
+        if type(value) is not dict:
+            if isinstance(value, msgspec.Struct):
+                value = msgspec.structs.asdict(value)
+            elif not isinstance(value, abc.Mapping):
+                raise WrongKind(expects, value)
+        if native:  # coordinates are most of what crosses
+            try:
+                return msgspec.convert(value, record)
+            except (ValueError, TypeError):
+                pass  # the walk below mends it, or says what is wrong
+        given = {}
+        for name, each in value.items():
+            converter = converters.get(name)
+            if converter is None:
+                name = name if isinstance(name, str) else describe(name)
+                raise BadValue(f"is not a known key. {suggest(name, converters)}", name)
+            try:
+                given[name] = converter(each, wrap)
+            except BadValue as error:
+                raise error.inside(name) from None
+        try:
+            return record(**given)
+        except TypeError:
+            missing = [name for name in required if name not in given]
+            if not missing:
+                raise
+            raise BadValue(f"lacks {', '.join(missing)}; it must be {expects}") from None
+
+    # Set before the fields are read, for records that contain their own kind.
+    setattr(record, "_hardpoint_shape", Shape(expects, check, False, True))  # noqa: B010
+    shapes = {field.name: shape_of(field.type) for field in fields}
+    converters.update({name: each.convert for name, each in shapes.items()})
+    native = record.__struct_config__.forbid_unknown_fields and all(each.native for each in shapes.values())
+    frozen = record.__struct_config__.frozen and all(each.frozen for each in shapes.values())
+    shape = Shape(expects, check, frozen, any(each.callbacks for each in shapes.values()))
+    setattr(record, "_hardpoint_shape", shape)  # noqa: B010
+    return shape

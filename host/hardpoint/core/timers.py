@@ -1,0 +1,73 @@
+"""Timers on the host's clock."""
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from hardpoint.core.clock import Clock
+from hardpoint.core.ownership import Claim, Handle, Owner
+from hardpoint.core.runner import Runner, Task
+
+
+def _microseconds(seconds: float) -> int:
+    """Whole numbers, so that 0.1 + 0.2 and 0.3 are due together."""
+    return round(seconds * 1e6)
+
+
+class _Timer(Task):
+    __slots__ = ("claim", "period", "repeats", "runs", "start")
+    claim: Claim
+    start: float
+    period: float
+    repeats: bool
+    runs: int
+
+
+class Timers:
+    def __init__(self, clock: Clock, runner: Runner) -> None:
+        self._clock = clock
+        self._runner = runner
+        self._heap: list[tuple[int, int, _Timer]] = []
+        self._order = itertools.count()
+        self._cancelled = 0
+
+    def add(self, owner: Owner, seconds: float, function: Callable[[], object], repeats: bool) -> Handle:
+        timer = _Timer(owner, function)
+        timer.start, timer.period, timer.repeats, timer.runs = self._clock.now, seconds, repeats, 0
+        timer.claim = owner.claim("timers", partial(self._cancel, timer))
+        # Never within this tick, or a timer that sets itself again with no delay would hold the frame.
+        due = max(_microseconds(timer.start + seconds), self._horizon() + 1)
+        heapq.heappush(self._heap, (due, next(self._order), timer))
+        return Handle(timer.claim.cancel)
+
+    def run_due(self) -> None:
+        if self._heap and self._heap[0][0] <= self._horizon():
+            self._runner.run_each(self._due())
+
+    def _horizon(self) -> int:
+        return _microseconds(self._clock.now) + 1
+
+    def _due(self) -> Iterator[Task]:
+        heap, horizon = self._heap, self._horizon()
+        while heap and heap[0][0] <= horizon:
+            _, order, timer = heapq.heappop(heap)
+            if timer.cancelled or not timer.owner.alive:
+                continue
+            if timer.repeats:
+                timer.runs += 1
+                due = _microseconds(timer.start + (timer.runs + 1) * timer.period)
+                heapq.heappush(heap, (due, order, timer))
+                yield timer
+            else:
+                timer.claim.release()
+                yield timer
+                timer.cancel()
+
+    def _cancel(self, timer: _Timer) -> None:
+        timer.cancel()
+        self._cancelled += 1
+        if self._cancelled > len(self._heap) // 2:
+            self._heap[:] = [entry for entry in self._heap if not entry[2].cancelled]
+            heapq.heapify(self._heap)
+            self._cancelled = 0
