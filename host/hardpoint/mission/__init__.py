@@ -1,0 +1,1 @@
+"""Mission files and the settings that they layer."""

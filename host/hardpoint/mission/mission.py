@@ -1,0 +1,112 @@
+"""A mission: where it is, which mods it runs, and everyone's settings."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from msgspec import Meta, structs
+
+from hardpoint.core.errors import BadValue, MissionError, Place, nearest_name
+from hardpoint.core.limits import Limits
+from hardpoint.core.records import Record
+from hardpoint.core.shapes import convert
+from hardpoint.mission.layers import Layer, Layers, Override
+from hardpoint.mission.text import read_bytes, shown
+from hardpoint.mission.toml_file import TomlFile
+
+T = TypeVar("T")
+MISSION_FILE = "mission.toml"
+
+
+class MissionSettings(Record, frozen=True):
+    name: str = ""
+    mods: tuple[str, ...] | None = None
+    disabled: tuple[str, ...] = ()
+
+
+class HostSettings(Record, frozen=True):
+    tick_rate: Annotated[float, Meta(ge=0.1, le=1000)] = 20
+    watch: Literal["events", "poll"] = "events"
+    limits: Limits = Limits()
+    mod_limits: dict[str, dict[str, Any]] = {}  # noqa: RUF012 (msgspec copies an empty default)
+
+
+class Mission:
+    """The mission's files as they were at one moment. `reread` gives them as they are now."""
+
+    def __init__(self, path: Path, extra_mods: Sequence[Path], overrides: Sequence[Override]) -> None:
+        self._given = (path := path.absolute(), [each.absolute() for each in extra_mods], overrides)
+        self.folder = path if path.is_dir() else path.parent
+        self.source: Path | None = None
+        """A file that was run in place of a mission folder. It is for a plugin to open."""
+        self.files: tuple[Path, ...] = ()
+        if not path.exists():
+            raise _missing(path)
+        if path.is_dir() or path.suffix.lower() == ".toml":
+            main = path if path.is_file() else _mission_file(path)
+            self.files = (main, main.with_name(f"{main.stem}.custom.toml"))
+        else:
+            self.source = path
+        files: list[Layer] = [TomlFile(file, read_bytes(file)) for file in self.files if file.exists()]
+        self.layers = Layers([*files, *overrides])
+        self.overridden_ids = {override.path[0] for override in overrides}
+
+        settings = self.settings("mission", MissionSettings)
+        self.name = settings.name or (self.source.stem if self.source else self.folder.resolve().name)
+        self.disabled = settings.disabled
+        self.host = self.settings("host", HostSettings)
+        self._limits = {id: self._read_limits(id) for id in self.host.mod_limits}
+        self._listed_roots = [self.path(each) for each in settings.mods or ()]
+        default = [self.folder / "mods"] if settings.mods is None and not self.source else []
+        self.mod_roots = [*default, *self._listed_roots, *self._given[1]]
+
+    def reread(self) -> "Mission":
+        if self.files and not self.files[0].exists():
+            raise _missing(self.files[0])
+        return Mission(*self._given)
+
+    def settings(self, id: str, kind: type[T]) -> T:
+        return self.layers.read(id, lambda table: convert(table, kind, id))
+
+    def limits(self, mod: str) -> Limits:
+        return self._limits.get(mod, self.host.limits)
+
+    def path(self, setting: str) -> Path:
+        """A path from a setting: relative to the mission, or failing that to where the command was run."""
+        given = Path(os.path.expanduser(setting.replace("\\", "/")))  # noqa: PTH111 (Path's version can raise)
+        beside = self.folder / given
+        use_given = not os.path.lexists(beside) and os.path.lexists(given) and bool(self.overridden_ids)
+        return Path(os.path.normpath(given.absolute() if use_given else beside))
+
+    def check_mod_roots(self) -> None:
+        """At the start, a mods path that was named must exist. Later it may be missing for a while."""
+        for root in (*self._listed_roots, *self._given[1]):
+            if not root.exists() and root != self.folder / "mods":
+                place = self.layers.place(["mission", "mods"]) if root in self._listed_roots else None
+                raise MissionError(str(_missing(root)), place or Place("--mods"))
+
+    def _read_limits(self, mod: str) -> Limits:
+        def check(table: dict[str, Any]) -> Limits:
+            try:
+                return convert(structs.asdict(self.host.limits) | table["mod_limits"][mod], Limits, mod)
+            except BadValue as error:
+                raise error.inside("host", "mod_limits") from None
+
+        return self.layers.read("host", check)
+
+
+def _mission_file(folder: Path) -> Path:
+    for entry in sorted(folder.iterdir()):
+        if entry.name.lower() == MISSION_FILE:
+            return entry
+    nearest = nearest_name(MISSION_FILE, (entry.name for entry in folder.iterdir()))
+    remedy = f"Should {nearest} be called that?" if nearest else "Make one (it may be empty), or name another folder."
+    raise MissionError(f"has no {MISSION_FILE}. {remedy}", Place(shown(folder)))
+
+
+def _missing(path: Path) -> MissionError:
+    siblings = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
+    nearest = nearest_name(path.name, siblings)
+    remedy = f"Did you mean {shown(path.with_name(nearest))}?" if nearest else "Check the path."
+    return MissionError(f"no such file or folder. {remedy}", Place(shown(path)))

@@ -1,0 +1,65 @@
+"""A TOML file that can say which line a key is on."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from hardpoint.core.errors import Key, MissionError, Place
+from hardpoint.mission.text import decode, shown, typing_hint
+
+_PART = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
+_DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
+_HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
+_ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
+
+
+class TomlFile:
+    def __init__(self, path: Path, content: bytes) -> None:
+        self.name = shown(path)
+        self._text = decode(content)
+        try:
+            self.data: dict[str, Any] = tomli.loads(self._text)
+        except tomli.TOMLDecodeError as error:
+            hint = typing_hint(self._text, error.lineno) or ' Write key = value, with text in "quotes".'
+            raise MissionError(f"{error.msg} at column {error.colno}.{hint}", Place(self.name, error.lineno)) from None
+        except (RecursionError, ValueError):
+            raise MissionError(
+                "is nested too deeply, or holds too long a number; simplify it.", Place(self.name)
+            ) from None
+
+    def place(self, path: Sequence[Key]) -> Place:
+        """The line of the key or table nearest to `path`. tomli keeps no positions, so this reads again."""
+        best_line, best_length = None, 0
+        table: list[Key] = []
+        counts: dict[tuple[Key, ...], int] = {}
+        for number, line in enumerate(self._text.split("\n"), 1):
+            if header := _HEADER.match(line):
+                table = keys = _table_path(header[2], header[1] == "[[", counts)
+            elif assignment := _ASSIGNMENT.match(line):
+                keys = [*table, *_split(assignment[1])]
+            else:
+                continue
+            length = min(len(keys), len(path))
+            if length > best_length and keys[:length] == list(path[:length]):
+                best_line, best_length = number, length
+        return Place(self.name, best_line)
+
+
+def _split(dotted: str) -> list[Key]:
+    return [part.strip("\"'") for part in re.findall(_PART, dotted)]
+
+
+def _table_path(dotted: str, is_array: bool, counts: dict[tuple[Key, ...], int]) -> list[Key]:
+    """A header's path, with the current index after each array of tables on the way."""
+    path: list[Key] = []
+    parts = _split(dotted)
+    for position, part in enumerate(parts, 1):
+        path.append(part)
+        if is_array and position == len(parts):
+            counts[tuple(path)] = counts.get(tuple(path), 0) + 1
+        if tuple(path) in counts:
+            path.append(counts[tuple(path)] - 1)
+    return path
