@@ -1,0 +1,218 @@
+"""`hp`: a mod's whole API. Lua's `hp` calls these same methods."""
+
+import copy
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from hardpoint.core.callbacks import Callback
+from hardpoint.core.components import PythonJob
+from hardpoint.core.errors import BadValue, shorten
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.ownership import Handle, Owner
+from hardpoint.core.records import Event, Log, Record
+from hardpoint.core.services import ServiceHandle
+from hardpoint.core.shapes import convert, shape_of
+from hardpoint.core.systems import System, SystemOptions
+from hardpoint.core.values import copy_state, describe, valid_text
+from hardpoint.mission.layers import Settings
+
+MAX_LOG_LINE = 10_000
+_NAME = shape_of(Annotated[str, Meta(min_length=1, max_length=200)])
+_DELAY = shape_of(Annotated[float, Meta(ge=0, le=1e12)])
+_PERIOD = shape_of(Annotated[float, Meta(gt=0, le=1e12)])
+
+
+@dataclass
+class Memory:
+    """What a mod keeps from one version to the next."""
+
+    state: dict[Any, Any]
+    random: random.Random
+    version: int = 0
+    """The highest version given to `hp.migrate`."""
+    fresh: bool = True
+
+    @classmethod
+    def new(cls, seed: int, id: str) -> "Memory":
+        return cls({}, random.Random(f"{seed}:{id}"))
+
+    def copy(self) -> "Memory":
+        return Memory(copy_state(self.state), copy.copy(self.random), self.version, self.fresh)
+
+
+class _LookUp(Record, frozen=True):
+    optional: bool = False
+
+
+class Mod:
+    """The handle that a mod is given, as `hp`."""
+
+    def __init__(self, kernel: Kernel, owner: Owner, memory: Memory, settings: Mapping[str, Any]) -> None:
+        self._kernel = kernel
+        self._owner = owner
+        self._memory = memory
+        self._settings = Settings(settings)
+        self._log_second = self._log_lines = 0
+
+    @property
+    def id(self) -> str:
+        return self._owner.id
+
+    @property
+    def settings(self) -> Settings:
+        """The mod's settings, read-only."""
+        return self._settings
+
+    @property
+    def state(self) -> dict[Any, Any]:
+        """Plain data that survives reloads."""
+        return self._memory.state
+
+    @state.setter
+    def state(self, state: dict[Any, Any]) -> None:
+        self._memory.state = state
+
+    def now(self) -> float:
+        """Seconds on this host's clock."""
+        return self._kernel.clock.now
+
+    def random(self) -> float:
+        """The next number in [0, 1) from the mod's own generator, which the run's seed decides."""
+        return self._memory.random.random()
+
+    def log(self, text: object) -> None:
+        self._log(Log("info", _line(text)))
+
+    def warn(self, text: object) -> None:
+        self._log(Log("warning", _line(text)))
+
+    def migrate(self, version: int, f: Callable[[], object]) -> None:
+        """Call `f()` at once if `state` is older than `version`, then record it. New state is never old."""
+        version, memory = convert(version, int, "migrate: version"), self._memory
+        _function("migrate", f)
+        if memory.version < version:
+            if not memory.fresh:
+                f()
+            memory.version = version
+
+    def on(self, event: str, f: Callable[..., object]) -> Handle:
+        """Call `f(data)` for each such event; for "stop", call `f()` when this mod stops."""
+        return self._kernel.events.subscribe(self._owner, name_of("on: event", event), _function("on", f))
+
+    def emit(self, event: str | Event, data: object = None) -> None:
+        """Send an event. A mod's own events have a dot in the name."""
+        if not self._owner.alive:
+            self._owner.check_alive()
+        if not isinstance(event, Event):
+            event = name_of("emit: event", event)
+        self._kernel.events.emit(self._owner, event, data)
+
+    def after(self, seconds: float, f: Callable[[], object]) -> Handle:
+        """Call `f()` once, `seconds` from now."""
+        seconds = _checked("after: seconds", _DELAY.convert, seconds)
+        return self._kernel.timers.add(self._owner, seconds, _function("after", f), repeats=False)
+
+    def every(self, seconds: float, f: Callable[[], object]) -> Handle:
+        """Call `f()` every `seconds`, counted from now, without drift."""
+        seconds = _checked("every: seconds", _PERIOD.convert, seconds)
+        return self._kernel.timers.add(self._owner, seconds, _function("every", f), repeats=True)
+
+    def system(self, name: str, f: Callable[[Any, float], object], options: Mapping[str, Any] | None = None) -> System:
+        """Call `f(components, dt)` at a point of the frame."""
+        name, systems = name_of("system: name", name), self._kernel.systems
+        checked = convert(options or {}, SystemOptions, "system: options")
+        guest_removed = partial(systems.forget_guest, f"{self.id}.{name}")
+        job = PythonJob(_function("system", f), checked.diagnostics, guest_removed)
+        return System(job.add, job.remove, systems.add(self._owner, name, job, checked))
+
+    def find_system(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
+        """Another mod's system, as "mod.name", to `add` plain data to. With `optional`, None if absent."""
+        optional = convert(options or {}, _LookUp, "find_system: options").optional
+        return self._kernel.systems.find(self._owner, name_of("find_system: name", name), optional)
+
+    def provide(self, name: str, functions: object) -> None:
+        """Offer a service: a map of functions, or an object with public methods."""
+        self._kernel.services.provide(self._owner, name_of("provide: name", name), functions)
+
+    def use(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
+        """A service. An absent one is an error, or None with `optional`."""
+        name, services = name_of("use: name", name), self._kernel.services
+        if convert(options or {}, _LookUp, "use: options").optional and name not in services:
+            return None
+        services.require(name)
+        return ServiceHandle(name, partial(services.call, self._owner, name))
+
+    def caller(self) -> str | None:
+        """Inside a service call, the id of whoever made it."""
+        runner = self._kernel.runner
+        return runner.caller.id if runner.caller and runner.current is self._owner else None
+
+    def own(self, undo: Callable[[], object]) -> Handle:
+        """Run `undo` when the caller of this service goes; elsewhere, when this version of the mod goes.
+
+        Cancelling the handle runs `undo` early.
+        """
+        callback = Callback(self._kernel.runner, self._owner, partial(_discard_result, _function("own", undo)))
+        holder = self._holder()
+        claim = holder.claim("things to undo", callback)
+        if holder is self._owner or self._owner.limits is None:
+            return Handle(claim.cancel)
+        # Whichever of the two mods goes first, the other must not keep a hold on it.
+        mine = self._owner.claim("things to undo for other mods", claim.release)
+
+        def release_and_undo() -> None:
+            mine.release()
+            callback()
+
+        claim.undo = release_and_undo
+        return Handle(claim.cancel)
+
+    def _holder(self) -> Owner:
+        runner = self._kernel.runner
+        return runner.caller if runner.caller and runner.current is self._owner else self._owner
+
+    def _log(self, line: Log) -> None:
+        owner, second = self._owner, int(self.now())
+        owner.check_alive()
+        if second != self._log_second:
+            self._log_second, self._log_lines = second, 0
+        self._log_lines += 1
+        if not owner.limits or self._log_lines <= owner.limits.log_lines_per_second:
+            self._kernel.events.announce(owner.id, line)
+        elif self._log_lines == owner.limits.log_lines_per_second + 1:
+            self._kernel.warn(
+                owner,
+                f"{owner.id} passed its limit of {self._log_lines - 1:,} log lines per second; the rest of this "
+                f"second's are dropped. Log less, or raise host.mod_limits.{owner.id}.log_lines_per_second.",
+            )
+
+
+def name_of(label: str, value: object) -> str:
+    name: str = _checked(label, _NAME.convert, value)
+    return name
+
+
+def _checked(label: str, check: Callable[[Any, None], Any], value: object) -> Any:
+    try:
+        return check(value, None)
+    except BadValue as error:
+        raise error.inside(label) from None
+
+
+def _function(member: str, value: Callable[..., object]) -> Callable[..., object]:
+    if not callable(value):
+        raise BadValue(f"must be a function, not {describe(value)}", f"{member}: the callback")
+    return value
+
+
+def _discard_result(function: Callable[[], object]) -> None:
+    function()
+
+
+def _line(text: object) -> str:
+    return valid_text(shorten(str(text), MAX_LOG_LINE))

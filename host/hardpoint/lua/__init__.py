@@ -1,0 +1,1 @@
+"""One sandboxed Lua state for each Lua mod."""

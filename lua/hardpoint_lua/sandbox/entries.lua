@@ -1,0 +1,118 @@
+-- Every way into the state from Python. Mod code runs only under these protected calls.
+local guard = import("guard")
+local hp = import("hp")
+local layouts = import("layouts")
+local modules = import("modules")
+local wire = import("wire")
+local functions, received = wire.functions, wire.received
+local xpcall, describe, failure = xpcall, guard.describe, guard.failure
+
+local MAX_STATE_ITEMS = 1000000
+
+local entries = { receive = wire.receive, dropped = wire.dropped, add_file = modules.add }
+
+-- Lua 5.1's xpcall passes no arguments, and a closure for each call would cost more than these do.
+local callee, argument
+
+local function call_with_argument()
+  local f, value = callee, argument
+  callee, argument = nil, nil
+  if value == nil then
+    f()
+  else
+    f(value)
+  end
+end
+
+local function call_with_received()
+  callee(received())
+end
+
+local function ask_with_received()
+  return wire.pack(wire.MAX_ITEMS, (callee(received())))
+end
+
+local function answer(ok, ...)
+  if ok then
+    return true, ...
+  end
+  return failure((...))
+end
+
+--- Call a function with one scalar or ready-made table. Returns nothing unless it fails.
+function entries.deliver(id, value)
+  callee, argument = functions[id], value
+  local ok, problem = xpcall(call_with_argument, describe)
+  if not ok then
+    return failure(problem)
+  end
+end
+
+--- Call a function with the values last sent. Returns nothing unless it fails.
+function entries.notify(id)
+  callee = functions[id]
+  local ok, problem = xpcall(call_with_received, describe)
+  if not ok then
+    return failure(problem)
+  end
+end
+
+--- Call a function with the values last sent, and give its result.
+function entries.ask(id)
+  callee = functions[id]
+  return answer(xpcall(ask_with_received, describe))
+end
+
+local function read_only(values)
+  local view = setmetatable({}, {
+    __metatable = false,
+    __index = values,
+    __newindex = function()
+      guard.raise("settings are read-only; keep what changes in hp.state")
+    end,
+  })
+  wire.views[view] = values
+  return view
+end
+
+function entries.start()
+  return answer(xpcall(function()
+    local main, id, settings, state = received()
+    hp.id, hp.settings, hp.state = id, read_only(settings), state
+    modules.run_main(main)
+  end, describe))
+end
+
+function entries.state()
+  return answer(xpcall(function()
+    return wire.pack(MAX_STATE_ITEMS, rawget(hp, "state"))
+  end, describe))
+end
+
+function entries.layout()
+  return layouts.compile(received(), entries.deliver)
+end
+
+function entries.defined_at(id)
+  local info = debug.getinfo(functions[id], "S")
+  return info.source, info.linedefined
+end
+
+function entries.release(...)
+  for _, id in ipairs({ ... }) do
+    functions[id] = nil
+  end
+end
+
+function entries.collect()
+  collectgarbage()
+end
+
+--- Let go of Python's functions, so that the state is freed without waiting for Python's collector.
+function entries.close()
+  debug.sethook()
+  local host = import("host")
+  host.call, host.send_more, host.must_stop = nil, nil, nil
+end
+
+return entries

@@ -1,0 +1,215 @@
+-- Values cross the border as a flat run of scalars; hardpoint/lua/border.py is the other side.
+-- Text, numbers and true stand for themselves. `false, tag, payload` stands for anything else.
+local guard = import("guard")
+local host = import("host")
+local unpack = table.unpack or unpack
+local type, next, rawget, select = type, next, rawget, select
+
+local NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN = 0, 1, 2, 3, 4, 5, 6
+local RESULT, SENT_RESULT, ERROR = 0, 1, 2
+local MAX_DEPTH, MAX_TEXT_BYTES, CHUNK = 100, 16 * 2 ^ 20, 4000
+
+local wire = {
+  MAX_ITEMS = 100000,
+  --- The mod's functions that Python holds, by id.
+  functions = {},
+  --- For each read-only view, the table behind it.
+  views = setmetatable({}, { __mode = "k" }),
+}
+local functions, views = wire.functions, wire.views
+local last_function = 0
+
+-- Python's objects stay in Python. Lua holds closures over their ids, and says when it has dropped them.
+local borrowed, borrowed_ids = setmetatable({}, { __mode = "v" }), {}
+local handle_ids = setmetatable({}, { __mode = "k" })
+
+local tokens, count, items_left, bytes_left, open
+
+local function put_tagged(tag, payload)
+  tokens[count + 1], tokens[count + 2], tokens[count + 3] = false, tag, payload
+  count = count + 3
+end
+
+local put
+
+local function put_table(value, depth)
+  value = views[value] or value
+  if handle_ids[value] then
+    return put_tagged(HANDLE, handle_ids[value])
+  elseif open[value] then
+    return put_tagged(UNPLAIN, "a table that contains itself")
+  elseif depth > MAX_DEPTH then
+    return put_tagged(UNPLAIN, "a table nested more than " .. MAX_DEPTH .. " deep")
+  end
+  local size, is_list = 0, true
+  for _ in next, value do
+    size = size + 1
+    is_list = is_list and rawget(value, size) ~= nil
+  end
+  items_left = items_left - size
+  if items_left < 0 then
+    return
+  end
+  open[value] = true
+  if is_list and size > 0 then
+    put_tagged(LIST, size)
+    for index = 1, size do
+      put(rawget(value, index), depth + 1)
+    end
+  else
+    put_tagged(MAP, size)
+    for key, item in next, value do
+      local kind = type(key)
+      if kind == "string" or kind == "number" then
+        put(key)
+      else
+        put_tagged(UNPLAIN, "a " .. kind)
+      end
+      put(item, depth + 1)
+    end
+  end
+  open[value] = nil
+end
+
+function put(value, depth)
+  local kind = type(value)
+  if kind == "number" or value == true then
+    count = count + 1
+    tokens[count] = value
+  elseif kind == "string" then
+    count, bytes_left = count + 1, bytes_left - #value
+    tokens[count] = value
+  elseif kind == "table" then
+    put_table(value, depth)
+  elseif kind == "function" then
+    last_function = last_function + 1
+    functions[last_function] = value
+    put_tagged(FUNCTION, last_function)
+  elseif value == nil or value == false then
+    put_tagged(value == nil and NIL or FALSE, 0)
+  else
+    put_tagged(UNPLAIN, kind == "thread" and "a coroutine" or "a " .. kind)
+  end
+end
+
+--- Encode values for Python. A call can carry only so many arguments, so all but the last go ahead.
+---@param most_items integer
+function wire.pack(most_items, ...)
+  local first_function = last_function
+  tokens, count, items_left, bytes_left, open = {}, 0, most_items, MAX_TEXT_BYTES, {}
+  for index = 1, select("#", ...) do
+    put((select(index, ...)), 1)
+  end
+  local packed, first = tokens, 1
+  tokens = nil
+  if items_left < 0 or bytes_left < 0 then
+    for id = first_function + 1, last_function do
+      functions[id] = nil
+    end
+    guard.raise(
+      items_left < 0 and "the value has more than " .. most_items .. " items; make it smaller"
+        or "the value holds more than 16 MiB of text; make it smaller"
+    )
+  end
+  while count - first >= CHUNK do
+    host.send_more(first == 1, unpack(packed, first, first + CHUNK - 1))
+    first = first + CHUNK
+  end
+  return first > 1, unpack(packed, first, count)
+end
+
+local inbox, inbox_count, position = {}, 0, 0
+
+--- Python sends tokens here first, with the memory cap lifted: meeting the cap mid-push ends the process.
+function wire.receive(first, ...)
+  if first then
+    inbox, inbox_count = { ... }, select("#", ...)
+    return
+  end
+  local more = { ... }
+  for index = 1, #more do
+    inbox[inbox_count + index] = more[index]
+  end
+  inbox_count = inbox_count + #more
+end
+
+local function borrow(id, operation)
+  local function call(...)
+    if operation == "cancel" then
+      return wire.call(operation, id)
+    end
+    return wire.call(operation, id, ...)
+  end
+  borrowed[id], borrowed_ids[id] = call, true
+  return call
+end
+
+local function take()
+  local token = inbox[position + 1]
+  if token then
+    position = position + 1
+    return token
+  end
+  local tag, payload = inbox[position + 2], inbox[position + 3]
+  position = position + 3
+  local value = {}
+  if tag == MAP then
+    for _ = 1, payload do
+      local key = take()
+      value[key] = take()
+    end
+  elseif tag == LIST then
+    for index = 1, payload do
+      value[index] = take()
+    end
+  elseif tag == FUNCTION then
+    return borrow(payload, "call")
+  elseif tag == HANDLE then
+    value.cancel, handle_ids[value] = borrow(payload, "cancel"), payload
+  elseif tag == FALSE then
+    return false
+  else
+    return nil
+  end
+  return value
+end
+
+local function take_rest()
+  if position < inbox_count then
+    return take(), take_rest()
+  end
+  inbox = nil
+end
+
+--- The values that Python last sent.
+function wire.received()
+  position = 0
+  return take_rest()
+end
+
+--- Call an operation of hardpoint/lua/runtime.py. Its errors are raised at the mod's line.
+---@param operation string
+function wire.call(operation, ...)
+  local status, result = host.call(operation, wire.pack(wire.MAX_ITEMS, ...))
+  if status == RESULT then
+    return result
+  elseif status == SENT_RESULT then
+    return (wire.received())
+  elseif status == ERROR then
+    guard.raise(result)
+  end
+  guard.stop()
+end
+
+--- The ids of Python's objects that the mod no longer holds, as one text.
+function wire.dropped()
+  local ids = {}
+  for id in next, borrowed_ids do
+    if not borrowed[id] then
+      borrowed_ids[id], ids[#ids + 1] = nil, id
+    end
+  end
+  return table.concat(ids, " ")
+end
+
+return wire
