@@ -1,0 +1,68 @@
+"""Hardpoint: a plugin host for game-mod scripting. This module is its whole public face."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, suggest
+    from hardpoint.core.events import Emitted
+    from hardpoint.core.holdings import Holdings
+    from hardpoint.core.ownership import Handle
+    from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped, Record
+    from hardpoint.core.shapes import convert
+    from hardpoint.core.systems import System, SystemInfo
+    from hardpoint.handle import Mod
+    from hardpoint.hookspecs import hookimpl, hookspec
+    from hardpoint.host import Host
+    from hardpoint.mods.slot import ModInfo
+    from hardpoint.plugins import PluginHandle
+
+__all__ = [
+    "BadValue",
+    "Emitted",
+    "Event",
+    "Handle",
+    "HardpointError",
+    "Holdings",
+    "Host",
+    "Log",
+    "MissionError",
+    "Mod",
+    "ModFailed",
+    "ModInfo",
+    "ModReloaded",
+    "ModStarted",
+    "ModStopped",
+    "Place",
+    "PluginHandle",
+    "Record",
+    "System",
+    "SystemInfo",
+    "convert",
+    "hookimpl",
+    "hookspec",
+    "suggest",
+]
+
+# Imported on first use, so that `hardpoint --help` need not load the host.
+_HOMES = {
+    "core.errors": "BadValue HardpointError MissionError Place suggest",
+    "core.events": "Emitted",
+    "core.holdings": "Holdings",
+    "core.ownership": "Handle",
+    "core.records": "Event Log ModFailed ModReloaded ModStarted ModStopped Record",
+    "core.shapes": "convert",
+    "core.systems": "System SystemInfo",
+    "handle": "Mod",
+    "hookspecs": "hookimpl hookspec",
+    "host": "Host",
+    "mods.slot": "ModInfo",
+    "plugins": "PluginHandle",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(__import__(f"hardpoint.{module}", fromlist=[name]), name)
+        raise AttributeError(f"module 'hardpoint' has no attribute '{name}'")

@@ -1,0 +1,301 @@
+"""`Host`: one running mission."""
+
+import gc
+import math
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from hardpoint.core.errors import HardpointError, MissionError, nearest_name, suggest
+from hardpoint.core.events import Listener
+from hardpoint.core.faults import failure
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.ownership import Handle
+from hardpoint.core.records import HOST_EVENTS, event_name
+from hardpoint.core.services import ServiceHandle
+from hardpoint.core.systems import SystemInfo
+from hardpoint.hookspecs import Hooks
+from hardpoint.mission.layers import Override
+from hardpoint.mission.mission import Mission
+from hardpoint.mods.manager import ModManager
+from hardpoint.mods.manifest import RESERVED_IDS
+from hardpoint.mods.slot import ModInfo
+from hardpoint.mods.watcher import Changes, Watcher
+from hardpoint.plugins import Plugins
+
+StrPath = str | os.PathLike[str]
+LONGEST_SLEEP = 0.02
+"""Saves and stop requests are looked for this often, whatever the tick rate."""
+MOST_SECONDS_BEHIND = 1.0
+
+
+class Host:
+    """A mission with its plugins and mods. Use it from one thread; only `stop` may come from another."""
+
+    def __init__(self, mission: Mission, seed: int, watch: bool) -> None:
+        self._mission = mission
+        self._kernel = Kernel(mission.host.tick_rate, seed)
+        hooks = Hooks()
+        hooks.declare_events(map(event_name, HOST_EVENTS))
+        self._plugins = Plugins(self._kernel, hooks)
+        self._mods = ModManager(self._kernel, hooks)
+        self._watcher = Watcher(mission, live=watch)
+        self._busy = self._closed = self._stop_requested = False
+
+    @classmethod
+    def open(
+        cls,
+        path: StrPath,
+        *,
+        mods: Iterable[StrPath] = (),
+        settings: Mapping[str, Any] | Iterable[str] = (),
+        seed: int = 0,
+        watch: bool = True,
+        plugins: Mapping[str, type] | None = None,
+        listeners: Iterable[Listener] = (),
+    ) -> Self:
+        """Start a mission folder, or a file that a plugin can open. Raises `MissionError` if it is unusable.
+
+        `settings` are `{"id.key": value}`, `{"id": {"key": value}}` or `["id.key=value"]`. `plugins` are
+        classes by id, in addition to the installed ones. `listeners` hear every event from the first.
+        """
+        if isinstance(settings, Mapping):
+            overrides = [Override(key, value, f"settings['{key}']") for key, value in settings.items()]
+        else:
+            overrides = [Override.parse(assignment) for assignment in settings]
+        mission = Mission(Path(path), [Path(each) for each in mods], overrides)
+        mission.check_mod_roots()
+        host = cls(mission, seed, watch)
+        host._kernel.events.listeners = list(listeners)
+        try:
+            host._exclusively(host._start, plugins or {})
+        except BaseException:
+            host._kernel.events.listeners = []
+            host.close()
+            raise
+        return host
+
+    @property
+    def name(self) -> str:
+        return self._mission.name
+
+    @property
+    def tick_rate(self) -> float:
+        return self._kernel.clock.tick_rate
+
+    @property
+    def failures(self) -> int:
+        """How many `mod_failed` events there have been."""
+        return self._kernel.failures
+
+    def now(self) -> float:
+        return self._kernel.clock.now
+
+    def step(self, dt: float) -> None:
+        """Run one frame, `dt` seconds after the last."""
+        if not 0 <= dt < math.inf:
+            raise HardpointError(f"step needs a number of seconds from 0 up, not {dt}.")
+        self._exclusively(self._frame, dt)
+
+    def run(self, seconds: float | None = None, speed: float | None = 1.0) -> None:
+        """Step one tick at a time, for `seconds` or until `stop`. A `speed` of None never waits."""
+        clock = self._kernel.clock
+        last = math.inf if seconds is None else clock.ticks + math.ceil(seconds * clock.tick_rate - 1e-6)
+        due = time.monotonic()
+        while clock.ticks < last and not self._stop_requested:
+            if speed is not None:
+                # After a long stall, carry on from now rather than race to catch up.
+                due = max(due + clock.tick_seconds / speed, time.monotonic() - MOST_SECONDS_BEHIND)
+                self._wait_until(due)
+            if not self._stop_requested:
+                self._exclusively(self._frame, clock.tick_seconds)
+        self._stop_requested = False
+
+    def advance(self, seconds: float) -> None:
+        """Run for `seconds` of mission time without waiting."""
+        self.run(seconds, speed=None)
+
+    def stop(self) -> None:
+        """Make `run` return after the current frame."""
+        self._stop_requested = True
+
+    def use(self, name: str) -> Any:
+        """A service. The events that a call causes are delivered before it returns."""
+        self._kernel.services.require(name)
+        return ServiceHandle(name, partial(self._enter, self._kernel.services.call, self._kernel.host, name))
+
+    def on(self, event: str, handler: Callable[[Any], object]) -> Handle:
+        """Call `handler(data)` for each such event, before any mod's handlers."""
+        return self._kernel.events.subscribe(self._kernel.host, event, handler)
+
+    def emit(self, event: str, data: object = None) -> None:
+        """Send the game's own event, with a dot in its name, to the mods."""
+        self._enter(self._kernel.events.emit, self._kernel.host, event, data)
+
+    def listen(self, listener: Listener) -> Handle:
+        """Call `listener(emitted)` for every event."""
+        events = self._kernel.events
+        events.listeners = [*events.listeners, listener]
+
+        def cancel() -> None:
+            events.listeners = [each for each in events.listeners if each is not listener]
+
+        return Handle(cancel)
+
+    def reload(self, mod: str | None = None) -> None:
+        """Take in every change on disk now. A `mod` that is named reloads even if it has not changed."""
+        self._exclusively(lambda: self._apply(self._watcher.scan(), saved=False, forced=[mod] if mod else []))
+        if mod:
+            self._mods.slot(mod)
+
+    def state(self, mod: str) -> dict[Any, Any]:
+        """A copy of a mod's `hp.state`."""
+        slot = self._mods.slot(mod)
+        return slot.running.memory().state if slot.running else slot.memory.copy().state
+
+    def mods(self) -> tuple[ModInfo, ...]:
+        """The mods, in load order."""
+        return self._mods.describe()
+
+    def systems(self) -> tuple[SystemInfo, ...]:
+        """The systems, in running order, with their diagnostics."""
+        systems: tuple[SystemInfo, ...] = self._enter(self._kernel.systems.describe)
+        return systems
+
+    def close(self) -> None:
+        """Stop every mod and plugin. Harmless the second time."""
+        if not self._closed:
+            try:
+                self._exclusively(self._shut_down)
+            finally:
+                self._closed = not self._busy
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _exclusively(self, work: Callable[..., Any], *args: Any) -> None:
+        if self._busy:
+            raise HardpointError("the host is in the middle of a frame; do this between frames.")
+        self._enter(work, *args)
+
+    def _enter(self, work: Callable[..., Any], *args: Any) -> Any:
+        """Every way into the host. It gives fresh time allowances, and leaves no event waiting."""
+        if self._busy:  # from a listener or a handler
+            return work(*args)
+        if self._closed:
+            raise HardpointError("the host is closed.")
+        kernel, collecting = self._kernel, gc.isenabled()
+        self._busy = True
+        kernel.runner.new_frame()
+        # A full collection can outlast a mod's time limit, and is no mod's fault. It runs afterwards.
+        gc.disable()
+        try:
+            result = work(*args)
+            if kernel.events.queue or kernel.breached:
+                kernel.settle()
+            return result
+        finally:
+            self._busy = False
+            if collecting:
+                gc.enable()
+
+    def _start(self, plugins: Mapping[str, type]) -> None:
+        self._list_mods(self._watcher.scan())
+        self._plugins.start(self._mission, plugins, skip=self._mods.catalogue.by_id.keys() - RESERVED_IDS)
+        self._mods.plugin_versions = self._plugins.versions
+        self._check_ids(self._mission)
+        self._mods.update(self._mission)
+
+    def _frame(self, dt: float) -> None:
+        kernel = self._kernel
+        clock, settle = kernel.clock, kernel.settle
+        self._take_input()
+        for tick in range(clock.ticks_completed_by(dt)):
+            if tick:  # a long step is no reason to stop a mod that keeps within its time on each tick
+                kernel.runner.new_frame()
+            clock.tick()
+            kernel.runner.run_each(self._plugins.tick_tasks, clock.tick_seconds)
+            settle()
+            kernel.timers.run_due()
+            settle()
+            kernel.systems.run("fixed_frame", clock.tick_seconds)
+            settle()
+        kernel.systems.run("frame", dt)
+        settle()
+        kernel.systems.run("post_frame", dt)
+
+    def _take_input(self) -> None:
+        kernel = self._kernel
+        if changes := self._watcher.poll():
+            self._apply(changes)
+        if kernel.services.grew:
+            kernel.services.grew = False
+            if self._mods.waits_for_service():
+                self._mods.start_what_can()
+        if kernel.inbox:
+            kernel.take_input()
+        kernel.settle()
+
+    def _wait_until(self, due: float) -> None:
+        while (left := due - time.monotonic()) > 0 and not self._stop_requested:
+            time.sleep(min(left, LONGEST_SLEEP))
+            if changes := self._watcher.poll():
+                self._exclusively(self._apply, changes)
+
+    def _apply(self, changes: Changes, saved: bool = True, forced: Sequence[str] = ()) -> None:
+        self._list_mods(changes)
+        if any(file in changes for file in self._mission.files):
+            roots = self._mission.mod_roots
+            self._reread_mission()
+            if self._mission.mod_roots != roots:
+                self._list_mods(self._watcher.scan())
+        self._mods.update(self._mission, changes if saved else (), forced)
+
+    def _list_mods(self, changes: Changes) -> None:
+        self._mods.list_files({path: each for path, each in changes.items() if path not in self._mission.files})
+
+    def _reread_mission(self) -> None:
+        try:
+            mission = self._mission.reread()
+            mission.check_mod_roots()
+            self._check_ids(mission)
+        except MissionError as error:
+            self._kernel.report(failure("mission", "reload", error, "The old settings stay in force."))
+            return
+        if mission.host.tick_rate != self._mission.host.tick_rate:
+            self._kernel.warn(self._kernel.host, "the new host.tick_rate takes effect at the next start.")
+        self._mission = mission
+        self._watcher.follow(mission)
+        self._plugins.change_settings(mission)
+
+    def _check_ids(self, mission: Mission) -> None:
+        """A near miss is a slip. Anything else may be settings for a mod that is absent for now."""
+        known = {"host", "mission", *self._plugins.versions, *self._mods.catalogue.by_id}
+        named = [(id, [id]) for id in mission.layers.ids()]
+        named += [(id, ["mission", "disabled"]) for id in mission.disabled]
+        named += [(id, ["host", "mod_limits", id]) for id in mission.host.mod_limits]
+        for id, path in named:
+            mission.layers.table(id)
+            if id in known or id in RESERVED_IDS or self._mods.has_known(id):
+                continue
+            error = MissionError(f"there is no mod or plugin '{id}'. {suggest(id, known)}", mission.layers.place(path))
+            if (
+                len(path) == 1
+                and id not in mission.disabled
+                and (nearest_name(id, known) or id in mission.overridden_ids)
+            ):
+                raise error
+            self._kernel.warn(self._kernel.host, str(error))
+
+    def _shut_down(self) -> None:
+        self._watcher.close()
+        self._mods.stop_all()
+        self._kernel.settle()
+        self._kernel.retire(self._kernel.host)
+        self._plugins.stop()

@@ -1,0 +1,1 @@
+"""Mods as files on disk, and their life from first save to last."""

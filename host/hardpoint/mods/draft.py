@@ -1,0 +1,52 @@
+"""A mod's files and settings, checked and ready to start."""
+
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.limits import Limits
+from hardpoint.mission.mission import Mission
+from hardpoint.mission.text import decode, shown
+from hardpoint.mods.files import MAINS, Snapshot
+from hardpoint.mods.manifest import Manifest
+
+
+class Draft(NamedTuple):
+    manifest: Manifest
+    settings: dict[str, Any]
+    limits: Limits
+    main: str
+    sources: dict[str, str]
+    """The text of each file in the mod's language, by its name within the mod."""
+    shown: dict[str, str]
+    """Each of those files as the user would type it."""
+
+    @property
+    def language(self) -> str:
+        return "lua" if self.main.lower().endswith(".lua") else "python"
+
+
+def prepare(snapshot: Snapshot, manifest: Manifest, mission: Mission) -> Draft:
+    main = _main(snapshot)
+    suffix = PurePosixPath(main).suffix.lower()
+    sources = {name: decode(data) for name, data in snapshot.files.items() if name.lower().endswith(suffix)}
+    settings = mission.layers.read(manifest.id, manifest.settings_with)
+    names = {name: snapshot.shown(name) for name in sources}
+    return Draft(manifest, settings, mission.limits(manifest.id), main, sources, names)
+
+
+def _main(snapshot: Snapshot) -> str:
+    place = Place(shown(snapshot.path))
+    if snapshot.single_file:
+        if not snapshot.path.name.lower().endswith((".lua", ".py")):
+            raise MissionError("is not a mod: a mod is a .lua file, a .py file or a folder.", place)
+        return snapshot.path.name
+    mains = [name for name in map(snapshot.find, MAINS) if name]
+    if not mains:
+        raise MissionError(
+            "has no main.lua or main.py. Add one, or start the folder's name with _ if it is not a mod.",
+            place,
+        )
+    if len(mains) > 1:
+        raise MissionError("has both main.lua and main.py; keep one.", place)
+    return mains[0]

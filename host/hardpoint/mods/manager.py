@@ -1,0 +1,216 @@
+"""Keeps the running mods in step with their files, their settings and each other."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from hardpoint.core.errors import MissionError, Place, suggest
+from hardpoint.core.faults import failure
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.ownership import Owner
+from hardpoint.handle import Memory
+from hardpoint.hookspecs import Hooks
+from hardpoint.mission.mission import Mission
+from hardpoint.mission.text import shown
+from hardpoint.mods.catalogue import Catalogue, Listing
+from hardpoint.mods.dependencies import load_order, wanted
+from hardpoint.mods.draft import Draft, prepare
+from hardpoint.mods.files import MANIFEST, Snapshot
+from hardpoint.mods.lifecycle import Lifecycle
+from hardpoint.mods.manifest import RESERVED_IDS, satisfies
+from hardpoint.mods.slot import ModInfo, Slot, Status
+
+
+class ModManager:
+    def __init__(self, kernel: Kernel, hooks: Hooks) -> None:
+        self.catalogue = Catalogue()
+        self.plugin_versions: Mapping[str, str] = {}
+        self._kernel = kernel
+        self._lifecycle = Lifecycle(kernel, hooks)
+        self._slots: dict[str, Slot] = {}
+        """In load order. A deleted mod's slot stays, with its state."""
+        self._cycles: dict[str, list[str]] = {}
+        kernel.on_breach = self._stop_at_limit
+
+    def list_files(self, snapshots: Mapping[Path, Snapshot | None]) -> None:
+        for id, error in self.catalogue.update(snapshots):
+            self._kernel.report(failure(id, "load", error))
+
+    def update(self, mission: Mission, saved: Collection[Path] = (), forced: Collection[str] = ()) -> None:
+        """Stop what has gone, and start or reload what has changed or is `forced`."""
+        listings = self.catalogue.by_id
+        for id in listings.keys() - self._slots.keys():
+            self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
+        for slot in list(self._slots.values()):
+            if slot.id not in listings:
+                self._withdraw(slot, "stopped", "its files were removed")
+            elif slot.id in mission.disabled:
+                self._withdraw(slot, "disabled", "it was disabled")
+        for id, listing in sorted(listings.items()):
+            if id not in mission.disabled:
+                slot = self._slots[id]
+                try_again = listing.snapshot.path in saved and (slot.running is None or slot.may_drop_state)
+                self._redraft(slot, listing, mission, try_again or id in forced)
+        self.start_what_can()
+
+    def start_what_can(self) -> None:
+        order, self._cycles = load_order({id: slot.manifest for id, slot in self._slots.items()})
+        self._slots = {id: self._slots[id] for id in order}
+        for rank, slot in enumerate(self._slots.values()):
+            if slot.running:
+                slot.running.owner.rank = rank
+        self._kernel.reorder()
+        starts: Counter[str] = Counter()
+        while self._start_round(starts):
+            pass
+        for slot in self._slots.values():
+            if slot.running and self._unmet(slot.running.draft):
+                self._stop([slot], "a mod that it requires has changed")
+        for slot in self._slots.values():
+            self._explain_wait(slot)
+        self._kernel.services.grew = False
+
+    def waits_for_service(self) -> bool:
+        return any(slot.missing_service for slot in self._slots.values())
+
+    def stop_all(self) -> None:
+        self._stop([slot for slot in self._slots.values() if slot.running], "the host is stopping")
+
+    def describe(self) -> tuple[ModInfo, ...]:
+        listed = [slot for id, slot in self._slots.items() if id in self.catalogue.by_id]
+        return tuple(slot.info(self._kernel.last_failure.get(slot.id)) for slot in listed)
+
+    def has_known(self, id: str) -> bool:
+        return id in self._slots
+
+    def slot(self, id: str) -> Slot:
+        if id not in self._slots:
+            raise MissionError(f"there is no mod '{id}'. {suggest(id, self._slots)}")
+        return self._slots[id]
+
+    def _redraft(self, slot: Slot, listing: Listing, mission: Mission, forced: bool) -> None:
+        _, snapshot, manifest = listing
+        attempt = (snapshot, mission.layers.table(slot.id), mission.limits(slot.id))
+        if attempt == slot.attempted and not forced:
+            return
+        slot.attempted, slot.last_notice = attempt, ""
+        slot.draft = slot.missing_service = None
+        try:
+            if slot.id in RESERVED_IDS or slot.id in self.plugin_versions:
+                raise MissionError(f"the id '{slot.id}' is a plugin's; rename the mod.", Place(shown(snapshot.path)))
+            if isinstance(manifest, MissionError):
+                raise manifest
+            draft = prepare(snapshot, manifest, mission)
+            if slot.running and not draft.sources[draft.main].strip():
+                raise MissionError("is empty. To stop the mod, delete or disable it.", Place(draft.shown[draft.main]))
+            slot.draft = draft
+        except MissionError as error:
+            self._lifecycle.fail(slot, error)
+
+    def _start_round(self, starts: Counter[str]) -> bool:
+        progressed = False
+        for rank, slot in enumerate(self._slots.values()):
+            if not slot.draft or self._obstacle(slot, slot.draft):
+                continue
+            if slot.missing_service and slot.missing_service not in self._kernel.services:
+                continue
+            self._warn_of_optional(slot.draft)
+            if self._lifecycle.start(slot, slot.draft, rank):
+                progressed = True
+                starts[slot.id] += 1
+                givers, slot.callback_givers = slot.callback_givers, set()
+                for giver in map(self._slots.get, givers):
+                    # Twice at most, or two mods that give each other callbacks would never finish.
+                    if giver and giver.running and starts[giver.id] < 2:
+                        giver.draft = giver.draft or giver.running.draft
+        return progressed
+
+    def _obstacle(self, slot: Slot, draft: Draft) -> str | None:
+        if slot.id in self._cycles:
+            return f"mods cannot require each other: {' -> '.join(self._cycles[slot.id])}. Drop one of those."
+        return self._unmet(draft) or self._would_break(slot, draft)
+
+    def _unmet(self, draft: Draft) -> str | None:
+        for id, versions in draft.manifest.requires.items():
+            version, needs = self._running_version(id), f"it needs {wanted(id, versions)}"
+            if version is None and id in self.catalogue.by_id:
+                return f"{needs}, which is not running."
+            if version is None:
+                known = {*self.catalogue.by_id, *self.plugin_versions} - {draft.manifest.id}
+                return f"{needs}, which is not installed. Add it to the mods. {suggest(id, known)}"
+            if not satisfies(version, versions):
+                return f"{needs}, and {version} is installed. Update one of the two."
+        return None
+
+    def _would_break(self, slot: Slot, draft: Draft) -> str | None:
+        for other in self._slots.values():
+            versions = other.running and other.running.draft.manifest.requires.get(slot.id)
+            if not versions or satisfies(draft.manifest.version, versions):
+                continue
+            follows = other.draft and satisfies(draft.manifest.version, other.manifest.requires.get(slot.id, "*"))
+            if not (follows and other.draft and self._lifecycle.compiles(other.draft)):
+                return (
+                    f"version {draft.manifest.version} would break {other.id}, which needs "
+                    f"{wanted(slot.id, versions)}. Update {other.id} too, and both will reload."
+                )
+        return None
+
+    def _warn_of_optional(self, draft: Draft) -> None:
+        for id, versions in draft.manifest.optional.items():
+            if (version := self._running_version(id)) and not satisfies(version, versions):
+                text = f"{draft.manifest.id} works with {wanted(id, versions)}, and {version} is installed."
+                self._kernel.warn(self._kernel.host, text)
+
+    def _running_version(self, id: str) -> str | None:
+        slot = self._slots.get(id)
+        return slot.running.draft.manifest.version if slot and slot.running else self.plugin_versions.get(id)
+
+    def _explain_wait(self, slot: Slot) -> None:
+        """Say once why a mod that should run does not. Waiting for a mod that failed is no second failure."""
+        if slot.unreported:
+            self._kernel.report(slot.unreported)
+            slot.unreported = None
+        obstacle = slot.draft and self._obstacle(slot, slot.draft)
+        if not obstacle or obstacle == slot.last_notice:
+            return
+        slot.last_notice = obstacle
+        if not slot.running:
+            slot.status = "waiting"
+        if slot.running or not obstacle.endswith("which is not running."):
+            snapshot = self.catalogue.by_id[slot.id].snapshot
+            place = Place(snapshot.shown(snapshot.find(MANIFEST) or MANIFEST))
+            self._kernel.report(self._lifecycle.failure(slot, MissionError(obstacle, place)))
+        else:
+            self._kernel.warn(self._kernel.host, f"{slot.id} is waiting: {obstacle}")
+
+    def _withdraw(self, slot: Slot, status: Status, reason: str) -> None:
+        if slot.running:
+            self._stop([slot], reason)
+        slot.draft = slot.attempted = slot.missing_service = None
+        slot.status = status
+
+    def _stop(self, slots: list[Slot], reason: str) -> None:
+        """Stop these mods, and those that require them. All then wait to start again."""
+        reasons = {slot.id: reason for slot in slots}
+        for slot in self._slots.values():
+            needed = slot.running and reasons.keys() & slot.running.draft.manifest.requires.keys()
+            if needed:
+                reasons.setdefault(slot.id, f"it is waiting for {min(needed)}")
+        stopping = [slot for slot in self._slots.values() if slot.id in reasons]
+        self._kernel.runner.new_frame()
+        for slot in stopping:
+            if slot.running:
+                self._kernel.events.run_stop_handlers(slot.running.owner)
+        self._kernel.settle()
+        for slot in reversed(stopping):
+            if slot.running:
+                slot.draft, slot.status = slot.draft or slot.running.draft, "waiting"
+                self._lifecycle.stop(slot, reasons[slot.id])
+
+    def _stop_at_limit(self, owner: Owner) -> None:
+        slot = self._slots[owner.id]
+        if slot.running and slot.running.owner is owner and owner.breach:
+            error = slot.running.breach(owner.breach)
+            self._kernel.report(failure(slot.id, "limit", error, f"{slot.id} is stopped until its next save."))
+            self._stop([slot], "it passed a limit")
+            slot.draft, slot.status = None, "stopped"

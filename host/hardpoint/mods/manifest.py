@@ -1,0 +1,107 @@
+"""`mod.toml`: a mod's id, version, dependencies and default settings."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import msgspec
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from hardpoint.core.errors import BadValue, Item, MissionError, suggest
+from hardpoint.core.records import Record
+from hardpoint.core.shapes import shape_of
+from hardpoint.core.values import copy_plain
+from hardpoint.mission.toml_file import TomlFile
+from hardpoint.mods.files import MANIFEST, Snapshot
+
+RESERVED_IDS = frozenset(
+    {"host", "mission", "world", "net", "ui", "commander", "designations", "recon", "milestones"}
+    | {"picture", "dcs", "tacview", "console"}
+)
+
+
+class Manifest(Record, frozen=True):
+    id: str = ""
+    version: str = "0"
+    description: str = ""
+    lua: Literal["5.1", "5.4"] = "5.1"
+    persist: bool = False
+    requires: dict[str, str] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    optional: dict[str, str] = {}  # noqa: RUF012
+    settings: dict[str, Any] | None = None
+
+    def settings_with(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The defaults, overridden by `given`. Each default gives its setting's type."""
+        try:
+            return dict(copy_plain(given) if self.settings is None else _like(self.settings, given))
+        except BadValue as error:
+            raise error.inside(self.id) from None
+
+
+def default_id(snapshot: Snapshot) -> str:
+    name = snapshot.path.stem if snapshot.single_file else snapshot.path.name
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    # A name in another script folds to its code points, so that two such mods keep two ids.
+    return re.sub(r"[^a-z0-9_]", lambda c: f"u{ord(c[0]):x}" if c[0].isalpha() else "_", letters)
+
+
+def read_manifest(snapshot: Snapshot) -> Manifest:
+    if snapshot.problem:
+        raise snapshot.problem
+    name = None if snapshot.single_file else snapshot.find(MANIFEST)
+    if name is None:
+        return Manifest(default_id(snapshot))
+    file = TomlFile(snapshot.path / name, snapshot.files[name])
+    try:
+        manifest: Manifest = shape_of(Manifest).convert(file.data, None)
+        _check(manifest)
+    except BadValue as error:
+        raise MissionError(str(error), file.place(error.path)) from None
+    return manifest if manifest.id else msgspec.structs.replace(manifest, id=default_id(snapshot))
+
+
+def satisfies(version: str, wanted: str) -> bool:
+    return _specifier(wanted).contains(version, prereleases=True)
+
+
+def _specifier(wanted: str) -> SpecifierSet:
+    wanted = wanted.strip()
+    if wanted[:1].isdigit():
+        return SpecifierSet(f"=={wanted}")
+    return SpecifierSet("" if wanted == "*" else wanted)
+
+
+def _check(manifest: Manifest) -> None:
+    if not re.fullmatch(r"[a-z0-9_]*", manifest.id):
+        raise BadValue(f"must be lower-case letters, digits and _, not '{manifest.id}'", "id")
+    try:
+        Version(manifest.version)
+    except InvalidVersion:
+        raise BadValue(f"must look like \"1.2.0\", not '{manifest.version}'", "version") from None
+    for table, needs in (("requires", manifest.requires), ("optional", manifest.optional)):
+        for id, wanted in needs.items():
+            try:
+                _specifier(wanted)
+            except InvalidSpecifier:
+                raise BadValue(f'must look like ">=2.0", ">=2,<3" or "*", not \'{wanted}\'', table, id) from None
+
+
+def _like(default: Any, value: Any) -> Any:
+    """`value`, checked to be of the same type as `default`. An empty list or table takes anything."""
+    value = shape_of(type(default)).convert(value, None)
+    if isinstance(default, dict) and default:
+        pairs = [(key, default.get(key), item) for key, item in value.items()]
+    elif isinstance(default, list) and len({type(item) for item in default} - {dict}) == 1:
+        pairs = [(Item(index), default[0], item) for index, item in enumerate(value)]
+    else:
+        return value
+    for key, example, item in pairs:
+        if example is None:
+            raise BadValue(f"is not one of this mod's settings. {suggest(key, default)}", key)
+        try:
+            value[key] = _like(example, item)
+        except BadValue as error:
+            raise error.inside(key) from None
+    return default | value if isinstance(default, dict) else value

@@ -1,0 +1,60 @@
+"""A mod through all its versions."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hardpoint.core.records import ModFailed, Record
+from hardpoint.handle import Memory
+from hardpoint.mods.draft import Draft
+from hardpoint.mods.manifest import Manifest
+from hardpoint.mods.version import Version
+
+Status = Literal["running", "waiting", "failed", "stopped", "disabled"]
+
+
+class ModInfo(Record, frozen=True):
+    """A mod as an admin sees it. `error` is its last failure since it last started."""
+
+    id: str
+    status: Status
+    version: str
+    language: str | None
+    error: ModFailed | None
+    errors: int
+    """Callback errors in the running version, repeats included."""
+    seconds: float
+    memory_bytes: int | None
+
+
+@dataclass
+class Slot:
+    id: str
+    memory: Memory
+    """What its next start begins from, while no version runs."""
+    running: Version | None = None
+    draft: Draft | None = None
+    """What should run, and does not yet."""
+    attempted: object = None
+    """The files and settings last tried, so that a save that changes nothing does nothing."""
+    status: Status = "waiting"
+    missing_service: str | None = None
+    may_drop_state: bool = False
+    """The author has been told that `state` holds something that cannot be kept."""
+    callback_givers: set[str] = field(default_factory=set)
+    unreported: ModFailed | None = None
+    last_notice: str = ""
+
+    @property
+    def manifest(self) -> Manifest:
+        draft = self.draft or (self.running and self.running.draft)
+        return draft.manifest if draft else Manifest(self.id)
+
+    def info(self, error: ModFailed | None) -> ModInfo:
+        if self.running is None:
+            language = self.draft.language if self.draft else None
+            return ModInfo(self.id, self.status, self.manifest.version, language, error, 0, 0.0, None)
+        owner, draft = self.running.owner, self.running.draft
+        return ModInfo(
+            self.id, self.status, draft.manifest.version, draft.language, error, owner.errors.total(),
+            owner.seconds, self.running.runtime.memory_bytes(),
+        )  # fmt: skip
