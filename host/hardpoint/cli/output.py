@@ -1,0 +1,118 @@
+"""What the person at the terminal sees."""
+
+import contextlib
+import io
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TextIO
+
+from rich.console import Console
+from rich.text import Text
+from rich.tree import Tree
+
+from hardpoint.cli.event_log import as_json
+from hardpoint.core.errors import shorten
+from hardpoint.core.events import Emitted
+from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped
+from hardpoint.core.systems import SystemInfo
+from hardpoint.host import Host
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_SOURCE_WIDTH = 12
+_INDENT = " " * (len("00:00.00  ") + _SOURCE_WIDTH + 2)
+
+
+def printable(text: str) -> str:
+    """Mods and missions write this text, and a control character could take over the terminal."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def clock(seconds: float) -> str:
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes:02}:{hundredths / 100:05.2f}"
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit. Losing the terminal must not end the mission."""
+        self.quiet = True
+
+
+class Output:
+    def __init__(self, stream: TextIO, verbose: bool) -> None:
+        if isinstance(stream, io.TextIOWrapper):  # an older Windows console cannot show every name
+            stream.reconfigure(errors="backslashreplace")
+        self.closing = False
+        self._console = _Console(file=stream, soft_wrap=True, highlight=False)
+        self._verbose = verbose
+
+    def event(self, emitted: Emitted) -> None:
+        data = emitted.data
+        text = data.describe() if isinstance(data, Event) else None
+        if self.closing and not isinstance(data, Log | ModFailed):
+            text = None
+        if text is None and self._verbose:
+            text = f"{emitted.event} {as_json(data)}"
+        if text is None:
+            return
+        if isinstance(data, ModFailed):
+            text = f"{data.mod} failed: {text}"
+            if data.traceback.count(": in ") > 1:
+                text += f"\n{data.traceback}"
+        elif isinstance(data, Log) and data.level == "warning":
+            text = f"warning: {text}"
+        self._print(
+            Text.assemble(
+                (f"{clock(emitted.t)}  ", "dim"),
+                (f"{emitted.source:<{_SOURCE_WIDTH}}  ", "bold cyan" if isinstance(data, Log) else "dim"),
+                (printable(text).replace("\n", f"\n{_INDENT}"), _style(data)),
+            )
+        )
+
+    def running(self, host: Host, speed: float | None, seconds: float | None) -> None:
+        pace = "at full speed" if speed is None else "in real time" if speed == 1 else f"at {speed:g}x speed"
+        until = "" if seconds is None else f" for {seconds:g} s"
+        hint = "" if speed is None else " Save a mod to reload it; Ctrl-C stops."
+        self._print(Text(printable(f"Running {host.name} {pace}{until}.{hint}"), "bold"))
+
+    def finished(self, host: Host) -> None:
+        failures = f", with {host.failures} failure(s)" if host.failures else ""
+        self._print(Text(f"Stopped at {clock(host.now())}{failures}.", "bold red" if failures else "bold"))
+
+    def problem(self, message: str) -> None:
+        self._print(Text(printable(f"error: {message}"), "red"))
+
+    def systems(self, systems: Sequence[SystemInfo]) -> None:
+        tree = Tree(Text("Systems, in running order" if systems else "There are no systems.", "bold"))
+        for point, group in groupby(systems, lambda system: system.point):
+            branch = tree.add(Text(point, "bold"))
+            for system in group:
+                branch.add(Text.assemble((printable(system.name), "cyan"), (printable(_details(system)), "dim")))
+        self._print(tree)
+
+    def _print(self, line: Text | Tree) -> None:
+        with contextlib.suppress(OSError):
+            self._console.print(line, soft_wrap=isinstance(line, Text))
+
+
+def _style(data: object) -> str:
+    match data:
+        case ModFailed():
+            return "red"
+        case Log(level="warning") | ModStopped():
+            return "yellow"
+        case ModStarted() | ModReloaded():
+            return "green"
+    return "" if isinstance(data, Log) else "magenta"
+
+
+def _details(system: SystemInfo) -> str:
+    parts = [f"{system.components} component(s)"]
+    if system.every:
+        parts.append(f"every {system.every:g} s")
+    parts += [f"after {name}" for name in system.after] + [f"before {name}" for name in system.before]
+    if system.diagnostics is not None:
+        shown = system.diagnostics if isinstance(system.diagnostics, str) else as_json(system.diagnostics)
+        parts.append(shorten(shown, 200))
+    return "  " + ", ".join(parts)
