@@ -1,0 +1,119 @@
+-- Evaluates a .miz's tables with no globals and a deadline, and sums up its groups and zones as JSON.
+local format, gsub, byte, concat = string.format, string.gsub, string.byte, table.concat
+
+local KINDS = { "plane", "helicopter", "vehicle", "ship", "static" }
+local POINT = { "x", "y", "alt", "alt_type", "speed", "type" }
+local UNIT = { "x", "y", "alt", "alt_type", "type", "name", "heading", "skill", "category" }
+local GROUP = { "name", "lateActivation", "uncontrolled", "dead", "start_time" }
+local ZONE = { "x", "y", "name", "radius" }
+local QUAD = 2
+
+local dictionary
+
+local function evaluate(name, source)
+  if byte(source) == 27 then
+    error("its " .. name .. " is compiled Lua", 0)
+  end
+  local chunk, problem = loadstring(source, "=" .. name)
+  local globals = {}
+  setfenv(chunk or error(problem, 0), globals)()
+  return type(globals[name]) == "table" and globals[name] or nil
+end
+
+local function field(value, key)
+  return type(value) == "table" and value[key] or nil
+end
+
+--- A table's own tables, by ascending number: the editor leaves gaps, so ipairs would stop short.
+local function items(value)
+  local keys, list = {}, {}
+  for key, item in pairs(type(value) == "table" and value or {}) do
+    if type(key) == "number" and type(item) == "table" then
+      keys[#keys + 1] = key
+    end
+  end
+  table.sort(keys)
+  for index, key in ipairs(keys) do
+    list[index] = value[key]
+  end
+  return list
+end
+
+local function escape(character)
+  return format("\\u%04x", byte(character))
+end
+
+local function scalar(value)
+  if type(value) == "string" then
+    return '"' .. gsub(value, '[%c"\\]', escape) .. '"'
+  elseif type(value) == "number" then
+    return value - value == 0 and format("%.17g", value) or '"not a finite number"'
+  end
+  return type(value) == "boolean" and tostring(value) or "{}"
+end
+
+local function object(value, keys, ...)
+  local parts = { ... }
+  for _, key in ipairs(keys) do
+    local item = value[key]
+    if key == "name" and item ~= nil then
+      item = tostring(dictionary[item] or item)
+    end
+    if item ~= nil then
+      parts[#parts + 1] = '"' .. key .. '":' .. scalar(item)
+    end
+  end
+  return "{" .. concat(parts, ",") .. "}"
+end
+
+local function objects(name, values, keys)
+  local parts = {}
+  for index, value in ipairs(items(values)) do
+    parts[index] = object(value, keys)
+  end
+  return '"' .. name .. '":[' .. concat(parts, ",") .. "]"
+end
+
+local function groups_of(mission)
+  local groups = {}
+  for _, side in ipairs({ "blue", "red", "neutrals" }) do
+    for _, country in ipairs(items(field(field(mission.coalition, side), "country"))) do
+      for _, kind in ipairs(KINDS) do
+        for _, group in ipairs(items(field(country[kind], "group"))) do
+          local units = objects("units", group.units, UNIT)
+          local points = objects("points", field(group.route, "points"), POINT)
+          groups[#groups + 1] = object(group, GROUP, format('"side":"%s","kind":"%s"', side, kind), units, points)
+        end
+      end
+    end
+  end
+  return '"groups":[' .. concat(groups, ",") .. "]"
+end
+
+local function zones_of(mission)
+  local zones = {}
+  for index, zone in ipairs(items(field(mission.triggers, "zones"))) do
+    -- "verticies" is the game's own spelling.
+    zones[index] = object(zone, ZONE, objects("corners", zone.type == QUAD and zone.verticies, POINT))
+  end
+  return '"zones":[' .. concat(zones, ",") .. "]"
+end
+
+-- Two steps, so that Python can set the memory cap after it has pushed the text.
+return function(mission_source, dictionary_source, most_seconds)
+  return function()
+    local deadline = os.clock() + most_seconds
+    getmetatable("").__index = nil
+    debug.sethook(function()
+      if os.clock() > deadline then
+        error("it takes more than " .. most_seconds .. " s to read", 0)
+      end
+    end, "", 1000)
+    dictionary = evaluate("dictionary", dictionary_source) or {}
+    local mission = evaluate("mission", mission_source)
+    if type(field(mission, "coalition")) ~= "table" then
+      error("its 'mission' file holds no mission", 0)
+    end
+    return object(mission, { "theatre" }, groups_of(mission), zones_of(mission))
+  end
+end

@@ -1,0 +1,1 @@
+"""DCS World: its mission files as world sources."""

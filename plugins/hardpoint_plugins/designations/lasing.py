@@ -1,0 +1,45 @@
+"""Keeps each `lase` on its target, and ends it when it can no longer hold."""
+
+import msgspec
+
+from hardpoint import PluginHandle
+from hardpoint_plugins.designations.records import Reason
+from hardpoint_plugins.designations.registry import Registry, Report
+from hardpoint_plugins.world import Position, Unit, World
+
+
+class Lasing:
+    def __init__(self, hp: PluginHandle, world: World, registry: Registry) -> None:
+        self._hp = hp
+        self._world = world
+        self._registry = registry
+
+    def obstacle(self, designator: Unit | None, spot: Position) -> Reason | None:
+        """A designator that is no unit is nowhere in particular, so nothing stands in its way."""
+        if designator and designator.position.distance_to(spot) > self._registry.settings.lase_range:
+            return "out_of_range"
+        return None
+
+    def update(self) -> None:
+        if self._registry.lases:
+            for report in list(self._registry.lases.values()):
+                if reason := self._follow(report):
+                    self._registry.remove(report.entry.designator, reason)
+
+    def _follow(self, report: Report) -> Reason | None:
+        entry, lase = report
+        assert lase
+        designator = self._world.unit(entry.designator) if lase.from_unit else None
+        if lase.from_unit and designator is None:
+            return "designator_dead"
+        target = self._world.unit(entry.target) if entry.target else entry
+        if target is None or target.position is None:
+            return "target_dead"
+        if reason := self.obstacle(designator, target.position):
+            return reason
+        now, settings = self._hp.now(), self._registry.settings
+        # A short timeout must not let a running lase go stale between life signs.
+        interval = min(settings.life_sign_interval, settings.timeout / 2)
+        if target.position != entry.position or now - entry.reported_at + 1e-9 >= interval:
+            self._registry.renew(report, msgspec.structs.replace(entry, position=target.position, reported_at=now))
+        return None

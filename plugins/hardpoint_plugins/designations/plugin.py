@@ -1,0 +1,37 @@
+"""Wires the registry to the host's clock and settings."""
+
+from hardpoint import PluginHandle, hookimpl
+from hardpoint_plugins.designations.lasing import Lasing
+from hardpoint_plugins.designations.records import (
+    DesignationPublished,
+    DesignationRemoved,
+    DesignationSettings,
+)
+from hardpoint_plugins.designations.registry import Registry
+from hardpoint_plugins.designations.service import Designations
+
+
+class DesignationsPlugin:
+    requires = ("world",)
+    events = (DesignationPublished, DesignationRemoved)
+
+    def __init__(self, hp: PluginHandle) -> None:
+        self._hp = hp
+        self._registry = Registry(hp, hp.settings_as(DesignationSettings))
+
+    @hookimpl
+    def on_start(self) -> None:
+        hp, world = self._hp, self._hp.use("world")
+        self._lasing = Lasing(hp, world, self._registry)
+        self._sweeper = hp.every(self._registry.settings.sweep_interval, self._registry.sweep)
+        hp.provide("designations", Designations(hp, world, self._registry, self._lasing))
+
+    @hookimpl
+    def on_tick(self) -> None:
+        self._lasing.update()
+
+    @hookimpl
+    def on_settings(self) -> None:
+        self._registry.settings = self._hp.settings_as(DesignationSettings)
+        self._sweeper.cancel()
+        self._sweeper = self._hp.every(self._registry.settings.sweep_interval, self._registry.sweep)

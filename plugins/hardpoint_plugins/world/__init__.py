@@ -1,0 +1,41 @@
+"""The world: units, players and zones. Other plugins import only what is named here."""
+
+from hardpoint_plugins.world.records import (
+    Group,
+    Kind,
+    Name,
+    PlayerJoined,
+    PlayerLeft,
+    Point,
+    Position,
+    Scenario,
+    Side,
+    Unit,
+    UnitDestroyed,
+    UnitFilter,
+    UnitSpawned,
+    UnitSpec,
+    Waypoint,
+    Zone,
+)
+from hardpoint_plugins.world.service import World
+
+__all__ = [
+    "Group",
+    "Kind",
+    "Name",
+    "PlayerJoined",
+    "PlayerLeft",
+    "Point",
+    "Position",
+    "Scenario",
+    "Side",
+    "Unit",
+    "UnitDestroyed",
+    "UnitFilter",
+    "UnitSpawned",
+    "UnitSpec",
+    "Waypoint",
+    "World",
+    "Zone",
+]

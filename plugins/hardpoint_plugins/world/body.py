@@ -1,0 +1,98 @@
+"""One live unit, and how it moves.
+
+A unit travels in straight legs, and its position is worked out when someone asks. So a frame costs nothing
+for a moving unit, except when it reaches a waypoint.
+"""
+
+import math
+
+from hardpoint_plugins.world.records import Kind, Point, Position, Unit, UnitSpec, Waypoint
+from hardpoint_plugins.world.terrain import Terrain
+
+USUAL_ATTRIBUTES: dict[Kind, tuple[str, ...]] = {
+    "plane": ("Planes",),
+    "helicopter": ("Helicopters",),
+    "vehicle": ("Vehicles",),
+    "ship": ("Ships",),
+    "static": (),
+}
+USUAL_SPEED: dict[Kind, float] = {"plane": 200, "helicopter": 50, "vehicle": 10, "ship": 10, "static": 0}
+AT_REST = Position(0.0, 0.0, 0.0)
+SHORTEST_LAP = 0.05
+
+
+class Body:
+    def __init__(self, spec: UnitSpec, serial: int, terrain: Terrain, now: float) -> None:
+        self.spec = spec
+        self.serial = serial
+        self.name, self.side, self.kind = spec.name, spec.side, spec.kind
+        self.type = spec.type or spec.kind
+        self.group = spec.group or spec.name
+        # As in DCS, soldiers are ground units but not vehicles.
+        usual = () if "Infantry" in spec.attributes else USUAL_ATTRIBUTES[spec.kind]
+        self.attributes = tuple(dict.fromkeys((*spec.attributes, *usual)))
+        self.player: str | None = None
+        self.heading = spec.heading % 360
+        self._terrain = terrain
+        self._route, self._loop, self._next = spec.route, spec.loop, 0
+        self._speed = USUAL_SPEED[spec.kind]
+        self._lap_began = now
+        self.place(spec.position, now, spec.above_ground)
+
+    def position(self, now: float) -> Position:
+        origin, velocity = self.origin, self.velocity
+        if velocity is AT_REST:
+            return origin
+        elapsed = now - self.departed
+        x, z = origin.x + velocity.x * elapsed, origin.z + velocity.z * elapsed
+        return Position(x, self._terrain.height(x, z) if self.grounded else origin.y + velocity.y * elapsed, z)
+
+    def unit(self, now: float) -> Unit:
+        return Unit(
+            self.name, self.side, self.kind, self.type, self.attributes, self.position(now), self.velocity,
+            self.heading, self.player, self.group,
+        )  # fmt: skip
+
+    def place(self, point: Point, now: float, above_ground: bool = False) -> None:
+        """Put it somewhere else, from where it heads for the same waypoint."""
+        self.grounded = point.y is None
+        self.origin = self._resolve(point.x, point.y, point.z, above_ground)
+        self._depart(now)
+
+    def follow(self, route: tuple[Waypoint, ...], loop: bool, now: float) -> None:
+        self.origin = self.position(now)
+        self._route, self._loop, self._next, self._lap_began = route, loop, 0, now
+        self._depart(now)
+
+    def arrive(self) -> None:
+        self.origin, self._next = self._destination, self._next + 1
+        # A lap that takes no time would never end.
+        if self._loop and self._next == len(self._route) and self.arrives - self._lap_began >= SHORTEST_LAP:
+            self._next, self._lap_began = 0, self.arrives
+        self._depart(self.arrives)
+
+    def _depart(self, now: float) -> None:
+        self.departed, self.arrives, self.velocity = now, math.inf, AT_REST
+        if self._next >= len(self._route):
+            return
+        waypoint, origin = self._route[self._next], self.origin
+        self._speed = self._speed if waypoint.speed is None else waypoint.speed
+        if self._speed == 0:
+            return
+        flying = self.kind in ("plane", "helicopter") and not self.grounded
+        self.grounded = waypoint.y is None and not flying
+        y = origin.y if waypoint.y is None and flying else waypoint.y
+        above_ground = waypoint.above_ground and waypoint.y is not None
+        self._destination = end = self._resolve(waypoint.x, y, waypoint.z, above_ground)
+        dx, dy, dz = end.x - origin.x, 0.0 if self.grounded else end.y - origin.y, end.z - origin.z
+        seconds = math.hypot(dx, dy, dz) / self._speed
+        self.arrives = now + seconds
+        if seconds > 0:
+            self.velocity = Position(dx / seconds, dy / seconds, dz / seconds)
+        if dx or dz:
+            self.heading = math.degrees(math.atan2(dz, dx)) % 360
+
+    def _resolve(self, x: float, y: float | None, z: float, above_ground: bool) -> Position:
+        if y is None or above_ground:
+            y = self._terrain.height(x, z) + (y or 0.0)
+        return Position(x, y, z)

@@ -1,0 +1,213 @@
+"""The `world` service."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+from typing import Literal
+
+import msgspec
+
+from hardpoint import HardpointError, PluginHandle, Record, suggest
+from hardpoint_plugins.world.body import Body
+from hardpoint_plugins.world.population import Population
+from hardpoint_plugins.world.records import (
+    Group,
+    Metres,
+    Name,
+    PlayerJoined,
+    PlayerLeft,
+    Point,
+    Position,
+    Scenario,
+    Unit,
+    UnitDestroyed,
+    UnitFilter,
+    UnitSpawned,
+    UnitSpec,
+    Waypoint,
+    Zone,
+)
+
+MAX_UNITS = 200_000
+
+
+class RouteOptions(Record, frozen=True):
+    loop: bool = False
+
+
+class World:
+    """Units, players, zones and the ground. Units are named by their name, and have no owner."""
+
+    def __init__(self, hp: PluginHandle, population: Population, scenario: Scenario) -> None:
+        self._hp = hp
+        self._population = population
+        self._bodies = population.bodies
+        self._zones = scenario.zones
+        self._players: dict[str, Body] = {}
+        self._seats = {spec.name: spec for spec in scenario.units if spec.seat}
+        self._groups: dict[str, dict[str, UnitSpec]] = {}
+        self._waiting: dict[str, UnitSpec] = {}
+        for spec in scenario.units:
+            self._groups.setdefault(spec.group or spec.name, {})[spec.name] = spec
+            if spec.seat and not spec.player:
+                continue
+            if not spec.late and spec.start_time <= 0:
+                self._seat(spec.player, population.add(spec))
+                continue
+            self._waiting[spec.name] = spec
+            if not spec.late:
+                hp.after(spec.start_time, partial(self._wake, [spec]))
+
+    def unit(self, name: str) -> Unit | None:
+        """A live unit, or nothing."""
+        body = self._bodies.get(name)
+        return body.unit(self._population.now) if body else None
+
+    def units(self, filter: UnitFilter | None = None) -> tuple[Unit, ...]:
+        """The live units that match every key of the filter: oldest first, or with `near`, nearest first."""
+        bodies: Iterable[Body] = self._bodies.values()
+        if filter:
+            if filter.near:
+                radius = math.inf if filter.radius is None else filter.radius
+                bodies = self._population.within(self.locate(filter.near), radius)
+            elif filter.radius is not None:
+                raise HardpointError("world.units: a `radius` needs a `near` position to count from.")
+            for field in ("side", "kind", "type", "group"):
+                if (wanted := getattr(filter, field)) is not None:
+                    bodies = [body for body in bodies if getattr(body, field) == wanted]
+            if filter.attribute is not None:
+                bodies = [body for body in bodies if filter.attribute in body.attributes]
+        now = self._population.now
+        return tuple(body.unit(now) for body in bodies)
+
+    def spawn(self, unit: UnitSpec) -> Unit:
+        """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
+        return (self._bodies.get(unit.name) or self._spawn(unit)).unit(self._population.now)
+
+    def move(self, name: str, position: Point, heading: float | None = None) -> bool:
+        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live."""
+        if body := self._bodies.get(name):
+            body.place(position, self._population.now)
+            body.heading = body.heading if heading is None else heading % 360
+            self._population.changed_course(body)
+        return body is not None
+
+    def route(self, name: str, waypoints: tuple[Waypoint, ...], options: RouteOptions | None = None) -> bool:
+        """Give a unit a new route; an empty one halts it. False if it is not live."""
+        if body := self._bodies.get(name):
+            body.follow(waypoints, bool(options and options.loop), self._population.now)
+            self._population.changed_course(body)
+        return body is not None
+
+    def destroy(self, name: str) -> bool:
+        """False if the unit is not live."""
+        if body := self._bodies.get(name):
+            self._remove(body, "destroyed")
+        return body is not None
+
+    def height(self, x: Metres, z: Metres) -> float:
+        """The ground's height above sea level."""
+        return self._population.terrain.height(x, z)
+
+    def visible(self, a: Point, b: Point) -> bool:
+        """Whether the straight line between two points clears the ground."""
+        start, end = self.locate(a), self.locate(b)
+        return self._population.terrain.visible(start.x, start.y, start.z, end.x, end.y, end.z)
+
+    def locate(self, point: Point) -> Position:
+        """The point with its `y` filled in."""
+        return Position(point.x, self.height(point.x, point.z) if point.y is None else point.y, point.z)
+
+    def player(self, player: str) -> Unit | None:
+        """The unit that a player is in, or nothing."""
+        body = self._players.get(player)
+        return body.unit(self._population.now) if body else None
+
+    def players(self) -> tuple[str, ...]:
+        return tuple(self._players)
+
+    def seats(self) -> tuple[str, ...]:
+        """The units that exist only once a player joins them, and are free."""
+        return tuple(name for name in self._seats if name not in self._bodies)
+
+    def join(self, player: Name, unit: str) -> Unit:
+        """Put a player in a seat or a live unit, out of any that they were in."""
+        body = self._bodies.get(unit)
+        if body is None and unit not in self._seats:
+            raise HardpointError(
+                f"there is no seat or live unit '{unit}'. {suggest(unit, [*self._seats, *self._bodies])}"
+            )
+        if body and body.player not in (None, player):
+            raise HardpointError(f"{body.player} is in {unit} already; choose another unit.")
+        body = body or self._spawn(msgspec.structs.replace(self._seats[unit], player=None))
+        if body.player is None:
+            self._seat(player, body)
+        return body.unit(self._population.now)
+
+    def leave(self, player: str) -> bool:
+        """Take a player out of their unit. A seat goes with them. False if they are in none."""
+        body = self._players.get(player)
+        if body and body.spec.seat:
+            self._remove(body, "vacated")
+        elif body:
+            self._unseat(body)
+        return body is not None
+
+    def group(self, name: str) -> Group | None:
+        specs = self._groups.get(name)
+        if not specs:
+            return None
+        leader = next(iter(specs.values()))
+        active = any(unit in self._bodies for unit in specs)
+        return Group(name, leader.side, leader.kind, tuple(specs), active, leader.route)
+
+    def groups(self) -> tuple[Group, ...]:
+        return tuple(group for name in self._groups if (group := self.group(name)))
+
+    def activate(self, group: str) -> bool:
+        """Bring in a late group. False if none of it was waiting."""
+        if group not in self._groups:
+            raise HardpointError(f"there is no group '{group}'. {suggest(group, self._groups)}")
+        return self._wake(self._groups[group].values())
+
+    def zone(self, name: str) -> Zone | None:
+        return next((zone for zone in self._zones if zone.name == name), None)
+
+    def zones(self) -> tuple[Zone, ...]:
+        return self._zones
+
+    def _wake(self, specs: Iterable[UnitSpec]) -> bool:
+        woken = [spec for spec in specs if self._waiting.pop(spec.name, None)]
+        for spec in woken:
+            self.spawn(spec)
+        return bool(woken)
+
+    def _spawn(self, spec: UnitSpec) -> Body:
+        if len(self._bodies) >= MAX_UNITS:
+            raise HardpointError(f"the world is full at {MAX_UNITS:,} units; destroy some first.")
+        body = self._population.add(spec)
+        self._groups.setdefault(body.group, {})[spec.name] = spec
+        self._hp.emit(UnitSpawned(body.name, body.side, body.kind, body.type, body.origin))
+        self._seat(spec.player, body)
+        return body
+
+    def _remove(self, body: Body, reason: Literal["destroyed", "vacated"]) -> None:
+        self._population.remove(body)
+        group = self._groups[body.group]
+        if not any(name in self._bodies or name in self._seats or name in self._waiting for name in group):
+            del self._groups[body.group]
+        position = body.position(self._population.now)
+        self._hp.emit(UnitDestroyed(body.name, body.side, body.kind, body.type, position, reason))
+        self._unseat(body)
+
+    def _seat(self, player: str | None, body: Body) -> None:
+        if player is not None:
+            self.leave(player)
+            body.player, self._players[player] = player, body
+            self._hp.emit(PlayerJoined(player, body.name, body.side))
+
+    def _unseat(self, body: Body) -> None:
+        if body.player is not None:
+            self._hp.emit(PlayerLeft(body.player, body.name, body.side))
+            del self._players[body.player]
+            body.player = None
