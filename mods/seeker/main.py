@@ -1,0 +1,66 @@
+"""Fires one missile at a time at the nearest laser spot on its code, whoever put the spot there."""
+
+import math
+from functools import partial
+from typing import Any
+
+from hardpoint import Mod, System, hookimpl
+from hardpoint_plugins.world import Unit
+
+Missile = dict[str, Any]
+
+
+@hookimpl
+def on_start(hp: Mod) -> None:
+    hp.state.setdefault("fired", 0)
+    flight: System = hp.system("flight", lambda missiles, dt: [fly(hp, flight, each, dt) for each in missiles])
+    # The missile lives in hp.state, so it flies on through a reload.
+    if hp.state.get("missile"):
+        flight.add(hp.state["missile"])
+    hp.every(1, partial(fire, hp, flight))
+
+
+def launcher(hp: Mod) -> Unit | None:
+    world, side = hp.use("world"), hp.settings["side"]
+    if hp.settings["launcher"]:
+        aircraft = [world.unit(hp.settings["launcher"])]
+    else:
+        aircraft = world.units({"side": side, "kind": "plane"}) or world.units({"side": side, "kind": "helicopter"})
+    return aircraft[0] if aircraft else None
+
+
+def fire(hp: Mod, flight: System) -> None:
+    if hp.state.get("missile") or hp.state["fired"] >= hp.settings["missiles"]:
+        return
+    unit = launcher(hp)
+    spot = unit and hp.use("designations").nearest(hp.settings["code"], unit.position, hp.settings["range"])
+    if unit and spot:
+        hp.state["fired"] += 1
+        hp.state["missile"] = {"x": unit.position.x, "y": unit.position.y, "z": unit.position.z}
+        flight.add(hp.state["missile"])
+        distance = unit.position.distance_to(spot.position)
+        hp.log(f"Missile {hp.state['fired']} away from {unit.name}, {distance / 1000:.1f} km to the spot.")
+
+
+def fly(hp: Mod, flight: System, missile: Missile, dt: float) -> None:
+    spot = hp.use("designations").nearest(hp.settings["code"], missile)
+    if spot:
+        to_go = {axis: getattr(spot.position, axis) - missile[axis] for axis in "xyz"}
+        distance, step = math.hypot(*to_go.values()), hp.settings["speed"] * dt
+        if distance > step:
+            missile.update({axis: missile[axis] + to_go[axis] * step / distance for axis in "xyz"})
+            return
+        explode(hp, spot.position)
+    else:
+        hp.log(f"Missile {hp.state['fired']} lost the laser, and missed.")
+    flight.remove(missile)
+    hp.state["missile"] = None
+
+
+def explode(hp: Mod, position: object) -> None:
+    world = hp.use("world")
+    victims = world.units({"near": position, "radius": hp.settings["blast_radius"]})
+    hp.log(f"Missile {hp.state['fired']} hit {', '.join(unit.name for unit in victims) or 'the ground'}.")
+    for unit in victims:
+        world.destroy(unit.name)
+        hp.emit("seeker.hit", {"unit": unit.name})
