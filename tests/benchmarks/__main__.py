@@ -1,0 +1,32 @@
+"""Prints one table of benchmarks. Arguments choose some by name: `python dev.py bench events`."""
+
+import importlib
+import pkgutil
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).parent
+sys.path[:0] = [str(HERE), str(HERE.parent)]
+
+
+def main(wanted):
+    from support import Rig
+
+    print("| Work | Measured | Baseline | Result | Target | Met |\n|---|---|---|---|---|---|")
+    for module in pkgutil.iter_modules([str(HERE)]):
+        if not module.name.startswith("bench_"):
+            continue
+        for name, benchmark in vars(importlib.import_module(module.name)).items():
+            if name.startswith("bench_") and (not wanted or any(word in f"{module.name}.{name}" for word in wanted)):
+                with tempfile.TemporaryDirectory() as folder:
+                    rig = Rig(Path(folder))
+                    for row in benchmark(rig):
+                        print(f"| {' | '.join(row)} |", flush=True)
+                    assert not rig.failures(), rig.failures()
+                    if rig.host:
+                        rig.host.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

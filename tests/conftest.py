@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import settings
+
+pytest.register_assert_rewrite("support")
+
+from support import Rig  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def rig(tmp_path):
+    rig = Rig(tmp_path)
+    yield rig
+    if rig.host:
+        rig.host.close()
+
+
+@pytest.fixture(params=["5.1", "5.4"])
+def lua(request, rig):
+    """Writes a Lua mod, in each version of Lua."""
+
+    def write(source, id="m", manifest=""):
+        rig.write(f"mods/{id}/mod.toml", f'lua = "{request.param}"\n{manifest}')
+        return rig.mod(f"{id}/main.lua", source)
+
+    return write

@@ -1,0 +1,119 @@
+"""Real files, real file events and real time."""
+
+import shutil
+import sys
+
+import pytest
+
+
+def source(text):
+    return f'require("hardpoint").log("{text}")\n'
+
+
+def logged(rig, text):
+    rig.until(lambda: text in rig.logs())
+
+
+def counts(rig):
+    return [len(rig.events(name)) for name in ("mod_reloaded", "mod_stopped", "mod_failed")]
+
+
+@pytest.mark.parametrize("watch", ["events", "poll"])
+def test_a_new_mod_and_a_quick_same_size_change_both_run(rig, watch):
+    rig.open(watch=True, settings={"host.watch": watch})
+    for text in "AB":
+        rig.mod("a.py", f"@hookimpl\ndef on_start(hp): hp.log('{text}')")
+        logged(rig, text)
+    assert [each.event for each in rig.seen] == ["mod_started", "log", "mod_reloaded", "log"]
+
+
+def test_each_way_of_saving_is_one_reload(rig):
+    path = rig.write("mods/a.lua", source(0))
+    rig.open(watch=True)
+    with path.open("w") as file:
+        rig.idle(0.4)
+        file.write(source(1))
+    logged(rig, "1")
+    for text in "23":
+        rig.write("mods/a.lua.tmp", source(text)).replace(path)
+        logged(rig, text)
+    backup = path.rename(path.with_name("a.lua~"))
+    rig.idle(0.4)
+    path.write_text(source(4))
+    backup.unlink()
+    logged(rig, "4")
+    path.touch()
+    rig.idle(1.5)
+    assert (rig.logs(), counts(rig)) == (list("01234"), [4, 0, 0])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports that a file has been closed")
+def test_half_of_a_slow_upload_never_runs_even_if_it_compiles(rig):
+    path = rig.write("mods/a.lua", source("old"))
+    rig.open(watch=True)
+    with path.open("w") as file:
+        for text in ("one", "two"):
+            file.write(source(text))
+            file.flush()
+            rig.idle(1.0)
+    logged(rig, "two")
+    assert (rig.logs(), counts(rig)) == (["old", "one", "two"], [1, 0, 0])
+
+
+def test_subfolders_manifests_and_settings_reload(rig):
+    rig.mod("m/main.lua", 'hp.log(require("lib.util") .. hp.settings.n)')
+    rig.write("mods/m/lib/util.lua", 'return "a"')
+    rig.write("mods/m/mod.toml", "[settings]\nn = 1")
+    rig.open(watch=True)
+    for name, text, line in [
+        ("mods/m/lib/util.lua", 'return "b"', "b1"),
+        ("mods/m/mod.toml", "[settings]\nn = 2", "b2"),
+        ("mission.toml", "[m]\nn = 3", "b3"),
+        ("mission.custom.toml", "[m]\nn = 4", "b4"),
+    ]:
+        rig.write(name, text)
+        logged(rig, line)
+    assert counts(rig) == [4, 0, 0]
+
+
+def test_a_deleted_mod_stops(rig):
+    rig.write("mods/m/main.lua", source("x"))
+    rig.open(watch=True)
+    shutil.rmtree(rig.mods / "m")
+    rig.until(lambda: rig.events("mod_stopped"))
+    assert counts(rig) == [0, 1, 0]
+
+
+def test_a_replaced_mods_folder_is_still_watched(rig):
+    rig.write("mods/a.lua", source(0))
+    rig.open(watch=True)
+    shutil.rmtree(rig.mods)
+    rig.write("mods/a.lua", source(1))
+    logged(rig, "1")
+    rig.write("new/a.lua", source(2))
+    rig.mods.rename(rig.folder / "old")
+    (rig.folder / "new").rename(rig.mods)
+    logged(rig, "2")
+    rig.write("mods/a.lua", source(3))
+    logged(rig, "3")
+    assert counts(rig) == [3, 0, 0]
+
+
+def test_a_mod_folder_linked_in_later_is_followed(rig):
+    rig.mods.mkdir()
+    rig.open(watch=True)
+    real = rig.write("elsewhere/main.lua", source(1))
+    (rig.mods / "m").symlink_to(real.parent, target_is_directory=True)
+    logged(rig, "1")
+    real.write_text(source(2))
+    logged(rig, "2")
+
+
+def test_mods_saved_together_reload_in_load_order(rig):
+    for id in "ab":
+        rig.write(f"mods/{id}.lua", source("old"))
+    rig.open(watch=True)
+    for id in "ba":
+        rig.write(f"mods/{id}.lua", source(id))
+    logged(rig, "b")
+    assert rig.logs() == ["old", "old", "a", "b"]

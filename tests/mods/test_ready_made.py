@@ -1,0 +1,31 @@
+from hardpoint import Host
+from support import ROOT, unit
+
+
+def test_the_convoy_story_is_told_within_a_minute(rig):
+    with Host.open(ROOT / "examples/convoy", watch=False, listeners=[rig.seen.append]) as host:
+        host.advance(59)
+        assert host.use("world").units({"side": "red"}) == ()
+    assert len(rig.events("seeker.hit")) == 3
+    assert (rig.failures(), rig.warnings()) == ([], [])
+
+
+def test_a_python_spotter_guides_a_lua_bomb(rig):
+    tank = unit("T", route=[{"x": 1000, "z": 0}])
+    rig.open([tank], mods=[ROOT / "mods/spotter", ROOT / "mods/glide_bomb"]).advance(11)
+    assert rig.logs() == ["Bomb away.", "The bomb hit T."]
+
+
+def test_two_jtacs_take_one_target_each(rig):
+    scouts = [unit(name, "blue", "helicopter", y=300) for name in ("A", "B")]
+    host = rig.open([*scouts, unit("T1", x=500), unit("T2", x=-500)], mods=[ROOT / "mods/jtac"])
+    host.advance(2)
+    assert {spot.designator: spot.target for spot in host.use("designations").all()} == {"A": "T1", "B": "T2"}
+
+
+def test_a_missile_misses_when_the_laser_goes_out(rig):
+    host = rig.open([unit("V", "blue", "plane", y=1000), unit("T", x=5000)], mods=[ROOT / "mods/seeker"])
+    host.use("designations").publish("d", 1688, {"x": 5000, "z": 0})
+    host.advance(20)
+    assert rig.logs()[-1] == "Missile 1 lost the laser, and missed."
+    assert host.use("world").unit("T")

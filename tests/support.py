@@ -1,0 +1,148 @@
+"""What most tests need: a mission in a temporary folder, a host on it, and the events that it sends."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+from hardpoint import Host
+
+ROOT = Path(__file__).parent.parent
+PREAMBLES = {".lua": 'local hp = require("hardpoint"); ', ".py": "from hardpoint import hookimpl\n"}
+COMMAND = [sys.executable, "-m", "hardpoint"]
+
+
+def unit(name, side="red", kind="vehicle", x=0, z=0, y=None, **more):
+    return {"name": name, "side": side, "kind": kind, "position": {"x": x, "y": y, "z": z}, **more}
+
+
+def point(x, y, z):
+    return {"x": x, "y": y, "z": z}
+
+
+def on_start(body):
+    """A Python mod that does `body` when it starts. Its first line is line 4 of the file."""
+    return "@hookimpl\ndef on_start(hp):\n" + textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+
+
+def skip_without(thing, reason):
+    """In CI, where everything is installed, a skip would hide a fault."""
+    if not thing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return thing
+
+
+def corpus(name):
+    folder = os.environ.get("HARDPOINT_CORPUS")
+    if not folder:
+        pytest.skip("set HARDPOINT_CORPUS to the folder of real missions and terrain")
+    return Path(folder) / name
+
+
+def hardpoint(*args, **options):
+    command = [*COMMAND, *map(str, args)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+def wait_for(condition, poke=lambda: None, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        poke()
+        time.sleep(0.01)
+    return result
+
+
+class Rig:
+    def __init__(self, folder):
+        self.folder = folder
+        self.mods = folder / "mods"
+        self.host = None
+        self.seen = []
+        self.write("mission.toml", "")
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def mod(self, name, source):
+        """Write a mod's file. Lua's line numbers are as in `source`; Python's are one higher."""
+        preamble = PREAMBLES.get(Path(name).suffix, "")
+        return self.write(f"mods/{name}", preamble + textwrap.dedent(source).strip("\n") + "\n")
+
+    def open(self, units=(), settings=(), watch=False, **options):
+        settings = {**dict(settings), **({"world.units": list(units)} if units else {})}
+        self.host = Host.open(self.folder, settings=settings, watch=watch, listeners=[self.seen.append], **options)
+        return self.host
+
+    def save(self, name, source):
+        self.mod(name, source)
+        self.host.reload()
+
+    def events(self, name):
+        return [each.data for each in self.seen if each.event == name]
+
+    def logs(self, source=None):
+        lines = [each for each in self.seen if each.event == "log" and each.data.level == "info"]
+        return [each.data.text for each in lines if source in (None, each.source)]
+
+    def warnings(self):
+        return [log.text for log in self.events("log") if log.level == "warning"]
+
+    def failures(self):
+        return self.events("mod_failed")
+
+    def failure(self):
+        (failure,) = self.failures()
+        return failure
+
+    def status(self):
+        return {mod.id: mod.status for mod in self.host.mods()}
+
+    def until(self, condition):
+        """Run frames, in real time, until a watched file has had its effect."""
+        return wait_for(condition, lambda: self.host.step(0.05))
+
+    def idle(self, seconds):
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
+
+
+class Process:
+    """`hardpoint run` as a real process, with its events in a file."""
+
+    def __init__(self, folder, *args, name="run", **options):
+        self._events, self._output = folder / f"{name}.jsonl", folder / f"{name}.txt"
+        self._events.unlink(missing_ok=True)
+        with self._output.open("w") as output:
+            command = [*COMMAND, "run", *map(str, args), "--events", str(self._events)]
+            self.popen = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.popen.kill()
+        self.popen.wait()
+
+    def output(self):
+        return self._output.read_text(encoding="utf-8")
+
+    def events(self, name=None):
+        lines = self._events.read_text().split("\n")[:-1] if self._events.exists() else []
+        return [event for event in map(json.loads, lines) if name in (None, event["event"])]
+
+    def wait_for(self, name, count=1, seconds=30, **fields):
+        def matches():
+            found = [each for each in self.events(name) if fields.items() <= each["data"].items()]
+            assert len(found) >= count or self.popen.poll() is None, self.output()
+            return found[count - 1 :]
+
+        return wait_for(matches, seconds=seconds)[0]
