@@ -13,7 +13,12 @@ Missile = dict[str, Any]
 @hookimpl
 def on_start(hp: Mod) -> None:
     hp.state.setdefault("fired", 0)
-    flight: System = hp.system("flight", lambda missiles, dt: [fly(hp, flight, each, dt) for each in missiles])
+
+    def fly_all(missiles: list[Missile], dt: float) -> None:
+        for missile in missiles:
+            fly(hp, flight, missile, dt)
+
+    flight = hp.system("flight", fly_all)
     # The missile lives in hp.state, so it flies on through a reload.
     if hp.state.get("missile"):
         flight.add(hp.state["missile"])

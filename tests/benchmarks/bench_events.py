@@ -20,7 +20,11 @@ class Prober:
     events = (Probe,)
 
     def __init__(self, hp):
-        hp.provide("prober", {"fire": lambda: hp.emit(Probe("Hawk", "blue", 1688, 1.0, 2.0, 3.0))})
+        def fire(count: int = 1) -> None:
+            for _ in range(count):
+                hp.emit(Probe("Hawk", "blue", 1688, 1.0, 2.0, 3.0))
+
+        hp.provide("prober", {"fire": fire})
 
 
 def bench_python_handlers(rig):
@@ -39,10 +43,15 @@ def bench_python_handlers(rig):
         exec("import pluggy\n@pluggy.HookimplMarker('plain')\ndef on_probe(hp, event): pass", vars(module))
         manager.register(module)
     hook = manager.hook.on_probe
-    ours, plain = side_by_side(
-        fire, lambda: hook(hp=None, event=Probe("Hawk", "blue", 1688, 1.0, 2.0, 3.0)), repeats=300
+
+    def plain_calls():
+        for _ in range(10):
+            hook(hp=None, event=Probe("Hawk", "blue", 1688, 1.0, 2.0, 3.0))
+
+    ours, plain = side_by_side(lambda: fire(10), plain_calls, repeats=50, per=10)
+    yield at_most(
+        "an event to 100 Python handlers, isolated and timed, ten to a frame", ours, "a pluggy call", plain, 0.5
     )
-    yield at_most("an event to 100 Python handlers, isolated and timed", ours, "a pluggy call", plain, 0.5)
 
 
 BARE = """

@@ -66,14 +66,13 @@ class Runner:
             for task in tasks:
                 self.current = owner = task.owner
                 if owner.alive:
-                    self.called_at = began = now
+                    self.called_at = now
                     function = task.function
                     try:
                         function() if bare else function(argument)
                     except BaseException as error:
                         self.fail(owner, error, function)
-                    now = clock()
-                    owner.seconds += now - began
+                    owner.seconds -= now - (now := clock())
                     if now > counted_from and owner.limits:
                         self._charge(owner, function, now)
         finally:
