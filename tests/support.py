@@ -8,6 +8,7 @@ import textwrap
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from hardpoint import Host
@@ -76,6 +77,12 @@ class Rig:
         """Write a mod's file. Lua's line numbers are as in `source`; Python's are one higher."""
         preamble = PREAMBLES.get(Path(name).suffix, "")
         return self.write(f"mods/{name}", preamble + textwrap.dedent(source).strip("\n") + "\n")
+
+    def ridge(self, height=1000, name="N00E000.hgt"):
+        """A tile at sea level, with a ridge one cell wide that runs east at x = 2,027 m."""
+        heights = np.zeros((1201, 1201), dtype=">i2")
+        heights[1200 - 22] = height
+        return {"world.terrain": str(self.write(name, heights.tobytes()))}
 
     def open(self, units=(), settings=(), watch=False, **options):
         settings = {**dict(settings), **({"world.units": list(units)} if units else {})}

@@ -82,6 +82,10 @@ class PluginHandle(Mod):
         """Call `f()` now, or, while a mod is starting, only once its start has worked."""
         self._kernel.trial.defer(f)
 
+    def if_start_fails(self, undo: Callable[[], object]) -> None:
+        """While a mod is starting, call `undo()` should that start fail. At other times, do nothing."""
+        self._kernel.trial.on_failure(undo)
+
     def post(self, f: Callable[[], object]) -> None:
         """Call `f()` at the start of the next frame. This alone is safe to call from another thread."""
         self._kernel.inbox.append(Task(self._owner, f))

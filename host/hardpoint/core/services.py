@@ -70,9 +70,10 @@ class Services:
             caller.check_alive()
         if signature.takes_callbacks:
             return self._call_with_callbacks(caller, self._functions[service][name], args)
+        args = signature.arguments(args, None, trusted=not caller.limits and caller is not self._runner.host)
         if signature.shares_result:
-            return self._runner.call(owner, function, signature.arguments(args, None), caller)
-        return self._invoke(caller, self._functions[service][name], signature.arguments(args, None))
+            return self._runner.call(owner, function, args, caller)
+        return self._invoke(caller, self._functions[service][name], args)
 
     def _call_with_callbacks(self, caller: Owner, function: _Function, args: Sequence[Any]) -> Any:
         given: list[Callback] = []
@@ -83,7 +84,7 @@ class Services:
             given.append(Callback(self._runner, caller, value))
             return given[-1]
 
-        result = self._invoke(caller, function, function.signature.arguments(args, wrap))
+        result = self._invoke(caller, function, function.signature.arguments(args, wrap, trusted=False))
         if not given:
             return result
         function.owner.callback_givers.add(caller.id)

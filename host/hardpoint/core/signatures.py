@@ -1,12 +1,14 @@
 """What a service function takes and gives, read from its type annotations."""
 
 import inspect
+import types
 import typing
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from hardpoint.core.errors import BadValue, HardpointError
 from hardpoint.core.ownership import Handle
+from hardpoint.core.records import Record
 from hardpoint.core.shapes import ANY, Shape, shape_of, share
 from hardpoint.core.values import Wrap
 
@@ -20,20 +22,23 @@ class Signature:
         shapes = [shape_of(hints.get(parameter.name, Any)) for parameter in fixed]
         self._names = [parameter.name for parameter in fixed]
         self._converters = [shape.convert for shape in shapes]
+        self._records = [_frozen_records(hints.get(parameter.name)) for parameter in fixed]
         self._required = sum(parameter.default is parameter.empty for parameter in fixed)
         self._variadic = any(parameter.kind is parameter.VAR_POSITIONAL for parameter in parameters)
         self._result: Shape = shape_of(hints.get("return", Any))
         self.takes_callbacks = self._variadic or any(shape.callbacks for shape in shapes)
         self.shares_result = trusted and self._result.frozen
 
-    def arguments(self, given: Sequence[Any], wrap: Wrap) -> list[Any]:
-        converters = self._converters
+    def arguments(self, given: Sequence[Any], wrap: Wrap, trusted: bool) -> list[Any]:
+        """A `trusted` caller's records are taken as they are."""
+        converters, trusted = self._converters, trusted and not self._variadic
         if not self._required <= len(given) <= len(converters):
             converters = self._converters_for(len(given))
         converted, index = [], 0
         try:
             for value in given:
-                converted.append(converters[index](value, wrap))
+                ready = trusted and type(value) in self._records[index]
+                converted.append(value if ready else converters[index](value, wrap))
                 index += 1
         except BadValue as error:
             name = self._names[index] if index < len(self._names) else f"argument {index + 1}"
@@ -53,6 +58,13 @@ class Signature:
             return self._converters + [ANY.convert] * (count - len(self._converters))
         names = [name if i < self._required else f"{name}?" for i, name in enumerate(self._names)]
         raise HardpointError(f"{self.label} takes ({', '.join(names)}), but was given {count} argument(s).")
+
+
+def _frozen_records(hint: Any) -> tuple[type, ...]:
+    kinds = typing.get_args(hint) if isinstance(hint, types.UnionType) else (hint,)
+    return tuple(
+        kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Record) and shape_of(kind).frozen
+    )
 
 
 def _read(function: Callable[..., Any]) -> tuple[dict[str, Any], list[inspect.Parameter]]:

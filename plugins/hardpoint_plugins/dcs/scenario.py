@@ -6,6 +6,7 @@ from typing import Any
 
 from hardpoint import BadValue, MissionError, Place, convert
 from hardpoint_plugins.dcs.miz import REMEDY, Miz, MizGroup, MizPoint, MizUnit, MizZone
+from hardpoint_plugins.dcs.theatres import projection_of
 from hardpoint_plugins.world import Scenario, UnitSpec, Zone
 
 ATTRIBUTES = {
@@ -31,7 +32,7 @@ def scenario_of(miz: Miz, file: str, warn: Callable[[str], None]) -> Scenario:
         zones = [convert(_zone(zone, index), Zone, f"zone {index}") for index, zone in enumerate(miz.zones, 1)]
     except BadValue as error:
         raise MissionError(f"is damaged: {error}. {REMEDY}", Place(file)) from None
-    return Scenario(tuple(units.values()), tuple(zones))
+    return Scenario(tuple(units.values()), tuple(zones), projection_of(miz.theatre))
 
 
 def _unit(name: str, unit: MizUnit, group: MizGroup) -> dict[str, Any]:

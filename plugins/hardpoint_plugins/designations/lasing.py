@@ -5,7 +5,14 @@ import msgspec
 from hardpoint import PluginHandle
 from hardpoint_plugins.designations.records import Reason
 from hardpoint_plugins.designations.registry import Registry, Report
-from hardpoint_plugins.world import Position, Unit, World
+from hardpoint_plugins.world import Point, Position, Unit, World
+
+EYE_HEIGHT = 2.0
+"""A unit's position is at its feet, from where the least bump would hide everything."""
+
+
+def _raised(position: Position) -> Point:
+    return Point(x=position.x, y=position.y + EYE_HEIGHT, z=position.z)
 
 
 class Lasing:
@@ -16,9 +23,11 @@ class Lasing:
 
     def obstacle(self, designator: Unit | None, spot: Position) -> Reason | None:
         """A designator that is no unit is nowhere in particular, so nothing stands in its way."""
-        if designator and designator.position.distance_to(spot) > self._registry.settings.lase_range:
+        if designator is None:
+            return None
+        if designator.position.distance_to(spot) > self._registry.settings.lase_range:
             return "out_of_range"
-        return None
+        return None if self._world.visible(_raised(designator.position), _raised(spot)) else "out_of_los"
 
     def update(self) -> None:
         if self._registry.lases:

@@ -7,7 +7,7 @@ from msgspec import Meta
 from hardpoint import Event, Record
 from hardpoint_plugins.world import Position
 
-Reason = Literal["removed", "expired", "owner_stopped", "target_dead", "designator_dead", "out_of_range"]
+Reason = Literal["removed", "expired", "owner_stopped", "target_dead", "designator_dead", "out_of_range", "out_of_los"]
 _Positive = Annotated[float, Meta(gt=0, le=1e9)]
 _IN_WORDS: dict[Reason, str] = {
     "removed": "switched off",
@@ -16,6 +16,7 @@ _IN_WORDS: dict[Reason, str] = {
     "target_dead": "the target is dead",
     "designator_dead": "the designator is dead",
     "out_of_range": "the target is out of range",
+    "out_of_los": "terrain hides the target",
 }
 
 

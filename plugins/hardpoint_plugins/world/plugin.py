@@ -21,11 +21,12 @@ from hardpoint_plugins.world.records import (
     Zone,
 )
 from hardpoint_plugins.world.service import World
-from hardpoint_plugins.world.terrain import Terrain
+from hardpoint_plugins.world.terrain.setting import TerrainSetting, make_terrain
 
 
 class WorldSettings(Record, frozen=True):
     source: str | None = None
+    terrain: TerrainSetting = "flat"
     units: tuple[UnitSpec, ...] = ()
     zones: tuple[Zone, ...] = ()
     players: dict[Name, str] = {}  # noqa: RUF012 (msgspec copies an empty default)
@@ -45,12 +46,12 @@ class WorldPlugin:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._settings = hp.settings_as(WorldSettings)
-        self._population = Population(Terrain())
 
     @hookimpl
     def on_start(self) -> None:
         hp, settings, source = self._hp, self._settings, self._open_source()
         self._refuse_namesakes(source)
+        self._population = Population(make_terrain(hp, settings.terrain, source))
         world = World(hp, self._population, Scenario(source.units + settings.units, source.zones + settings.zones))
         for player, unit in settings.players.items():
             try:

@@ -1,14 +1,17 @@
-"""The live units, and the schedule of their arrivals."""
+"""The live units: which square of the map each is in, and when each next needs attention."""
 
 import heapq
 import itertools
 import math
+from collections.abc import Iterable
 
 from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.records import Position, UnitSpec
 from hardpoint_plugins.world.terrain import Terrain
 
+SQUARE_METRES = 1000.0
 _ROUNDING = 1e-9
+Square = tuple[int, int]
 
 
 class Population:
@@ -17,7 +20,11 @@ class Population:
         self.now = 0.0
         self.bodies: dict[str, Body] = {}
         self._serials = itertools.count()
-        self._arrivals: list[tuple[float, int, str]] = []
+        self._squares: dict[Square, dict[str, Body]] = {}
+        self._square_of: dict[str, Square] = {}
+        self._due: dict[str, float] = {}
+        """When each moving unit reaches its waypoint or leaves its square."""
+        self._schedule: list[tuple[float, int, str]] = []
 
     def add(self, spec: UnitSpec) -> Body:
         self.bodies[spec.name] = body = Body(spec, next(self._serials), self.terrain, self.now)
@@ -26,25 +33,60 @@ class Population:
 
     def remove(self, body: Body) -> None:
         del self.bodies[body.name]
+        self._due.pop(body.name, None)
+        self._leave_square(body.name)
 
     def changed_course(self, body: Body) -> None:
+        name, velocity, elapsed = body.name, body.velocity, self.now - body.departed
+        x, z = body.origin.x + velocity.x * elapsed, body.origin.z + velocity.z * elapsed
+        square = (int(x // SQUARE_METRES), int(z // SQUARE_METRES))
+        if self._square_of.get(name) != square:
+            self._leave_square(name)
+            self._square_of[name] = square
+            self._squares.setdefault(square, {})[name] = body
         if body.arrives == math.inf:
+            self._due.pop(name, None)
             return
-        heapq.heappush(self._arrivals, (body.arrives, body.serial, body.name))
-        if len(self._arrivals) > 2 * len(self.bodies) + 100:
-            moving = (each for each in self.bodies.values() if each.arrives < math.inf)
-            self._arrivals[:] = sorted((each.arrives, each.serial, each.name) for each in moving)
+        leaves = self.now + min(_time_to_edge(x, velocity.x), _time_to_edge(z, velocity.z))
+        self._due[name] = due = min(body.arrives, max(leaves, self.now + 2 * _ROUNDING))
+        heapq.heappush(self._schedule, (due, body.serial, name))
+        if len(self._schedule) > 2 * len(self._due) + 100:
+            self._schedule[:] = sorted((due, self.bodies[name].serial, name) for name, due in self._due.items())
 
     def advance(self, now: float) -> None:
-        self.now, arrivals = now, self._arrivals
-        while arrivals and arrivals[0][0] <= now + _ROUNDING:
-            due, _, name = heapq.heappop(arrivals)
-            body = self.bodies.get(name)
-            if body and body.arrives == due:
-                body.arrive()
+        self.now, schedule = now, self._schedule
+        while schedule and schedule[0][0] <= now + _ROUNDING:
+            due, _, name = heapq.heappop(schedule)
+            if self._due.get(name) == due:
+                body = self.bodies[name]
+                while body.arrives <= now + _ROUNDING:
+                    body.arrive()
                 self.changed_course(body)
 
-    def within(self, centre: Position, radius: float) -> list[Body]:
-        """Nearest first."""
-        found = [(body.position(self.now).distance_to(centre), body.name) for body in self.bodies.values()]
-        return [self.bodies[name] for distance, name in sorted(found) if distance <= radius]
+    def around(self, centre: Position, radius: float) -> Iterable[Body]:
+        """Every unit within `radius`, among a few more."""
+        if radius / SQUARE_METRES > math.sqrt(len(self.bodies)):
+            return self.bodies.values()
+        found: list[Body] = []
+        for row in _squares_spanned(centre.x, radius):
+            gap = max(0.0, abs((row + 0.5) * SQUARE_METRES - centre.x) - SQUARE_METRES / 2 - 1)
+            for column in _squares_spanned(centre.z, math.sqrt(max(0.0, radius * radius - gap * gap))):
+                if square := self._squares.get((row, column)):
+                    found += square.values()
+        return found
+
+    def _leave_square(self, name: str) -> None:
+        if square := self._square_of.pop(name, None):
+            del self._squares[square][name]
+            if not self._squares[square]:
+                del self._squares[square]
+
+
+def _squares_spanned(centre: float, radius: float) -> range:
+    """With a metre to spare, for a unit that is just crossing an edge."""
+    return range(int((centre - radius - 1) // SQUARE_METRES), int((centre + radius + 1) // SQUARE_METRES) + 1)
+
+
+def _time_to_edge(position: float, speed: float) -> float:
+    within = position % SQUARE_METRES
+    return math.inf if speed == 0 else (SQUARE_METRES - within) / speed if speed > 0 else within / -speed

@@ -116,6 +116,8 @@ class Scenario(Record, frozen=True):
 
     units: tuple[UnitSpec, ...] = ()
     zones: tuple[Zone, ...] = ()
+    projection: str | None = None
+    """The map's PROJ string, whose northing is x and easting is z."""
 
 
 class UnitSpawned(Event, frozen=True):

@@ -65,20 +65,16 @@ class World:
 
     def units(self, filter: UnitFilter | None = None) -> tuple[Unit, ...]:
         """The live units that match every key of the filter: oldest first, or with `near`, nearest first."""
-        bodies: Iterable[Body] = self._bodies.values()
-        if filter:
-            if filter.near:
-                radius = math.inf if filter.radius is None else filter.radius
-                bodies = self._population.within(self.locate(filter.near), radius)
-            elif filter.radius is not None:
+        now, filter = self._population.now, filter or UnitFilter()
+        if filter.near is None:
+            if filter.radius is not None:
                 raise HardpointError("world.units: a `radius` needs a `near` position to count from.")
-            for field in ("side", "kind", "type", "group"):
-                if (wanted := getattr(filter, field)) is not None:
-                    bodies = [body for body in bodies if getattr(body, field) == wanted]
-            if filter.attribute is not None:
-                bodies = [body for body in bodies if filter.attribute in body.attributes]
-        now = self._population.now
-        return tuple(body.unit(now) for body in bodies)
+            return tuple(body.unit(now) for body in _matching(self._bodies.values(), filter))
+        centre, radius = self.locate(filter.near), math.inf if filter.radius is None else filter.radius
+        nearby = _matching(self._population.around(centre, radius), filter)
+        units = [body.unit(now) for body in nearby if body.map_distance(centre, now) <= radius]
+        ranked = sorted((unit.position.distance_to(centre), unit.name, unit) for unit in units)
+        return tuple(unit for distance, _, unit in ranked if distance <= radius)
 
     def spawn(self, unit: UnitSpec) -> Unit:
         """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
@@ -113,6 +109,16 @@ class World:
         """Whether the straight line between two points clears the ground."""
         start, end = self.locate(a), self.locate(b)
         return self._population.terrain.visible(start.x, start.y, start.z, end.x, end.y, end.z)
+
+    def heights(self, points: tuple[Point, ...]) -> tuple[float, ...]:
+        """`height` for many points at once."""
+        return tuple(self._population.terrain.heights([(point.x, point.z) for point in points]))
+
+    def visible_from(self, a: Point, points: tuple[Point, ...]) -> tuple[bool, ...]:
+        """`visible` from one point to each of many."""
+        start = self.locate(a)
+        rays = [(start.x, start.y, start.z, end.x, end.y, end.z) for end in map(self.locate, points)]
+        return tuple(self._population.terrain.visible_all(rays))
 
     def locate(self, point: Point) -> Position:
         """The point with its `y` filled in."""
@@ -211,3 +217,10 @@ class World:
             self._hp.emit(PlayerLeft(body.player, body.name, body.side))
             del self._players[body.player]
             body.player = None
+
+
+def _matching(bodies: Iterable[Body], filter: UnitFilter) -> Iterable[Body]:
+    for field in ("side", "kind", "type", "group"):
+        if (wanted := getattr(filter, field)) is not None:
+            bodies = [body for body in bodies if getattr(body, field) == wanted]
+    return bodies if filter.attribute is None else [body for body in bodies if filter.attribute in body.attributes]

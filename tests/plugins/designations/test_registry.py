@@ -109,12 +109,13 @@ LASERS = {
     [
         ("destroy", ["T"], "target_dead"),
         ("destroy", ["Hawk"], "designator_dead"),
-        ("move", ["T", {"x": 10_001, "z": 0}], "out_of_range"),
+        ("move", ["T", {"x": 500, "z": 10_001}], "out_of_range"),
+        ("move", ["T", {"x": 3000, "z": 0}], "out_of_los"),
     ],
 )
 def test_a_lase_ends_with_one_event_that_gives_the_reason(rig, mod, call, args, reason):
     rig.mod(mod, LASERS[mod])
-    host = rig.open([unit("Hawk", "blue", "helicopter", y=100), unit("T", x=500)])
+    host = rig.open([unit("Hawk", "blue", "helicopter", y=100), unit("T", x=500)], rig.ridge())
     getattr(host.use("world"), call)(*args)
     host.step(0.05)
     assert host.use("designations").nearest(1688, ORIGIN) is None

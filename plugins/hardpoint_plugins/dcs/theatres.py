@@ -1,0 +1,24 @@
+"""Each DCS map is a transverse Mercator on WGS84. The figures are those that pydcs 1.0.0 measured."""
+
+# Central meridian, false easting, false northing.
+_THEATRES = {
+    "Afghanistan": (63, -300150, -3759657),
+    "Caucasus": (33, -99517, -4998115),
+    "Falklands": (-57, 147640, 5815417),
+    "GermanyCW": (21, 35427.62, -6061633.128),
+    "Kola": (21, -62702, -7543625),
+    "MarianaIslands": (147, 238418, -1491840),
+    "Nevada": (-117, -193996.81, -4410028.064),
+    "Normandy": (-3, -195526, -5484813),
+    "PersianGulf": (57, 75756, -2894933),
+    "SinaiMap": (33, 169222, -3325313),
+    "Syria": (39, 282801, -3879866),
+    "TheChannel": (3, 99376, -5636889),
+}
+
+
+def projection_of(theatre: str) -> str | None:
+    if theatre not in _THEATRES:
+        return None
+    meridian, east, north = _THEATRES[theatre]
+    return f"+proj=tmerc +lat_0=0 +lon_0={meridian} +k_0=0.9996 +x_0={east} +y_0={north} +ellps=WGS84 +units=m"
