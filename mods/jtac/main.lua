@@ -15,12 +15,23 @@ local function designators()
   return #hp.settings.designators > 0 and units or world.units({ side = hp.settings.side, kind = "helicopter" })
 end
 
+local function candidates(designator)
+  if not hp.settings.use_recon then
+    return world.units({ side = enemy, kind = "vehicle", near = designator.position, radius = 10000 })
+  end
+  local scan, units = designator.player and hp.use("recon").active_scan(designator.player), {}
+  for _, target in ipairs(scan and scan.targets or {}) do
+    units[#units + 1] = world.unit(target.unit)
+  end
+  return units
+end
+
 local function find_target(designator)
   local taken = {}
   for _, spot in ipairs(designations.all()) do
     taken[spot.target or ""] = true
   end
-  for _, unit in ipairs(world.units({ side = enemy, kind = "vehicle", near = designator.position, radius = 10000 })) do
+  for _, unit in ipairs(candidates(designator)) do
     if not taken[unit.name] and designations.can_lase(designator.name, unit.name) then
       return unit
     end

@@ -7,6 +7,21 @@ def test_the_convoy_story_is_told_within_a_minute(rig):
         host.advance(59)
         assert host.use("world").units({"side": "red"}) == ()
     assert len(rig.events("seeker.hit")) == 3
+    assert rig.events("recon_scan")[0].targets == ()
+
+    def first(event, test):
+        return next(index for index, each in enumerate(rig.seen) if each.event == event and test(each.data))
+
+    chain = [
+        first("recon_scan_refresh", lambda scan: [target.unit for target in scan.new_targets] == ["Lead tank"]),
+        first("designation_published", lambda spot: spot.target == "Lead tank"),
+        first("seeker.hit", lambda hit: hit["unit"] == "Lead tank"),
+        first(
+            "recon_scan_refresh",
+            lambda scan: [(t.unit, t.reason) for t in scan.lost_targets] == [("Lead tank", "dead")],
+        ),
+    ]
+    assert chain == sorted(chain)
     assert (rig.failures(), rig.warnings()) == ([], [])
 
 

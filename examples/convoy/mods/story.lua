@@ -5,8 +5,10 @@ local world = hp.use("world")
 
 if not hp.state.convoys then
   hp.state.convoys = 1
-  hp.log("A red convoy is on the road. Hawk will mark it with a laser, and Viper will fire at the spot.")
+  hp.log("A red convoy is behind the ridge. Hawk will find it and lase it, and Viper will fire at the spot.")
   hp.log("Try it: edit examples/convoy/mods/story.lua or mods/jtac/main.lua, and save.")
+  hp.use("recon").toggle_layer("Hawk 1-1", "ground_vehicles")
+  hp.use("recon").start("Hawk 1-1")
 end
 
 hp.on("unit_destroyed", function()
@@ -27,7 +29,7 @@ hp.every(60, function()
       side = "red",
       kind = "vehicle",
       type = "Ural-375",
-      position = { x = 3000, z = 1200 + 80 * place },
+      position = { x = 3000, z = 1120 + 60 * place },
       route = { { x = 3000, z = -3000, speed = 12 } },
     })
   end
