@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hardpoint.cli.options import finite, run_options
+    from hardpoint.cli.report import Report
     from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, suggest
     from hardpoint.core.events import Emitted
     from hardpoint.core.holdings import Holdings
@@ -35,16 +37,21 @@ __all__ = [
     "Place",
     "PluginHandle",
     "Record",
+    "Report",
     "System",
     "SystemInfo",
     "convert",
+    "finite",
     "hookimpl",
     "hookspec",
+    "run_options",
     "suggest",
 ]
 
 # Imported on first use, so that `hardpoint --help` need not load the host.
 _HOMES = {
+    "cli.options": "finite run_options",
+    "cli.report": "Report",
     "core.errors": "BadValue HardpointError MissionError Place suggest",
     "core.events": "Emitted",
     "core.holdings": "Holdings",

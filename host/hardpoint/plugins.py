@@ -11,7 +11,7 @@ from hardpoint.core.faults import failure, locate
 from hardpoint.core.holdings import Holdings
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ordering import find_cycle, stable_order
-from hardpoint.core.ownership import Owner
+from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.runner import Task
 from hardpoint.handle import Memory, Mod
 from hardpoint.hookspecs import Hooks
@@ -77,6 +77,14 @@ class PluginHandle(Mod):
     ) -> Holdings[K, V]:
         """A map whose entries belong to the mods that call this plugin. `kind` is a plural, for messages."""
         return Holdings(self._kernel.trial, self._holder, kind, changed, dropped, inherited)
+
+    def every_for_caller(self, seconds: float, f: Callable[[], object]) -> Handle:
+        """A timer that belongs to the calling mod, and runs on its time."""
+        return self._kernel.timers.add(self._holder(), seconds, f, repeats=True)
+
+    def report(self, problem: str) -> None:
+        """Send a `mod_failed` for this plugin, about something that the admin must mend."""
+        self._kernel.report(failure(self.id, "callback", MissionError(problem)))
 
     def defer(self, f: Callable[[], object]) -> None:
         """Call `f()` now, or, while a mod is starting, only once its start has worked."""

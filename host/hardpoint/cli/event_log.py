@@ -45,10 +45,8 @@ class EventLog:
 
 
 @contextlib.contextmanager
-def open_event_log(name: str | None, complain: Callable[[str], None]) -> Iterator[Listener | None]:
-    if name is None:
-        yield None
-    elif name == "-":
+def open_event_log(name: str, complain: Callable[[str], None]) -> Iterator[Listener]:
+    if name == "-":
         log = EventLog(sys.stdout, "standard output", complain)
         with contextlib.redirect_stdout(sys.stderr):  # a Python mod's print must not land among the events
             yield log

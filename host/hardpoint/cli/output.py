@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TextIO
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 from rich.tree import Tree
 
@@ -40,12 +40,13 @@ class _Console(Console):
 
 
 class Output:
-    def __init__(self, stream: TextIO, verbose: bool) -> None:
+    def __init__(self, stream: TextIO, verbose: bool, show_peer: bool = False) -> None:
         if isinstance(stream, io.TextIOWrapper):  # an older Windows console cannot show every name
             stream.reconfigure(errors="backslashreplace")
         self.closing = False
         self._console = _Console(file=stream, soft_wrap=True, highlight=False)
         self._verbose = verbose
+        self._show_peer = show_peer
 
     def event(self, emitted: Emitted) -> None:
         data = emitted.data
@@ -62,9 +63,10 @@ class Output:
                 text += f"\n{data.traceback}"
         elif isinstance(data, Log) and data.level == "warning":
             text = f"warning: {text}"
-        self._print(
+        self.print(
             Text.assemble(
                 (f"{clock(emitted.t)}  ", "dim"),
+                (f"peer {emitted.peer:<3} " if self._show_peer else "", "blue"),
                 (f"{emitted.source:<{_SOURCE_WIDTH}}  ", "bold cyan" if isinstance(data, Log) else "dim"),
                 (printable(text).replace("\n", f"\n{_INDENT}"), _style(data)),
             )
@@ -74,14 +76,14 @@ class Output:
         pace = "at full speed" if speed is None else "in real time" if speed == 1 else f"at {speed:g}x speed"
         until = "" if seconds is None else f" for {seconds:g} s"
         hint = "" if speed is None else " Save a mod to reload it; Ctrl-C stops."
-        self._print(Text(printable(f"Running {host.name} {pace}{until}.{hint}"), "bold"))
+        self.print(Text(printable(f"Running {host.name} {pace}{until}.{hint}"), "bold"))
 
     def finished(self, host: Host) -> None:
         failures = f", with {host.failures} failure(s)" if host.failures else ""
-        self._print(Text(f"Stopped at {clock(host.now())}{failures}.", "bold red" if failures else "bold"))
+        self.print(Text(f"Stopped at {clock(host.now())}{failures}.", "bold red" if failures else "bold"))
 
     def problem(self, message: str) -> None:
-        self._print(Text(printable(f"error: {message}"), "red"))
+        self.print(Text(printable(f"error: {message}"), "red"))
 
     def systems(self, systems: Sequence[SystemInfo]) -> None:
         tree = Tree(Text("Systems, in running order" if systems else "There are no systems.", "bold"))
@@ -89,9 +91,9 @@ class Output:
             branch = tree.add(Text(point, "bold"))
             for system in group:
                 branch.add(Text.assemble((printable(system.name), "cyan"), (printable(_details(system)), "dim")))
-        self._print(tree)
+        self.print(tree)
 
-    def _print(self, line: Text | Tree) -> None:
+    def print(self, line: RenderableType) -> None:
         with contextlib.suppress(OSError):
             self._console.print(line, soft_wrap=isinstance(line, Text))
 

@@ -2,15 +2,12 @@
 
 import contextlib
 import signal
-import sys
 from collections.abc import Iterator, Sequence
 
-from hardpoint.cli.event_log import open_event_log
-from hardpoint.cli.output import Output
-from hardpoint.core.errors import MissionError
+from hardpoint.cli.report import Report
 from hardpoint.host import Host
 
-OK, MOD_FAILED, UNUSABLE = 0, 1, 2
+OK, MOD_FAILED = 0, 1
 
 
 def run_session(
@@ -24,25 +21,18 @@ def run_session(
     systems: bool,
     verbose: bool,
 ) -> int:
-    output = Output(sys.stderr if events == "-" else sys.stdout, verbose)
-    try:
-        with open_event_log(events, output.problem) as log:
-            listeners = [output.event, *([log] if log else [])]
-            with Host.open(path, mods=mods, settings=settings, seed=seed, listeners=listeners) as host:
-                if seconds is not None or not systems:
-                    output.running(host, speed, seconds)
-                    with _stopped_by_signals(host):
-                        host.run(seconds, speed)
-                if systems:
-                    output.systems(host.systems())
-                output.closing = True
-    except MissionError as error:
-        Output(sys.stderr, verbose).problem(str(error))
-        return UNUSABLE
-    except KeyboardInterrupt:
-        return OK
-    output.finished(host)
-    return MOD_FAILED if host.failures and (seconds is not None or systems) else OK
+    with contextlib.suppress(KeyboardInterrupt), Report(events, verbose) as report:
+        with Host.open(path, mods=mods, settings=settings, seed=seed, listeners=report.listeners) as host:
+            if seconds is not None or not systems:
+                report.running(host, speed, seconds)
+                with _stopped_by_signals(host):
+                    host.run(seconds, speed)
+            if systems:
+                report.systems(host.systems())
+            report.closing = True
+        report.finished(host)
+        return MOD_FAILED if host.failures and (seconds is not None or systems) else OK
+    return OK
 
 
 @contextlib.contextmanager

@@ -1,0 +1,42 @@
+"""The flags that every command which runs a mission takes."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def finite(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    """A click callback, since a range lets NaN by."""
+    if value is not None and not math.isfinite(value):
+        raise click.BadParameter("give an ordinary number.")
+    return value
+
+
+def run_options(command: F) -> F:
+    """Give a click command the flags of `hardpoint run`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+_OPTIONS: list[Callable[[Any], Any]] = [
+    click.option(
+        "--for", "seconds", type=click.FloatRange(min=0), callback=finite, metavar="SECONDS",
+        help="Stop after this much mission time.",
+    ),
+    click.option("--fast", is_flag=True, help="Run as fast as the machine can."),
+    click.option(
+        "--speed", type=click.FloatRange(min=0, min_open=True), callback=finite, metavar="N",
+        help="Run at N times real time.",
+    ),
+    click.option("--seed", type=int, default=0, metavar="N", help="Seed all random numbers (default 0)."),
+    click.option("--mods", multiple=True, metavar="PATH", help="Add a mod, or a folder of mods. Repeatable."),
+    click.option("--set", "settings", multiple=True, metavar="ID.KEY=VALUE", help="Override a setting. Repeatable."),
+    click.option("--events", metavar="FILE", help="Record every event as JSON Lines; - is standard output."),
+    click.option("--systems", is_flag=True, help="End by printing the systems in running order."),
+    click.option("--verbose", "-v", is_flag=True, help="Show every event, routine ones too."),
+]  # fmt: skip
