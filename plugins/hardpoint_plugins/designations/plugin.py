@@ -8,16 +8,23 @@ from hardpoint_plugins.designations.records import (
     DesignationSettings,
 )
 from hardpoint_plugins.designations.registry import Registry
+from hardpoint_plugins.designations.replica import Replica
 from hardpoint_plugins.designations.service import Designations
+from hardpoint_plugins.net import Network
 
 
 class DesignationsPlugin:
-    requires = ("world",)
+    requires = ("world", "net")
     events = (DesignationPublished, DesignationRemoved)
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._registry = Registry(hp, hp.settings_as(DesignationSettings))
+
+    @hookimpl
+    def join_network(self, network: Network) -> None:
+        if not network.alone:
+            Replica(self._hp, network, self._registry)
 
     @hookimpl
     def on_start(self) -> None:

@@ -30,8 +30,13 @@ class Designations:
 
     def remove(self, designator: str) -> bool:
         """Remove an entry of yours, or end its lase. False if there is none."""
-        if self._registry.live(designator) is None:
+        entry = self._registry.live(designator)
+        if entry is None:
             return False
+        if entry.peer != self._hp.peer:
+            raise HardpointError(
+                f"the designation '{designator}' belongs to peer {entry.peer}, which alone may remove it."
+            )
         self._check_owner(designator)
         self._registry.remove(designator, "removed")
         return True
@@ -42,7 +47,7 @@ class Designations:
     def all(self, code: Code | None = None) -> tuple[Designation, ...]:
         """Every live entry, or those on one code, by designator."""
         wanted, stale_at = None if code is None else read_code(code), self._registry.stale_at()
-        entries = [report.entry for report in self._registry.reports.values()]
+        entries = self._registry.shown.values()
         live = [entry for entry in entries if entry.reported_at > stale_at and wanted in (None, entry.code)]
         return tuple(sorted(live, key=lambda entry: entry.designator))
 
@@ -70,7 +75,7 @@ class Designations:
         reason = "target_dead" if spot is None else self._lasing.obstacle(source, spot)
         if reason is None:
             self._registry.publish(entry, Lase(from_unit=source is not None))
-        elif self._registry.live(designator):
+        elif self._registry.own(designator):
             self._registry.remove(designator, reason)
         else:
             self._hp.emit(DesignationRemoved(designator, code, reason))
@@ -96,7 +101,7 @@ class Designations:
         return Designation(designator, code, position, self._check_owner(designator), hp.peer, hp.now(), target)
 
     def _check_owner(self, designator: str) -> str:
-        caller, entry = self._hp.caller() or self._hp.id, self._registry.live(designator)
+        caller, entry = self._hp.caller() or self._hp.id, self._registry.own(designator)
         if entry and entry.owner != caller:
             raise HardpointError(
                 f"the designation '{designator}' belongs to {entry.owner}, and only its owner may change or "

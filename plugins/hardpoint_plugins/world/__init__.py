@@ -3,6 +3,7 @@
 from hardpoint_plugins.world.records import (
     Group,
     Kind,
+    Metres,
     Name,
     PlayerJoined,
     PlayerLeft,
@@ -23,6 +24,7 @@ from hardpoint_plugins.world.service import World
 __all__ = [
     "Group",
     "Kind",
+    "Metres",
     "Name",
     "PlayerJoined",
     "PlayerLeft",

@@ -69,6 +69,11 @@ class Body:
         self._route, self._loop, self._next, self._lap_began = route, loop, 0, now
         self._depart(now)
 
+    def drift(self, point: Point, velocity: Position, heading: float, now: float) -> None:
+        self._route = ()
+        self.place(point, now)
+        self.velocity, self.heading = AT_REST if velocity == AT_REST else velocity, heading % 360
+
     def arrive(self) -> None:
         self.origin, self._next = self._destination, self._next + 1
         # A lap that takes no time would never end.

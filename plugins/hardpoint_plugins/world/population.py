@@ -5,7 +5,7 @@ import itertools
 import math
 from collections.abc import Iterable
 
-from hardpoint_plugins.world.body import Body
+from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.records import Position, UnitSpec
 from hardpoint_plugins.world.terrain import Terrain
 
@@ -44,7 +44,7 @@ class Population:
             self._leave_square(name)
             self._square_of[name] = square
             self._squares.setdefault(square, {})[name] = body
-        if body.arrives == math.inf:
+        if body.arrives == math.inf and velocity is AT_REST:
             self._due.pop(name, None)
             return
         leaves = self.now + min(_time_to_edge(x, velocity.x), _time_to_edge(z, velocity.z))

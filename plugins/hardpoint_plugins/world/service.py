@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from hardpoint import HardpointError, PluginHandle, Record, suggest
-from hardpoint_plugins.world.body import Body
+from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.population import Population
 from hardpoint_plugins.world.records import (
     Group,
@@ -29,6 +29,7 @@ from hardpoint_plugins.world.records import (
 )
 
 MAX_UNITS = 200_000
+MAX_SPEED = 1e6
 
 
 class RouteOptions(Record, frozen=True):
@@ -92,6 +93,15 @@ class World:
         """Give a unit a new route; an empty one halts it. False if it is not live."""
         if body := self._bodies.get(name):
             body.follow(waypoints, bool(options and options.loop), self._population.now)
+            self._population.changed_course(body)
+        return body is not None
+
+    def steer(self, name: str, position: Point, velocity: Position, heading: float) -> bool:
+        """Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live."""
+        if body := self._bodies.get(name):
+            if math.hypot(velocity.x, velocity.y, velocity.z) > MAX_SPEED:
+                velocity = AT_REST  # it is being sent somewhere in no time, and will be placed there
+            body.drift(position, velocity, heading, self._population.now)
             self._population.changed_course(body)
         return body is not None
 

@@ -1,0 +1,101 @@
+"""Moves the listed units. A unit's place is a function of mission time alone, so every peer agrees on it."""
+
+import bisect
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hardpoint_plugins.milestones.records import Entry, Pose
+from hardpoint_plugins.world import Point, Position, Unit, World
+
+
+class _Key(NamedTuple):
+    at: float
+    x: float
+    y: float | None
+    z: float
+    heading: float
+    turns: bool
+    """Whether it turns gradually to this heading, rather than facing the way it goes."""
+
+
+class Tracks:
+    def __init__(self, world: World) -> None:
+        self.largest_jump = 0.0
+        self._world = world
+        self._poses: dict[str, list[tuple[float, Pose]]] = {}
+        self._starts: dict[str, _Key] = {}
+        self._keys: dict[str, list[_Key]] = {}
+        self._steer_at: dict[str, float] = {}
+        """The mission time at which each unit that is still on its track next needs steering."""
+
+    def listed(self) -> set[str]:
+        return set(self._poses)
+
+    def lay(self, entries: Sequence[Entry], time: float) -> None:
+        before, self._poses = self._poses, {}
+        for entry in entries:
+            for name, pose in entry.units.items():
+                self._poses.setdefault(name, []).append((entry.at, pose))
+        for name in before.keys() - self._poses.keys():
+            self._starts.pop(name, None)
+            if self._steer_at.pop(name, None) is not None:
+                self._world.route(name, ())
+        for name, poses in self._poses.items():
+            if poses != before.get(name):
+                self.take_up(name, time)
+
+    def take_up(self, name: str, time: float) -> None:
+        """A unit has appeared, or its poses have changed."""
+        if name in self._poses and (unit := self._world.unit(name)):
+            self._keys[name] = self._plan(unit, time)
+            self._steer_at[name] = -math.inf
+
+    def update(self, time: float, jumped: bool) -> None:
+        for name, due in list(self._steer_at.items()):
+            if jumped or time + 1e-9 >= due:
+                self._steer(name, time, jumped)
+
+    def _steer(self, name: str, time: float, jumped: bool) -> None:
+        unit = self._world.unit(name)
+        if unit is None:
+            del self._steer_at[name]
+            return
+        keys = self._keys[name]
+        index = bisect.bisect_right(keys, time + 1e-9, key=lambda key: key.at)
+        if index == len(keys):
+            last = keys[-1]
+            place, velocity, heading = Point(x=last.x, y=last.y, z=last.z), Position(0.0, 0.0, 0.0), last.heading
+            del self._steer_at[name]
+        else:
+            place, velocity, heading = self._between(keys[max(0, index - 1)], keys[index], time)
+            self._steer_at[name] = time if heading != keys[index].heading else keys[index].at
+        self._world.steer(name, place, velocity, heading)
+        if jumped:
+            self.largest_jump = max(self.largest_jump, self._world.locate(place).distance_to(unit.position))
+
+    def _between(self, a: _Key, b: _Key, time: float) -> tuple[Point, Position, float]:
+        seconds = max(b.at - a.at, 1e-9)
+        share = max(0.0, (time - a.at) / seconds)
+        y, climb = None, 0.0
+        if a.y is not None or b.y is not None:
+            low, high = (self._world.height(key.x, key.z) if key.y is None else key.y for key in (a, b))
+            y, climb = low + (high - low) * share, (high - low) / seconds
+        turn = (b.heading - a.heading + 180) % 360 - 180
+        heading = (a.heading + turn * share) % 360 if turn and (b.turns or share < 1e-9) else b.heading
+        place = Point(x=a.x + (b.x - a.x) * share, y=y, z=a.z + (b.z - a.z) * share)
+        return place, Position((b.x - a.x) / seconds, climb, (b.z - a.z) / seconds), heading
+
+    def _plan(self, unit: Unit, time: float) -> list[_Key]:
+        position = unit.position
+        flying = position.y > self._world.height(position.x, position.z) + 1
+        start = _Key(time, position.x, position.y if flying else None, position.z, unit.heading, False)
+        keys = [self._starts.setdefault(unit.name, start)]
+        for at, pose in self._poses[unit.name]:
+            last = keys[-1]
+            y = last.y if pose.y is None and unit.kind in ("plane", "helicopter") else pose.y
+            course = math.degrees(math.atan2(pose.z - last.z, pose.x - last.x))
+            facing = last.heading if (pose.x, pose.z) == (last.x, last.z) else course
+            heading = (facing if pose.heading is None else pose.heading) % 360
+            keys.append(_Key(at, pose.x, y, pose.z, heading, pose.heading is not None))
+        return keys[1:] if keys[1].at <= keys[0].at else keys

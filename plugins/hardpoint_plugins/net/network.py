@@ -1,0 +1,190 @@
+"""One host's place on the network: greeting, heartbeats, and the topics that plugins talk on."""
+
+import math
+import os
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from hardpoint import BadValue, PluginHandle
+from hardpoint_plugins.net import packets
+from hardpoint_plugins.net.packets import GOODBYE, GREETING, Message, Packet, Refused
+from hardpoint_plugins.net.records import NetStats, Transport
+from hardpoint_plugins.net.roster import Roster
+
+T = TypeVar("T")
+
+LISTEN_SECONDS = 1.5
+GREET_EVERY = 0.1
+"""Often enough that a newcomer catches up in its listening time, even on a lossy link."""
+GREETING_LASTS = 0.5
+MOST_PACKETS_PER_SECOND = 2_000
+MOST_BYTES_PER_SECOND = 4 * 2**20
+MOST_MESSAGES_PER_SECOND = 50_000
+GOODBYES = 5
+_ROUNDING = 1e-9
+
+
+class Arrival(NamedTuple):
+    """Where a message came from."""
+
+    peer: int
+    run: object
+    """The same for all messages from one start of that peer."""
+    number: int
+    """Rises with each packet of a run, so that an older message can be told from a newer."""
+    late: float
+    """Seconds by which it is older than the newest heard from that run."""
+
+
+class _Topic(NamedTuple):
+    decode: Callable[[msgspec.Raw], Any]
+    receive: Callable[[Any, Arrival], None]
+    collect: Callable[[], Iterable[object]]
+
+
+class Network:
+    """What plugins are given through the `join_network` hook. A lone host has no transport."""
+
+    def __init__(self, hp: PluginHandle, transport: Transport | None) -> None:
+        self.alone = transport is None
+        self.window = 10.0
+        """A peer that is silent for this long is gone."""
+        self._hp = hp
+        self._transport = transport
+        self._roster = Roster(hp)
+        self._topics: dict[str, _Topic] = {}
+        self._run, self._numbers = os.urandom(8), 0
+        self._was_connected = False
+        self._greet_until = self._greeted_at = self._sent_at = self._twin_first_heard = -math.inf
+        self._twin_last_heard = self._silent_until = -math.inf
+        self._twin_reported = False
+        self._second = 0
+        self._load: dict[int, list[int]] = {}
+        self._traffic: Counter[str] = Counter()
+        self._dropped: Counter[str] = Counter()
+
+    @property
+    def peers(self) -> Collection[int]:
+        """The other peers heard from within the window."""
+        return self._roster.peers.keys()
+
+    @property
+    def listening(self) -> bool:
+        """This host has only just started, and does not yet know who else is there."""
+        return not self.alone and self._hp.now() < LISTEN_SECONDS - _ROUNDING
+
+    @property
+    def greeted(self) -> bool:
+        """A newcomer is asking for news, so repeat what matters every `GREET_EVERY` seconds."""
+        return self._hp.now() - self._greeted_at < GREETING_LASTS
+
+    def add_topic(
+        self, name: str, kind: type[T], receive: Callable[[T, Arrival], None], collect: Callable[[], Iterable[T]]
+    ) -> None:
+        """`collect()` gives what to send at the end of each frame. `receive` gets each valid message."""
+        self._topics[name] = _Topic(msgspec.msgpack.Decoder(kind).decode, receive, collect)
+
+    def repeat_interval(self, usual: float) -> float:
+        """How often a topic should repeat its state just now."""
+        return (min(usual, GREET_EVERY) if self.greeted else usual) - _ROUNDING
+
+    def count_dropped(self, peer: int, cause: str) -> None:
+        self._dropped[cause] += 1
+        if self._dropped[cause] == 1 and cause != "repeated":
+            advice = " Run the same release of Hardpoint on every peer." if cause == "version" else ""
+            self._hp.warn(f"dropped a message from peer {peer} ({cause}); more of that kind are only counted.{advice}")
+
+    def stats(self) -> NetStats:
+        traffic, transport = self._traffic, self._transport
+        dropped = self._dropped + Counter(flood=transport.overflowed if transport else 0)
+        return NetStats(
+            bool(transport and transport.connected), traffic["packets sent"], traffic["bytes sent"],
+            traffic["packets received"], traffic["bytes received"], dict(dropped),
+        )  # fmt: skip
+
+    def receive(self) -> None:
+        assert self._transport
+        now = self._hp.now()
+        if int(now) != self._second:
+            self._second, self._load = int(now), {}
+        for peer, data in self._transport.receive():
+            try:
+                self._take(peer, data, now)
+            except Refused as refusal:
+                self.count_dropped(peer, str(refusal))
+        self._roster.expire(now - self.window - _ROUNDING)
+
+    def send(self, leaving: bool = False) -> None:
+        assert self._transport
+        now = self._hp.now()
+        # Collected even when they cannot be sent, so that nothing stale is left to go out later.
+        bodies = [(name, body) for name, topic in self._topics.items() for body in topic.collect()]
+        connected = self._transport.connected and now >= self._silent_until
+        if connected and not self._was_connected:
+            self._greet_until = now + LISTEN_SECONDS
+        self._was_connected = connected
+        greeting = now < self._greet_until
+        quiet = (GREET_EVERY if greeting or self.greeted else min(1.0, self.window / 10)) - _ROUNDING
+        if not connected or not (bodies or leaving or now - self._sent_at >= quiet):
+            return
+        self._sent_at = now
+        for batch in packets.batches([(name, msgspec.Raw(packets.encode(body))) for name, body in bodies]):
+            self._send(batch, GREETING if greeting else 0)
+        for _ in range(GOODBYES if leaving else 0):
+            self._send([], GOODBYE)
+
+    def _send(self, messages: list[Message], flags: int) -> None:
+        assert self._transport
+        self._numbers += 1
+        data = packets.encode(Packet(packets.VERSION, self._run, self._numbers, self._hp.now(), flags, messages))
+        self._traffic["packets sent"] += 1
+        self._traffic["bytes sent"] += len(data)
+        self._transport.send(data)
+
+    def _take(self, peer: int, data: bytes, now: float) -> None:
+        self._traffic["packets received"] += 1
+        self._traffic["bytes received"] += len(data)
+        if not 1 <= peer <= 255:
+            raise Refused("malformed")
+        load = self._load.setdefault(peer, [0, 0, 0])
+        load[0] += 1
+        load[1] += min(len(data), packets.MAX_PACKET_BYTES)
+        if load[0] > MOST_PACKETS_PER_SECOND or load[1] > MOST_BYTES_PER_SECOND or load[2] > MOST_MESSAGES_PER_SECOND:
+            raise Refused("flood")
+        packet = packets.decode(data)
+        load[2] += len(packet.messages)
+        if peer == self._hp.peer:
+            self._hear_twin(packet, now)
+            return
+        run = self._roster.hear(peer, packet, now)
+        if packet.flags & GREETING:
+            self._greeted_at = now
+        arrival = Arrival(peer, run, packet.number, run.uptime - packet.uptime)
+        for name, body in packet.messages:
+            if topic := self._topics.get(name):
+                try:
+                    topic.receive(topic.decode(body), arrival)
+                except (ValueError, RecursionError, BadValue):
+                    self.count_dropped(peer, "malformed")
+
+    def _hear_twin(self, packet: Packet, now: float) -> None:
+        """Another host has this one's id. The younger of the two keeps silent for as long as that lasts."""
+        if packet.run == self._run or packet.flags & GOODBYE:
+            return
+        if now - self._twin_last_heard > self.window:
+            self._twin_first_heard, self._twin_reported = now, False
+        self._twin_last_heard = now
+        older = packet.uptime - now
+        yields = older > 1 or (older >= -1 and packet.run > self._run)
+        if yields:
+            self._silent_until = now + 3 * min(1.0, self.window / 10)
+        # Just after a restart, this may be only an echo of this host's own last run.
+        if not self._twin_reported and (older < -1 or now - self._twin_first_heard >= 1):
+            self._twin_reported = True
+            self._hp.report(
+                f"two peers have the id {self._hp.peer}. Give each its own net.id, from 1 to 255. "
+                f"Until then, {'this one' if yields else 'the other'} only listens."
+            )

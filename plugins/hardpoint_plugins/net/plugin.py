@@ -1,0 +1,61 @@
+"""Opens the transport that the settings name, and lets other plugins onto the network."""
+
+import re
+
+from hardpoint import PluginHandle, hookimpl, hookspec
+from hardpoint_plugins.net.network import Network
+from hardpoint_plugins.net.records import NetSettings, PeerJoined, PeerLeft, Transport
+from hardpoint_plugins.net.service import Net
+
+
+class NetHooks:
+    @hookspec(firstresult=True)
+    def open_net_transport(self, peer: int, settings: NetSettings) -> Transport | None:
+        """Open a transport, or return None if `settings.url` is not of this plugin's kind."""
+
+    @hookspec
+    def join_network(self, network: Network) -> None:
+        """Add this plugin's topics. Called once, when `net` starts."""
+
+
+class NetPlugin:
+    events = (PeerJoined, PeerLeft)
+    hookspecs = NetHooks
+
+    def __init__(self, hp: PluginHandle) -> None:
+        self._hp = hp
+        self._settings = hp.settings_as(NetSettings)
+        hp.peer = self._settings.id
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self._settings.channel):
+            raise hp.setting_error("must be letters, digits, - and _.", "channel")
+
+    @hookimpl
+    def on_start(self) -> None:
+        hp, settings = self._hp, self._settings
+        transport = hp.hooks.open_net_transport(peer=settings.id, settings=settings)
+        if settings.url and transport is None:
+            raise hp.setting_error("is of no known kind; write it as nats://host:4222 or tls://host:4222.", "url")
+        self._network = network = Network(hp, transport)
+        if transport:
+            hp.own(transport.close)
+            hp.on("stop", lambda: network.send(leaving=True))
+            hp.system("send", lambda components, dt: network.send(), {"point": "post_frame"})
+        hp.provide("net", Net(hp, network))
+        hp.hooks.join_network(network=network)
+
+    @hookimpl
+    def on_tick(self) -> None:
+        if not self._network.alone:
+            self._network.receive()
+
+    @hookimpl
+    def open_net_transport(self, settings: NetSettings) -> Transport | None:
+        if not settings.url or not settings.url.startswith(("nats://", "tls://")):
+            return None
+        try:
+            from hardpoint_plugins.net.nats_transport import NatsTransport
+        except ImportError:
+            raise self._hp.setting_error(
+                'needs the nats extra: run pip install ".[nats]" in the clone.', "url"
+            ) from None
+        return NatsTransport(self._hp, settings)

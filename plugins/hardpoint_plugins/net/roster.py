@@ -1,0 +1,77 @@
+"""Who is out there."""
+
+from dataclasses import dataclass
+
+from hardpoint import PluginHandle
+from hardpoint_plugins.net.packets import GOODBYE, Packet, Refused
+from hardpoint_plugins.net.records import PeerJoined, PeerLeft
+
+REMEMBERED_PACKETS = 1024
+MOST_RUNS_OF_ONE_PEER = 8
+
+
+@dataclass(eq=False)
+class Run:
+    """One peer, from one start to its end."""
+
+    peer: int
+    first_heard: float
+    last_heard: float = 0.0
+    uptime: float = 0.0
+    """The latest that it has reported."""
+    ended: bool = False
+    newest: int = -1
+    seen: int = 0
+    """A bit for each packet, counted back from `newest`."""
+
+    def count(self, number: int) -> None:
+        behind = self.newest - number
+        if behind < 0:
+            self.seen = (self.seen << min(-behind, REMEMBERED_PACKETS) | 1) & ((1 << REMEMBERED_PACKETS) - 1)
+            self.newest = number
+        elif behind >= REMEMBERED_PACKETS or self.seen >> behind & 1 or self.ended:
+            raise Refused("repeated")
+        else:
+            self.seen |= 1 << behind
+
+
+class Roster:
+    def __init__(self, hp: PluginHandle) -> None:
+        self.peers: dict[int, float] = {}
+        """Each live peer, and when it was last heard."""
+        self._hp = hp
+        self._runs: dict[int, dict[bytes, Run]] = {}
+
+    def hear(self, peer: int, packet: Packet, now: float) -> Run:
+        run = self._run(peer, packet.run, now)
+        run.count(packet.number)
+        run.last_heard, run.uptime = now, max(run.uptime, packet.uptime)
+        if packet.flags & GOODBYE:
+            run.ended = True
+            others = [each.last_heard for each in self._runs[peer].values() if not each.ended]
+            # A run that began after this one, or went on beside it, keeps the id alive.
+            if peer in self.peers and max(others, default=-1) <= run.first_heard:
+                del self.peers[peer]
+                self._hp.emit(PeerLeft(peer, "left"))
+        elif not run.ended:
+            if peer not in self.peers:
+                self._hp.emit(PeerJoined(peer))
+            self.peers[peer] = now
+        return run
+
+    def expire(self, silent_since: float) -> None:
+        if self.peers and min(self.peers.values()) < silent_since:
+            for peer in sorted(peer for peer, heard in self.peers.items() if heard < silent_since):
+                del self.peers[peer]
+                self._hp.emit(PeerLeft(peer, "silent"))
+
+    def _run(self, peer: int, id: bytes, now: float) -> Run:
+        runs = self._runs.setdefault(peer, {})
+        if id not in runs:
+            oldest = min(runs, key=lambda each: runs[each].last_heard, default=None)
+            if oldest is not None and len(runs) >= MOST_RUNS_OF_ONE_PEER:
+                if now - runs[oldest].last_heard < 1:
+                    raise Refused("flood")
+                del runs[oldest]
+            runs[id] = Run(peer, now)
+        return runs[id]
