@@ -96,6 +96,10 @@ class Rig:
     def events(self, name):
         return [each.data for each in self.seen if each.event == name]
 
+    def names(self):
+        """Of every event but the lone host's election, which each run begins with."""
+        return [each.event for each in self.seen if each.event != "commander_changed"]
+
     def logs(self, source=None):
         lines = [each for each in self.seen if each.event == "log" and each.data.level == "info"]
         return [each.data.text for each in lines if source in (None, each.source)]
@@ -146,7 +150,7 @@ class Process:
         lines = self._events.read_text().split("\n")[:-1] if self._events.exists() else []
         return [event for event in map(json.loads, lines) if name in (None, event["event"])]
 
-    def wait_for(self, name, count=1, seconds=30, **fields):
+    def wait_for(self, name, /, count=1, seconds=30, **fields):
         def matches():
             found = [each for each in self.events(name) if fields.items() <= each["data"].items()]
             assert len(found) >= count or self.popen.poll() is None, self.output()

@@ -24,7 +24,7 @@ def test_a_new_mod_and_a_quick_same_size_change_both_run(rig, watch):
     for text in "AB":
         rig.mod("a.py", f"@hookimpl\ndef on_start(hp): hp.log('{text}')")
         logged(rig, text)
-    assert [each.event for each in rig.seen] == ["mod_started", "log", "mod_reloaded", "log"]
+    assert rig.names() == ["mod_started", "log", "mod_reloaded", "log"]
 
 
 def test_each_way_of_saving_is_one_reload(rig):

@@ -53,7 +53,7 @@ def test_spawning_a_name_that_exists_returns_that_unit(rig):
     world = rig.open().use("world")
     assert world.spawn(unit("T", x=1)) == world.spawn(unit("T", x=2))
     assert world.destroy("T")
-    assert [each.event for each in rig.seen] == ["unit_spawned", "unit_destroyed"]
+    assert rig.names() == ["unit_spawned", "unit_destroyed"]
 
 
 def test_a_seat_exists_only_while_a_player_is_in_it(rig):
@@ -64,7 +64,7 @@ def test_a_seat_exists_only_while_a_player_is_in_it(rig):
         world.join("Other", "S")
     assert world.leave("Pilot")
     assert world.units() == ()
-    assert [each.event for each in rig.seen] == ["unit_spawned", "player_joined", "unit_destroyed", "player_left"]
+    assert rig.names() == ["unit_spawned", "player_joined", "unit_destroyed", "player_left"]
 
 
 def test_late_groups_wait_for_activation_or_their_time(rig):
