@@ -9,7 +9,7 @@ from hardpoint.core.clock import Clock
 from hardpoint.core.events import Events
 from hardpoint.core.limits import Limits
 from hardpoint.core.ownership import Owner
-from hardpoint.core.records import HOST_EVENTS, Log, ModFailed
+from hardpoint.core.records import HOST_EVENTS, Event, Log, ModFailed
 from hardpoint.core.runner import Runner, Task
 from hardpoint.core.services import Services
 from hardpoint.core.systems import Systems
@@ -77,8 +77,8 @@ class Kernel:
         owner.alive = False
         owner.breach = None
 
-    def begin_trial(self) -> int:
-        self.trial.begin()
+    def begin_trial(self, owner: Owner) -> int:
+        self.trial.begin(owner.id)
         return len(self.events.queue)
 
     def abandon_trial(self, owner: Owner, queued_before: int) -> list[str]:
@@ -87,5 +87,5 @@ class Kernel:
         self.trial.end(succeeded=False)
         queue = self.events.queue
         caused = [queue.pop() for _ in range(len(queue) - queued_before)][::-1]
-        queue.extend(entry for entry in caused if isinstance(entry[2], ModFailed))
+        queue.extend(entry for entry in caused if isinstance(entry[2], Event) and entry[2].lasting)
         return [data.text for _, source, data, _ in caused if source == owner.id and isinstance(data, Log)]

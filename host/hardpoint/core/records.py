@@ -1,7 +1,7 @@
 """The bases of declared data, and the events that the host itself declares."""
 
 import re
-from typing import Literal
+from typing import ClassVar, Literal
 
 import msgspec
 
@@ -12,6 +12,9 @@ class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Event(Record, frozen=True):
     """A declared event. `UnitSpawned` is the event `unit_spawned` and the hook `on_unit_spawned`."""
+
+    lasting: ClassVar[bool] = False
+    """It tells of a change that a failed start does not undo, so it is sent even then."""
 
     def describe(self) -> str | None:
         """A line for the person watching the run, or None if this is too routine to show."""
@@ -67,6 +70,7 @@ class ModStopped(Event, frozen=True):
 class ModFailed(Event, frozen=True):
     """A mod could not load or reload, raised in a callback, or passed a limit."""
 
+    lasting = True
     mod: str
     phase: Phase
     message: str

@@ -7,7 +7,7 @@ from msgspec import Meta
 from hardpoint import HardpointError, PluginHandle, suggest
 from hardpoint_plugins.designations.codes import Code, CodePool, read_code
 from hardpoint_plugins.designations.lasing import Lasing
-from hardpoint_plugins.designations.records import Designation, DesignationRemoved
+from hardpoint_plugins.designations.records import Designation, DesignationRemoved, Reason
 from hardpoint_plugins.designations.registry import Lase, Registry
 from hardpoint_plugins.world import Name, Point, Position, World
 
@@ -72,21 +72,20 @@ class Designations:
         """
         code, spot, source = read_code(code), self._spot(target), self._world.unit(designator)
         entry = self._entry(designator, code, spot, target if isinstance(target, str) else None)
-        reason = "target_dead" if spot is None else self._lasing.obstacle(source, spot)
+        reason = self._obstacle(designator, spot)
         if reason is None:
             self._registry.publish(entry, Lase(from_unit=source is not None))
         elif self._registry.own(designator):
             self._registry.remove(designator, reason)
         else:
             self._hp.emit(DesignationRemoved(designator, code, reason))
-        if spot is None:
+        if spot is None and not self._world.is_dead(str(target)):
             self._warn_of_slip(str(target))
         return reason is None
 
     def can_lase(self, designator: str, target: str | Point) -> bool:
         """Whether `lase` would begin."""
-        spot = self._spot(target)
-        return spot is not None and self._lasing.obstacle(self._world.unit(designator), spot) is None
+        return self._obstacle(designator, self._spot(target)) is None
 
     def next_code(self) -> int:
         """An unused code that aircraft can dial. It is yours until your mod stops or reloads."""
@@ -95,6 +94,11 @@ class Designations:
     def release_code(self, code: Code) -> bool:
         """Hand back a code from `next_code`. False if it is not yours."""
         return self._codes.release(read_code(code))
+
+    def _obstacle(self, designator: str, spot: Position | None) -> Reason | None:
+        if self._world.is_dead(designator):
+            return "designator_dead"
+        return "target_dead" if spot is None else self._lasing.obstacle(self._world.unit(designator), spot)
 
     def _entry(self, designator: str, code: int, position: Position | None, target: str | None) -> Designation:
         hp = self._hp
@@ -119,6 +123,5 @@ class Designations:
         return unit.position if unit else None
 
     def _warn_of_slip(self, target: str) -> None:
-        """A dead target is ordinary, but a misspelt one looks just the same."""
         names = [unit.name for unit in self._world.units()]
         self._hp.warn(f"{self._hp.caller()} lases '{target}', which is no live unit. {suggest(target, names)}")

@@ -120,7 +120,11 @@ class Scenario(Record, frozen=True):
     """The map's PROJ string, whose northing is x and easting is z."""
 
 
-class UnitSpawned(Event, frozen=True):
+class _WorldEvent(Event, frozen=True):
+    lasting = True
+
+
+class UnitSpawned(_WorldEvent, frozen=True):
     """A unit appeared. Those that the mission starts with are simply there."""
 
     unit: str
@@ -130,7 +134,7 @@ class UnitSpawned(Event, frozen=True):
     position: Position
 
 
-class UnitDestroyed(Event, frozen=True):
+class UnitDestroyed(_WorldEvent, frozen=True):
     """A unit was destroyed, or was a seat that its player left."""
 
     unit: str
@@ -144,7 +148,7 @@ class UnitDestroyed(Event, frozen=True):
         return f"{self.unit} ({self.side} {self.type}) was destroyed" if self.reason == "destroyed" else None
 
 
-class PlayerJoined(Event, frozen=True):
+class PlayerJoined(_WorldEvent, frozen=True):
     """A player took a unit."""
 
     player: str
@@ -155,7 +159,7 @@ class PlayerJoined(Event, frozen=True):
         return f"{self.player} joined in {self.unit}"
 
 
-class PlayerLeft(Event, frozen=True):
+class PlayerLeft(_WorldEvent, frozen=True):
     """A player left their unit, or lost it."""
 
     player: str

@@ -1,6 +1,7 @@
 """The `world` service."""
 
 import math
+from collections import OrderedDict
 from collections.abc import Iterable
 from functools import partial
 from typing import Literal
@@ -47,6 +48,7 @@ class World:
         self._players: dict[str, Body] = {}
         self._seats = {spec.name: spec for spec in scenario.units if spec.seat}
         self._groups: dict[str, dict[str, UnitSpec]] = {}
+        self._dead: OrderedDict[str, None] = OrderedDict()
         self._waiting: dict[str, UnitSpec] = {}
         for spec in scenario.units:
             self._groups.setdefault(spec.group or spec.name, {})[spec.name] = spec
@@ -110,6 +112,10 @@ class World:
         if body := self._bodies.get(name):
             self._remove(body, "destroyed")
         return body is not None
+
+    def is_dead(self, name: str) -> bool:
+        """Whether a unit of this name was live, and is no longer."""
+        return name in self._dead and name not in self._bodies
 
     def height(self, x: Metres, z: Metres) -> float:
         """The ground's height above sea level."""
@@ -209,6 +215,10 @@ class World:
 
     def _remove(self, body: Body, reason: Literal["destroyed", "vacated"]) -> None:
         self._population.remove(body)
+        if body.name not in self._dead:
+            self._dead[body.name] = None
+            if len(self._dead) > MAX_UNITS:
+                self._dead.popitem(last=False)
         group = self._groups[body.group]
         if not any(name in self._bodies or name in self._seats or name in self._waiting for name in group):
             del self._groups[body.group]

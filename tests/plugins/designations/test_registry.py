@@ -170,3 +170,9 @@ def test_the_registry_agrees_with_a_brute_force_model(rig, seed):
             found = registry.nearest(code, point(*seeker), reach)
             assert (found and found.designator) == expected
             assert [entry.designator for entry in registry.all()] == sorted(model)
+
+
+def test_a_dead_unit_cannot_lase(rig):
+    host = rig.open([unit("Hawk"), unit("T")])
+    host.use("world").destroy("Hawk")
+    assert (host.use("designations").lase("Hawk", 1688, "T"), reasons(rig)) == (False, ["designator_dead"])
