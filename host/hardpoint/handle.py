@@ -1,10 +1,13 @@
 """`hp`: a mod's whole API. Lua's `hp` calls these same methods."""
 
 import copy
+import inspect
 import random
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from types import FunctionType
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -22,6 +25,7 @@ from hardpoint.core.values import copy_state, describe, valid_text
 from hardpoint.mission.layers import Settings
 
 MAX_LOG_LINE = 10_000
+_NEVER_RUNS = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 _NAME = shape_of(Annotated[str, Meta(min_length=1, max_length=200)])
 _DELAY = shape_of(Annotated[float, Meta(ge=0, le=1e12)])
 _PERIOD = shape_of(Annotated[float, Meta(gt=0, le=1e12)])
@@ -49,6 +53,10 @@ class _LookUp(Record, frozen=True):
     optional: bool = False
 
 
+class _OwnOptions(Record, frozen=True):
+    key: str | int | None = None
+
+
 class Mod:
     """The handle that a mod is given, as `hp`."""
 
@@ -58,6 +66,7 @@ class Mod:
         self._memory = memory
         self._settings = Settings(settings)
         self._log_second = self._log_lines = 0
+        self._undo_keys: Counter[str | int | None] = Counter()
 
     @property
     def id(self) -> str:
@@ -126,7 +135,7 @@ class Mod:
         """Call `f(components, dt)` at a point of the frame."""
         name, systems = name_of("system: name", name), self._kernel.systems
         checked = convert(options or {}, SystemOptions, "system: options")
-        guest_removed = partial(systems.forget_guest, f"{self.id}.{name}")
+        guest_removed = partial(systems.guests.forget, f"{self.id}.{name}")
         job = PythonJob(_function("system", f), checked.diagnostics, guest_removed)
         return System(job.add, job.remove, systems.add(self._owner, name, job, checked))
 
@@ -152,24 +161,30 @@ class Mod:
         runner = self._kernel.runner
         return runner.caller.id if runner.caller and runner.current is self._owner else None
 
-    def own(self, undo: Callable[[], object]) -> Handle:
+    def own(self, undo: Callable[[], object], options: Mapping[str, Any] | None = None) -> Handle:
         """Run `undo` when the caller of this service goes; elsewhere, when this version of the mod goes.
 
-        Cancelling the handle runs `undo` early.
+        Cancelling the handle runs `undo` early. Of the undos that share a `key`, only the last to go runs.
         """
+        key = convert(options or {}, _OwnOptions, "own: options").key
         callback = Callback(self._kernel.runner, self._owner, partial(_discard_result, _function("own", undo)))
-        holder = self._holder()
-        claim = holder.claim("things to undo", callback)
-        if holder is self._owner or self._owner.limits is None:
-            return Handle(claim.cancel)
-        # Whichever of the two mods goes first, the other must not keep a hold on it.
-        mine = self._owner.claim("things to undo for other mods", claim.release)
+        holder, mine = self._holder(), None
 
-        def release_and_undo() -> None:
-            mine.release()
-            callback()
+        def release() -> None:
+            if mine:
+                mine.release()
+            self._undo_keys[key] -= 1
+            if not self._undo_keys[key]:
+                del self._undo_keys[key]
+            if key is None or key not in self._undo_keys:
+                callback()
 
-        claim.undo = release_and_undo
+        claim = holder.claim("things to undo", release)
+        self._undo_keys[key] += 1
+        if holder is not self._owner and self._owner.limits:
+            # This version's undos go with it, so the caller must reload after it, to register again.
+            mine = self._owner.claim("things to undo for other mods", claim.release)
+            self._owner.callback_givers.add(holder.id)
         return Handle(claim.cancel)
 
     def _holder(self) -> Owner:
@@ -207,6 +222,8 @@ def _checked(label: str, check: Callable[[Any, None], Any], value: object) -> An
 def _function(member: str, value: Callable[..., object]) -> Callable[..., object]:
     if not callable(value):
         raise BadValue(f"must be a function, not {describe(value)}", f"{member}: the callback")
+    if type(value) is FunctionType and value.__code__.co_flags & _NEVER_RUNS:
+        raise BadValue("must be a plain function, without async or yield", f"{member}: the callback")
     return value
 
 

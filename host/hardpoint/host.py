@@ -194,7 +194,8 @@ class Host:
         self._busy = True
         kernel.runner.new_frame()
         # A full collection can outlast a mod's time limit, and is no mod's fault. It runs afterwards.
-        gc.disable()
+        if collecting:
+            gc.disable()
         try:
             result = work(*args)
             if kernel.events.queue or kernel.breached:

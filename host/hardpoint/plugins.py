@@ -151,7 +151,7 @@ class Plugins:
                 except Exception as error:
                     hp._mission, hp._settings = before, settings
                     fault = error if isinstance(error, MissionError) else locate(error, owner)
-                    self._kernel.report(failure(id, "reload", fault, "The old settings stay in force."))
+                    self._kernel.report(failure(id, "reload", fault, f"The old [{id}] settings stay in force."))
 
     def stop(self) -> None:
         while self._running:

@@ -28,16 +28,18 @@ class PythonJob:
         self._diagnostics = diagnostics
         self._guest_removed = guest_removed
         self._components: dict[Hashable, Any] = {}
+        self._own: set[Hashable] = set()
         self._guest_keys: dict[str, Hashable] = {}
         self._guest_names: dict[Hashable, str] = {}
         self._listed: tuple[Any, ...] | None = ()
 
     def add(self, component: Any) -> None:
-        self._components.setdefault(_identity(component), component)
+        self._own.add(key := _identity(component))
+        self._components.setdefault(key, component)
         self._listed = None
 
     def remove(self, component: Any) -> None:
-        key = _identity(component)
+        self._own.discard(key := _identity(component))
         self._components.pop(key, None)
         self._listed = None
         if key in self._guest_names:
@@ -53,14 +55,16 @@ class PythonJob:
         if guest not in self._guest_keys:
             self._guest_keys[guest] = key = _identity(component)
             self._guest_names[key] = guest
-            self.add(component)
+            self._components.setdefault(key, component)
+            self._listed = None
 
     def dismiss(self, guest: str) -> None:
         if guest in self._guest_keys:
             key = self._guest_keys.pop(guest)
             self._guest_names.pop(key, None)
-            self._components.pop(key, None)
-            self._listed = None
+            if key not in self._own:
+                self._components.pop(key, None)
+                self._listed = None
 
     def count(self) -> int:
         return len(self._components)

@@ -79,7 +79,7 @@ class Holdings(Mapping[K, V]):
         """Change an entry's value and leave its holder as it is."""
         entry = self._entries[key]
         old, entry.value = entry.value, value
-        if self._trial.open:
+        if self._trial.open and self._trial.covers(entry.claim.owner):
             self._trial.on_failure(partial(self._revert, key, entry, old))
         if self._changed:
             self._changed(key, old, value)
@@ -92,10 +92,12 @@ class Holdings(Mapping[K, V]):
         return old.value
 
     def _replace(self, key: K, old: _Entry[V] | None, new: _Entry[V] | None) -> None:
-        if self._trial.open:
+        entry = new or old
+        covered = entry is not None and self._trial.covers(entry.claim.owner)
+        if covered:
             self._trial.on_failure(partial(self._restore, key, old, new))
         if old is not None:
-            if old.claim.owner.starting:
+            if old.claim.owner.starting or not covered:
                 old.claim.release()
             else:
                 self._trial.defer(old.claim.release)

@@ -79,16 +79,14 @@ class Services:
         given: list[Callback] = []
 
         def wrap(value: Callable[..., Any]) -> Callback:
-            if isinstance(value, Callback):
+            function.owner.callback_givers.add(caller.id)
+            if isinstance(value, Callback):  # passed on; it stays its writer's
                 return value
             given.append(Callback(self._runner, caller, value))
             return given[-1]
 
         result = self._invoke(caller, function, function.signature.arguments(args, wrap, trusted=False))
-        if not given:
-            return result
-        function.owner.callback_givers.add(caller.id)
-        return Handle(partial(_revoke, given)) if result is None else result
+        return Handle(partial(_revoke, given)) if given and result is None else result
 
     def _invoke(self, caller: Owner, function: _Function, args: list[Any]) -> Any:
         owner, call, signature = function

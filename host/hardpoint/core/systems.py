@@ -9,13 +9,13 @@ from msgspec import Meta
 from hardpoint.core.callbacks import Callback
 from hardpoint.core.components import Job
 from hardpoint.core.errors import HardpointError, suggest
+from hardpoint.core.guests import Guests
 from hardpoint.core.holdings import Holdings
 from hardpoint.core.ordering import find_cycle, stable_order
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.records import Record
 from hardpoint.core.runner import Runner, Task
 from hardpoint.core.trial import Trial
-from hardpoint.core.values import copy_plain
 
 Point = Literal["fixed_frame", "frame", "post_frame"]
 POINTS: tuple[Point, ...] = get_args(Point)
@@ -77,9 +77,7 @@ class Systems:
         self._runner = runner
         self._warn = warn
         self._systems: Holdings[str, _System] = Holdings(trial, lambda: runner.current, "systems", self._changed)
-        self._guests: Holdings[tuple[str, str], list[Any]] = Holdings(
-            trial, lambda: runner.current, "components in other mods' systems", self._guest_changed
-        )
+        self.guests = Guests(runner, trial, self._tell_job)
         self._ordered: dict[Point, tuple[_System, ...]] | None = None
         self._unchecked: list[_System] = []
         self._made = 0
@@ -99,16 +97,13 @@ class Systems:
         (name,) = _qualified(owner, name)
         if name in self._systems:
             return System(
-                partial(self._add_guest, owner, name),
-                partial(self._remove_guest, owner, name),
-                partial(self._remove_guests, owner, name),
+                partial(self.guests.add, owner, name),
+                partial(self.guests.remove, owner, name),
+                partial(self.guests.remove_all, owner, name),
             )
         if optional:
             return None
         raise HardpointError(f"there is no system '{name}'. {self._suggest(name)}")
-
-    def forget_guest(self, system: str, guest: str) -> None:
-        self._guests.remove((system, guest))
 
     def run(self, point: Point, dt: float) -> None:
         if systems := (self._ordered or self._order())[point]:
@@ -141,34 +136,15 @@ class Systems:
             old.cancel()
         if new:
             new.function = new.run
-            for (system, guest), (component,) in list(self._guests.items()):
-                if system == name:
-                    self._ask(new, new.job.admit, guest, component)
+            for guest, component in self.guests.of(name):
+                self._tell_job(name, guest, component)
 
-    def _add_guest(self, owner: Owner, system: str, component: Any) -> None:
-        component = copy_plain(component)
-        if component is None:
-            raise HardpointError("a component cannot be nil or None.")
-        key = (system, _canonical(component))
-        if key not in self._guests or self._guests.holder(key) == owner.id:
-            self._guests.put(key, [component], owner)
-
-    def _remove_guest(self, owner: Owner, system: str, component: Any) -> None:
-        key = (system, _canonical(copy_plain(component)))
-        if key in self._guests and self._guests.holder(key) == owner.id:
-            self._guests.remove(key)
-
-    def _remove_guests(self, owner: Owner, system: str) -> None:
-        for key in [key for key in self._guests if key[0] == system and self._guests.holder(key) == owner.id]:
-            self._guests.remove(key)
-
-    def _guest_changed(self, key: tuple[str, str], old: list[Any] | None, new: list[Any] | None) -> None:
-        name, guest = key
+    def _tell_job(self, name: str, guest: str, component: Any) -> None:
         if system := self._systems.get(name):
-            if new:
-                self._ask(system, system.job.admit, guest, new[0])
-            else:
+            if component is None:
                 self._ask(system, system.job.dismiss, guest)
+            else:
+                self._ask(system, system.job.admit, guest, component)
 
     def _refuse_cycle(self, new: _System) -> None:
         # The systems of the version being replaced are about to go, so they cannot be part of a cycle.
@@ -224,12 +200,3 @@ def _constraints(systems: Iterable[_System]) -> dict[str, set[str]]:
             if first in by_name and second in by_name and by_name[first].point == by_name[second].point:
                 after[second].add(first)
     return after
-
-
-def _canonical(value: Any) -> str:
-    """The same text for equal plain data, whichever language it came from."""
-    if isinstance(value, dict):
-        return "{" + ",".join(sorted(f"{key!r}:{_canonical(item)}" for key, item in value.items())) + "}"
-    if isinstance(value, list):
-        return "[" + ",".join(map(_canonical, value)) + "]"
-    return repr(int(value) if isinstance(value, float) and value.is_integer() else value)

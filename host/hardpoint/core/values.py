@@ -143,7 +143,9 @@ class _Copier:
                 self._refuse(f"has {describe(key)} as a key; keys must be text or whole numbers")
                 continue
             path.append(key)
-            copy[self.copy(key)] = self.copy(item)
+            copied = self.copy(item)
+            if copied is not None or item is None:  # otherwise it was dropped
+                copy[self.copy(key)] = copied
             path.pop()
         return copy
 

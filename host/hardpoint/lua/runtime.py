@@ -69,7 +69,7 @@ class LuaRuntime:
             "service": self._service,
             "system": self._system,
             "find_system": self._find_system,
-            "forget_guest": lambda name, guest: self._kernel.systems.forget_guest(f"{hp.id}.{name}", guest),
+            "forget_guest": lambda name, guest: self._kernel.systems.guests.forget(f"{hp.id}.{name}", guest),
             "call": lambda id, *args: self._state.border.lent[id](*args),
             "cancel": lambda id: self._state.border.lent[id].cancel(),
             "no_such_member": self._no_such_member,

@@ -51,7 +51,9 @@ def is_mod_file(name: str) -> bool:
 
 
 def is_single_mod(root: Path) -> bool:
-    return root.is_file() or any(entry.name.lower() in (*MAINS, MANIFEST) for entry in _entries(root))
+    if root.is_file():
+        return True
+    return root.name != "mods" and any(entry.name.lower() in (*MAINS, MANIFEST) for entry in _entries(root))
 
 
 def candidates(roots: Iterable[Path]) -> list[Path]:

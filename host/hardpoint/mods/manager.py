@@ -64,10 +64,13 @@ class ModManager:
         while self._start_round(starts):
             pass
         for slot in self._slots.values():
-            if slot.running and self._unmet(slot.running.draft):
-                self._stop([slot], "a mod that it requires has changed")
-        for slot in self._slots.values():
             self._explain_wait(slot)
+            if (
+                slot.running
+                and starts.keys() & slot.running.draft.manifest.requires.keys()
+                and (unmet := self._unmet(slot.running.draft))
+            ):
+                self._kernel.warn(self._kernel.host, f"the old version of {slot.id} runs on, though {unmet}")
         self._kernel.services.grew = False
 
     def waits_for_service(self) -> bool:
@@ -199,7 +202,8 @@ class ModManager:
         stopping = [slot for slot in self._slots.values() if slot.id in reasons]
         self._kernel.runner.new_frame()
         for slot in stopping:
-            if slot.running:
+            if slot.running and not slot.running.told_to_stop:
+                slot.running.told_to_stop = True
                 self._kernel.events.run_stop_handlers(slot.running.owner)
         self._kernel.settle()
         for slot in reversed(stopping):

@@ -39,6 +39,7 @@ class Version:
         """Compile the mod, to run on `memory`, which becomes its own."""
         self.draft = draft
         self.owner = kernel.new_mod(draft.manifest.id, draft.limits)
+        self.told_to_stop = False
         self._kernel = kernel
         self._memory = memory
         hp = Mod(kernel, self.owner, memory, draft.settings)
@@ -51,7 +52,7 @@ class Version:
     def start(self, old: "Version | None") -> Memory:
         """Take over from `old`, or raise `StartFailed` and leave it as it was. Returns a copy of the memory."""
         kernel, owner = self._kernel, self.owner
-        queued = kernel.begin_trial()
+        queued = kernel.begin_trial(owner)
         kernel.services.missed = None
         kernel.runner.new_frame()
         owner.set_starting(True)

@@ -133,7 +133,12 @@ class Watcher:
             return {}
         changes: Changes = {}
         targets = self._targets()
-        for path, suspect in due.items():
+        for path, suspect in sorted(due.items(), key=lambda item: item[0] not in self._handed_over):
+            # A new mod may be a renamed one, which must not start before its old self has stopped.
+            if path not in self._handed_over and any(
+                each.signature == {} for each in self._suspects.values() if each is not suspect
+            ):
+                continue
             signature = files.signature(path) if path in targets else {}
             if signature == self._handed_over.get(path, {}):
                 del self._suspects[path]

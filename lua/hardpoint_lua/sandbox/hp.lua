@@ -29,7 +29,7 @@ local call = wire.call
 ---@field provide fun(name: string, functions: table<string, function>)
 ---@field use fun(name: string, options?: { optional: boolean }): any
 ---@field caller fun(): string?
----@field own fun(undo: fun()): hardpoint.Handle
+---@field own fun(undo: fun(), options?: { key: string|integer }): hardpoint.Handle
 local hp = {}
 
 -- The functions here keep their results in parentheses: a tail call would drop the caller's line.

@@ -50,7 +50,7 @@ local function new_components()
 end
 
 function systems.make(name, f, options)
-  local components, guests, guest_names = new_components(), {}, {}
+  local components, own, guests, guest_names = new_components(), {}, {}, {}
   local diagnostics = type(options) == "table" and options.diagnostics
   local job = { f = f }
 
@@ -69,7 +69,9 @@ function systems.make(name, f, options)
     local component = guests[guest]
     if component ~= nil then
       guests[guest], guest_names[component] = nil, nil
-      components.remove(component)
+      if not own[component] then
+        components.remove(component)
+      end
     end
   end
 
@@ -85,11 +87,13 @@ function systems.make(name, f, options)
 
   function system.add(component)
     check(system, component)
+    own[component] = true
     components.add(component)
   end
 
   function system.remove(component)
     check(system, component)
+    own[component] = nil
     components.remove(component)
     if guest_names[component] then
       wire.call("forget_guest", name, guest_names[component])

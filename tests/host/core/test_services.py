@@ -147,3 +147,35 @@ def test_a_colon_call_says_to_use_a_dot(rig, call):
     rig.mod("a.lua", call)
     rig.open()
     assert "with a dot, not a colon" in rig.failure().message
+
+
+REGISTER = """
+    hp.state.names = hp.state.names or {}
+    hp.provide("register", { add = function(name)
+      hp.state.names[name] = true
+      hp.own(function() hp.state.names[name] = nil end, { key = name })
+    end })
+"""
+
+
+def test_a_keyed_undo_waits_for_the_callers_last_version(rig):
+    rig.mod("a.lua", REGISTER)
+    caller = rig.mod("b.lua", 'hp.use("register").add("x")')
+    host = rig.open()
+    host.reload("b")
+    rig.save("b.lua", 'hp.use("register").add("x"); hp.use("register").add("y"); error("no")')
+    host.reload("a")
+    assert host.state("a") == {"names": {"x": True}}
+    caller.unlink()
+    host.reload()
+    assert host.state("a") == {"names": {}}
+
+
+def test_a_callback_that_was_passed_on_survives_its_last_holders_reload(rig):
+    rig.mod("a.lua", 'hp.provide("bus", { keep = function(f) hp.every(1, function() f() end) end })')
+    rig.mod("b.py", on_start('hp.provide("middle", {"keep": lambda f: hp.use("bus").keep(f)})'))
+    rig.mod("c.lua", 'hp.use("middle").keep(function() hp.log("called") end)')
+    host = rig.open()
+    host.reload("a")
+    host.advance(1)
+    assert rig.logs() == ["called"]

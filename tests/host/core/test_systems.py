@@ -114,3 +114,18 @@ def test_a_cancelled_system_stops_and_a_new_host_has_none(rig, tmp_path_factory)
         assert (len(host.systems()), second.systems()) == (1, ())
     host.advance(1)
     assert (rig.logs(), host.systems()) == (["ran"], ())
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [("a.lua", 'hp.system("s", print).add("own")'), ("a.py", on_start('hp.system("s", print).add("own")'))],
+)
+def test_a_guest_that_goes_leaves_what_others_added_too(rig, name, source):
+    rig.mod(name, source)
+    guests = [rig.mod(f"{id}.lua", 'local s = hp.find_system("a.s"); s.add("own"); s.add("shared")') for id in "bc"]
+    host, counts = rig.open(), []
+    for guest in guests:
+        guest.unlink()
+        host.reload()
+        counts.append(host.systems()[0].components)
+    assert counts == [2, 1]

@@ -44,3 +44,9 @@ def test_a_bad_period_is_an_error_at_the_line(rig):
     rig.mod("a.lua", "hp.every(0, print)")
     rig.open()
     assert "a.lua:1: every: seconds must be more than 0" in rig.failure().message
+
+
+def test_a_callback_that_would_never_run_is_refused(rig):
+    rig.mod("a.py", "async def tick(): pass\n" + on_start("hp.every(1, tick)"))
+    rig.open()
+    assert "without async or yield" in rig.failure().message

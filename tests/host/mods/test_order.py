@@ -100,3 +100,29 @@ def test_names_fold_to_ids_and_clashes_are_named(rig):
     clash, reserved = rig.failures()
     assert "my-mod.py: has the id 'my_mod', and so has" in clash.message
     assert "the id 'world' is a plugin's" in reserved.message
+
+
+def test_a_dependants_bad_save_beside_a_version_bump_leaves_it_running(rig):
+    mod(rig, "a", 'version = "1.0"')
+    mod(rig, "b", 'requires = { a = "<2" }')
+    host = rig.open()
+    mod(rig, "a", 'version = "2.0"')
+    mod(rig, "b", 'requires = { a = ">=2" }', "error('no')")
+    host.reload()
+    assert rig.status() == {"a": "running", "b": "running"}
+    assert "the old version of b runs on" in rig.warnings()[0]
+
+
+def test_a_stop_handler_runs_once_when_two_requirements_fail_together(rig):
+    for id in "ab":
+        mod(rig, id, source="hp.after(1, function() while true do end end)")
+    mod(rig, "c", 'requires = { a = "*", b = "*" }', 'hp.on("stop", function() hp.log("stop") end)')
+    rig.open().advance(1)
+    assert rig.logs() == ["stop"]
+
+
+def test_a_mod_called_main_does_not_swallow_the_mods_folder(rig):
+    for id in ("main", "other"):
+        rig.mod(f"{id}.lua", "hp.log(hp.id)")
+    rig.open()
+    assert rig.logs() == ["main", "other"]

@@ -192,3 +192,20 @@ def test_a_hook_without_its_decorator_warns(rig):
     rig.mod("a.py", "def on_start(hp): pass")
     rig.open()
     assert "on_start lacks @hookimpl" in rig.warnings()[0]
+
+
+def test_what_a_failed_start_did_to_the_world_and_other_mods_stands(rig):
+    rig.mod("a.lua", 'hp.provide("s", { make = function() hp.system("late", print) end })')
+    host = rig.open([unit("T")])
+    rig.save("b.lua", 'hp.use("s").make(); hp.use("world").destroy("T"); error("no")')
+    assert [system.name for system in host.systems()] == ["a.late"]
+    assert [event.unit for event in rig.events("unit_destroyed")] == ["T"]
+
+
+def test_a_dropped_state_value_leaves_no_key_behind(rig):
+    rig.mod("a.py", on_start("hp.after(1, lambda: hp.state.update(seen={1}, none=None))"))
+    host = rig.open()
+    host.advance(1)
+    host.reload("a")
+    host.reload("a")
+    assert host.state("a") == {"none": None}

@@ -117,3 +117,11 @@ def test_mods_saved_together_reload_in_load_order(rig):
         rig.write(f"mods/{id}.lua", source(id))
     logged(rig, "b")
     assert rig.logs() == ["old", "old", "a", "b"]
+
+
+def test_a_renamed_mod_starts_after_its_old_self_has_stopped(rig):
+    path = rig.mod("a.lua", 'hp.provide("s", { f = print }); hp.log(hp.id)')
+    rig.open(watch=True)
+    path.rename(path.with_name("b.lua"))
+    logged(rig, "b")
+    assert counts(rig) == [0, 1, 0]
