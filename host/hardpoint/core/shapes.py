@@ -5,6 +5,7 @@ Lua's `{}` for a list and its `3.0` for an integer, and knows nothing of callbac
 """
 
 import collections.abc as abc
+import re
 import sys
 import types
 import typing
@@ -36,7 +37,9 @@ class WrongKind(BadValue):
     """The value is of another kind altogether, so another member of a union may fit."""
 
     def __init__(self, expects: str, value: object) -> None:
-        super().__init__(f"must be {expects}, not {describe(value)}")
+        comma = "number" in expects and isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value)
+        hint = "; write 1.5 for a fraction, with no comma and no quotes" if comma else ""
+        super().__init__(f"must be {expects}, not {describe(value)}{hint}")
 
 
 def convert(value: object, kind: type[T], name: str, wrap: Wrap = None) -> T:
@@ -266,7 +269,8 @@ def _record(record: type[msgspec.Struct]) -> Shape:
         for name, each in value.items():
             converter = converters.get(name)
             if converter is None:
-                name = name if isinstance(name, str) else describe(name)
+                if not isinstance(name, str):  # Lua reads { x = 1,5 } as x = 1 and a stray 5
+                    raise BadValue(f"has {describe(each)} without a key; is that a decimal comma?")
                 raise BadValue(f"is not a known key. {suggest(name, converters)}", name)
             try:
                 given[name] = converter(each, wrap)

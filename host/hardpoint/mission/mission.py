@@ -12,6 +12,7 @@ from hardpoint.core.limits import Limits
 from hardpoint.core.records import Record
 from hardpoint.core.shapes import convert
 from hardpoint.mission.layers import Layer, Layers, Override
+from hardpoint.mission.paths import from_setting, in_any_case, names_in
 from hardpoint.mission.text import read_bytes, shown
 from hardpoint.mission.toml_file import TomlFile
 
@@ -28,6 +29,8 @@ class MissionSettings(Record, frozen=True):
 class HostSettings(Record, frozen=True):
     tick_rate: Annotated[float, Meta(ge=0.1, le=1000)] = 20
     watch: Literal["events", "poll"] = "events"
+    data_dir: str | None = None
+    save_interval: Annotated[float, Meta(gt=0)] = 2
     limits: Limits = Limits()
     mod_limits: dict[str, dict[str, Any]] = {}  # noqa: RUF012 (msgspec copies an empty default)
 
@@ -45,7 +48,7 @@ class Mission:
             raise _missing(path)
         if path.is_dir() or path.suffix.lower() == ".toml":
             main = path if path.is_file() else _mission_file(path)
-            self.files = (main, main.with_name(f"{main.stem}.custom.toml"))
+            self.files = (main, in_any_case(main.with_name(f"{main.stem}.custom.toml")))
         else:
             self.source = path
         files: list[Layer] = [TomlFile(file, read_bytes(file)) for file in self.files if file.exists()]
@@ -58,7 +61,7 @@ class Mission:
         self.host = self.settings("host", HostSettings)
         self._limits = {id: self._read_limits(id) for id in self.host.mod_limits}
         self._listed_roots = [self.path(each) for each in settings.mods or ()]
-        default = [self.folder / "mods"] if settings.mods is None and not self.source else []
+        default = [in_any_case(self.folder / "mods")] if settings.mods is None and not self.source else []
         self.mod_roots = [*default, *self._listed_roots, *self._given[1]]
 
     def reread(self) -> "Mission":
@@ -74,15 +77,21 @@ class Mission:
 
     def path(self, setting: str) -> Path:
         """A path from a setting: relative to the mission, or failing that to where the command was run."""
-        given = Path(os.path.expanduser(setting.replace("\\", "/")))  # noqa: PTH111 (Path's version can raise)
-        beside = self.folder / given
-        use_given = not os.path.lexists(beside) and os.path.lexists(given) and bool(self.overridden_ids)
-        return Path(os.path.normpath(given.absolute() if use_given else beside))
+        given = from_setting(setting)
+        beside = in_any_case(Path(os.path.normpath(self.folder / given)))
+        use_given = bool(self.overridden_ids) and not os.path.lexists(beside) and os.path.lexists(given)
+        return Path(os.path.normpath(given.absolute())) if use_given else beside
+
+    @property
+    def data_dir(self) -> Path:
+        if self.host.data_dir:
+            return self.folder / from_setting(self.host.data_dir)
+        return self.folder / ".hardpoint" / (self.source.stem if self.source else "")
 
     def check_mod_roots(self) -> None:
         """At the start, a mods path that was named must exist. Later it may be missing for a while."""
         for root in (*self._listed_roots, *self._given[1]):
-            if not root.exists() and root != self.folder / "mods":
+            if not os.path.exists(root) and root != self.folder / "mods":  # noqa: PTH110 (Path's raises)
                 place = self.layers.place(["mission", "mods"]) if root in self._listed_roots else None
                 raise MissionError(str(_missing(root)), place or Place("--mods"))
 
@@ -97,16 +106,14 @@ class Mission:
 
 
 def _mission_file(folder: Path) -> Path:
-    for entry in sorted(folder.iterdir()):
-        if entry.name.lower() == MISSION_FILE:
-            return entry
-    nearest = nearest_name(MISSION_FILE, (entry.name for entry in folder.iterdir()))
+    if (file := in_any_case(folder / MISSION_FILE)).exists():
+        return file
+    nearest = nearest_name(MISSION_FILE, names_in(folder))
     remedy = f"Should {nearest} be called that?" if nearest else "Make one (it may be empty), or name another folder."
     raise MissionError(f"has no {MISSION_FILE}. {remedy}", Place(shown(folder)))
 
 
 def _missing(path: Path) -> MissionError:
-    siblings = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
-    nearest = nearest_name(path.name, siblings)
+    nearest = nearest_name(path.name, names_in(path.parent))
     remedy = f"Did you mean {shown(path.with_name(nearest))}?" if nearest else "Check the path."
     return MissionError(f"no such file or folder. {remedy}", Place(shown(path)))

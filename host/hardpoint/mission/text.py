@@ -2,12 +2,27 @@
 
 import codecs
 import os
+import re
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place
 
-MAX_FILE_BYTES = 32 * 2**20
-CURLY_QUOTES = "\u201c\u201d\u2018\u2019\u201e"
+MAX_FILE_BYTES = 16 * 2**20
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Python keeps a byte that is not UTF-8 as one of these code points.
+_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
+_DECLARED_ENCODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_SLIPS = {
+    "[\u201c\u201d\u2018\u2019\u201e]": 'curly quotes; use straight quotes (") instead',
+    "[\u00a0\u200b\u202f\ufeff]": "an invisible or non-breaking space; type the spaces again",
+    "[\u2013\u2014\u2212]": "a long dash; use a plain minus sign (-) instead",
+    r"=\s*-?\d+,\d+(?!\d*\s*=)": "a comma in a number; write 1.5 for a fraction, and 1500 with no separator",
+}
 
 
 def shown(path: Path) -> str:
@@ -33,14 +48,30 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text, with no byte-order mark and with every line ending a single newline."""
-    text = data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "surrogateescape")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _characters(data).lstrip("\ufeff").removesuffix("\x1a")
+    return re.sub("\r\r\n|\r\n?", "\n", text) if "\r" in text else text
+
+
+def _characters(data: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    if len(data) >= 4 and data[:4].count(0) == 2 and (data[0] == data[2] == 0 or data[1] == data[3] == 0):
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        pass
+    if declared := _DECLARED_ENCODING.match(data[:400]):
+        try:
+            return data.decode(declared[1].decode()).encode().decode()
+        except (LookupError, ValueError):
+            pass
+    return data.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
 
 
 def typing_hint(text: str, line: int | None) -> str:
-    """The likely cause of a syntax error on `line`, where a word processor is to blame."""
+    """The likely cause of a syntax error on `line`, where a word processor or a locale is to blame."""
     lines = text.split("\n")
-    source = lines[line - 1] if line and line <= len(lines) else ""
-    if any(quote in source for quote in CURLY_QUOTES):
-        return ' This line has curly quotes; use straight quotes (") instead.'
-    return ""
+    source = lines[line - 1][:2000] if line and line <= len(lines) else ""
+    return next((f" This line has {slip}." for pattern, slip in _SLIPS.items() if re.search(pattern, source)), "")

@@ -10,6 +10,9 @@ import tomli
 from hardpoint.core.errors import Key, MissionError, Place
 from hardpoint.mission.text import decode, shown, typing_hint
 
+MAX_DEPTH = 50
+MOST_MENDED_LINES = 50
+_USUAL_FORM = ' Write key = value, with text in "quotes", and true and false in lower case.'
 _PART = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
 _HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
@@ -21,13 +24,13 @@ class TomlFile:
         self.name = shown(path)
         self._text = decode(content)
         try:
-            self.data: dict[str, Any] = tomli.loads(self._text)
+            self.data: dict[str, Any] = _parse(self._text)
         except tomli.TOMLDecodeError as error:
-            hint = typing_hint(self._text, error.lineno) or ' Write key = value, with text in "quotes".'
+            hint = typing_hint(self._text, error.lineno) or _USUAL_FORM
             raise MissionError(f"{error.msg} at column {error.colno}.{hint}", Place(self.name, error.lineno)) from None
         except (RecursionError, ValueError):
             raise MissionError(
-                "is nested too deeply, or holds too long a number; simplify it.", Place(self.name)
+                f"is nested more than {MAX_DEPTH} deep, or holds too long a number; simplify it.", Place(self.name)
             ) from None
 
     def place(self, path: Sequence[Key]) -> Place:
@@ -46,6 +49,31 @@ class TomlFile:
             if length > best_length and keys[:length] == list(path[:length]):
                 best_line, best_length = number, length
         return Place(self.name, best_line)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    data = _parse_with_windows_paths(text)
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        inner = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+    if level:
+        raise RecursionError
+    return data
+
+
+def _parse_with_windows_paths(text: str) -> dict[str, Any]:
+    r"""A backslash that is no escape, as in "..\mods", can only be a backslash. So are the others on its line."""
+    for _ in range(MOST_MENDED_LINES):
+        try:
+            return tomli.loads(text)
+        except tomli.TOMLDecodeError as error:
+            if not re.search(r"Unescaped '\\'|Invalid hex value", error.msg):
+                raise
+            lines = text.split("\n")
+            lines[error.lineno - 1] = re.sub(r"\\\\?", r"\\\\", lines[error.lineno - 1])
+            text = "\n".join(lines)
+    return tomli.loads(text)
 
 
 def _split(dotted: str) -> list[Key]:
