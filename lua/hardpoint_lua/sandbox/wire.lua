@@ -7,7 +7,7 @@ local type, next, rawget, select = type, next, rawget, select
 
 local NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN = 0, 1, 2, 3, 4, 5, 6
 local RESULT, SENT_RESULT, ERROR = 0, 1, 2
-local MAX_DEPTH, MAX_TEXT_BYTES, CHUNK = 100, 16 * 2 ^ 20, 4000
+local MAX_DEPTH, MAX_TEXT_BYTES, CHUNK = 100, 16 * 2 ^ 20, 64
 
 local wire = {
   MAX_ITEMS = 100000,
@@ -92,7 +92,7 @@ function put(value, depth)
   end
 end
 
---- Encode values for Python. A call can carry only so many arguments, so all but the last go ahead.
+--- Encode values for Python. lupa's cost grows with the square of a call's arguments, so most go ahead in chunks.
 ---@param most_items integer
 function wire.pack(most_items, ...)
   local first_function = last_function
