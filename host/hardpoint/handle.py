@@ -40,6 +40,8 @@ class Memory:
     version: int = 0
     """The highest version given to `hp.migrate`."""
     fresh: bool = True
+    migrating: bool = False
+    """A migration began and has not finished."""
 
     @classmethod
     def new(cls, seed: int, id: str) -> "Memory":
@@ -106,7 +108,9 @@ class Mod:
         _function("migrate", f)
         if memory.version < version:
             if not memory.fresh:
+                broken, memory.migrating = memory.migrating, True
                 f()
+                memory.migrating = broken
             memory.version = version
 
     def on(self, event: str, f: Callable[..., object]) -> Handle:

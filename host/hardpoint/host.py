@@ -20,8 +20,11 @@ from hardpoint.core.systems import SystemInfo
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import Mission
+from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import RESERVED_IDS
+from hardpoint.mods.monitor import Monitor
+from hardpoint.mods.persistence import Persistence
 from hardpoint.mods.slot import ModInfo
 from hardpoint.mods.watcher import Changes, Watcher
 from hardpoint.plugins import Plugins
@@ -35,13 +38,15 @@ MOST_SECONDS_BEHIND = 1.0
 class Host:
     """A mission with its plugins and mods. Use it from one thread; only `stop` may come from another."""
 
-    def __init__(self, mission: Mission, seed: int, watch: bool) -> None:
+    def __init__(self, mission: Mission, seed: int, watch: bool, persist: bool) -> None:
         self._mission = mission
         self._kernel = Kernel(mission.host.tick_rate, seed)
         hooks = Hooks()
         hooks.declare_events(map(event_name, HOST_EVENTS))
         self._plugins = Plugins(self._kernel, hooks)
-        self._mods = ModManager(self._kernel, hooks)
+        self._persistence = Persistence(self._kernel, mission.data_dir if persist else None, mission.host.save_interval)
+        self._monitor = Monitor(self._kernel)
+        self._mods = ModManager(self._kernel, Lifecycle(self._kernel, hooks, self._persistence, self._monitor))
         self._watcher = Watcher(mission, live=watch)
         self._busy = self._closed = self._stop_requested = False
 
@@ -54,6 +59,7 @@ class Host:
         settings: Mapping[str, Any] | Iterable[str] = (),
         seed: int = 0,
         watch: bool = True,
+        persist: bool = True,
         plugins: Mapping[str, type] | None = None,
         listeners: Iterable[Listener] = (),
     ) -> Self:
@@ -61,6 +67,7 @@ class Host:
 
         `settings` are `{"id.key": value}`, `{"id": {"key": value}}` or `["id.key=value"]`. `plugins` are
         classes by id, in addition to the installed ones. `listeners` hear every event from the first.
+        Without `persist`, no saved state is read or written.
         """
         if isinstance(settings, Mapping):
             overrides = [Override(key, value, f"settings['{key}']") for key, value in settings.items()]
@@ -68,10 +75,11 @@ class Host:
             overrides = [Override.parse(assignment) for assignment in settings]
         mission = Mission(Path(path), [Path(each) for each in mods], overrides)
         mission.check_mod_roots()
-        host = cls(mission, seed, watch)
+        host = cls(mission, seed, watch, persist)
         host._kernel.events.listeners = list(listeners)
         try:
-            host._exclusively(host._start, plugins or {})
+            with host._monitor.with_alarm():
+                host._exclusively(host._start, plugins or {})
         except BaseException:
             host._kernel.events.listeners = []
             host.close()
@@ -105,13 +113,14 @@ class Host:
         clock = self._kernel.clock
         last = math.inf if seconds is None else clock.ticks + math.ceil(seconds * clock.tick_rate - 1e-6)
         due = time.monotonic()
-        while clock.ticks < last and not self._stop_requested:
-            if speed is not None:
-                # After a long stall, carry on from now rather than race to catch up.
-                due = max(due + clock.tick_seconds / speed, time.monotonic() - MOST_SECONDS_BEHIND)
-                self._wait_until(due)
-            if not self._stop_requested:
-                self._exclusively(self._frame, clock.tick_seconds)
+        with self._monitor.with_alarm():
+            while clock.ticks < last and not self._stop_requested:
+                if speed is not None:
+                    # After a long stall, carry on from now rather than race to catch up.
+                    due = max(due + clock.tick_seconds / speed, time.monotonic() - MOST_SECONDS_BEHIND)
+                    self._wait_until(due)
+                if not self._stop_requested:
+                    self._exclusively(self._frame, clock.tick_seconds)
         self._stop_requested = False
 
     def advance(self, seconds: float) -> None:
@@ -169,7 +178,8 @@ class Host:
         """Stop every mod and plugin. Harmless the second time."""
         if not self._closed:
             try:
-                self._exclusively(self._shut_down)
+                with self._monitor.with_alarm():
+                    self._exclusively(self._shut_down)
             finally:
                 self._closed = not self._busy
 
@@ -211,6 +221,9 @@ class Host:
         self._plugins.start(self._mission, plugins, skip=self._mods.catalogue.by_id.keys() - RESERVED_IDS)
         self._mods.plugin_versions = self._plugins.versions
         self._check_ids(self._mission)
+        if self._mods.catalogue.persistent() - set(self._mission.disabled):
+            self._persistence.open()
+        self._kernel.take_input()
         self._mods.update(self._mission)
 
     def _frame(self, dt: float) -> None:
@@ -239,6 +252,8 @@ class Host:
             kernel.services.grew = False
             if self._mods.waits_for_service():
                 self._mods.start_what_can()
+        if self._persistence.active:
+            self._persistence.tend(self._mods.running())
         if kernel.inbox:
             kernel.take_input()
         kernel.settle()
@@ -269,8 +284,9 @@ class Host:
         except MissionError as error:
             self._kernel.report(failure("mission", "reload", error, "The old settings stay in force."))
             return
-        if mission.host.tick_rate != self._mission.host.tick_rate:
-            self._kernel.warn(self._kernel.host, "the new host.tick_rate takes effect at the next start.")
+        for key in ("tick_rate", "data_dir", "save_interval"):
+            if getattr(mission.host, key) != getattr(self._mission.host, key):
+                self._kernel.warn(self._kernel.host, f"the new host.{key} takes effect at the next start.")
         self._mission = mission
         self._watcher.follow(mission)
         self._plugins.change_settings(mission)
@@ -296,7 +312,12 @@ class Host:
 
     def _shut_down(self) -> None:
         self._watcher.close()
-        self._mods.stop_all()
+        try:
+            self._mods.stop_all()
+        finally:
+            self._monitor.close()
+            self._persistence.close()
+        self._kernel.take_input()
         self._kernel.settle()
         self._kernel.retire(self._kernel.host)
         self._plugins.stop()

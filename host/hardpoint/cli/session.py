@@ -1,13 +1,16 @@
 """One run from the command line, from opening the mission to the exit status."""
 
 import contextlib
+import faulthandler
 import signal
+import threading
 from collections.abc import Iterator, Sequence
 
 from hardpoint.cli.report import Report
 from hardpoint.host import Host
 
 OK, MOD_FAILED = 0, 1
+FROZEN_SECONDS = 5
 
 
 def run_session(
@@ -25,7 +28,7 @@ def run_session(
         with Host.open(path, mods=mods, settings=settings, seed=seed, listeners=report.listeners) as host:
             if seconds is not None or not systems:
                 report.running(host, speed, seconds)
-                with _stopped_by_signals(host):
+                with _stopped_by_signals(host), _stack_shown_if_frozen():
                     host.run(seconds, speed)
             if systems:
                 report.systems(host.systems())
@@ -33,6 +36,25 @@ def run_session(
         report.finished(host)
         return MOD_FAILED if host.failures and (seconds is not None or systems) else OK
     return OK
+
+
+@contextlib.contextmanager
+def _stack_shown_if_frozen() -> Iterator[None]:
+    """A C call that holds the GIL silences every thread. faulthandler alone can still name the mod's file."""
+    done = threading.Event()
+
+    def postpone() -> None:
+        with contextlib.suppress(OSError, ValueError):  # standard error is no real file
+            while not done.is_set():
+                faulthandler.dump_traceback_later(FROZEN_SECONDS)
+                done.wait(1)
+            faulthandler.cancel_dump_traceback_later()
+
+    threading.Thread(target=postpone, name="hardpoint-freeze-check", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from hardpoint.core.clock import Clock
 from hardpoint.core.errors import BadValue, HardpointError, suggest
 from hardpoint.core.ownership import Handle, Owner
-from hardpoint.core.records import Event, event_name
+from hardpoint.core.records import Event, Log, event_name
 from hardpoint.core.runner import Runner, Task
 from hardpoint.core.shapes import convert, shape_of, share
 from hardpoint.core.values import copy_plain
@@ -88,6 +88,11 @@ class Events:
         """Queue one of the host's own events on behalf of `source`."""
         entry = (self._by_kind[type(event)].name, source, event, True)
         self.queue.insert(len(self.queue) if position is None else position, entry)
+
+    def tell_listeners_now(self, warning: str) -> None:
+        """From another thread, while the frame's own is stuck and the queue stands still."""
+        for listener in self.listeners:
+            listener(Emitted(self._clock.now, self.peer, "log", "host", Log("warning", warning)))
 
     def deliver_next(self) -> None:
         name, source, data, shared = self.queue.popleft()

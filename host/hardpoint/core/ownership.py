@@ -51,7 +51,8 @@ class Owner:
     """One version of a mod, or a plugin, or the host itself. Only mods have `limits`."""
 
     __slots__ = (
-        "_events_frame", "_events_sent", "_on_breach", "alive", "allowance", "breach", "callback_givers", "claims",
+        "_events_frame", "_events_sent", "_on_breach", "alive", "allowance", "breach", "callback_givers",
+        "calls_in", "claims",
         "closing", "counts", "errors", "files", "frame", "id", "limits", "rank", "seconds", "spent", "starting",
     )  # fmt: skip
 
@@ -77,6 +78,7 @@ class Owner:
         self.allowance = limits.frame_ms / 1000 if limits else 0.0
         self.seconds = 0.0
         """All the time that it has used."""
+        self.calls_in = 0
         self.frame, self.spent = -1, 0.0
         self._events_frame, self._events_sent = -1, 0
 

@@ -1,6 +1,7 @@
 """Runs mods' code: one mod at a time, isolated, and on that mod's time."""
 
 from collections.abc import Callable, Iterable, Sequence
+from threading import get_ident
 from time import perf_counter, thread_time
 from typing import Any
 
@@ -43,6 +44,7 @@ class Runner:
         self.caller: Owner | None = None
         """Inside a service call, who made it."""
         self.frame = 0
+        self.thread = get_ident()
         self.called_at = 0.0
         """When the running mod was called, moved on by any time that is not held against it."""
         self._payer: Owner | None = None
@@ -50,9 +52,15 @@ class Runner:
         self._report = report
         self._counted_from = self._cpu_read_at = self._cpu = 0.0
 
+    @property
+    def nested(self) -> bool:
+        """Whether a mod further out is paying for this call."""
+        return self._payer is not None
+
     def new_frame(self) -> None:
         """Give every mod its whole allowance again."""
         self.frame += 1
+        self.thread = get_ident()
         now = perf_counter()
         self._counted_from = now + FREE_SECONDS
         if now > self._cpu_read_at + FREE_SECONDS:
@@ -128,6 +136,7 @@ class Runner:
 
     def _timed(self, owner: Owner, function: Callable[..., Any], args: Sequence[Any]) -> Any:
         outer_called_at = self.called_at
+        owner.calls_in += 1
         self.called_at = began = perf_counter()
         try:
             result = function(*args)

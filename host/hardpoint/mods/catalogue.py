@@ -42,6 +42,9 @@ class Catalogue:
                 duplicates.append((listing.id, MissionError(problem, Place(shown(listing.snapshot.path)))))
         return duplicates
 
+    def persistent(self) -> set[str]:
+        return {id for id, each in self.by_id.items() if isinstance(each.manifest, Manifest) and each.manifest.persist}
+
     def _read(self, snapshot: Snapshot) -> Listing:
         try:
             manifest = read_manifest(snapshot)

@@ -9,12 +9,16 @@ from hardpoint.core.records import Event, ModFailed, ModReloaded, ModStarted, Mo
 from hardpoint.handle import Memory
 from hardpoint.hookspecs import Hooks
 from hardpoint.mods.draft import Draft
+from hardpoint.mods.monitor import Monitor
+from hardpoint.mods.persistence import Persistence
 from hardpoint.mods.slot import Slot
 from hardpoint.mods.version import StartFailed, Version
 
 
 class Lifecycle:
-    def __init__(self, kernel: Kernel, hooks: Hooks) -> None:
+    def __init__(self, kernel: Kernel, hooks: Hooks, persistence: Persistence, monitor: Monitor) -> None:
+        self._persistence = persistence
+        self._monitor = monitor
         self._kernel = kernel
         self._hooks = hooks
 
@@ -23,6 +27,11 @@ class Lifecycle:
         began, old = perf_counter(), slot.running
         slot.draft = slot.missing_service = slot.unreported = None
         try:
+            if draft.language == "python":
+                self._monitor.start()
+            if draft.manifest.persist:
+                self._persistence.open()
+                slot.memory = self._persistence.recall(slot.id, slot.memory) if slot.memory.fresh else slot.memory
             new = Version(self._kernel, self._hooks, draft, self._memory_for_next(slot))
             new.owner.rank = rank
             announced = len(self._kernel.events.queue)
@@ -35,6 +44,8 @@ class Lifecycle:
             return False
         slot.running, slot.status, slot.may_drop_state, slot.last_notice = new, "running", False, ""
         self._kernel.last_failure.pop(slot.id, None)
+        if draft.manifest.persist:
+            self._persistence.save(slot.id, slot.memory)
         news: Event = ModStarted(slot.id)
         if old:
             self._note_end(slot, old)
@@ -54,10 +65,9 @@ class Lifecycle:
         """End the running version and keep its state. Its stop handlers are the caller's to run."""
         version, slot.running = slot.running, None
         assert version
-        try:
-            slot.memory = self._salvage(version)
-        except BadValue as error:
-            self._kernel.warn(version.owner, f"{error}. The state from its last start is kept instead.")
+        slot.memory = self._salvage(slot, version)
+        if version.draft.manifest.persist:
+            self._persistence.save(slot.id, slot.memory)
         version.end()
         self._note_end(slot, version)
         self._kernel.events.announce("host", ModStopped(slot.id, reason))
@@ -87,12 +97,11 @@ class Lifecycle:
     def _memory_for_next(self, slot: Slot) -> Memory:
         if slot.running is None:
             return slot.memory.copy()
+        if slot.may_drop_state:
+            return self._salvage(slot, slot.running)
         try:
-            return self._salvage(slot.running) if slot.may_drop_state else slot.running.memory()
+            return slot.running.memory()
         except BadValue as error:
-            if slot.may_drop_state:
-                self._kernel.warn(slot.running.owner, f"{error}. The state from its last start is used instead.")
-                return slot.memory.copy()
             slot.may_drop_state = True
             draft = slot.running.draft
             raise MissionError(
@@ -100,11 +109,16 @@ class Lifecycle:
                 Place(draft.shown[draft.main]),
             ) from None
 
-    def _salvage(self, version: Version) -> Memory:
+    def _salvage(self, slot: Slot, version: Version) -> Memory:
         dropped: list[BadValue] = []
-        memory = version.memory(dropped)
-        for error in dropped[:5]:
-            self._kernel.warn(version.owner, f"{error}. It was left out.")
+        try:
+            memory = version.memory(dropped)
+        except BadValue as error:
+            self._kernel.warn(version.owner, f"{error}. The last good state is kept instead.")
+            memory = slot.memory.copy()
+            return self._persistence.recall(slot.id, memory) if version.draft.manifest.persist else memory
+        for each in dropped[:5]:
+            self._kernel.warn(version.owner, f"{each}. It was left out.")
         return memory
 
     def _note_end(self, slot: Slot, version: Version) -> None:

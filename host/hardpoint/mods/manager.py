@@ -1,7 +1,7 @@
 """Keeps the running mods in step with their files, their settings and each other."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place, suggest
@@ -9,7 +9,6 @@ from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Owner
 from hardpoint.handle import Memory
-from hardpoint.hookspecs import Hooks
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import shown
 from hardpoint.mods.catalogue import Catalogue, Listing
@@ -19,14 +18,15 @@ from hardpoint.mods.files import MANIFEST, Snapshot
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manifest import RESERVED_IDS, satisfies
 from hardpoint.mods.slot import ModInfo, Slot, Status
+from hardpoint.mods.version import Version
 
 
 class ModManager:
-    def __init__(self, kernel: Kernel, hooks: Hooks) -> None:
+    def __init__(self, kernel: Kernel, lifecycle: Lifecycle) -> None:
         self.catalogue = Catalogue()
         self.plugin_versions: Mapping[str, str] = {}
         self._kernel = kernel
-        self._lifecycle = Lifecycle(kernel, hooks)
+        self._lifecycle = lifecycle
         self._slots: dict[str, Slot] = {}
         """In load order. A deleted mod's slot stays, with its state."""
         self._cycles: dict[str, list[str]] = {}
@@ -72,6 +72,9 @@ class ModManager:
             ):
                 self._kernel.warn(self._kernel.host, f"the old version of {slot.id} runs on, though {unmet}")
         self._kernel.services.grew = False
+
+    def running(self) -> Iterator[Version]:
+        return (slot.running for slot in self._slots.values() if slot.running)
 
     def waits_for_service(self) -> bool:
         return any(slot.missing_service for slot in self._slots.values())

@@ -39,7 +39,8 @@ class Version:
         """Compile the mod, to run on `memory`, which becomes its own."""
         self.draft = draft
         self.owner = kernel.new_mod(draft.manifest.id, draft.limits)
-        self.told_to_stop = False
+        self.told_to_stop = self.warned_of_state = False
+        self._activity = (0.0, 0)
         self._kernel = kernel
         self._memory = memory
         hp = Mod(kernel, self.owner, memory, draft.settings)
@@ -78,8 +79,17 @@ class Version:
 
     def memory(self, dropped: list[BadValue] | None = None) -> Memory:
         """A copy of what the next version starts from."""
-        state = copy_state(self.runtime.state(), dropped)
-        return Memory(state, copy.copy(self._memory.random), self._memory.version, fresh=False)
+        state, version = self.unchecked_state()
+        return Memory(copy_state(state, dropped), copy.copy(self._memory.random), version, fresh=False)
+
+    def unchecked_state(self) -> tuple[object, int]:
+        if self._memory.migrating:
+            raise BadValue("is half migrated, since a migration failed", "state")
+        return self.runtime.state(), self._memory.version
+
+    def has_run_since_asked(self) -> bool:
+        before, self._activity = self._activity, (self.owner.seconds, self.owner.calls_in)
+        return before != self._activity
 
     def end(self) -> None:
         self._kernel.retire(self.owner)

@@ -107,7 +107,7 @@ class Simulation:
 
         peer.host = Host.open(
             self._path, mods=self._mods, settings=[*self._settings, f"net.id={peer.plan.id}"], seed=self._seed,
-            watch=False, plugins={"simulated_link": self.network.plugin()}, listeners=[hear],
+            watch=False, persist=False, plugins={"simulated_link": self.network.plugin()}, listeners=[hear],
         )  # fmt: skip
         peer.port = self.network.ports[-1]
         if peer.host.tick_rate != self.tick_rate:

@@ -1,0 +1,89 @@
+"""Decides when each persistent mod's state is taken for saving."""
+
+import time
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardpoint.core.errors import BadValue
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.runner import Task
+from hardpoint.handle import Memory
+from hardpoint.mods.version import Version
+from hardpoint.storage import rows
+from hardpoint.storage.rows import Row
+
+if TYPE_CHECKING:
+    from hardpoint.storage.store import Store
+
+SHORTEST_REAL_INTERVAL = 0.25
+"""At full speed, mission time passes too quickly to go by alone."""
+
+
+class Persistence:
+    def __init__(self, kernel: Kernel, folder: Path | None, interval: float) -> None:
+        """With no `folder`, nothing is read or written."""
+        self.waiting: list[Version] = []
+        """Due a save. One is taken in each frame."""
+        self._kernel = kernel
+        self._folder = folder
+        self._interval = interval
+        self._store: Store | None = None
+        self._round_began = (time.monotonic(), 0.0)
+
+    @property
+    def active(self) -> bool:
+        return self._store is not None
+
+    def open(self) -> None:
+        if self._store is None and self._folder is not None:
+            from hardpoint.storage.store import Store
+
+            self._store = Store(self._folder, self._warn)
+
+    def recall(self, mod: str, memory: Memory) -> Memory:
+        """`memory` with the state that was last saved, if there is any."""
+        self.open()
+        row = self._store.rows.get(mod) if self._store else None
+        return Memory(rows.decode(row.data), memory.random, row.version, fresh=False) if row else memory
+
+    def save(self, mod: str, memory: Memory) -> None:
+        if self._store:
+            self._store.put(mod, Row(memory.version, rows.encode(memory.state)))
+
+    def tend(self, running: Iterable[Version]) -> None:
+        if self.waiting:
+            self._save_running(self.waiting.pop())
+            return
+        real, mission = time.monotonic(), self._kernel.clock.now
+        real_passed, mission_passed = real - self._round_began[0], mission - self._round_began[1]
+        if real_passed >= self._interval or (
+            mission_passed >= self._interval and real_passed >= SHORTEST_REAL_INTERVAL
+        ):
+            self._round_began = (real, mission)
+            self.waiting = [each for each in running if each.draft.manifest.persist and each.has_run_since_asked()]
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()
+            self._store = None
+
+    def _save_running(self, version: Version) -> None:
+        if not version.owner.alive or not self._store:
+            return
+        dropped: list[BadValue] = []
+        try:
+            state, number = version.unchecked_state()
+            data = rows.encode_quickly(state) or rows.encode(version.memory(dropped).state)
+            self._store.put(version.owner.id, Row(number, data))
+            problem = f"{dropped[0]}. It is saved without that." if dropped else ""
+        except BadValue as error:
+            problem = f"{error}. It is not being saved."
+        if problem and not version.warned_of_state:
+            version.warned_of_state = True
+            self._kernel.warn(version.owner, problem)
+
+    def _warn(self, text: str) -> None:
+        kernel = self._kernel
+        kernel.inbox.append(Task(kernel.host, partial(kernel.warn, kernel.host, text)))

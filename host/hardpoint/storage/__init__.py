@@ -1,0 +1,1 @@
+"""The state of mods with `persist = true`, kept on disk."""
