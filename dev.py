@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent
 TASKS = {
     "demo": (".", ["hardpoint", "run", "examples/convoy"]),
     "test": (".[dev]", ["pytest", "-n", "auto"]),
+    "soak": (".[dev,soak]", ["tests.soak"]),
     "bench": (".[dev]", ["tests.benchmarks"]),
 }
 
