@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from hardpoint.admin import Admin
     from hardpoint.cli.options import finite, run_options
+    from hardpoint.cli.output import printable
     from hardpoint.cli.report import Report
     from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, suggest
     from hardpoint.core.events import Emitted
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from hardpoint.plugins import PluginHandle
 
 __all__ = [
+    "Admin",
     "BadValue",
     "Emitted",
     "Event",
@@ -44,12 +47,15 @@ __all__ = [
     "finite",
     "hookimpl",
     "hookspec",
+    "printable",
     "run_options",
     "suggest",
 ]
 
 # Imported on first use, so that `hardpoint --help` need not load the host.
 _HOMES = {
+    "admin": "Admin",
+    "cli.output": "printable",
     "cli.options": "finite run_options",
     "cli.report": "Report",
     "core.errors": "BadValue HardpointError MissionError Place suggest",

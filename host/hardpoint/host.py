@@ -4,14 +4,14 @@ import gc
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from hardpoint.core.errors import HardpointError, MissionError, nearest_name, suggest
+from hardpoint.admin import Admin
+from hardpoint.core.errors import HardpointError
 from hardpoint.core.events import Listener
-from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle
 from hardpoint.core.records import HOST_EVENTS, event_name
@@ -25,8 +25,8 @@ from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import RESERVED_IDS
 from hardpoint.mods.monitor import Monitor
 from hardpoint.mods.persistence import Persistence
+from hardpoint.mods.saves import Saves
 from hardpoint.mods.slot import ModInfo
-from hardpoint.mods.watcher import Changes, Watcher
 from hardpoint.plugins import Plugins
 
 StrPath = str | os.PathLike[str]
@@ -38,8 +38,9 @@ MOST_SECONDS_BEHIND = 1.0
 class Host:
     """A mission with its plugins and mods. Use it from one thread; only `stop` may come from another."""
 
-    def __init__(self, mission: Mission, seed: int, watch: bool, persist: bool) -> None:
-        self._mission = mission
+    def __init__(
+        self, mission: Mission, seed: int, watch: bool, persist: bool, real_time: bool, tell: Callable[[str], object]
+    ) -> None:
         self._kernel = Kernel(mission.host.tick_rate, seed)
         hooks = Hooks()
         hooks.declare_events(map(event_name, HOST_EVENTS))
@@ -47,7 +48,9 @@ class Host:
         self._persistence = Persistence(self._kernel, mission.data_dir if persist else None, mission.host.save_interval)
         self._monitor = Monitor(self._kernel)
         self._mods = ModManager(self._kernel, Lifecycle(self._kernel, hooks, self._persistence, self._monitor))
-        self._watcher = Watcher(mission, live=watch)
+        self._saves = Saves(self._kernel, mission, self._mods, watch, self._plugins.change_settings)
+        self._watcher = self._saves.watcher
+        self._admin = Admin(self._kernel, self._mods, self._saves, real_time, tell)
         self._busy = self._closed = self._stop_requested = False
 
     @classmethod
@@ -62,12 +65,15 @@ class Host:
         persist: bool = True,
         plugins: Mapping[str, type] | None = None,
         listeners: Iterable[Listener] = (),
+        real_time: bool = False,
+        tell: Callable[[str], object] = print,
     ) -> Self:
         """Start a mission folder, or a file that a plugin can open. Raises `MissionError` if it is unusable.
 
         `settings` are `{"id.key": value}`, `{"id": {"key": value}}` or `["id.key=value"]`. `plugins` are
         classes by id, in addition to the installed ones. `listeners` hear every event from the first.
-        Without `persist`, no saved state is read or written.
+        Without `persist`, no saved state is read or written. With `real_time`, plugins start what people
+        watch a run with, and pass its address to `tell`.
         """
         if isinstance(settings, Mapping):
             overrides = [Override(key, value, f"settings['{key}']") for key, value in settings.items()]
@@ -75,7 +81,7 @@ class Host:
             overrides = [Override.parse(assignment) for assignment in settings]
         mission = Mission(Path(path), [Path(each) for each in mods], overrides)
         mission.check_mod_roots()
-        host = cls(mission, seed, watch, persist)
+        host = cls(mission, seed, watch, persist, real_time, tell)
         host._kernel.events.listeners = list(listeners)
         try:
             with host._monitor.with_alarm():
@@ -88,7 +94,7 @@ class Host:
 
     @property
     def name(self) -> str:
-        return self._mission.name
+        return self._saves.mission.name
 
     @property
     def tick_rate(self) -> float:
@@ -146,19 +152,11 @@ class Host:
 
     def listen(self, listener: Listener) -> Handle:
         """Call `listener(emitted)` for every event."""
-        events = self._kernel.events
-        events.listeners = [*events.listeners, listener]
-
-        def cancel() -> None:
-            events.listeners = [each for each in events.listeners if each is not listener]
-
-        return Handle(cancel)
+        return self._admin.listen(listener)
 
     def reload(self, mod: str | None = None) -> None:
         """Take in every change on disk now. A `mod` that is named reloads even if it has not changed."""
-        self._exclusively(lambda: self._apply(self._watcher.scan(), saved=False, forced=[mod] if mod else []))
-        if mod:
-            self._mods.slot(mod)
+        self._exclusively(self._admin.reload, mod)
 
     def state(self, mod: str) -> dict[Any, Any]:
         """A copy of a mod's `hp.state`."""
@@ -217,14 +215,16 @@ class Host:
                 gc.enable()
 
     def _start(self, plugins: Mapping[str, type]) -> None:
-        self._list_mods(self._watcher.scan())
-        self._plugins.start(self._mission, plugins, skip=self._mods.catalogue.by_id.keys() - RESERVED_IDS)
+        self._saves.list_mods(self._watcher.scan())
+        self._plugins.start(
+            self._saves.mission, self._admin, plugins, skip=self._mods.catalogue.by_id.keys() - RESERVED_IDS
+        )
         self._mods.plugin_versions = self._plugins.versions
-        self._check_ids(self._mission)
-        if self._mods.catalogue.persistent() - set(self._mission.disabled):
+        self._saves.check_ids(self._saves.mission)
+        if self._mods.catalogue.persistent() - set(self._saves.mission.disabled):
             self._persistence.open()
         self._kernel.take_input()
-        self._mods.update(self._mission)
+        self._mods.update(self._saves.mission)
 
     def _frame(self, dt: float) -> None:
         kernel = self._kernel
@@ -247,7 +247,7 @@ class Host:
     def _take_input(self) -> None:
         kernel = self._kernel
         if changes := self._watcher.poll():
-            self._apply(changes)
+            self._saves.apply(changes)
         if kernel.services.grew:
             kernel.services.grew = False
             if self._mods.waits_for_service():
@@ -262,53 +262,7 @@ class Host:
         while (left := due - time.monotonic()) > 0 and not self._stop_requested:
             time.sleep(min(left, LONGEST_SLEEP))
             if changes := self._watcher.poll():
-                self._exclusively(self._apply, changes)
-
-    def _apply(self, changes: Changes, saved: bool = True, forced: Sequence[str] = ()) -> None:
-        self._list_mods(changes)
-        if any(file in changes for file in self._mission.files):
-            roots = self._mission.mod_roots
-            self._reread_mission()
-            if self._mission.mod_roots != roots:
-                self._list_mods(self._watcher.scan())
-        self._mods.update(self._mission, changes if saved else (), forced)
-
-    def _list_mods(self, changes: Changes) -> None:
-        self._mods.list_files({path: each for path, each in changes.items() if path not in self._mission.files})
-
-    def _reread_mission(self) -> None:
-        try:
-            mission = self._mission.reread()
-            mission.check_mod_roots()
-            self._check_ids(mission)
-        except MissionError as error:
-            self._kernel.report(failure("mission", "reload", error, "The old settings stay in force."))
-            return
-        for key in ("tick_rate", "data_dir", "save_interval"):
-            if getattr(mission.host, key) != getattr(self._mission.host, key):
-                self._kernel.warn(self._kernel.host, f"the new host.{key} takes effect at the next start.")
-        self._mission = mission
-        self._watcher.follow(mission)
-        self._plugins.change_settings(mission)
-
-    def _check_ids(self, mission: Mission) -> None:
-        """A near miss is a slip. Anything else may be settings for a mod that is absent for now."""
-        known = {"host", "mission", *self._plugins.versions, *self._mods.catalogue.by_id}
-        named = [(id, [id]) for id in mission.layers.ids()]
-        named += [(id, ["mission", "disabled"]) for id in mission.disabled]
-        named += [(id, ["host", "mod_limits", id]) for id in mission.host.mod_limits]
-        for id, path in named:
-            mission.layers.table(id)
-            if id in known or id in RESERVED_IDS or self._mods.has_known(id):
-                continue
-            error = MissionError(f"there is no mod or plugin '{id}'. {suggest(id, known)}", mission.layers.place(path))
-            if (
-                len(path) == 1
-                and id not in mission.disabled
-                and (nearest_name(id, known) or id in mission.overridden_ids)
-            ):
-                raise error
-            self._kernel.warn(self._kernel.host, str(error))
+                self._exclusively(self._saves.apply, changes)
 
     def _shut_down(self) -> None:
         self._watcher.close()

@@ -6,6 +6,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from hardpoint.admin import Admin
 from hardpoint.core.errors import BadValue, HardpointError, Item, Key, MissionError, Place
 from hardpoint.core.faults import failure, locate
 from hardpoint.core.holdings import Holdings
@@ -27,8 +28,9 @@ T = TypeVar("T")
 class PluginHandle(Mod):
     """A plugin's `hp`: all that a mod has, and what it takes to hold things for mods."""
 
-    def __init__(self, kernel: Kernel, owner: Owner, mission: Mission, hooks: Hooks) -> None:
+    def __init__(self, kernel: Kernel, owner: Owner, mission: Mission, hooks: Hooks, admin: Admin) -> None:
         super().__init__(kernel, owner, Memory.new(kernel.seed, owner.id), mission.layers.table(owner.id))
+        self.admin = admin
         self._mission = mission
         self._hooks = hooks
 
@@ -114,7 +116,7 @@ class Plugins:
         self._hooks = hooks
         self._running: dict[str, _Plugin] = {}
 
-    def start(self, mission: Mission, extra: Mapping[str, type], skip: Collection[str]) -> None:
+    def start(self, mission: Mission, admin: Admin, extra: Mapping[str, type], skip: Collection[str]) -> None:
         """A `MissionError` from a plugin ends the start. Any other fault costs only that plugin."""
         classes = {id: kind for id, kind in (self._discover(skip) | dict(extra)).items() if id not in skip}
         order = self._order(classes)
@@ -127,7 +129,7 @@ class Plugins:
                 continue
             owner = Owner(id)
             owner.rank = rank
-            self._attempt(owner, self._make, owner, classes[id], mission)
+            self._attempt(owner, self._make, owner, classes[id], mission, admin)
         # Only now, so that a plugin's own hooks reach the plugins that come after it.
         for id, plugin in list(self._running.items()):
             if not self._attempt(plugin.owner, subscribe, plugin.hp, plugin.hooks):
@@ -186,8 +188,8 @@ class Plugins:
         if specs := getattr(kind, "hookspecs", None):
             self._hooks.manager.add_hookspecs(specs)
 
-    def _make(self, owner: Owner, kind: type, mission: Mission) -> None:
-        hp = PluginHandle(self._kernel, owner, mission, self._hooks)
+    def _make(self, owner: Owner, kind: type, mission: Mission, admin: Admin) -> None:
+        hp = PluginHandle(self._kernel, owner, mission, self._hooks, admin)
         instance = kind(hp) if inspect.signature(kind).parameters else kind()
         self._running[owner.id] = _Plugin(owner, hp, self._hooks.register_plugin(instance, hp))
 

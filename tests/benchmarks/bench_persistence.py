@@ -1,7 +1,4 @@
-import statistics
-from functools import partial
-
-from measure import duration, quiet_host, spread, timed
+from measure import duration, percentile, quiet_host, spread, timed
 
 from support import on_start
 
@@ -18,10 +15,16 @@ def bench_saving(rig):
         path = rig.mod(f"m/{main}", source)
         rig.write("mods/m/mod.toml", "persist = true")
         with quiet_host(rig, {"host.save_interval": 1e-9}) as host:
-            # At this interval, frames take turns at deciding to save and saving.
-            pairs = [sorted(timed(partial(host.step, 0.05)) for _ in range(2)) for _ in range(100)]
-        plain, saving = zip(*pairs, strict=True)
-        more = statistics.median(saving) - statistics.median(plain)
-        work = f"the frame that takes a {'Lua' if main.endswith('lua') else 'Python'} mod's state of 10,000 items for saving"
-        yield work, spread(saving), f"any other frame: {spread(plain)}", f"{duration(more)} more", "", ""
+            saving = [timed(host.step, 0.05) for _ in range(1000)]
+        with quiet_host(rig, persist=False) as host:
+            plain = [timed(host.step, 0.05) for _ in range(1000)]
+        work = f"a frame while a {'Lua' if main.endswith('lua') else 'Python'} mod's 10,000 items are saved without a break"
+        yield (
+            work,
+            spread(saving),
+            f"not saving: {spread(plain)}",
+            f"99% within {duration(percentile(saving, 0.99))}",
+            "",
+            "",
+        )
         path.unlink()

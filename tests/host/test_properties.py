@@ -46,6 +46,25 @@ def test_values_cross_both_ways_and_through_a_reload(rig, lua):
     assert rig.failures() == []
 
 
+def test_lua_state_saved_in_slices_is_the_state_that_a_reload_would_see(rig, lua):
+    lua(
+        'hp.provide("s", { keep = function(v) hp.state = { v, [9] = "\\255", edges = { 5e-324, -2^63, 2^63, 1e308, -1, 128 } } end })'
+    )
+    host = rig.open()
+
+    @given(VALUES | st.just(list(range(2500))))
+    @settings(suppress_health_check=list(HealthCheck))
+    def check(value):
+        host.use("s").keep(value)
+
+        def saved():
+            yield (yield from host._mods.slot("m").running.runtime.save_in_slices())
+
+        assert rows.decode(list(saved())[-1]) == host.state("m")
+
+    check()
+
+
 @given(st.dictionaries(KEYS | st.just("\udcff"), VALUES | st.none() | st.just(["\udc80é"])))
 def test_any_plain_state_is_stored_exactly(state):
     assert rows.decode(rows.encode(state)) == state

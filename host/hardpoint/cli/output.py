@@ -82,6 +82,9 @@ class Output:
         failures = f", with {host.failures} failure(s)" if host.failures else ""
         self.print(Text(f"Stopped at {clock(host.now())}{failures}.", "bold red" if failures else "bold"))
 
+    def notice(self, text: str) -> None:
+        self.print(Text(printable(text), "bold blue"))
+
     def problem(self, message: str) -> None:
         self.print(Text(printable(f"error: {message}"), "red"))
 

@@ -24,8 +24,17 @@ def run_session(
     systems: bool,
     verbose: bool,
 ) -> int:
+    real_time = speed is not None and (seconds is not None or not systems)
     with contextlib.suppress(KeyboardInterrupt), Report(events, verbose) as report:
-        with Host.open(path, mods=mods, settings=settings, seed=seed, listeners=report.listeners) as host:
+        with Host.open(
+            path,
+            mods=mods,
+            settings=settings,
+            seed=seed,
+            listeners=report.listeners,
+            real_time=real_time,
+            tell=report.notice,
+        ) as host:
             if seconds is not None or not systems:
                 report.running(host, speed, seconds)
                 with _stopped_by_signals(host), _stack_shown_if_frozen():

@@ -1,6 +1,6 @@
 """Runs one version of a Lua mod, by passing its `hp` calls to the same handle that a Python mod has."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from typing import Any
 
 from hardpoint.core.errors import BadValue, HardpointError, Place, ScriptError, suggest
@@ -50,6 +50,13 @@ class LuaRuntime:
             return self._state.unguarded(self._state.ask, b"state", exact_text=True)
         except ScriptError as error:
             raise BadValue(error.problem.removeprefix("the value "), "state") from None
+
+    def save_in_slices(self) -> Generator[None, None, bytes | None]:
+        return self._state.save_in_slices()
+
+    def evaluate(self, code: str) -> str:
+        self._state.send((code,))
+        return str(self._state.ask(b"evaluate"))
 
     def memory_bytes(self) -> int | None:
         return self._state.memory_used()

@@ -8,7 +8,7 @@ end the process.
 import functools
 import importlib
 import importlib.resources
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -168,7 +168,8 @@ class LuaState:
             return work(*args, **named)
         finally:
             self._guarded, self._cap = guarded, cap
-            self._lua.set_max_memory(cap if self.memory_used() <= self.collect_above else 0)
+            # Arming a cap that is already met would fail the next push; the next check collects, and arms it.
+            self._lua.set_max_memory(cap if self.memory_used() + SCALAR_ROOM <= cap else 0)
 
     def error(self, failure: tuple[Any, ...]) -> BaseException:
         _, message, file, line, traceback = failure
@@ -196,6 +197,26 @@ class LuaState:
             self._owner.exceed(f"{self._memory_mib:g} MiB of memory", "memory_mib")
         # A mod that lives just under its limit must not be collected at every call.
         self.collect_above = max(self._limit, live + self._limit // 4)
+
+    def save_in_slices(self) -> Generator[None, None, bytes | None]:
+        """`hp.state` as it is now, as MessagePack; None if it is not all plain. It pauses between slices."""
+        before = self.memory_used()
+        if not self.unguarded(self._entries[b"begin_saving"]):
+            return None
+        # The list of values is the host's doing, so it does not count against the mod.
+        borrowed, parts, last = max(0, self.memory_used() - before), [], False
+        self._move_limit(borrowed)
+        while not last:
+            yield
+            part, last = self.unguarded(self._entries[b"continue_saving"])
+            parts.append(part)
+        self._move_limit(-borrowed)
+        return None if None in parts else b"".join(parts)
+
+    def _move_limit(self, by: int) -> None:
+        self._limit += by
+        self.collect_above += by
+        self._cap += by
 
     def defined_at(self, id: int) -> Place | None:
         source, line = self.unguarded(self._entries[b"defined_at"], id)

@@ -25,6 +25,8 @@ class ModManager:
     def __init__(self, kernel: Kernel, lifecycle: Lifecycle) -> None:
         self.catalogue = Catalogue()
         self.plugin_versions: Mapping[str, str] = {}
+        self.enabled: dict[str, bool] = {}
+        """The admin's choices, which override the mission's."""
         self._kernel = kernel
         self._lifecycle = lifecycle
         self._slots: dict[str, Slot] = {}
@@ -39,15 +41,16 @@ class ModManager:
     def update(self, mission: Mission, saved: Collection[Path] = (), forced: Collection[str] = ()) -> None:
         """Stop what has gone, and start or reload what has changed or is `forced`."""
         listings = self.catalogue.by_id
+        disabled = {id for id in listings if not self.enabled.get(id, id not in mission.disabled)}
         for id in listings.keys() - self._slots.keys():
             self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
         for slot in list(self._slots.values()):
             if slot.id not in listings:
                 self._withdraw(slot, "stopped", "its files were removed")
-            elif slot.id in mission.disabled:
+            elif slot.id in disabled:
                 self._withdraw(slot, "disabled", "it was disabled")
         for id, listing in sorted(listings.items()):
-            if id not in mission.disabled:
+            if id not in disabled:
                 slot = self._slots[id]
                 try_again = listing.snapshot.path in saved and (slot.running is None or slot.may_drop_state)
                 self._redraft(slot, listing, mission, try_again or id in forced)

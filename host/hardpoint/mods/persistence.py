@@ -1,7 +1,8 @@
 """Decides when each persistent mod's state is taken for saving."""
 
 import time
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,8 +25,8 @@ SHORTEST_REAL_INTERVAL = 0.25
 class Persistence:
     def __init__(self, kernel: Kernel, folder: Path | None, interval: float) -> None:
         """With no `folder`, nothing is read or written."""
-        self.waiting: list[Version] = []
-        """Due a save. One is taken in each frame."""
+        self._saving: deque[tuple[Version, Iterator[None]]] = deque()
+        """Each frame takes one step of the first."""
         self._kernel = kernel
         self._folder = folder
         self._interval = interval
@@ -53,8 +54,10 @@ class Persistence:
             self._store.put(mod, Row(memory.version, rows.encode(memory.state)))
 
     def tend(self, running: Iterable[Version]) -> None:
-        if self.waiting:
-            self._save_running(self.waiting.pop())
+        if self._saving:
+            version, steps = self._saving[0]
+            if not version.owner.alive or next(steps, self) is self:
+                self._saving.popleft()
             return
         real, mission = time.monotonic(), self._kernel.clock.now
         real_passed, mission_passed = real - self._round_began[0], mission - self._round_began[1]
@@ -62,20 +65,23 @@ class Persistence:
             mission_passed >= self._interval and real_passed >= SHORTEST_REAL_INTERVAL
         ):
             self._round_began = (real, mission)
-            self.waiting = [each for each in running if each.draft.manifest.persist and each.has_run_since_asked()]
+            due = [each for each in running if each.draft.manifest.persist and each.has_run_since_asked()]
+            self._saving += [(version, self._save_running(version)) for version in due]
 
     def close(self) -> None:
         if self._store:
             self._store.close()
             self._store = None
 
-    def _save_running(self, version: Version) -> None:
-        if not version.owner.alive or not self._store:
-            return
+    def _save_running(self, version: Version) -> Iterator[None]:
+        assert self._store
         dropped: list[BadValue] = []
         try:
-            state, number = version.unchecked_state()
-            data = rows.encode_quickly(state) or rows.encode(version.memory(dropped).state)
+            number = version.state_version()
+            data = yield from version.runtime.save_in_slices()
+            if data is None:
+                memory = version.memory(dropped)
+                number, data = memory.version, rows.encode(memory.state)
             self._store.put(version.owner.id, Row(number, data))
             problem = f"{dropped[0]}. It is saved without that." if dropped else ""
         except BadValue as error:

@@ -1,6 +1,6 @@
 """Runs one version of a Python mod."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from types import CodeType
 
 from hardpoint.core.errors import Place, ScriptError
@@ -10,6 +10,7 @@ from hardpoint.hookspecs import Hooks
 from hardpoint.mission.text import typing_hint
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.python_imports import ModImporter
+from hardpoint.storage.rows import encode_quickly
 
 
 class PythonRuntime:
@@ -25,6 +26,11 @@ class PythonRuntime:
 
     def state(self) -> object:
         return self._hp.state
+
+    def save_in_slices(self) -> Generator[None, None, bytes | None]:
+        """One C call is quick enough to need no pause."""
+        yield from ()
+        return encode_quickly(self._hp.state)
 
     def memory_bytes(self) -> int | None:
         """Unknown: Python mods share one heap."""

@@ -1,6 +1,7 @@
 """One running version of a mod, from its trial start to its end."""
 
 import copy
+from collections.abc import Generator
 from typing import Protocol
 
 from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, MissionError, Place, ScriptError
@@ -20,6 +21,7 @@ class Runtime(Protocol):
 
     def start(self) -> None: ...
     def state(self) -> object: ...
+    def save_in_slices(self) -> Generator[None, None, bytes | None]: ...
     def memory_bytes(self) -> int | None: ...
     def close(self) -> None: ...
 
@@ -79,13 +81,13 @@ class Version:
 
     def memory(self, dropped: list[BadValue] | None = None) -> Memory:
         """A copy of what the next version starts from."""
-        state, version = self.unchecked_state()
-        return Memory(copy_state(state, dropped), copy.copy(self._memory.random), version, fresh=False)
+        version = self.state_version()
+        return Memory(copy_state(self.runtime.state(), dropped), copy.copy(self._memory.random), version, fresh=False)
 
-    def unchecked_state(self) -> tuple[object, int]:
+    def state_version(self) -> int:
         if self._memory.migrating:
             raise BadValue("is half migrated, since a migration failed", "state")
-        return self.runtime.state(), self._memory.version
+        return self._memory.version
 
     def has_run_since_asked(self) -> bool:
         before, self._activity = self._activity, (self.owner.seconds, self.owner.calls_in)

@@ -1,4 +1,4 @@
-"""One mod's saved state: MessagePack, in which extension 1 is text that is not valid UTF-8."""
+"""One mod's saved state: MessagePack, with two extensions for text that may not be valid UTF-8."""
 
 from typing import Any, NamedTuple
 
@@ -6,7 +6,7 @@ import msgspec
 
 from hardpoint.core.values import copy_state
 
-_BROKEN_TEXT = 1
+_BROKEN_TEXT, _LUA_BYTES = 1, 2
 
 
 class Row(NamedTuple):
@@ -49,4 +49,5 @@ def _escaped(value: Any) -> Any:
 
 
 def _unescaped(code: int, data: memoryview) -> object:
-    return bytes(data).decode("utf-8", "surrogatepass") if code == _BROKEN_TEXT else object()
+    errors = {_BROKEN_TEXT: "surrogatepass", _LUA_BYTES: "surrogateescape"}.get(code)
+    return bytes(data).decode("utf-8", errors) if errors else object()

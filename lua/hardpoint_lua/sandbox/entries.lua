@@ -89,6 +89,20 @@ function entries.state()
   end, describe))
 end
 
+function entries.begin_saving()
+  return import("saving").begin(rawget(hp, "state"))
+end
+
+function entries.continue_saving()
+  return import("saving").continue()
+end
+
+function entries.evaluate()
+  return answer(xpcall(function()
+    return wire.pack(1, import("prompt").run(received()))
+  end, describe))
+end
+
 function entries.layout()
   return layouts.compile(received(), entries.deliver)
 end

@@ -6,18 +6,25 @@ local gsub, lower = string.gsub, string.lower
 local modules = {}
 local chunks, loaded, loading = {}, { hardpoint = import("hp") }, {}
 
+--- Compile text to run among the mod's globals.
+---@param chunk_name string
+---@param source string
+---@return function? chunk
+---@return string? problem
+function modules.compile(chunk_name, source)
+  if not setfenv then
+    return load(source, chunk_name, "t", env)
+  end
+  local chunk, problem = loadstring(source, chunk_name)
+  return chunk and setfenv(chunk, env), problem
+end
+
 --- Compile one of the mod's files.
 ---@param name string its path within the mod
 ---@param source string
 ---@return string? problem
 function modules.add(name, source)
-  local chunk, problem
-  if setfenv then
-    chunk, problem = loadstring(source, "@" .. name)
-    chunk = chunk and setfenv(chunk, env)
-  else
-    chunk, problem = load(source, "@" .. name, "t", env)
-  end
+  local chunk, problem = modules.compile("@" .. name, source)
   chunks[lower(name)] = chunk
   return problem
 end

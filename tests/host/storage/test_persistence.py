@@ -58,14 +58,14 @@ def test_a_file_in_format_one_opens(rig):
     """Spelt out, so that no change can drift from what users have stored."""
     file = persistent(rig, "hp.migrate(3, function() error('already done') end)")
     file.parent.mkdir()
-    data = b"\x82\xa4runs\x29\x05\xd4\x01\x41"
+    data = b"\x83\xa4runs\x29\x05\xd4\x01\x41\x06\xd5\x02\xc3\xa9"
     sql(
         file,
         "CREATE TABLE state (mod TEXT PRIMARY KEY, version INTEGER NOT NULL, data BLOB NOT NULL, crc INTEGER NOT NULL)",
     )
     sql(file, "INSERT INTO state VALUES ('m', 3, ?, ?)", data, zlib.crc32(b"m 3" + data))
     sql(file, "PRAGMA user_version = 1")
-    assert (run(rig), rig.failures(), rig.warnings()) == ({"runs": 41, 5: "A"}, [], [])
+    assert (run(rig), rig.failures(), rig.warnings()) == ({"runs": 41, 5: "A", 6: "é"}, [], [])
 
 
 def test_a_newer_format_is_refused_untouched(rig):

@@ -1,0 +1,125 @@
+-- Saves hp.state without holding up a frame: one quick pass lists its values, and later frames turn the
+-- list into MessagePack. Anything that is not plain data gives up, and Python's careful way names it.
+local type, next, rawget = type, next, rawget
+local char, find, concat = string.char, string.find, table.concat
+local floor, frexp, pack = math.floor, math.frexp, string.pack
+
+local MAX_DEPTH, MAX_VALUES, MAX_TEXT_BYTES = 100, 2000000, 16 * 2 ^ 20
+local LEAST_SLICE, MOST_SLICES = 1000, 30
+local LIST, MAP = {}, {}
+
+local saving = {}
+local values, count, position, text_bytes
+
+local function list(value, depth)
+  local size, is_list = 0, depth > 1
+  for _ in next, value do
+    size = size + 1
+    is_list = is_list and rawget(value, size) ~= nil
+  end
+  if depth > MAX_DEPTH or count + size > MAX_VALUES then
+    return false
+  end
+  is_list = is_list and size > 0
+  local listed, at = values, count + 2
+  listed[at - 1], listed[at] = is_list and LIST or MAP, size
+  local key, item
+  for index = 1, size do
+    if is_list then
+      item = rawget(value, index)
+    else
+      key, item = next(value, key)
+      if type(key) ~= "string" and (type(key) ~= "number" or key % 1 ~= 0) then
+        return false
+      end
+      at = at + 1
+      listed[at] = key
+    end
+    if type(item) == "table" then
+      count = at
+      if not list(item, depth + 1) then
+        return false
+      end
+      at = count
+    else
+      at = at + 1
+      listed[at] = item
+    end
+  end
+  count = at
+  return true
+end
+
+local function four_bytes(number)
+  return char(floor(number / 2 ^ 24), floor(number / 2 ^ 16) % 256, floor(number / 256) % 256, number % 256)
+end
+
+local function double(number)
+  local fraction, exponent = frexp(number < 0 and -number or number)
+  local mantissa = exponent > -1022 and (fraction * 2 - 1) * 2 ^ 52 or fraction * 2 ^ (exponent + 1074)
+  local high = (number < 0 and 2 ^ 31 or 0) + math.max(exponent + 1022, 0) * 2 ^ 20 + floor(mantissa / 2 ^ 32)
+  return "\203" .. four_bytes(high) .. four_bytes(mantissa % 2 ^ 32)
+end
+
+local function encode_number(number)
+  if number - number ~= 0 then
+    return nil
+  elseif pack then
+    return math.type(number) == "integer" and pack(">Bi8", 211, number) or pack(">Bd", 203, number)
+  elseif number % 1 ~= 0 or number >= 2 ^ 63 or number < -2 ^ 63 then
+    return double(number)
+  elseif number >= 0 and number < 128 then
+    return char(number)
+  end
+  return "\211" .. four_bytes(floor(number / 2 ^ 32) % 2 ^ 32) .. four_bytes(number % 2 ^ 32)
+end
+
+local function encode(value)
+  local kind = type(value)
+  if kind == "string" then
+    text_bytes = text_bytes + #value
+    if text_bytes > MAX_TEXT_BYTES then
+      return nil
+    elseif find(value, "[\128-\255]") then
+      return "\201" .. four_bytes(#value) .. "\2" .. value
+    end
+    return (#value < 32 and char(160 + #value) or "\219" .. four_bytes(#value)) .. value
+  elseif kind == "number" then
+    return encode_number(value)
+  elseif kind == "boolean" then
+    return value and "\195" or "\194"
+  elseif value == LIST or value == MAP then
+    position = position + 1
+    return (value == LIST and "\221" or "\223") .. four_bytes(values[position])
+  end
+end
+
+--- List the state's values as they are now. False if it cannot be saved this way.
+---@param state any
+---@return boolean
+function saving.begin(state)
+  values, count, position, text_bytes = {}, 0, 0, 0
+  local listed = type(state) == "table" and list(state, 1)
+  values = listed and values or nil
+  return listed
+end
+
+--- The next bytes, and whether they are the last. No bytes if it cannot be saved this way.
+---@return string? bytes
+---@return boolean last
+function saving.continue()
+  local parts, stop = {}, math.min(count, position + math.max(LEAST_SLICE, count / MOST_SLICES))
+  while position < stop do
+    position = position + 1
+    local part = encode(values[position])
+    if not part then
+      values = nil
+      return nil, true
+    end
+    parts[#parts + 1] = part
+  end
+  values = position < count and values or nil
+  return concat(parts), not values
+end
+
+return saving
