@@ -9,6 +9,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def _own_run_folder(tmp_path_factory, monkeypatch):
+    """So that `ctl` finds only this test's hosts."""
+    monkeypatch.setenv("HARDPOINT_RUN_DIR", str(tmp_path_factory.mktemp("running")))
+
+
 @pytest.fixture
 def rig(tmp_path):
     rig = Rig(tmp_path)

@@ -134,6 +134,7 @@ class Process:
         self._events.unlink(missing_ok=True)
         with self._output.open("w") as output:
             command = [*COMMAND, "run", *map(str, args), "--events", str(self._events)]
+            command += [] if any("console" in part for part in command[4:] if "=" in part) else ["--no-console"]
             self.popen = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
 
     def __enter__(self):

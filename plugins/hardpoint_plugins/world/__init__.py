@@ -20,8 +20,11 @@ from hardpoint_plugins.world.records import (
     Zone,
 )
 from hardpoint_plugins.world.service import World
+from hardpoint_plugins.world.terrain import Terrain
+from hardpoint_plugins.world.terrain.grid import Grid
 
 __all__ = [
+    "Grid",
     "Group",
     "Kind",
     "Metres",
@@ -32,6 +35,7 @@ __all__ = [
     "Position",
     "Scenario",
     "Side",
+    "Terrain",
     "Unit",
     "UnitDestroyed",
     "UnitFilter",

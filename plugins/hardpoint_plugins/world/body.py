@@ -55,7 +55,7 @@ class Body:
     def unit(self, now: float) -> Unit:
         return Unit(
             self.name, self.side, self.kind, self.type, self.attributes, self.position(now), self.velocity,
-            self.heading, self.player, self.group,
+            self.heading, self.player, self.group, self.spec.detection_range,
         )  # fmt: skip
 
     def place(self, point: Point, now: float, above_ground: bool = False) -> None:

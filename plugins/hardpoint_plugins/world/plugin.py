@@ -21,6 +21,7 @@ from hardpoint_plugins.world.records import (
     Zone,
 )
 from hardpoint_plugins.world.service import World
+from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.setting import TerrainSetting, make_terrain
 
 
@@ -37,6 +38,10 @@ class WorldHooks:
     @hookspec(firstresult=True)
     def open_world_source(self, source: str) -> Scenario | None:
         """Open `source`, a file's full path or a URL. Return None if it is not of this plugin's kind."""
+
+    @hookspec
+    def use_terrain(self, terrain: Terrain) -> None:
+        """The ground itself, for work on whole arrays. Called once, when `world` starts."""
 
 
 class WorldPlugin:
@@ -59,6 +64,7 @@ class WorldPlugin:
             except HardpointError as error:
                 raise hp.setting_error(f"cannot be used: {str(error).rstrip('.')}.", "players", player) from None
         hp.provide("world", world)
+        hp.hooks.use_terrain(terrain=self._population.terrain)
 
     @hookimpl
     def on_tick(self) -> None:

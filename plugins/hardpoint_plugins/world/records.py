@@ -64,6 +64,8 @@ class UnitSpec(Record, frozen=True):
     late: bool = False
     """It exists only once its group is activated."""
     start_time: float = 0
+    detection_range: Annotated[float, Meta(ge=0, le=1e7)] = 0
+    """Of its radar, if it has one."""
 
 
 class Unit(Record, frozen=True):
@@ -77,6 +79,7 @@ class Unit(Record, frozen=True):
     heading: float
     player: str | None
     group: str
+    detection_range: float
 
 
 class UnitFilter(Record, frozen=True):

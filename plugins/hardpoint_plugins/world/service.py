@@ -79,6 +79,15 @@ class World:
         ranked = sorted((unit.position.distance_to(centre), unit.name, unit) for unit in units)
         return tuple(unit for distance, _, unit in ranked if distance <= radius)
 
+    def names(self) -> tuple[str, ...]:
+        """Of all live units, oldest first."""
+        return tuple(self._bodies)
+
+    def read(self, names: tuple[str, ...]) -> tuple[Unit, ...]:
+        """Those of the named units that are live."""
+        now = self._population.now
+        return tuple([body.unit(now) for body in map(self._bodies.get, names) if body])
+
     def spawn(self, unit: UnitSpec) -> Unit:
         """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
         return (self._bodies.get(unit.name) or self._spawn(unit)).unit(self._population.now)

@@ -1,15 +1,30 @@
-"""The ground. Only this file is loaded for a flat world, which so never imports Numba."""
+"""The ground. A flat world never loads the kernel, and so never imports Numba."""
 
 from collections.abc import Sequence
 
-Ray = tuple[float, float, float, float, float, float]
-"""x, y, z of one end, then of the other."""
+import numpy as np
+from numpy.typing import NDArray
+
+from hardpoint_plugins.world.terrain.grid import Grid
+
+Rays = Sequence[tuple[float, float, float, float, float, float]] | NDArray[np.float64]
+"""For each, x, y, z of one end, then of the other."""
 GRAZE = 0.01
 """A line may dip this far into the ground and still be clear, so that a point on the ground can be seen."""
 
 
 class Terrain:
     """Flat, at sea level."""
+
+    grid: Grid | None = None
+
+    @staticmethod
+    def of(grid: Grid | None) -> "Terrain":
+        if grid is None:
+            return Terrain()
+        from hardpoint_plugins.world.terrain.relief import Relief
+
+        return Relief(grid)
 
     def height(self, x: float, z: float) -> float:
         return 0.0
@@ -20,5 +35,6 @@ class Terrain:
     def visible(self, ax: float, ay: float, az: float, bx: float, by: float, bz: float) -> bool:
         return min(ay, by) >= -GRAZE
 
-    def visible_all(self, rays: Sequence[Ray]) -> list[bool]:
-        return [self.visible(*ray) for ray in rays]
+    def visible_all(self, rays: Rays) -> list[bool]:
+        clear: list[bool] = (np.reshape(rays, (-1, 6))[:, [1, 4]].min(axis=1) >= -GRAZE).tolist()
+        return clear

@@ -1,0 +1,105 @@
+"""`hardpoint ctl`."""
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from hardpoint_plugins.console.remote import Remote
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value:
+        context.meta[f"ctl.{parameter.name}"] = value
+
+
+def _shared_options(command: F) -> F:
+    """They may come before the subcommand or after it."""
+    options: dict[str, dict[str, Any]] = {
+        "--json": {"is_flag": True, "help": "Print the reply as JSON."},
+        "--mission": {"help": "Which host, by its mission's name or folder, when several are running."},
+        "--url": {"envvar": "HARDPOINT_URL", "help": "A host's address, for one that cannot be found."},
+        "--token": {"envvar": "HARDPOINT_TOKEN", "help": "Its admin token; better given as HARDPOINT_TOKEN."},
+    }
+    for name, settings in options.items():
+        command = click.option(name, expose_value=False, callback=_remember, **settings)(command)
+    return command
+
+
+def _remote() -> "Remote":
+    from hardpoint_plugins.console.remote import Remote
+
+    meta = click.get_current_context().meta
+    return Remote(meta.get("ctl.url"), meta.get("ctl.token"), meta.get("ctl.mission"), "ctl.json" in meta)
+
+
+@click.group()
+@_shared_options
+def ctl() -> None:
+    """Talk to a running host. It is found by itself, if it runs as this user on this machine."""
+
+
+@ctl.command()
+@_shared_options
+def status() -> None:
+    """Show the mods, the peers and the milestones."""
+    _remote().show("status", "status")
+
+
+@ctl.command()
+@_shared_options
+def stats() -> None:
+    """Show the picture's timings and views."""
+    _remote().show("stats", "stats")
+
+
+@ctl.command()
+@click.argument("mod", required=False)
+@_shared_options
+def reload(mod: str | None) -> None:
+    """Reload MOD, or whatever has changed on disk."""
+    _remote().show("mods", f"mods/{mod}/reload" if mod else "reload", {})
+
+
+@ctl.command()
+@click.argument("mod")
+@_shared_options
+def enable(mod: str) -> None:
+    """Start a disabled mod."""
+    _remote().show("mods", f"mods/{mod}/enable", {})
+
+
+@ctl.command()
+@click.argument("mod")
+@_shared_options
+def disable(mod: str) -> None:
+    """Stop a mod for the rest of this run. It keeps its state."""
+    _remote().show("mods", f"mods/{mod}/disable", {})
+
+
+@ctl.command("eval")
+@click.argument("mod")
+@click.argument("code")
+@_shared_options
+def evaluate(mod: str, code: str) -> None:
+    """Run Lua CODE in MOD's sandbox."""
+    _remote().show("result", f"mods/{mod}/eval", {"code": code})
+
+
+@ctl.command()
+@click.option("--follow", "-f", is_flag=True, help="Keep printing new entries.")
+@click.option("--verbose", "-v", is_flag=True, help="Include routine events.")
+@_shared_options
+def logs(follow: bool, verbose: bool) -> None:
+    """Show the latest events."""
+    remote, after = _remote(), 0
+    while True:
+        events = remote.show("events", "logs", query=f"?after={after}&routine={int(verbose)}")["events"]
+        if not follow:
+            return
+        after = events[-1]["seq"] if events else after
+        time.sleep(0.5)

@@ -1,0 +1,80 @@
+"""A running host as `hardpoint ctl` reaches it."""
+
+import contextlib
+import json
+import urllib.error
+import urllib.request
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import click
+
+from hardpoint_plugins.console import ctl_output, registry
+
+# With no proxy, since one from the environment would be handed the token.
+_open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+
+
+class NoHost(click.ClickException):
+    exit_code = 2
+
+
+class Remote:
+    def __init__(self, url: str | None, token: str | None, mission: str | None, as_json: bool) -> None:
+        self._as_json = as_json
+        if url:
+            url, _, in_link = url.partition("#token=")
+            self._url, self._token = url.rstrip("/"), token or in_link
+        else:
+            note = _find(mission)
+            self._url, self._token = note["url"], token or note["token"]
+
+    def show(self, layout: str, path: str, body: object = None, query: str = "") -> dict[str, Any]:
+        try:
+            status, reply = _call(self._url, self._token, quote(path) + query, body)
+        except (OSError, ValueError) as error:
+            raise NoHost(f"no host answers at {self._url} ({getattr(error, 'reason', error)}).") from None
+        if self._as_json:
+            click.echo(json.dumps(reply))
+        elif status == 200:
+            getattr(ctl_output, layout)(reply)
+        else:
+            ctl_output.error(reply)
+        if status != 200:
+            raise click.exceptions.Exit(1)
+        return reply
+
+
+def _call(url: str, token: str, path: str, body: object = None) -> tuple[int, dict[str, Any]]:
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(f"{url}/api/{path}", data, {"Authorization": f"Bearer {token}"})
+    try:
+        with _open(request, timeout=40) as response:
+            return response.status, json.load(response)
+    except urllib.error.HTTPError as error:
+        with error:
+            return error.code, json.load(error)
+
+
+def _find(mission: str | None) -> dict[str, str]:
+    running = [note for file, note in registry.notes().items() if _answers(file, note)]
+    here = Path(mission or ".").resolve()
+    chosen = [note for note in running if note["mission"] == mission or here.is_relative_to(note["folder"])]
+    chosen = chosen or ([] if mission else running)
+    if len(chosen) == 1:
+        return chosen[0]
+    if not running:
+        raise NoHost("no host is running with its console. Start one with `hardpoint run`, or give --url.")
+    listed = "".join(f"\n  {note['mission']} in {note['folder']}, at {note['url']}" for note in running)
+    raise NoHost(f"choose a host with --mission. These are running:{listed}")
+
+
+def _answers(file: Path, note: dict[str, str]) -> bool:
+    try:
+        return _call(note["url"], note["token"], f"logs?after={10**15}")[0] == 200
+    except (OSError, ValueError):
+        # A killed host leaves its note behind. A live one touches its own now and then.
+        with contextlib.suppress(OSError):
+            registry.remove_if_abandoned(file)
+        return False

@@ -1,0 +1,17 @@
+"""The `[console]` table."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from hardpoint import Record
+from hardpoint_plugins.world import Side
+
+
+class ConsoleSettings(Record, frozen=True):
+    enabled: bool | None = None
+    """By default, on when the host runs in real time."""
+    host: str = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8750
+    allowed_hosts: tuple[str, ...] = ()
+    passwords: dict[Side, str | int] = {}  # noqa: RUF012 (msgspec copies an empty default)

@@ -1,0 +1,62 @@
+"""Runs until the frame's end of the line closes."""
+
+import asyncio
+import os
+import signal
+import sys
+
+import msgspec
+import numpy as np
+from aiohttp import web
+
+from hardpoint_plugins.console.protocol import Failed, Listening, Setup
+from hardpoint_plugins.console.worker.frame_line import FrameLine
+from hardpoint_plugins.console.worker.hub import Hub
+from hardpoint_plugins.console.worker.routes import make_app
+from hardpoint_plugins.world import Grid, Terrain
+
+
+def _terrain(file: str | None) -> Terrain:
+    if file is None:
+        return Terrain()
+    with np.load(file) as saved:
+        return Terrain.of(Grid(saved["heights"], *saved["frame"].tolist()))
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
+    try:
+        await web.TCPSite(runner, host, port).start()
+    except OSError:  # the port is taken
+        await web.TCPSite(runner, host, 0).start()
+    return int(runner.addresses[0][1])
+
+
+async def _serve(setup: Setup) -> None:
+    terrain = _terrain(setup.terrain)
+    line = await FrameLine.connect(setup)
+    hub = Hub(setup, line, terrain)
+    runner = web.AppRunner(make_app(hub), access_log=None)
+    await runner.setup()
+    try:
+        port = await _listen(runner, setup.settings.host, setup.port)
+    except (OSError, UnicodeError) as error:
+        line.send(Failed(f"the console cannot listen on {setup.settings.host} ({error}). Check console.host."))
+        await line.read_all(lambda message: None)
+        return
+
+    async def beat() -> None:
+        while True:
+            line.send(Listening(port))
+            await asyncio.sleep(1)
+
+    jobs = (line.read_all(hub.hear), beat(), hub.keep_admins_informed(), hub.keep_overlays_fresh())
+    done, _ = await asyncio.wait(map(asyncio.create_task, jobs), return_when=asyncio.FIRST_COMPLETED)
+    done.pop().result()
+    os._exit(0)  # nothing here needs saving, and a stalled client must not hold the exit up
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the host decides
+    if sys.platform != "win32":
+        os.nice(5)
+    asyncio.run(_serve(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Setup)))

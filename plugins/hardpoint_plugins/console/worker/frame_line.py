@@ -1,0 +1,58 @@
+"""The worker's end of the line to the frame."""
+
+import asyncio
+import contextlib
+import itertools
+from collections.abc import Callable
+from typing import Any, Self
+
+import msgspec
+
+from hardpoint_plugins.console.actions import Refusal
+from hardpoint_plugins.console.protocol import HEADER, Reply, Request, Setup, ToFrame, ToWorker, framed
+
+MOST_WAITING = 64
+ANSWER_SECONDS = 30
+_decode = msgspec.msgpack.Decoder(ToWorker).decode
+
+
+class FrameLine:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._waiting: dict[int, asyncio.Future[Reply]] = {}
+        self._ids = itertools.count()
+
+    @classmethod
+    async def connect(cls, setup: Setup) -> Self:
+        reader, writer = await asyncio.open_connection("127.0.0.1", setup.link_port)
+        writer.write(setup.link_secret)
+        return cls(reader, writer)
+
+    def send(self, message: ToFrame) -> None:
+        self._writer.write(framed(message))
+
+    async def ask(self, action: str, *arguments: object) -> Any:
+        """One of `Actions`. A request counts as waiting until the frame answers, so they cannot pile up."""
+        if len(self._waiting) >= MOST_WAITING:
+            raise Refusal(503, "the host is busy; try again.")
+        id, answer = next(self._ids), asyncio.get_running_loop().create_future()
+        self._waiting[id] = answer
+        self.send(Request(id, action, list(arguments)))
+        try:
+            reply: Reply = await asyncio.wait_for(answer, ANSWER_SECONDS)
+        except TimeoutError:
+            raise Refusal(504, "the host is not running frames.") from None
+        if reply.status != 200:
+            raise Refusal(reply.status, reply.body)
+        return reply.body
+
+    async def read_all(self, hear: Callable[[ToWorker], None]) -> None:
+        with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError):
+            while True:
+                size = int.from_bytes(await self._reader.readexactly(HEADER), "big")
+                message = _decode(await self._reader.readexactly(size))
+                if not isinstance(message, Reply):
+                    hear(message)
+                elif not (answer := self._waiting.pop(message.id)).done():
+                    answer.set_result(message)

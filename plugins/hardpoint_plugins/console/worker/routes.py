@@ -1,0 +1,116 @@
+"""The HTTP routes: the page, the socket, and the admin's API."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib import resources
+from pathlib import PurePath
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from msgspec import Meta
+
+from hardpoint_plugins.console.actions import Refusal
+from hardpoint_plugins.console.worker.gate import RateLimit
+from hardpoint_plugins.console.worker.hub import Hub
+from hardpoint_plugins.console.worker.sockets import serve_socket
+
+T = TypeVar("T")
+MAX_BODY_BYTES = 65_536
+REQUESTS_PER_SECOND, BURST = 50, 200
+# Spelt out, since on Windows the system's own table can give scripts a type that browsers refuse.
+CONTENT_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+class _Eval(msgspec.Struct, forbid_unknown_fields=True):
+    code: str
+
+
+class _Click(msgspec.Struct, forbid_unknown_fields=True):
+    player: str
+    path: Annotated[list[str], Meta(min_length=1)] | str
+
+
+def make_app(hub: Hub) -> web.Application:
+    ask, rate = hub.line.ask, RateLimit(REQUESTS_PER_SECOND, BURST)
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            hub.gate.check_address(request.headers.get("Host", ""), request.headers.get("Origin"))
+            if request.path.startswith("/api/"):
+                hub.gate.admit_admin(
+                    request.remote or "", request.headers.get("Authorization", "").removeprefix("Bearer ")
+                )
+                rate.spend()
+            return await handler(request)
+        except Refusal as refusal:
+            return _json({"error": str(refusal)}, refusal.status)
+        except web.HTTPClientError as error:
+            return _json({"error": error.reason}, error.status)
+
+    async def logs(request: web.Request) -> dict[str, Any]:
+        after = request.query.get("after", "0")
+        if not (after.isascii() and after.isdigit() and len(after) < 19):
+            raise Refusal(400, "`after` must be a whole number.")
+        return {"events": hub.log(int(after), request.query.get("routine") == "1")}
+
+    async def evaluate(request: web.Request) -> Any:
+        return await ask("eval", _text(request.match_info["id"]), (await _body(request, _Eval)).code)
+
+    async def click(request: web.Request) -> Any:
+        body = await _body(request, _Click)
+        return await ask("click", body.player, body.path)
+
+    api: dict[tuple[str, str], Callable[[web.Request], Awaitable[Any]]] = {
+        ("GET", "status"): lambda request: ask("status"),
+        ("GET", "stats"): lambda request: hub.stats(),
+        ("GET", "logs"): logs,
+        ("GET", "menu"): lambda request: ask("menu", _text(request.query.get("player", ""))),
+        ("POST", "click"): click,
+        ("POST", "reload"): lambda request: ask("reload_all"),
+        ("POST", "mods/{id}/eval"): evaluate,
+        ("POST", "mods/{id}/{action:reload|enable|disable}"): lambda request: ask(
+            request.match_info["action"], _text(request.match_info["id"])
+        ),
+    }
+    app = web.Application(middlewares=[guard], client_max_size=MAX_BODY_BYTES)
+    for (method, path), answer in api.items():
+        app.router.add_route(method, f"/api/{path}", partial(_reply, answer))
+    app.router.add_get("/ws", partial(serve_socket, hub))
+    for file in (resources.files("hardpoint_plugins.console") / "page").iterdir():
+        if kind := CONTENT_TYPES.get(PurePath(file.name).suffix):
+            path = "/" if file.name == "index.html" else f"/page/{file.name}"
+            app.router.add_get(path, partial(_page_file, file.read_bytes(), kind))
+    return app
+
+
+async def _reply(answer: Callable[[web.Request], Awaitable[Any]], request: web.Request) -> web.Response:
+    return _json(await answer(request) or {})
+
+
+async def _page_file(content: bytes, kind: str, request: web.Request) -> web.Response:
+    return web.Response(body=content, content_type=kind, charset="utf-8", headers=HEADERS)
+
+
+async def _body(request: web.Request, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(await request.read(), type=kind)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(400, f"the body is malformed: {error}") from None
+
+
+def _text(part: str) -> str:
+    """A URL can spell bytes that are no text."""
+    return part.encode("utf-8", "replace").decode()
+
+
+def _json(body: object, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(body), status=status, content_type="application/json", headers=HEADERS)

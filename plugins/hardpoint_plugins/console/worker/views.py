@@ -1,0 +1,118 @@
+"""The views that clients share, each computed in a thread so that serving goes on meanwhile."""
+
+import asyncio
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from hardpoint_plugins.console.protocol import CycleEnded, Relabel
+from hardpoint_plugins.console.timings import new_samples, summary
+from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.picture import Contact, Symbol, compute_view
+from hardpoint_plugins.world import Terrain, Unit
+
+Key = tuple[str, str | None]
+"""A side or "all", and in `mono_radar` mode a radar."""
+
+
+@dataclass
+class View:
+    key: Key
+    clients: set[Client] = field(default_factory=set)
+    contacts: dict[str, Contact] = field(default_factory=dict)
+    t: float = 0.0
+    picture: bytes | None = None
+    work: asyncio.Task[None] | None = None
+    computed: int = 0
+    skipped: int = 0
+
+
+class Views:
+    def __init__(self, terrain: Terrain) -> None:
+        self.units: dict[str, Unit] = {}
+        """As of the last whole cycle."""
+        self.by_key: dict[Key, View] = {}
+        self._terrain = terrain
+        self._t = 0.0
+        self._arriving: dict[str, Unit] = {}
+        self._labels: defaultdict[Key, dict[str, tuple[Symbol, str]]] = defaultdict(dict)
+        self._timings = {name: new_samples() for name in ("filtering", "radar", "terrain")}
+        self._thread = ThreadPoolExecutor(1)
+
+    def take_slice(self, units: tuple[Unit, ...]) -> None:
+        self._arriving.update((unit.name, unit) for unit in units)
+
+    def end_cycle(self, end: CycleEnded) -> None:
+        for name in end.gone:
+            self._arriving.pop(name, None)
+            for labels in self._labels.values():
+                labels.pop(name, None)
+        self.units, self._arriving, self._t = self._arriving, {}, end.t
+        for view in self.by_key.values():
+            self._refresh(view)
+
+    def join(self, client: Client, key: Key) -> None:
+        self.leave(client)
+        if key not in self.by_key:
+            self.by_key[key] = View(key)
+            self._refresh(self.by_key[key])
+        view, client.view = self.by_key[key], key
+        view.clients.add(client)
+        if view.picture:
+            client.replace("picture", view.picture)
+
+    def leave(self, client: Client) -> None:
+        if client.view:
+            view, client.view = self.by_key[client.view], None
+            view.clients.remove(client)
+            if not view.clients:
+                del self.by_key[view.key]
+                if view.work:
+                    view.work.cancel()
+
+    def relabel(self, change: Relabel) -> None:
+        self._labels[change.side, change.radar][change.unit] = change.symbol, change.label
+        view = self.by_key.get((change.side, change.radar))
+        # A mod may label what this side has not detected, and that must not give the unit away.
+        if view and change.unit in view.contacts:
+            news = message("symbol", unit=change.unit, symbol=change.symbol, label=change.label, by=change.by)
+            for client in view.clients:
+                client.queue(news)
+            self._publish(view)
+
+    def stats(self) -> dict[str, Any]:
+        views = [
+            {"side": v.key[0], "radar": v.key[1], "clients": len(v.clients), "contacts": len(v.contacts)}
+            | {"computed": v.computed, "skipped": v.skipped}
+            for v in self.by_key.values()
+        ]
+        timings = {name: summary(samples) for name, samples in self._timings.items()}
+        return {"timings": timings, "views": views, "units": len(self.units)}
+
+    def _refresh(self, view: View) -> None:
+        if view.work and not view.work.done():
+            view.skipped += 1
+        else:
+            view.work = asyncio.create_task(self._compute(view))
+
+    async def _compute(self, view: View) -> None:
+        t, work = self._t, partial(compute_view, list(self.units.values()), self._terrain, *view.key, {})
+        contacts, seconds = await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        for name, taken in seconds.items():
+            self._timings[name].append(taken)
+        view.t, view.contacts, view.computed = t, {contact.unit: contact for contact in contacts}, view.computed + 1
+        self._publish(view)
+
+    def _publish(self, view: View) -> None:
+        """Labels go on last, so that one set during a computation is not lost."""
+        for name, (symbol, label) in self._labels[view.key].items():
+            if name in view.contacts:
+                view.contacts[name] = msgspec.structs.replace(view.contacts[name], symbol=symbol, label=label)
+        side, radar = view.key
+        view.picture = message("picture", side=side, radar=radar, t=view.t, contacts=list(view.contacts.values()))
+        for client in view.clients:
+            client.replace("picture", view.picture)
