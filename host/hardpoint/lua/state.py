@@ -173,6 +173,9 @@ class LuaState:
 
     def error(self, failure: tuple[Any, ...]) -> BaseException:
         _, message, file, line, traceback = failure
+        stop_file, stop_line = self.unguarded(self._entries[b"stop_place"])
+        if stop_file:
+            file, line = stop_file, stop_line
         place = Place(_text(file), line) if file else None
         error = script_error(_text(message), place, _text(traceback), self._shown)
         interrupt, self._interrupt = self._interrupt, None
@@ -287,13 +290,13 @@ class LuaState:
             self._earlier_tokens = []
         self._earlier_tokens += tokens
 
-    def _must_stop(self, exhausted: bool | None = None) -> bool:
+    def _must_stop(self, exhausted: bool | None = None, wanted_bytes: float = 0) -> bool:
         if not self._guarded:
             return False
         try:
             self._owner.check_alive()
             self._runner.check()
-            self.check_memory(bool(exhausted))
+            self.check_memory(bool(exhausted) or wanted_bytes > self._limit)
         except BaseException as error:
             self._hold(error)
         return self._interrupt is not None or not self._owner.alive

@@ -1,4 +1,5 @@
 -- Every way into the state from Python. Mod code runs only under these protected calls.
+local body = import("body")
 local guard = import("guard")
 local hp = import("hp")
 local layouts = import("layouts")
@@ -7,9 +8,12 @@ local wire = import("wire")
 local functions, received = wire.functions, wire.received
 local xpcall, describe, failure = xpcall, guard.describe, guard.failure
 
+import("heap_watch")
+
 local MAX_STATE_ITEMS = 1000000
 
 local entries = { receive = wire.receive, dropped = wire.dropped, add_file = modules.add }
+entries.stop_place = guard.take_stop_place
 
 -- Lua 5.1's xpcall passes no arguments, and a closure for each call would cost more than these do.
 local callee, argument
@@ -76,11 +80,11 @@ local function read_only(values)
 end
 
 function entries.start()
-  return answer(xpcall(function()
+  return answer(body.run(function()
     local main, id, settings, state = received()
     hp.id, hp.settings, hp.state = id, read_only(settings), state
     modules.run_main(main)
-  end, describe))
+  end))
 end
 
 function entries.state()

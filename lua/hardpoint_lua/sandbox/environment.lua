@@ -1,24 +1,30 @@
 -- The globals that a mod sees. Anything not listed here is out of its reach.
 local guard = import("guard")
+local patterns = import("patterns")
+local strings = import("strings")
+local tables = import("tables")
 local wire = import("wire")
-local caught, raise = guard.caught, guard.raise
+local caught, raise, relocate = guard.caught, guard.raise, guard.relocate
 local unpack = table.unpack or unpack
 
-local function copy(library, names)
+local function copy(library, names, guarded)
   local copied = {}
   for name in string.gmatch(names, "%S+") do
-    copied[name] = library[name]
+    copied[name] = library[name] and (guarded and guarded[name] or library[name])
   end
   return copied
 end
 
-local env = copy(_G, "_VERSION assert error ipairs next rawequal rawget rawlen rawset select tonumber tostring type")
+local env = copy(_G, "_VERSION assert error ipairs next rawequal rawget rawlen rawset select tostring type")
 env._G = env
-env.unpack = unpack
-env.string = copy(string, "byte char find format gmatch gsub len lower match rep reverse sub upper")
-env.table = copy(table, "concat getn insert maxn move pack remove sort")
-env.table.unpack = unpack
-env.utf8 = utf8 and copy(utf8, "char charpattern codepoint codes len offset")
+env.tonumber, env.unpack = strings.tonumber, tables.unpack
+env.string = copy(string, "byte char format len lower rep reverse sub upper", strings)
+for name, guarded in pairs(patterns) do
+  env.string[name] = guarded
+end
+env.table = copy(table, "concat getn insert maxn move pack remove sort", tables)
+env.table.unpack = tables.unpack
+env.utf8 = utf8 and copy(utf8, "char charpattern codepoint codes len offset", strings.utf8)
 env.math = copy(
   math,
   [[abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max maxinteger min
@@ -49,25 +55,36 @@ function env.setmetatable(value, metatable)
   return (setmetatable(value, metatable))
 end
 
+local function protected(f, ...)
+  return xpcall(f, relocate, ...)
+end
+
+if _VERSION == "Lua 5.1" then -- whose xpcall passes no arguments
+  function protected(f, ...)
+    local count, arguments = select("#", ...), { ... }
+    return xpcall(count == 0 and f or function()
+      return f(unpack(arguments, 1, count))
+    end, relocate)
+  end
+end
+
 function env.pcall(...)
-  return caught(pcall(...))
+  if type((...)) ~= "function" and type((...)) ~= "table" then
+    return caught(pcall(...))
+  end
+  return caught(protected(...))
 end
 
 local function handle(handler, ok, ...)
   if ok then
     return true, ...
   end
-  return false, (select(2, caught(pcall(handler, (...)))))
+  return false, (select(2, env.pcall(handler, (...))))
 end
 
 -- The handler runs after the stack has unwound, because Lua switches hooks off inside a real one.
 function env.xpcall(f, handler, ...)
-  return handle(handler, caught(pcall(f, ...)))
-end
-
-local function resumed(thread, ...)
-  guard.watch(thread, false)
-  return caught(...)
+  return handle(handler, env.pcall(f, ...))
 end
 
 local function resume(thread, ...)
@@ -78,8 +95,8 @@ local function resume(thread, ...)
   end
   -- Each new hook starts its count afresh, so short coroutines would never reach it.
   guard.tick()
-  guard.watch(thread, true)
-  return resumed(thread, coroutine.resume(thread, ...))
+  guard.watch(thread)
+  return guard.resumed(thread, coroutine.resume(thread, ...))
 end
 
 local function unwrap(ok, ...)
@@ -89,8 +106,8 @@ local function unwrap(ok, ...)
   error((...), 0)
 end
 
-env.coroutine = copy(coroutine, "create isyieldable running status yield")
-env.coroutine.resume = resume
+env.coroutine = copy(coroutine, "create isyieldable status yield")
+env.coroutine.resume, env.coroutine.running = resume, import("body").running
 
 function env.coroutine.wrap(f)
   local thread = coroutine.create(f)
@@ -123,7 +140,7 @@ function env.print(...)
   for index = 1, select("#", ...) do
     words[index] = tostring((select(index, ...)))
   end
-  wire.call("log", table.concat(words, "\t"))
+  wire.call("log", tables.concat(words, "\t"))
 end
 
 return env

@@ -2,24 +2,34 @@
 -- Python keeps the time and judges the memory. This side asks often, and lets nothing swallow the answer.
 local must_stop = import("host").must_stop
 local clock, getinfo, sethook = os.clock, debug.getinfo, debug.sethook
-local byte, sub, concat = string.byte, string.sub, table.concat
+local byte, match, sub, concat = string.byte, string.match, string.sub, table.concat
 
 local HOOK_INSTRUCTIONS = 1000
 local ASK_EVERY_SECONDS = 0.002
 local OUT_OF_MEMORY = "not enough memory"
-local MAX_LEVELS, MAX_TRACEBACK_LINES = 60, 12
+local UNWATCHED_WORK, UNASKED_BYTES = 2000, 2 ^ 16
+-- The pattern matcher can stand a level deep for every two bytes of its pattern.
+local MAX_LEVELS, MAX_TRACEBACK_LINES = 1100, 12
 local MOD_CHUNK = byte("@")
 
 local guard = {}
 local stopping, asked_at = false, 0
 local stop_file, stop_line
 
+local function frame_at(thread, level, what)
+  if thread then
+    return getinfo(thread, level, what)
+  end
+  return getinfo(level, what)
+end
+
 --- The innermost line of mod code on the stack.
+---@param thread? thread a coroutine that has failed, in place of the running one
 ---@return string? file
 ---@return integer? line
-function guard.where()
-  for level = 2, MAX_LEVELS do
-    local frame = getinfo(level, "Sl")
+function guard.where(thread)
+  for level = 0, MAX_LEVELS do
+    local frame = frame_at(thread, level, "Sl")
     if not frame then
       return
     elseif byte(frame.source) == MOD_CHUNK then
@@ -28,10 +38,10 @@ function guard.where()
   end
 end
 
-local function traceback()
+local function traceback(thread)
   local lines = {}
-  for level = 2, MAX_LEVELS do
-    local frame = getinfo(level, "Sln")
+  for level = 0, MAX_LEVELS do
+    local frame = frame_at(thread, level, "Sln")
     if not frame or #lines == MAX_TRACEBACK_LINES then
       break
     elseif byte(frame.source) == MOD_CHUNK then
@@ -43,19 +53,29 @@ local function traceback()
 end
 
 --- Unwind the mod. Every way of catching an error asks again, so this reaches the top.
-function guard.stop()
+---@param thread? thread
+function guard.stop(thread)
   stopping = true
   if not stop_file then
-    stop_file, stop_line = guard.where()
+    stop_file, stop_line = guard.where(thread)
   end
   error("the mod was stopped", 0)
 end
 
 --- Ask Python whether the mod may go on.
 ---@param out_of_memory? boolean
-function guard.check(out_of_memory)
+---@param thread? thread a coroutine that has just failed, and so knows the line best
+function guard.check(out_of_memory, thread)
   stopping = must_stop(out_of_memory)
   if stopping then
+    guard.stop(thread)
+  end
+end
+
+--- Stop the mod before it builds a text that alone would pass its memory limit.
+---@param bytes number
+function guard.reserve(bytes)
+  if bytes > UNASKED_BYTES and must_stop(false, bytes) then
     guard.stop()
   end
 end
@@ -70,11 +90,43 @@ function guard.tick()
   end
 end
 
+--- Account for work done in C, which the hook counts as one instruction.
+---@param work number bytes or items
+function guard.spend(work)
+  if work > UNWATCHED_WORK then
+    guard.tick()
+  end
+end
+
+local function at_line(message, thread)
+  local file, line = guard.where(thread)
+  return file and file .. ":" .. line .. ": " .. message or message
+end
+
 --- Raise an error at the mod's own line.
 ---@param message string
 function guard.raise(message)
-  local file, line = guard.where()
-  error(file and file .. ":" .. line .. ": " .. message or message, 0)
+  error(at_line(message), 0)
+end
+
+--- A library function blames the line that called it. Where that is in a wrapper, blame the mod's instead.
+---@param problem any
+---@param thread? thread
+---@return any
+function guard.relocate(problem, thread)
+  local rest = type(problem) == "string" and match(problem, "^sandbox/[%l_]+:%d+: ()")
+  return rest and at_line(sub(problem, rest), thread) or problem
+end
+
+--- Pass on the results of a coroutine, unless the mod has to stop.
+---@param thread thread
+function guard.resumed(thread, ok, ...)
+  sethook(thread)
+  if ok then
+    return true, ...
+  end
+  guard.check((...) == OUT_OF_MEMORY, thread)
+  return false, guard.relocate((...), thread)
 end
 
 --- Pass on the results of a protected call, unless the mod has to stop.
@@ -87,36 +139,43 @@ function guard.caught(ok, ...)
 end
 
 --- The message handler for calls into the mod.
-function guard.describe(problem)
+---@param thread? thread
+function guard.describe(problem, thread)
   local kind = type(problem)
   -- Never tostring: an error object's __tostring is mod code.
   local message = (kind == "string" or kind == "number") and sub(problem, 1, 4000)
     or "error() was given a " .. kind .. "; give it text"
-  local file, line = guard.where()
-  return { message, file, line, traceback() }
+  local file, line = guard.where(thread)
+  return { message, file, line, traceback(thread) }
 end
 
 --- What Python is told of a failed call.
 function guard.failure(problem)
+  if type(problem) ~= "table" then
+    return false, problem, nil, nil, ""
+  end
+  return false, problem[1], problem[2], problem[3], problem[4]
+end
+
+--- Where the mod was stopped, once. Python asks separately, since the hook can cut a failed call's reply short.
+---@return string? file
+---@return integer? line
+function guard.take_stop_place()
   local file, line = stop_file, stop_line
   stop_file, stop_line = nil, nil
-  if type(problem) ~= "table" then
-    return false, problem, file, line, ""
-  end
-  return false, problem[1], file or problem[2], line or problem[3], problem[4]
+  return file, line
 end
 
 --- Hooks belong to one coroutine, so each is watched while it runs.
----@param thread thread
----@param on boolean
-function guard.watch(thread, on)
-  if on then
+---@param thread? thread the running one, unless given
+function guard.watch(thread)
+  if thread then
     sethook(thread, guard.tick, "", HOOK_INSTRUCTIONS)
   else
-    sethook(thread)
+    sethook(guard.tick, "", HOOK_INSTRUCTIONS)
   end
 end
 
-sethook(guard.tick, "", HOOK_INSTRUCTIONS)
+guard.watch()
 
 return guard
