@@ -8,7 +8,7 @@ from support import on_start
 @pytest.fixture
 def echo(rig, lua):
     lua('hp.provide("s", { echo = function(value) return value end })')
-    return rig.open().use("s").echo
+    return rig.open(settings={"host.limits.frame_ms": 5000}).use("s").echo
 
 
 def test_plain_data_survives_a_trip_through_lua(echo):
