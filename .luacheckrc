@@ -4,3 +4,5 @@ exclude_files = { ".venv", "dist" }
 
 files["lua/hardpoint_lua/sandbox"] = { read_globals = { "import" } }
 files["lua/hardpoint_lua/sandbox/boot.lua"] = { globals = { "import", "python" } }
+files["lua/hardpoint_lua/types/testing.lua"] = { globals = { "game", "describe", "it", "before_each", "after_each" } }
+files["**/*_test.lua"] = { std = "max+busted", read_globals = { "game" } }

@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from hardpoint.handle import Mod
     from hardpoint.hookspecs import hookimpl, hookspec
     from hardpoint.host import Host
+    from hardpoint.mods.manifest import RESERVED_IDS
     from hardpoint.mods.slot import ModInfo
     from hardpoint.plugins import PluginHandle
 
 __all__ = [
+    "RESERVED_IDS",
     "Admin",
     "BadValue",
     "Emitted",
@@ -68,6 +70,7 @@ _HOMES = {
     "handle": "Mod",
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
+    "mods.manifest": "RESERVED_IDS",
     "mods.slot": "ModInfo",
     "plugins": "PluginHandle",
 }

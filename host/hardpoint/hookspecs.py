@@ -118,7 +118,11 @@ def _bind(impl: pluggy.HookImpl, hp: Mod) -> Callable[..., object]:
     function, names = impl.function, impl.argnames
     if len(names) == 2 and names[0] == "hp":
         return MethodType(function, hp)  # twice as quick to call as a partial
-    return partial(_call_by_name, function, names, hp)
+    return partial(_call_by_name, function, names, hp) if names else partial(_call_bare, function)
+
+
+def _call_bare(function: Callable[..., object], value: object = None) -> None:
+    function()
 
 
 def _call_by_name(function: Callable[..., object], names: tuple[str, ...], hp: Mod, value: object = None) -> None:

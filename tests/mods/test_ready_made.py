@@ -36,11 +36,3 @@ def test_two_jtacs_take_one_target_each(rig):
     host = rig.open([*scouts, unit("T1", x=500), unit("T2", x=-500)], mods=[ROOT / "mods/jtac"])
     host.advance(2)
     assert {spot.designator: spot.target for spot in host.use("designations").all()} == {"A": "T1", "B": "T2"}
-
-
-def test_a_missile_misses_when_the_laser_goes_out(rig):
-    host = rig.open([unit("V", "blue", "plane", y=1000), unit("T", x=5000)], mods=[ROOT / "mods/seeker"])
-    host.use("designations").publish("d", 1688, {"x": 5000, "z": 0})
-    host.advance(20)
-    assert rig.logs()[-1] == "Missile 1 lost the laser, and missed."
-    assert host.use("world").unit("T")

@@ -128,7 +128,8 @@ def fuzz(name, folder):
         with contextlib.suppress(MissionError):
             read(data)
 
-    flags = [f"-max_total_time={SECONDS}", "-max_len=16384", "-timeout=60", "-rss_limit_mb=4096", "-seed=1"]
+    memory = 16_000 if name == "tile" else 4000  # this reader grows under atheris, though not without it
+    flags = [f"-max_total_time={SECONDS}", "-max_len=16384", "-timeout=60", f"-rss_limit_mb={memory}", "-seed=1"]
     atheris.Setup([sys.argv[0], str(corpus), *flags, f"-artifact_prefix={tempfile.gettempdir()}/fuzz-{name}-"], one)
     atheris.Fuzz()
 

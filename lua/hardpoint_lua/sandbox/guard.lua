@@ -45,7 +45,10 @@ local function traceback(thread)
     if not frame or #lines == MAX_TRACEBACK_LINES then
       break
     elseif byte(frame.source) == MOD_CHUNK then
-      local name = frame.what == "main" and "the file's body" or frame.name or "a function"
+      -- Lua names a function as its caller does, and the sandbox's names would mean nothing to the author.
+      local caller = frame_at(thread, level + 1, "S")
+      local named = caller and byte(caller.source) == MOD_CHUNK and frame.name
+      local name = frame.what == "main" and "the file's body" or named or "a function"
       lines[#lines + 1] = sub(frame.source, 2) .. ":" .. frame.currentline .. ": in " .. name
     end
   end

@@ -3,7 +3,7 @@
 import math
 import os
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -48,7 +48,7 @@ class Simulation:
         drift: float = 0,
         seed: int = 0,
         mods: Iterable[str | os.PathLike[str]] = (),
-        settings: Iterable[str] = (),
+        settings: Mapping[str, Any] | Sequence[str] = (),
         listeners: Iterable[Callable[[Emitted], object]] = (),
     ) -> None:
         """Listeners hear every host's events, with `t` on the simulation's clock."""
@@ -56,13 +56,23 @@ class Simulation:
         self.peers = [Peer(plan, 1 + clocks.uniform(-drift, drift)) for plan in plans]
         self.network = network
         self.tick_rate = 20.0
-        self._path, self._seed, self._mods, self._settings = path, seed, list(mods), list(settings)
+        self._path, self._seed, self._mods, self._settings = path, seed, list(mods), settings
         self._listeners = list(listeners)
         self._base, self._ticks = 0.0, 0
 
     @property
     def hosts(self) -> dict[int, Host]:
         return {peer.plan.id: peer.host for peer in self.peers if peer.host}
+
+    def join(self, id: int) -> None:
+        """Start one more peer now, with a true clock."""
+        self.peers.append(Peer(PeerPlan(id, self.network.now), 1.0))
+        self._join(self.peers[-1])
+
+    def crash(self, id: int) -> None:
+        for peer in self.peers:
+            if peer.host and peer.plan.id == id:
+                self._end(peer, clean=False)
 
     def step(self) -> None:
         self._come_and_go()
@@ -105,8 +115,10 @@ class Simulation:
                 for listener in self._listeners:
                     listener(emitted._replace(t=self.network.now))
 
+        given, id = self._settings, peer.plan.id
+        settings = {**given, "net.id": id} if isinstance(given, Mapping) else [*given, f"net.id={id}"]
         peer.host = Host.open(
-            self._path, mods=self._mods, settings=[*self._settings, f"net.id={peer.plan.id}"], seed=self._seed,
+            self._path, mods=self._mods, settings=settings, seed=self._seed,
             watch=False, persist=False, plugins={"simulated_link": self.network.plugin()}, listeners=[hear],
         )  # fmt: skip
         peer.port = self.network.ports[-1]

@@ -1,0 +1,46 @@
+---@meta
+-- What a *_test.lua file has, for editors. docs/testing.md describes each member.
+
+---@alias hardpoint.Where table<string, any>|fun(data: any): any
+
+---@class hardpoint.TestPeer
+---@field now fun(): number
+---@field use fun(service: string): any
+---@field events fun(name: string, where?: hardpoint.Where): any[]
+---@field logs fun(): string[]
+---@field messages fun(player?: string): string[]
+---@field marks fun(player?: string): table[]
+---@field designations fun(code?: integer|string): table[]
+---@field menu fun(player: string): string[]
+---@field unit fun(name: string): table?
+---@field state fun(mod: string): table
+---@field spawn fun(unit: table)
+---@field move fun(name: string, position: table)
+---@field destroy fun(name: string)
+---@field join fun(player: string, unit: string)
+---@field leave fun(player: string)
+---@field click fun(player: string, path: string|string[])
+---@field emit fun(event: string, data?: any)
+
+---@class hardpoint.TestGame: hardpoint.TestPeer
+---@field open fun(options?: string|table)
+---@field advance fun(seconds: number)
+---@field run_until fun(event: string, where?: hardpoint.Where, timeout?: number): any
+---@field reload fun(mod: string, source?: string)
+---@field peer fun(id: integer): hardpoint.TestPeer
+---@field add_peer fun(id: integer)
+---@field drop_peer fun(id: integer)
+---@field close fun()
+game = {}
+
+---@type fun(name: string, body: fun())
+describe = nil
+
+---@type fun(name: string, body: fun())
+it = nil
+
+---@type fun(f: fun())
+before_each = nil
+
+---@type fun(f: fun())
+after_each = nil

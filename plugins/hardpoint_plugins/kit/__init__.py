@@ -1,0 +1,1 @@
+"""The mod author's kit: scaffolding, testing and editor support."""

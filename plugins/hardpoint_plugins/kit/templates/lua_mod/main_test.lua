@@ -1,0 +1,7 @@
+describe("the mod", function()
+  it("greets a player who joins", function()
+    game.open({ units = { { name = "Hawk", side = "blue", kind = "helicopter", position = { x = 0, z = 0 } } } })
+    game.join("Pilot", "Hawk")
+    assert.same({ "Welcome, Pilot!" }, game.messages("Pilot"))
+  end)
+end)
