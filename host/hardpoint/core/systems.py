@@ -23,10 +23,15 @@ POINTS: tuple[Point, ...] = get_args(Point)
 
 class SystemOptions(Record, frozen=True):
     point: Point = "fixed_frame"
+    """Where in the frame it runs."""
     before: str | tuple[str, ...] = ()
+    """Systems that it runs before: `name` is this mod's, and `mod.name` another's."""
     after: str | tuple[str, ...] = ()
+    """Systems that it runs after."""
     every: Annotated[float, Meta(gt=0)] | None = None
+    """A period in seconds; `dt` is then the time since the last update."""
     diagnostics: Callable[[Any], object] | None = None
+    """`f(components)`, whose result `hardpoint run --systems` shows."""
 
 
 class SystemInfo(Record, frozen=True):

@@ -22,17 +22,26 @@ MISSION_FILE = "mission.toml"
 
 class MissionSettings(Record, frozen=True):
     name: str = ""
+    """By default, the folder's name."""
     mods: tuple[str, ...] | None = None
+    """Folders of mods, or single mods. By default, the folder `mods`."""
     disabled: tuple[str, ...] = ()
+    """The ids of mods not to run."""
 
 
 class HostSettings(Record, frozen=True):
     tick_rate: Annotated[float, Meta(ge=0.1, le=1000)] = 20
+    """Ticks a second."""
     watch: Literal["events", "poll"] = "events"
+    """How saves are noticed; `poll` uses no file events at all."""
     data_dir: str | None = None
+    """Where state is saved. By default, `.hardpoint` in the mission's folder."""
     save_interval: Annotated[float, Meta(gt=0)] = 2
+    """Seconds between saves of state that has changed."""
     limits: Limits = Limits()
+    """What each mod may use."""
     mod_limits: dict[str, dict[str, Any]] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    """Other limits for single mods, by id."""
 
 
 class Mission:

@@ -24,13 +24,21 @@ RESERVED_IDS = frozenset(
 
 class Manifest(Record, frozen=True):
     id: str = ""
+    """Lower-case letters, digits and `_`. By default, the folder's name."""
     version: str = "0"
+    """As `1.2.0`."""
     description: str = ""
+    """What the mod does, in a line."""
     lua: Literal["5.1", "5.4"] = "5.1"
+    """The version of Lua that it runs on."""
     persist: bool = False
+    """Keep `hp.state` across restarts too."""
     requires: dict[str, str] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    """Mods or plugins that it needs, each with a version such as `>=2.0` or `*`."""
     optional: dict[str, str] = {}  # noqa: RUF012
+    """Mods that load first if they are there."""
     settings: dict[str, Any] | None = None
+    """Defaults, each of which gives its setting's type. Without this table, any setting is accepted."""
 
     def settings_with(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The defaults, overridden by `given`. Each default gives its setting's type."""

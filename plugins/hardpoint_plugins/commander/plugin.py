@@ -11,7 +11,9 @@ from hardpoint_plugins.net import Network
 
 class CommanderSettings(Record, frozen=True):
     window: Annotated[float, Meta(ge=0.5, le=3600)] = 10
+    """Seconds of silence after which a peer counts as gone."""
     announce: bool = False
+    """Show players each change of commander."""
 
 
 class CommanderChanged(Event, frozen=True):
@@ -36,9 +38,11 @@ class Commander:
         return self._current()
 
     def me(self) -> int:
+        """This host's peer id."""
         return self._hp.peer
 
     def is_me(self) -> bool:
+        """Whether this host commands."""
         return self._current() == self._hp.peer
 
     def every(self, seconds: Annotated[float, Meta(gt=0, le=1e12)], f: Callable[[], object]) -> Handle:

@@ -12,6 +12,10 @@ class ConsoleSettings(Record, frozen=True):
     enabled: bool | None = None
     """By default, on when the host runs in real time."""
     host: str = "127.0.0.1"
+    """The address to listen on."""
     port: Annotated[int, Meta(ge=0, le=65535)] = 8750
+    """A taken port moves to a free one."""
     allowed_hosts: tuple[str, ...] = ()
+    """Names by which it may be reached, besides `localhost` and plain addresses."""
     passwords: dict[Side, str | int] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    """Each lets that side's controllers in; a side without one is closed."""

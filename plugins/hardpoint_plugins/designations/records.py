@@ -22,12 +22,18 @@ _IN_WORDS: dict[Reason, str] = {
 
 class DesignationSettings(Record, frozen=True):
     timeout: _Positive = 5
+    """Seconds without a report, after which an entry is stale."""
     sweep_interval: _Positive = 1
+    """Seconds between removals of stale entries."""
     life_sign_interval: _Positive = 2
+    """Seconds between a still lase's reports; at most half the timeout."""
     lase_range: _Positive = 10_000
+    """How far a unit can lase, in metres."""
 
 
 class Designation(Record, frozen=True):
+    """One designator's laser spot."""
+
     designator: str
     code: int
     position: Position | None

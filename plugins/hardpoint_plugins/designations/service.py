@@ -42,6 +42,7 @@ class Designations:
         return True
 
     def get(self, designator: str) -> Designation | None:
+        """A designator's live entry, or nothing."""
         return self._registry.live(designator)
 
     def all(self, code: Code | None = None) -> tuple[Designation, ...]:

@@ -8,6 +8,8 @@ from hardpoint_plugins.world import Metres, Name
 
 
 class Pose(Record, frozen=True, kw_only=True):
+    """Where a unit is at a milestone."""
+
     x: Metres
     y: Metres | None = None
     z: Metres
@@ -15,18 +17,25 @@ class Pose(Record, frozen=True, kw_only=True):
 
 
 class Entry(Record, frozen=True):
+    """One line of a milestone table."""
+
     name: Name
     at: float
     """Mission time, in seconds."""
     units: dict[str, Pose] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    """Where each unit is at that time, by name."""
     run: Callable[[Any], object] | None = None
+    """Called with the `milestone_reached` event, once on each peer."""
 
 
 class MilestoneSettings(Record, frozen=True):
     entries: tuple[Entry, ...] = ()
+    """The mission's own milestone table."""
 
 
 class Milestone(Record, frozen=True):
+    """An entry's place on the timeline."""
+
     name: str
     index: int
     at: float

@@ -53,6 +53,7 @@ class Milestones:
         return self._progress.time()
 
     def largest_correction(self) -> Correction:
+        """The largest jumps in time and place that other peers have caused here."""
         return Correction(self._progress.largest_jump, self._tracks.largest_jump)
 
     def _withdraw(self, owner: str, table: Table) -> None:

@@ -11,13 +11,19 @@ PeerId = Annotated[int, Meta(ge=1, le=255)]
 
 class NetSettings(Record, frozen=True):
     id: PeerId = 1
+    """This host's number among its peers."""
     url: str | None = None
+    """The NATS server, as `nats://` or `tls://`. Without one, the host runs alone."""
     channel: str = "default"
+    """A name that keeps missions on one server apart."""
     user: str | None = None
     password: str | None = None
+    """Keep secrets in `mission.custom.toml`."""
     token: str | None = None
     credentials: str | None = None
+    """A `.creds` file."""
     tls_ca: str | None = None
+    """A PEM file, as are `tls_certificate` and `tls_key`. Any of them makes TLS required."""
     tls_certificate: str | None = None
     tls_key: str | None = None
 

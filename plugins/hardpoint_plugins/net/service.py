@@ -58,6 +58,7 @@ class Net:
         return tuple(sorted([self._hp.peer, *self._network.peers]))
 
     def stats(self) -> NetStats:
+        """This host's traffic so far."""
         return self._network.stats()
 
     def _queue(self, message: _Broadcast) -> None:

@@ -14,12 +14,18 @@ SYMBOLS: tuple[Symbol, ...] = get_args(Symbol)
 
 class PictureSettings(Record, frozen=True):
     mode: Mode = "global"
+    """One view for each side; or with `mono_radar`, one for each radar that has a controller."""
     max_loop_unit: Annotated[int, Meta(ge=1)] = 50
+    """Units read in one slice."""
     update_time: Annotated[float, Meta(gt=0, le=3600)] = 2
+    """Seconds over which a cycle's slices are spread."""
     minimum_frame_update: Annotated[float, Meta(ge=0, le=3600)] = 0.3
+    """The least seconds between slices."""
 
 
 class Contact(Record, frozen=True):
+    """A unit as one view shows it."""
+
     unit: str
     side: Side
     kind: Kind
@@ -35,6 +41,8 @@ class Contact(Record, frozen=True):
 
 
 class SymbolRequest(Record, frozen=True):
+    """A change to a contact's symbol or label."""
+
     side: Side
     unit: Name
     symbol: Symbol | None = None

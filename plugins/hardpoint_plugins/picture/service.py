@@ -44,6 +44,7 @@ class Picture:
         return self._views[side, radar]
 
     def mode(self) -> Mode:
+        """Whether there is one view for each side, or one for each radar."""
         return self._collector.settings.mode
 
     def change_symbol(self, request: SymbolRequest) -> str | None:

@@ -14,16 +14,24 @@ _Height = Annotated[float, Meta(ge=0, le=1e5)]
 
 class ReconSettings(Record, frozen=True):
     enabled: bool = True
+    """Gates the menu and `start`."""
     search_radius: _Positive = 5000
+    """Metres, in 3D."""
     min_altitude: _Height = 50
+    """Metres above ground, to start a scan."""
     refresh_interval: _Positive = 10
+    """Seconds between refreshes of a scan."""
     icon_scale: Annotated[float, Meta(gt=0, le=1000)] = 1.0
+    """Icons are about 60 m across at 1.0."""
     sight_offset: _Height = 180
+    """Metres added to the height of both ends for the sight test."""
     show_neutrals: bool = False
+    """Also mark neutral units, in grey."""
 
 
 class LayerOptions(Record, frozen=True):
     attribute: Name
+    """The layer shows the units that have it."""
     label: Annotated[str, Meta(min_length=1, max_length=100)] | None = None
     icon: Annotated[tuple[Shape, ...], Meta(max_length=3)] = ()
     """In metres, at an `icon_scale` of 1. Without one, a circle."""
@@ -32,6 +40,8 @@ class LayerOptions(Record, frozen=True):
 
 
 class LayerState(Record, frozen=True):
+    """A layer, and whether one player has it on."""
+
     name: str
     label: str
     attribute: str | None
@@ -39,6 +49,8 @@ class LayerState(Record, frozen=True):
 
 
 class Target(Record, frozen=True):
+    """A unit that a scan has marked."""
+
     unit: str
     type: str
     side: Side
@@ -51,6 +63,8 @@ class Target(Record, frozen=True):
 
 
 class ScanState(Record, frozen=True):
+    """A player's scan."""
+
     player: str
     side: Side
     position: Position

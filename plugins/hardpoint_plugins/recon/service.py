@@ -96,6 +96,7 @@ class Recon:
         return scan is not None
 
     def active_scan(self, player: str) -> ScanState | None:
+        """The player's scan, or nothing."""
         scan = self._scans.get(player)
         if scan is None:
             self._known(player)

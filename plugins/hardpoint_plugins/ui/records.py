@@ -24,6 +24,7 @@ class Audience(Record, frozen=True):
 
 class MessageOptions(Audience, frozen=True):
     duration: Annotated[float, Meta(gt=0)] = 10
+    """In seconds."""
 
 
 class Message(Event, frozen=True):
@@ -69,6 +70,8 @@ class MarkOptions(Audience, frozen=True, kw_only=True):
 
 
 class Mark(Record, frozen=True):
+    """A mark on the map."""
+
     id: int
     key: str
     owner: str

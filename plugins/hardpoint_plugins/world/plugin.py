@@ -27,7 +27,9 @@ from hardpoint_plugins.world.terrain.setting import TerrainSetting, make_terrain
 
 class WorldSettings(Record, frozen=True):
     source: str | None = None
+    """A file or URL, such as a `.miz`, to which `units` and `zones` are added."""
     terrain: TerrainSetting = "flat"
+    """`flat`, made-up hills, or SRTM `.hgt` files."""
     units: tuple[UnitSpec, ...] = ()
     zones: tuple[Zone, ...] = ()
     players: dict[Name, str] = {}  # noqa: RUF012 (msgspec copies an empty default)

@@ -50,6 +50,7 @@ class UnitSpec(Record, frozen=True):
     kind: Kind
     position: Point
     type: Name | None = None
+    """By default, the kind."""
     attributes: tuple[Name, ...] = ()
     player: Name | None = None
     route: tuple[Waypoint, ...] = ()
@@ -59,16 +60,20 @@ class UnitSpec(Record, frozen=True):
     above_ground: bool = False
     """`position.y` is counted from the ground."""
     group: Name | None = None
+    """By default, the unit's name."""
     seat: bool = False
     """It exists only while a player is in it."""
     late: bool = False
     """It exists only once its group is activated."""
     start_time: float = 0
+    """It exists only from this many seconds on."""
     detection_range: Annotated[float, Meta(ge=0, le=1e7)] = 0
     """Of its radar, if it has one."""
 
 
 class Unit(Record, frozen=True):
+    """A live unit, as it was when it was read."""
+
     name: str
     side: Side
     kind: Kind
@@ -83,6 +88,8 @@ class Unit(Record, frozen=True):
 
 
 class UnitFilter(Record, frozen=True):
+    """A unit must match every key that is given."""
+
     side: Side | None = None
     kind: Kind | None = None
     type: str | None = None

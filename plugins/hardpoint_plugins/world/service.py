@@ -35,6 +35,7 @@ MAX_SPEED = 1e6
 
 class RouteOptions(Record, frozen=True):
     loop: bool = False
+    """Go round the route again and again."""
 
 
 class World:
@@ -155,6 +156,7 @@ class World:
         return body.unit(self._population.now) if body else None
 
     def players(self) -> tuple[str, ...]:
+        """The names of the players who are in a unit."""
         return tuple(self._players)
 
     def seats(self) -> tuple[str, ...]:
@@ -185,6 +187,7 @@ class World:
         return body is not None
 
     def group(self, name: str) -> Group | None:
+        """A group, or nothing."""
         specs = self._groups.get(name)
         if not specs:
             return None
@@ -193,6 +196,7 @@ class World:
         return Group(name, leader.side, leader.kind, tuple(specs), active, leader.route)
 
     def groups(self) -> tuple[Group, ...]:
+        """Every group, including those not yet active."""
         return tuple(group for name in self._groups if (group := self.group(name)))
 
     def activate(self, group: str) -> bool:
@@ -202,9 +206,11 @@ class World:
         return self._wake(self._groups[group].values())
 
     def zone(self, name: str) -> Zone | None:
+        """A zone, or nothing."""
         return next((zone for zone in self._zones if zone.name == name), None)
 
     def zones(self) -> tuple[Zone, ...]:
+        """Every zone."""
         return self._zones
 
     def _wake(self, specs: Iterable[UnitSpec]) -> bool:
