@@ -9,12 +9,14 @@ from typing import Any
 import pluggy
 
 from hardpoint.core.errors import ScriptError, suggest
+from hardpoint.core.event_annotations import annotation_problem
 from hardpoint.core.faults import place_of
 from hardpoint.core.records import Event
 from hardpoint.handle import Mod
 
-hookspec = pluggy.HookspecMarker("hardpoint")
-hookimpl = pluggy.HookimplMarker("hardpoint")
+# Annotated because the typed services put this module in an import cycle, for type checkers only.
+hookspec: pluggy.HookspecMarker = pluggy.HookspecMarker("hardpoint")
+hookimpl: pluggy.HookimplMarker = pluggy.HookimplMarker("hardpoint")
 
 
 class Lifecycle:
@@ -95,6 +97,7 @@ class Hooks:
                 problem = f"there is no hook '{hook}'. {suggest(hook, valid)}"
             else:
                 problem = self._problem(hook, function, options)
+                problem = problem or annotation_problem(hook, function, hp._kernel.events.declared)
             if problem:
                 raise ScriptError(problem, place_of(function))
 
