@@ -23,6 +23,7 @@ from hardpoint.core.shapes import convert, shape_of
 from hardpoint.core.systems import System, SystemOptions
 from hardpoint.core.values import copy_state, describe, valid_text
 from hardpoint.mission.layers import Settings
+from hardpoint.precise import mod_use
 
 MAX_LOG_LINE = 10_000
 _NEVER_RUNS = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
@@ -53,10 +54,12 @@ class Memory:
 
 class _LookUp(Record, frozen=True):
     optional: bool = False
+    """Give nothing, in place of an error, if it is absent."""
 
 
 class _OwnOptions(Record, frozen=True):
     key: str | int | None = None
+    """Of the undos that share a key, only the last to go runs."""
 
 
 class Mod:
@@ -72,6 +75,7 @@ class Mod:
 
     @property
     def id(self) -> str:
+        """The mod's id."""
         return self._owner.id
 
     @property
@@ -97,9 +101,11 @@ class Mod:
         return self._memory.random.random()
 
     def log(self, text: object) -> None:
+        """Send a `log` event."""
         self._log(Log("info", _line(text)))
 
     def warn(self, text: object) -> None:
+        """Send a `log` event that is a warning."""
         self._log(Log("warning", _line(text)))
 
     def migrate(self, version: int, f: Callable[[], object]) -> None:
@@ -152,6 +158,7 @@ class Mod:
         """Offer a service: a map of functions, or an object with public methods."""
         self._kernel.services.provide(self._owner, name_of("provide: name", name), functions)
 
+    @mod_use
     def use(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
         """A service. An absent one is an error, or None with `optional`."""
         name, services = name_of("use: name", name), self._kernel.services

@@ -28,6 +28,7 @@ from hardpoint.mods.persistence import Persistence
 from hardpoint.mods.saves import Saves
 from hardpoint.mods.slot import ModInfo
 from hardpoint.plugins import Plugins
+from hardpoint.precise import host_use
 
 StrPath = str | os.PathLike[str]
 LONGEST_SLEEP = 0.02
@@ -137,6 +138,7 @@ class Host:
         """Make `run` return after the current frame."""
         self._stop_requested = True
 
+    @host_use
     def use(self, name: str) -> Any:
         """A service. The events that a call causes are delivered before it returns."""
         self._kernel.services.require(name)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from hardpoint import Mod, System, hookimpl
-from hardpoint_plugins.world import Unit
+from hardpoint_plugins.world import Position, Unit
 
 Missile = dict[str, Any]
 
@@ -28,9 +28,8 @@ def on_start(hp: Mod) -> None:
 def launcher(hp: Mod) -> Unit | None:
     world, side = hp.use("world"), hp.settings["side"]
     if hp.settings["launcher"]:
-        aircraft = [world.unit(hp.settings["launcher"])]
-    else:
-        aircraft = world.units({"side": side, "kind": "plane"}) or world.units({"side": side, "kind": "helicopter"})
+        return world.unit(hp.settings["launcher"])
+    aircraft = world.units({"side": side, "kind": "plane"}) or world.units({"side": side, "kind": "helicopter"})
     return aircraft[0] if aircraft else None
 
 
@@ -39,7 +38,7 @@ def fire(hp: Mod, flight: System) -> None:
         return
     unit = launcher(hp)
     spot = unit and hp.use("designations").nearest(hp.settings["code"], unit.position, hp.settings["range"])
-    if unit and spot:
+    if unit and spot and spot.position:
         hp.state["fired"] += 1
         hp.state["missile"] = {"x": unit.position.x, "y": unit.position.y, "z": unit.position.z}
         flight.add(hp.state["missile"])
@@ -49,7 +48,7 @@ def fire(hp: Mod, flight: System) -> None:
 
 def fly(hp: Mod, flight: System, missile: Missile, dt: float) -> None:
     spot = hp.use("designations").nearest(hp.settings["code"], missile)
-    if spot:
+    if spot and spot.position:
         to_go = {axis: getattr(spot.position, axis) - missile[axis] for axis in "xyz"}
         distance, step = math.hypot(*to_go.values()), hp.settings["speed"] * dt
         if distance > step:
@@ -62,7 +61,7 @@ def fly(hp: Mod, flight: System, missile: Missile, dt: float) -> None:
     hp.state["missile"] = None
 
 
-def explode(hp: Mod, position: object) -> None:
+def explode(hp: Mod, position: Position) -> None:
     world = hp.use("world")
     victims = world.units({"near": position, "radius": hp.settings["blast_radius"]})
     hp.log(f"Missile {hp.state['fired']} hit {', '.join(unit.name for unit in victims) or 'the ground'}.")

@@ -6,6 +6,6 @@ from hardpoint import Mod, hookimpl
 @hookimpl
 def on_start(hp: Mod) -> None:
     vehicles = hp.use("world").units({"side": "red", "kind": "vehicle"})
-    target = hp.settings["target"] or (vehicles and vehicles[0].name)
+    target = hp.settings["target"] or (vehicles[0].name if vehicles else None)
     if target:
         hp.use("designations").lase(hp.settings["designator"], hp.settings["code"], target)

@@ -4,32 +4,6 @@ local systems = import("systems")
 local wire = import("wire")
 local call = wire.call
 
----@class hardpoint.Handle
----@field cancel fun()
-
----@class hardpoint.System: hardpoint.Handle
----@field add fun(component: any)
----@field remove fun(component: any)
-
----@class hardpoint.Mod
----@field id string
----@field settings table<string, any> read-only
----@field state table plain data that survives reloads
----@field now fun(): number
----@field random fun(): number
----@field log fun(text: any)
----@field warn fun(text: any)
----@field migrate fun(version: integer, f: fun())
----@field on fun(event: string, f: fun(data: any)): hardpoint.Handle
----@field emit fun(event: string, data?: any)
----@field after fun(seconds: number, f: fun()): hardpoint.Handle
----@field every fun(seconds: number, f: fun()): hardpoint.Handle
----@field system fun(name: string, f: fun(components: any[], dt: number), options?: table): hardpoint.System
----@field find_system fun(name: string, options?: { optional: boolean }): hardpoint.System?
----@field provide fun(name: string, functions: table<string, function>)
----@field use fun(name: string, options?: { optional: boolean }): any
----@field caller fun(): string?
----@field own fun(undo: fun(), options?: { key: string|integer }): hardpoint.Handle
 local hp = {}
 
 -- The functions here keep their results in parentheses: a tail call would drop the caller's line.

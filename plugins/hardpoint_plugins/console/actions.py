@@ -6,6 +6,7 @@ import msgspec
 
 from hardpoint import HardpointError, ModInfo, PluginHandle, suggest
 from hardpoint_plugins.console.timings import new_samples, summary
+from hardpoint_plugins.world import Side
 
 
 class Refusal(Exception):
@@ -82,7 +83,7 @@ class Actions:
         if reason := self._hp.use("picture").change_symbol(request):
             raise Refusal(403, reason)
 
-    def chat(self, side: str, sender: str, text: str) -> None:
+    def chat(self, side: Side, sender: str, text: str) -> None:
         self._hp.use("picture").chat(side, sender, text)
 
     def say(self, player: str, text: str) -> None:

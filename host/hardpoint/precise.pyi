@@ -1,0 +1,433 @@
+# Generated from the Python declarations by `python -m hardpoint_plugins.kit.generate`. Do not edit.
+# fmt: off
+# ruff: noqa: E501, I001
+# A service extends its provider's class, so that it passes for one, but takes its arguments by position only.
+# mypy: disable-error-code="override"
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NotRequired, Protocol, TypeAlias, TypedDict, overload
+
+from hardpoint.core.ownership import Handle
+from hardpoint_plugins.commander.plugin import Commander
+from hardpoint_plugins.designations.records import Designation
+from hardpoint_plugins.designations.service import Designations
+from hardpoint_plugins.milestones.records import Correction
+from hardpoint_plugins.milestones.records import Entry
+from hardpoint_plugins.milestones.records import Milestone
+from hardpoint_plugins.milestones.records import Pose
+from hardpoint_plugins.milestones.service import Milestones
+from hardpoint_plugins.net.records import NetStats
+from hardpoint_plugins.net.service import Net
+from hardpoint_plugins.picture.records import Contact
+from hardpoint_plugins.picture.records import SymbolChanged
+from hardpoint_plugins.picture.records import SymbolRequest
+from hardpoint_plugins.picture.service import Picture
+from hardpoint_plugins.recon.records import LayerOptions
+from hardpoint_plugins.recon.records import LayerState
+from hardpoint_plugins.recon.records import ScanState
+from hardpoint_plugins.recon.service import Recon
+from hardpoint_plugins.ui.records import Audience
+from hardpoint_plugins.ui.records import Mark
+from hardpoint_plugins.ui.records import MarkOptions
+from hardpoint_plugins.ui.records import MenuItem
+from hardpoint_plugins.ui.records import MenuOptions
+from hardpoint_plugins.ui.records import MessageOptions
+from hardpoint_plugins.ui.records import Offset
+from hardpoint_plugins.ui.records import Shape
+from hardpoint_plugins.ui.service import Ui
+from hardpoint_plugins.world.records import Group
+from hardpoint_plugins.world.records import Point
+from hardpoint_plugins.world.records import Position
+from hardpoint_plugins.world.records import Unit
+from hardpoint_plugins.world.records import UnitFilter
+from hardpoint_plugins.world.records import UnitSpec
+from hardpoint_plugins.world.records import Waypoint
+from hardpoint_plugins.world.records import Zone
+from hardpoint_plugins.world.service import RouteOptions
+from hardpoint_plugins.world.service import World
+
+class DeclaredKeysAndTypes:
+    """Nothing is one of these, so a dict of them admits `dict[str, Any]` but no literal with a mistake."""
+
+class AudienceDict(TypedDict):
+    """One player, one side or, with neither, everyone."""
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+
+AudienceLike: TypeAlias = Audience | AudienceDict | dict[str, DeclaredKeysAndTypes]
+
+class EntryDict(TypedDict):
+    """One line of a milestone table."""
+    name: str
+    at: float
+    """Mission time, in seconds."""
+    units: NotRequired[Mapping[str, PoseLike]]
+    """Where each unit is at that time, by name."""
+    run: NotRequired[Callable[[Any], object] | None]
+    """Called with the `milestone_reached` event, once on each peer."""
+
+EntryLike: TypeAlias = Entry | EntryDict | dict[str, DeclaredKeysAndTypes]
+
+class LayerOptionsDict(TypedDict):
+    attribute: str
+    """The layer shows the units that have it."""
+    label: NotRequired[str | None]
+    icon: NotRequired[Sequence[ShapeLike]]
+    """In metres, at an `icon_scale` of 1. Without one, a circle."""
+    before: NotRequired[str | None]
+    """The layer that it comes before; without one, it comes last."""
+
+LayerOptionsLike: TypeAlias = LayerOptions | LayerOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class MarkOptionsDict(TypedDict):
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+    position: PointLike
+    text: NotRequired[str]
+    color: NotRequired[Literal["red", "blue", "grey", "green", "yellow", "orange", "white", "black"]]
+    shapes: NotRequired[Sequence[ShapeLike]]
+
+MarkOptionsLike: TypeAlias = MarkOptions | MarkOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class MenuOptionsDict(TypedDict):
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+    order: NotRequired[float]
+    """Lower comes first. A section takes the lowest order of the entries in it."""
+
+MenuOptionsLike: TypeAlias = MenuOptions | MenuOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class MessageOptionsDict(TypedDict):
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+    duration: NotRequired[float]
+    """In seconds."""
+
+MessageOptionsLike: TypeAlias = MessageOptions | MessageOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class OffsetDict(TypedDict):
+    """Metres north and east of a mark's position."""
+    x: float
+    z: float
+
+OffsetLike: TypeAlias = Offset | OffsetDict | dict[str, DeclaredKeysAndTypes]
+
+class PointDict(TypedDict):
+    """A position as mods give it. Without `y` it is on the ground."""
+    x: float
+    y: NotRequired[float | None]
+    z: float
+
+PointLike: TypeAlias = Point | Offset | Position | PointDict | dict[str, DeclaredKeysAndTypes]
+
+class PoseDict(TypedDict):
+    """Where a unit is at a milestone."""
+    x: float
+    y: NotRequired[float | None]
+    z: float
+    heading: NotRequired[float | None]
+
+PoseLike: TypeAlias = Pose | Offset | Point | Position | PoseDict | dict[str, DeclaredKeysAndTypes]
+
+class PositionDict(TypedDict):
+    """A place, or a velocity."""
+    x: float
+    y: float
+    z: float
+
+PositionLike: TypeAlias = Position | PositionDict | dict[str, DeclaredKeysAndTypes]
+
+class RouteOptionsDict(TypedDict):
+    loop: NotRequired[bool]
+    """Go round the route again and again."""
+
+RouteOptionsLike: TypeAlias = RouteOptions | RouteOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class ShapeDict(TypedDict):
+    """A circle has a `radius` about its one point, or about the mark. A line or a polygon joins its points."""
+    shape: Literal["circle", "line", "polygon"]
+    points: NotRequired[Sequence[OffsetLike]]
+    radius: NotRequired[float]
+
+ShapeLike: TypeAlias = Shape | ShapeDict | dict[str, DeclaredKeysAndTypes]
+
+class SymbolRequestDict(TypedDict):
+    """A change to a contact's symbol or label."""
+    side: Literal["red", "blue", "neutral"]
+    unit: str
+    symbol: NotRequired[Literal["unknown", "friend", "neutral", "suspect", "hostile"] | None]
+    label: NotRequired[str | None]
+    radar: NotRequired[str | None]
+    """Whose view it is, in `mono_radar` mode."""
+    by: NotRequired[str]
+
+SymbolRequestLike: TypeAlias = SymbolRequest | SymbolChanged | SymbolRequestDict | dict[str, DeclaredKeysAndTypes]
+
+class UnitFilterDict(TypedDict):
+    """A unit must match every key that is given."""
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    kind: NotRequired[Literal["plane", "helicopter", "vehicle", "ship", "static"] | None]
+    type: NotRequired[str | None]
+    attribute: NotRequired[str | None]
+    group: NotRequired[str | None]
+    near: NotRequired[PointLike | None]
+    radius: NotRequired[float | None]
+    """With `near`: only units within this many metres, in 3D, nearest first."""
+
+UnitFilterLike: TypeAlias = UnitFilter | UnitFilterDict | dict[str, DeclaredKeysAndTypes]
+
+class UnitSpecDict(TypedDict):
+    """A unit as `[[world.units]]` and `world.spawn` describe it."""
+    name: str
+    side: Literal["red", "blue", "neutral"]
+    kind: Literal["plane", "helicopter", "vehicle", "ship", "static"]
+    position: PointLike
+    type: NotRequired[str | None]
+    """By default, the kind."""
+    attributes: NotRequired[Sequence[str]]
+    player: NotRequired[str | None]
+    route: NotRequired[Sequence[WaypointLike]]
+    loop: NotRequired[bool]
+    """Go round the route again and again."""
+    heading: NotRequired[float]
+    above_ground: NotRequired[bool]
+    """`position.y` is counted from the ground."""
+    group: NotRequired[str | None]
+    """By default, the unit's name."""
+    seat: NotRequired[bool]
+    """It exists only while a player is in it."""
+    late: NotRequired[bool]
+    """It exists only once its group is activated."""
+    start_time: NotRequired[float]
+    """It exists only from this many seconds on."""
+    detection_range: NotRequired[float]
+    """Of its radar, if it has one."""
+
+UnitSpecLike: TypeAlias = UnitSpec | UnitSpecDict | dict[str, DeclaredKeysAndTypes]
+
+class WaypointDict(TypedDict):
+    """Without `y`, a flying aircraft keeps its altitude. Without `speed`, the last one given holds."""
+    x: float
+    y: NotRequired[float | None]
+    z: float
+    speed: NotRequired[float | None]
+    above_ground: NotRequired[bool]
+
+WaypointLike: TypeAlias = Waypoint | Offset | Point | Position | WaypointDict | dict[str, DeclaredKeysAndTypes]
+
+class CommanderService(Commander):
+    """Which peer decides for all."""
+    def current(self, /) -> int | None:
+        """Nothing while this host is new and still listening."""
+    def me(self, /) -> int:
+        """This host's peer id."""
+    def is_me(self, /) -> bool:
+        """Whether this host commands."""
+    def every(self, seconds: float, f: Callable[[], object], /) -> Handle:
+        """Like `hp.every`, but `f` runs only while this host commands."""
+
+class DesignationsService(Designations):
+    """The contract between everything that marks and everything that seeks."""
+    def publish(self, designator: str, code: int | str, position: PointLike | None = ..., /) -> Designation:
+        """Create or replace a designator's entry. Publish again within the timeout to keep it."""
+    def remove(self, designator: str, /) -> bool:
+        """Remove an entry of yours, or end its lase. False if there is none."""
+    def get(self, designator: str, /) -> Designation | None:
+        """A designator's live entry, or nothing."""
+    def all(self, code: int | str | None = ..., /) -> tuple[Designation, ...]:
+        """Every live entry, or those on one code, by designator."""
+    def nearest(self, code: int | str, position: PointLike, max_range: float | None = ..., /) -> Designation | None:
+        """The nearest spot on a code, in 3D. Ties go to the designator whose name sorts first."""
+    def lase(self, designator: str, code: int | str, target: str | PointLike, /) -> bool:
+        """Keep a spot on a unit or a point until something ends it. False if it cannot begin; `designation_removed` then gives the reason."""
+    def can_lase(self, designator: str, target: str | PointLike, /) -> bool:
+        """Whether `lase` would begin."""
+    def next_code(self, /) -> int:
+        """An unused code that aircraft can dial. It is yours until your mod stops or reloads."""
+    def release_code(self, code: int | str, /) -> bool:
+        """Hand back a code from `next_code`. False if it is not yours."""
+
+class MilestonesService(Milestones):
+    """One timeline for all peers, which puts units where the mission's own table says."""
+    def define(self, entries: Sequence[EntryLike], /) -> Handle:
+        """Set your mod's table, in place of any it had. A table with a fault is refused whole."""
+    def current(self, /) -> Milestone | None:
+        """The latest milestone reached, or nothing."""
+    def all(self, /) -> tuple[Milestone, ...]:
+        """The whole timeline."""
+    def time(self, /) -> float:
+        """Mission time, which peers keep in step and which never runs backwards."""
+    def largest_correction(self, /) -> Correction:
+        """The largest jumps in time and place that other peers have caused here."""
+
+class NetService(Net):
+    """Mods' own events between peers."""
+    def broadcast(self, event: str, data: Any = ..., /) -> None:
+        """Send a mod's own event to every peer, this one included. Delivery elsewhere is best-effort."""
+    def peers(self, /) -> tuple[int, ...]:
+        """Every live peer's id, this one's included, in rising order."""
+    def stats(self, /) -> NetStats:
+        """This host's traffic so far."""
+
+class PictureService(Picture):
+    """What each side's radars see, and the talk between its controllers and players."""
+    def contacts(self, side: Literal["red", "blue", "neutral"], radar: str | None = ..., /) -> tuple[Contact, ...]:
+        """A side's view as of the last whole cycle; with `radar`, the view from that one alone."""
+    def mode(self, /) -> Literal["global", "mono_radar"]:
+        """Whether there is one view for each side, or one for each radar."""
+    def change_symbol(self, request: SymbolRequestLike, /) -> str | None:
+        """Change a contact's symbol or label in one view. Gives nothing, or the reason that it was refused."""
+    def veto(self, f: Callable[[SymbolRequest], Any], /) -> Handle:
+        """`f(request)` is asked before each change. It refuses by returning false, or the reason as text."""
+    def chat(self, side: Literal["red", "blue", "neutral"], sender: str, text: str, /) -> None:
+        """Speak as a controller, to that side's players and controllers."""
+    def say(self, player: str, text: str, /) -> None:
+        """Speak as a player, to that side's controllers."""
+
+class ReconService(Recon):
+    """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player."""
+    def start(self, player: str, /) -> bool:
+        """Scan, in place of any earlier scan, and refresh from then on. False if it is refused."""
+    def stop(self, player: str, /) -> bool:
+        """Remove the player's marks, and keep their choice of layers. False if they have no scan."""
+    def toggle_layer(self, player: str, layer: str, /) -> bool:
+        """Switch a layer, and scan again at once if a scan is active. Gives whether it is now on."""
+    def set_auto_refresh(self, player: str, on: bool, /) -> bool:
+        """Off freezes the marks. False if the player has no scan."""
+    def active_scan(self, player: str, /) -> ScanState | None:
+        """The player's scan, or nothing."""
+    def layers(self, player: str, /) -> tuple[LayerState, ...]:
+        """Every layer in order, and whether the player has it on."""
+    def add_layer(self, name: str, options: LayerOptionsLike, /) -> Handle:
+        """Add a layer, which goes when your mod does."""
+
+class UiService(Ui):
+    """Messages, map marks and menus, each for everyone, a side or a player, and owned by a mod."""
+    def message(self, text: str, options: MessageOptionsLike | None = ..., /) -> None:
+        """Show text to players."""
+    def mark(self, key: str | int, options: MarkOptionsLike, /) -> int:
+        """Draw a mark, in place of any of yours with that key. Gives its id, which is never reused."""
+    def unmark(self, key: str | int, /) -> bool:
+        """Remove a mark of yours. False if there is none."""
+    def marks(self, viewer: AudienceLike | None = ..., /) -> tuple[Mark, ...]:
+        """Every mod's marks, oldest first; or only those that a side or a player can see."""
+    def menu(self, path: str | Sequence[str], f: Callable[[str], object], options: MenuOptionsLike | None = ..., /) -> Handle:
+        """Add a menu entry that calls `f(player)`. The path is a list of labels, or "Section/Entry"."""
+    def menus(self, player: str, /) -> tuple[MenuItem, ...]:
+        """The menu tree that a player sees."""
+    def click(self, player: str, path: str | Sequence[str], /) -> None:
+        """Press an entry as that player would."""
+
+class WorldService(World):
+    """Units, players, zones and the ground. Units are named by their name, and have no owner."""
+    def unit(self, name: str, /) -> Unit | None:
+        """A live unit, or nothing."""
+    def units(self, filter: UnitFilterLike | None = ..., /) -> tuple[Unit, ...]:
+        """The live units that match every key of the filter: oldest first, or with `near`, nearest first."""
+    def names(self, /) -> tuple[str, ...]:
+        """Of all live units, oldest first."""
+    def read(self, names: Sequence[str], /) -> tuple[Unit, ...]:
+        """Those of the named units that are live."""
+    def spawn(self, unit: UnitSpecLike, /) -> Unit:
+        """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
+    def move(self, name: str, position: PointLike, heading: float | None = ..., /) -> bool:
+        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live."""
+    def route(self, name: str, waypoints: Sequence[WaypointLike], options: RouteOptionsLike | None = ..., /) -> bool:
+        """Give a unit a new route; an empty one halts it. False if it is not live."""
+    def steer(self, name: str, position: PointLike, velocity: PositionLike, heading: float, /) -> bool:
+        """Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live."""
+    def destroy(self, name: str, /) -> bool:
+        """False if the unit is not live."""
+    def is_dead(self, name: str, /) -> bool:
+        """Whether a unit of this name was live, and is no longer."""
+    def height(self, x: float, z: float, /) -> float:
+        """The ground's height above sea level."""
+    def visible(self, a: PointLike, b: PointLike, /) -> bool:
+        """Whether the straight line between two points clears the ground."""
+    def heights(self, points: Sequence[PointLike], /) -> tuple[float, ...]:
+        """`height` for many points at once."""
+    def visible_from(self, a: PointLike, points: Sequence[PointLike], /) -> tuple[bool, ...]:
+        """`visible` from one point to each of many."""
+    def locate(self, point: PointLike, /) -> Position:
+        """The point with its `y` filled in."""
+    def player(self, player: str, /) -> Unit | None:
+        """The unit that a player is in, or nothing."""
+    def players(self, /) -> tuple[str, ...]:
+        """The names of the players who are in a unit."""
+    def seats(self, /) -> tuple[str, ...]:
+        """The units that exist only once a player joins them, and are free."""
+    def join(self, player: str, unit: str, /) -> Unit:
+        """Put a player in a seat or a live unit, out of any that they were in."""
+    def leave(self, player: str, /) -> bool:
+        """Take a player out of their unit. A seat goes with them. False if they are in none."""
+    def group(self, name: str, /) -> Group | None:
+        """A group, or nothing."""
+    def groups(self, /) -> tuple[Group, ...]:
+        """Every group, including those not yet active."""
+    def activate(self, group: str, /) -> bool:
+        """Bring in a late group. False if none of it was waiting."""
+    def zone(self, name: str, /) -> Zone | None:
+        """A zone, or nothing."""
+    def zones(self, /) -> tuple[Zone, ...]:
+        """Every zone."""
+
+class ModUse(Protocol):
+    """A service. An absent one is an error, or None with `optional`."""
+    @overload
+    def __call__(self, name: Literal["commander"], options: None = ...) -> CommanderService: ...
+    @overload
+    def __call__(self, name: Literal["commander"], options: Mapping[str, Any]) -> CommanderService | None: ...
+    @overload
+    def __call__(self, name: Literal["designations"], options: None = ...) -> DesignationsService: ...
+    @overload
+    def __call__(self, name: Literal["designations"], options: Mapping[str, Any]) -> DesignationsService | None: ...
+    @overload
+    def __call__(self, name: Literal["milestones"], options: None = ...) -> MilestonesService: ...
+    @overload
+    def __call__(self, name: Literal["milestones"], options: Mapping[str, Any]) -> MilestonesService | None: ...
+    @overload
+    def __call__(self, name: Literal["net"], options: None = ...) -> NetService: ...
+    @overload
+    def __call__(self, name: Literal["net"], options: Mapping[str, Any]) -> NetService | None: ...
+    @overload
+    def __call__(self, name: Literal["picture"], options: None = ...) -> PictureService: ...
+    @overload
+    def __call__(self, name: Literal["picture"], options: Mapping[str, Any]) -> PictureService | None: ...
+    @overload
+    def __call__(self, name: Literal["recon"], options: None = ...) -> ReconService: ...
+    @overload
+    def __call__(self, name: Literal["recon"], options: Mapping[str, Any]) -> ReconService | None: ...
+    @overload
+    def __call__(self, name: Literal["ui"], options: None = ...) -> UiService: ...
+    @overload
+    def __call__(self, name: Literal["ui"], options: Mapping[str, Any]) -> UiService | None: ...
+    @overload
+    def __call__(self, name: Literal["world"], options: None = ...) -> WorldService: ...
+    @overload
+    def __call__(self, name: Literal["world"], options: Mapping[str, Any]) -> WorldService | None: ...
+    @overload
+    def __call__(self, name: str, options: Mapping[str, Any] | None = ...) -> Any: ...
+
+def mod_use(method: object) -> ModUse: ...
+
+class HostUse(Protocol):
+    """A service."""
+    @overload
+    def __call__(self, name: Literal["commander"]) -> CommanderService: ...
+    @overload
+    def __call__(self, name: Literal["designations"]) -> DesignationsService: ...
+    @overload
+    def __call__(self, name: Literal["milestones"]) -> MilestonesService: ...
+    @overload
+    def __call__(self, name: Literal["net"]) -> NetService: ...
+    @overload
+    def __call__(self, name: Literal["picture"]) -> PictureService: ...
+    @overload
+    def __call__(self, name: Literal["recon"]) -> ReconService: ...
+    @overload
+    def __call__(self, name: Literal["ui"]) -> UiService: ...
+    @overload
+    def __call__(self, name: Literal["world"]) -> WorldService: ...
+    @overload
+    def __call__(self, name: str) -> Any: ...
+
+def host_use(method: object) -> HostUse: ...

@@ -1,0 +1,999 @@
+---@meta hardpoint
+-- Generated from the Python declarations by `python -m hardpoint_plugins.kit.generate`. Do not edit.
+
+---Something that a mod set going. `cancel()` ends it, and is harmless the second time.
+---@class hardpoint.Handle
+---@field cancel fun()
+
+---A system, to its maker or to a mod that found it. `cancel()` ends it, or takes a guest's components out.
+---@class hardpoint.System: hardpoint.Handle
+---@field add fun(component: any)
+---@field remove fun(component: any)
+
+---@alias hardpoint.Reason "removed"|"expired"|"owner_stopped"|"target_dead"|"designator_dead"|"out_of_range"|"out_of_los"
+---@alias hardpoint.Kind "plane"|"helicopter"|"vehicle"|"ship"|"static"
+---@alias hardpoint.Side "red"|"blue"|"neutral"
+---@alias hardpoint.Mode "global"|"mono_radar"
+---@alias hardpoint.Symbol "unknown"|"friend"|"neutral"|"suspect"|"hostile"
+---@alias hardpoint.Colour "red"|"blue"|"grey"|"green"|"yellow"|"orange"|"white"|"black"
+
+---One player, one side or, with neither, everyone.
+---@class hardpoint.Audience
+---@field side? hardpoint.Side
+---@field player? string
+
+---A line between one side's controllers and players.
+---@class hardpoint.Chat
+---@field side hardpoint.Side
+---@field sender string
+---@field origin "controller"|"player"
+---@field text string
+
+---This host has a new commander. `previous` is nothing for its first.
+---@class hardpoint.CommanderChanged
+---@field commander integer
+---@field previous? integer
+
+---A unit as one view shows it.
+---@class hardpoint.Contact
+---@field unit string
+---@field side hardpoint.Side
+---@field kind hardpoint.Kind
+---@field type string
+---@field position hardpoint.Position
+---@field velocity hardpoint.Position
+---@field heading number
+---@field symbol hardpoint.Symbol
+---@field label string
+---Only of one's own side, as is `detection_range`.
+---@field player? string
+---@field detection_range? number
+
+---The largest jumps that other peers have caused here.
+---@class hardpoint.Correction
+---@field seconds number
+---@field metres number
+
+---One designator's laser spot.
+---@class hardpoint.Designation
+---@field designator string
+---@field code integer
+---@field position? hardpoint.Position
+---@field owner string
+---@field peer integer
+---@field reported_at number
+---The unit that `lase` follows.
+---@field target? string
+
+---A designation is new, has a new code, or has moved. A bare life sign is no event.
+---@class hardpoint.DesignationPublished
+---@field designator string
+---@field code integer
+---@field position? hardpoint.Position
+---@field owner string
+---@field peer integer
+---@field reported_at number
+---@field target? string
+---@field change "new"|"code"|"moved"
+
+---A designation has gone, or a `lase` could not begin.
+---@class hardpoint.DesignationRemoved
+---@field designator string
+---@field code integer
+---@field reason hardpoint.Reason
+
+---One line of a milestone table.
+---@class hardpoint.Entry
+---@field name string
+---Mission time, in seconds.
+---@field at number
+---Where each unit is at that time, by name.
+---@field units? table<string, hardpoint.Pose|hardpoint.Offset|hardpoint.Point|hardpoint.Position>
+---Called with the `milestone_reached` event, once on each peer.
+---@field run? fun(data: any): any
+
+---@class hardpoint.Group
+---@field name string
+---@field side hardpoint.Side
+---@field kind hardpoint.Kind
+---All its units, live or not.
+---@field units string[]
+---Whether any of them is live.
+---@field active boolean
+---@field route hardpoint.Waypoint[]
+
+---@class hardpoint.LayerOptions
+---The layer shows the units that have it.
+---@field attribute string
+---@field label? string
+---In metres, at an `icon_scale` of 1. Without one, a circle.
+---@field icon? hardpoint.Shape[]
+---The layer that it comes before; without one, it comes last.
+---@field before? string
+
+---A layer, and whether one player has it on.
+---@class hardpoint.LayerState
+---@field name string
+---@field label string
+---@field attribute? string
+---@field enabled boolean
+
+---A mod wrote a line.
+---@class hardpoint.Log
+---@field level "info"|"warning"
+---@field text string
+
+---@class hardpoint.LookUp
+---Give nothing, in place of an error, if it is absent.
+---@field optional? boolean
+
+---A mark on the map.
+---@class hardpoint.Mark
+---@field id integer
+---@field key string
+---@field owner string
+---@field position hardpoint.Position
+---@field text string
+---@field color hardpoint.Colour
+---@field shapes hardpoint.Shape[]
+---@field side? hardpoint.Side
+---@field player? string
+
+---A mark was drawn.
+---@class hardpoint.MarkAdded
+---@field id integer
+---@field key string
+---@field owner string
+---@field position hardpoint.Position
+---@field text string
+---@field color hardpoint.Colour
+---@field shapes hardpoint.Shape[]
+---@field side? hardpoint.Side
+---@field player? string
+
+---@class hardpoint.MarkOptions
+---@field side? hardpoint.Side
+---@field player? string
+---@field position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@field text? string
+---@field color? hardpoint.Colour
+---@field shapes? hardpoint.Shape[]
+
+---A mark was removed or replaced, or its mod went.
+---@class hardpoint.MarkRemoved
+---@field id integer
+---@field key string
+---@field owner string
+---@field side? hardpoint.Side
+---@field player? string
+
+---An entry, or with `items` a section.
+---@class hardpoint.MenuItem
+---@field label string
+---@field path string[]
+---@field items hardpoint.MenuItem[]
+
+---@class hardpoint.MenuOptions
+---@field side? hardpoint.Side
+---@field player? string
+---Lower comes first. A section takes the lowest order of the entries in it.
+---@field order? number
+
+---A mod showed text to players.
+---@class hardpoint.Message
+---@field text string
+---@field side? hardpoint.Side
+---@field player? string
+---@field duration number
+---@field owner string
+
+---@class hardpoint.MessageOptions
+---@field side? hardpoint.Side
+---@field player? string
+---In seconds.
+---@field duration? number
+
+---An entry's place on the timeline.
+---@class hardpoint.Milestone
+---@field name string
+---@field index integer
+---@field at number
+---@field reached boolean
+
+---Once on each peer for each milestone. With `catch_up`, its time passed while this peer was away.
+---@class hardpoint.MilestoneReached
+---@field name string
+---@field index integer
+---@field at number
+---@field catch_up boolean
+
+---A mod could not load or reload, raised in a callback, or passed a limit.
+---@class hardpoint.ModFailed
+---@field mod string
+---@field phase "load"|"reload"|"callback"|"limit"
+---@field message string
+---@field file? string
+---@field line? integer
+---@field traceback string
+
+---A mod's new version is live. `milliseconds` is the time that compiling and starting it took.
+---@class hardpoint.ModReloaded
+---@field mod string
+---@field milliseconds number
+
+---A mod that was not running has started.
+---@class hardpoint.ModStarted
+---@field mod string
+
+---A mod has stopped, and all that it owned is gone.
+---@class hardpoint.ModStopped
+---@field mod string
+---@field reason string
+
+---@class hardpoint.NetStats
+---@field connected boolean
+---@field packets_sent integer
+---@field bytes_sent integer
+---@field packets_received integer
+---@field bytes_received integer
+---By cause: `malformed`, `oversized`, `version`, `flood` or `repeated`.
+---@field dropped table<string, integer>
+
+---Metres north and east of a mark's position.
+---@class hardpoint.Offset
+---@field x number
+---@field z number
+
+---@class hardpoint.OwnOptions
+---Of the undos that share a key, only the last to go runs.
+---@field key? string|integer
+
+---Another host was heard from.
+---@class hardpoint.PeerJoined
+---@field peer integer
+
+---Another host said goodbye, or has been silent for the whole window.
+---@class hardpoint.PeerLeft
+---@field peer integer
+---@field reason "left"|"silent"
+
+---A player took a unit.
+---@class hardpoint.PlayerJoined
+---@field player string
+---@field unit string
+---@field side hardpoint.Side
+
+---A player left their unit, or lost it.
+---@class hardpoint.PlayerLeft
+---@field player string
+---@field unit string
+---@field side hardpoint.Side
+
+---A position as mods give it. Without `y` it is on the ground.
+---@class hardpoint.Point
+---@field x number
+---@field y? number
+---@field z number
+
+---Where a unit is at a milestone.
+---@class hardpoint.Pose
+---@field x number
+---@field y? number
+---@field z number
+---@field heading? number
+
+---A place, or a velocity.
+---@class hardpoint.Position
+---@field x number
+---@field y number
+---@field z number
+
+---A scan's marks are frozen.
+---@class hardpoint.ReconAutoRefreshDisabled
+---@field player string
+---@field side hardpoint.Side
+
+---A scan now refreshes by itself.
+---@class hardpoint.ReconAutoRefreshEnabled
+---@field player string
+---@field side hardpoint.Side
+
+---An enemy FARP or FOB was seen for the first time.
+---@class hardpoint.ReconFarpDetected
+---@field player string
+---@field side hardpoint.Side
+---@field unit string
+---@field position hardpoint.Position
+
+---A marked FARP or FOB has died.
+---@class hardpoint.ReconFarpLost
+---@field player string
+---@field side hardpoint.Side
+---@field unit string
+---@field position hardpoint.Position
+
+---A scan stopped. `marks` are the ids of all the marks removed.
+---@class hardpoint.ReconHideTargets
+---@field player string
+---@field side hardpoint.Side
+---@field marks integer[]
+---@field targets hardpoint.Target[]
+
+---A player switched a layer on or off.
+---@class hardpoint.ReconLayerToggled
+---@field player string
+---@field side hardpoint.Side
+---@field layer string
+---@field enabled boolean
+
+---A scan started, or was made again for a toggled layer.
+---@class hardpoint.ReconScan
+---@field player string
+---@field side hardpoint.Side
+---@field position hardpoint.Position
+---@field targets hardpoint.Target[]
+---@field targets_by_layer table<string, hardpoint.Target[]>
+
+---A scan was refreshed. `targets` are all that are in sight now.
+---@class hardpoint.ReconScanRefresh
+---@field player string
+---@field side hardpoint.Side
+---@field targets hardpoint.Target[]
+---@field new_targets hardpoint.Target[]
+---@field moved_targets hardpoint.Target[]
+---@field lost_targets hardpoint.Target[]
+
+---@class hardpoint.RouteOptions
+---Go round the route again and again.
+---@field loop? boolean
+
+---A player's scan.
+---@class hardpoint.ScanState
+---@field player string
+---@field side hardpoint.Side
+---From where the player last looked.
+---@field position hardpoint.Position
+---@field auto_refresh boolean
+---@field targets hardpoint.Target[]
+---@field farps string[]
+
+---A circle has a `radius` about its one point, or about the mark. A line or a polygon joins its points.
+---@class hardpoint.Shape
+---@field shape "circle"|"line"|"polygon"
+---@field points? hardpoint.Offset[]
+---@field radius? number
+
+---A contact's symbol or label was changed, in one view.
+---@class hardpoint.SymbolChanged
+---@field side hardpoint.Side
+---@field radar? string
+---@field unit string
+---@field symbol hardpoint.Symbol
+---@field label string
+---@field by string
+
+---A change to a contact's symbol or label.
+---@class hardpoint.SymbolRequest
+---@field side hardpoint.Side
+---@field unit string
+---@field symbol? hardpoint.Symbol
+---@field label? string
+---Whose view it is, in `mono_radar` mode.
+---@field radar? string
+---@field by? string
+
+---@class hardpoint.SystemOptions
+---Where in the frame it runs.
+---@field point? "fixed_frame"|"frame"|"post_frame"
+---Systems that it runs before: `name` is this mod's, and `mod.name` another's.
+---@field before? string|string[]
+---Systems that it runs after.
+---@field after? string|string[]
+---A period in seconds; `dt` is then the time since the last update.
+---@field every? number
+---`f(components)`, whose result `hardpoint run --systems` shows.
+---@field diagnostics? fun(data: any): any
+
+---A unit that a scan has marked.
+---@class hardpoint.Target
+---@field unit string
+---@field type string
+---@field side hardpoint.Side
+---@field position hardpoint.Position
+---@field distance number
+---@field layer string
+---@field status "new"|"moved"|"existing"|"lost"
+---@field mark_id integer
+---@field reason? "dead"|"out_of_los"
+
+---A live unit, as it was when it was read.
+---@class hardpoint.Unit
+---@field name string
+---@field side hardpoint.Side
+---@field kind hardpoint.Kind
+---@field type string
+---@field attributes string[]
+---@field position hardpoint.Position
+---@field velocity hardpoint.Position
+---@field heading number
+---@field player? string
+---@field group string
+---@field detection_range number
+
+---A unit was destroyed, or was a seat that its player left.
+---@class hardpoint.UnitDestroyed
+---@field unit string
+---@field side hardpoint.Side
+---@field kind hardpoint.Kind
+---@field type string
+---@field position hardpoint.Position
+---@field reason "destroyed"|"vacated"
+
+---A unit must match every key that is given.
+---@class hardpoint.UnitFilter
+---@field side? hardpoint.Side
+---@field kind? hardpoint.Kind
+---@field type? string
+---@field attribute? string
+---@field group? string
+---@field near? hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---With `near`: only units within this many metres, in 3D, nearest first.
+---@field radius? number
+
+---A unit appeared. Those that the mission starts with are simply there.
+---@class hardpoint.UnitSpawned
+---@field unit string
+---@field side hardpoint.Side
+---@field kind hardpoint.Kind
+---@field type string
+---@field position hardpoint.Position
+
+---A unit as `[[world.units]]` and `world.spawn` describe it.
+---@class hardpoint.UnitSpec
+---@field name string
+---@field side hardpoint.Side
+---@field kind hardpoint.Kind
+---@field position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---By default, the kind.
+---@field type? string
+---@field attributes? string[]
+---@field player? string
+---@field route? (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]
+---Go round the route again and again.
+---@field loop? boolean
+---@field heading? number
+---`position.y` is counted from the ground.
+---@field above_ground? boolean
+---By default, the unit's name.
+---@field group? string
+---It exists only while a player is in it.
+---@field seat? boolean
+---It exists only once its group is activated.
+---@field late? boolean
+---It exists only from this many seconds on.
+---@field start_time? number
+---Of its radar, if it has one.
+---@field detection_range? number
+
+---Without `y`, a flying aircraft keeps its altitude. Without `speed`, the last one given holds.
+---@class hardpoint.Waypoint
+---@field x number
+---@field y? number
+---@field z number
+---@field speed? number
+---@field above_ground? boolean
+
+---A circle, or with `corners` a polygon.
+---@class hardpoint.Zone
+---@field name string
+---@field x number
+---@field z number
+---@field radius number
+---@field corners hardpoint.Point[]
+
+---Which peer decides for all.
+---@class hardpoint.CommanderService
+local commander = {}
+
+---Nothing while this host is new and still listening.
+---@return integer?
+function commander.current() end
+
+---This host's peer id.
+---@return integer
+function commander.me() end
+
+---Whether this host commands.
+---@return boolean
+function commander.is_me() end
+
+---Like `hp.every`, but `f` runs only while this host commands.
+---@param seconds number
+---@param f fun(): any
+---@return hardpoint.Handle
+function commander.every(seconds, f) end
+
+---The contract between everything that marks and everything that seeks.
+---@class hardpoint.DesignationsService
+local designations = {}
+
+---Create or replace a designator's entry. Publish again within the timeout to keep it.
+---@param designator string
+---@param code integer|string
+---@param position? hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return hardpoint.Designation
+function designations.publish(designator, code, position) end
+
+---Remove an entry of yours, or end its lase. False if there is none.
+---@param designator string
+---@return boolean
+function designations.remove(designator) end
+
+---A designator's live entry, or nothing.
+---@param designator string
+---@return hardpoint.Designation?
+function designations.get(designator) end
+
+---Every live entry, or those on one code, by designator.
+---@param code? integer|string
+---@return hardpoint.Designation[]
+function designations.all(code) end
+
+---The nearest spot on a code, in 3D. Ties go to the designator whose name sorts first.
+---@param code integer|string
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param max_range? number
+---@return hardpoint.Designation?
+function designations.nearest(code, position, max_range) end
+
+---Keep a spot on a unit or a point until something ends it. False if it cannot begin; `designation_removed` then
+---gives the reason.
+---@param designator string
+---@param code integer|string
+---@param target string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return boolean
+function designations.lase(designator, code, target) end
+
+---Whether `lase` would begin.
+---@param designator string
+---@param target string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return boolean
+function designations.can_lase(designator, target) end
+
+---An unused code that aircraft can dial. It is yours until your mod stops or reloads.
+---@return integer
+function designations.next_code() end
+
+---Hand back a code from `next_code`. False if it is not yours.
+---@param code integer|string
+---@return boolean
+function designations.release_code(code) end
+
+---One timeline for all peers, which puts units where the mission's own table says.
+---@class hardpoint.MilestonesService
+local milestones = {}
+
+---Set your mod's table, in place of any it had. A table with a fault is refused whole.
+---@param entries hardpoint.Entry[]
+---@return hardpoint.Handle
+function milestones.define(entries) end
+
+---The latest milestone reached, or nothing.
+---@return hardpoint.Milestone?
+function milestones.current() end
+
+---The whole timeline.
+---@return hardpoint.Milestone[]
+function milestones.all() end
+
+---Mission time, which peers keep in step and which never runs backwards.
+---@return number
+function milestones.time() end
+
+---The largest jumps in time and place that other peers have caused here.
+---@return hardpoint.Correction
+function milestones.largest_correction() end
+
+---Mods' own events between peers.
+---@class hardpoint.NetService
+local net = {}
+
+---Send a mod's own event to every peer, this one included. Delivery elsewhere is best-effort.
+---@param event string
+---@param data? any
+function net.broadcast(event, data) end
+
+---Every live peer's id, this one's included, in rising order.
+---@return integer[]
+function net.peers() end
+
+---This host's traffic so far.
+---@return hardpoint.NetStats
+function net.stats() end
+
+---What each side's radars see, and the talk between its controllers and players.
+---@class hardpoint.PictureService
+local picture = {}
+
+---A side's view as of the last whole cycle; with `radar`, the view from that one alone.
+---@param side hardpoint.Side
+---@param radar? string
+---@return hardpoint.Contact[]
+function picture.contacts(side, radar) end
+
+---Whether there is one view for each side, or one for each radar.
+---@return hardpoint.Mode
+function picture.mode() end
+
+---Change a contact's symbol or label in one view. Gives nothing, or the reason that it was refused.
+---@param request hardpoint.SymbolRequest|hardpoint.SymbolChanged
+---@return string?
+function picture.change_symbol(request) end
+
+---`f(request)` is asked before each change. It refuses by returning false, or the reason as text.
+---@param f fun(request: hardpoint.SymbolRequest): any
+---@return hardpoint.Handle
+function picture.veto(f) end
+
+---Speak as a controller, to that side's players and controllers.
+---@param side hardpoint.Side
+---@param sender string
+---@param text string
+function picture.chat(side, sender, text) end
+
+---Speak as a player, to that side's controllers.
+---@param player string
+---@param text string
+function picture.say(player, text) end
+
+---Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player.
+---@class hardpoint.ReconService
+local recon = {}
+
+---Scan, in place of any earlier scan, and refresh from then on. False if it is refused.
+---@param player string
+---@return boolean
+function recon.start(player) end
+
+---Remove the player's marks, and keep their choice of layers. False if they have no scan.
+---@param player string
+---@return boolean
+function recon.stop(player) end
+
+---Switch a layer, and scan again at once if a scan is active. Gives whether it is now on.
+---@param player string
+---@param layer string
+---@return boolean
+function recon.toggle_layer(player, layer) end
+
+---Off freezes the marks. False if the player has no scan.
+---@param player string
+---@param on boolean
+---@return boolean
+function recon.set_auto_refresh(player, on) end
+
+---The player's scan, or nothing.
+---@param player string
+---@return hardpoint.ScanState?
+function recon.active_scan(player) end
+
+---Every layer in order, and whether the player has it on.
+---@param player string
+---@return hardpoint.LayerState[]
+function recon.layers(player) end
+
+---Add a layer, which goes when your mod does.
+---@param name string
+---@param options hardpoint.LayerOptions
+---@return hardpoint.Handle
+function recon.add_layer(name, options) end
+
+---Messages, map marks and menus, each for everyone, a side or a player, and owned by a mod.
+---@class hardpoint.UiService
+local ui = {}
+
+---Show text to players.
+---@param text string
+---@param options? hardpoint.MessageOptions
+function ui.message(text, options) end
+
+---Draw a mark, in place of any of yours with that key. Gives its id, which is never reused.
+---@param key string|integer
+---@param options hardpoint.MarkOptions
+---@return integer
+function ui.mark(key, options) end
+
+---Remove a mark of yours. False if there is none.
+---@param key string|integer
+---@return boolean
+function ui.unmark(key) end
+
+---Every mod's marks, oldest first; or only those that a side or a player can see.
+---@param viewer? hardpoint.Audience
+---@return hardpoint.Mark[]
+function ui.marks(viewer) end
+
+---Add a menu entry that calls `f(player)`. The path is a list of labels, or "Section/Entry".
+---@param path string|string[]
+---@param f fun(value: string): any
+---@param options? hardpoint.MenuOptions
+---@return hardpoint.Handle
+function ui.menu(path, f, options) end
+
+---The menu tree that a player sees.
+---@param player string
+---@return hardpoint.MenuItem[]
+function ui.menus(player) end
+
+---Press an entry as that player would.
+---@param player string
+---@param path string|string[]
+function ui.click(player, path) end
+
+---Units, players, zones and the ground. Units are named by their name, and have no owner.
+---@class hardpoint.WorldService
+local world = {}
+
+---A live unit, or nothing.
+---@param name string
+---@return hardpoint.Unit?
+function world.unit(name) end
+
+---The live units that match every key of the filter: oldest first, or with `near`, nearest first.
+---@param filter? hardpoint.UnitFilter
+---@return hardpoint.Unit[]
+function world.units(filter) end
+
+---Of all live units, oldest first.
+---@return string[]
+function world.names() end
+
+---Those of the named units that are live.
+---@param names string[]
+---@return hardpoint.Unit[]
+function world.read(names) end
+
+---Add a unit at once. If one of that name is live, this returns it and changes nothing.
+---@param unit hardpoint.UnitSpec
+---@return hardpoint.Unit
+function world.spawn(unit) end
+
+---Put a unit somewhere else; it carries on to its next waypoint. False if it is not live.
+---@param name string
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param heading? number
+---@return boolean
+function world.move(name, position, heading) end
+
+---Give a unit a new route; an empty one halts it. False if it is not live.
+---@param name string
+---@param waypoints (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]
+---@param options? hardpoint.RouteOptions
+---@return boolean
+function world.route(name, waypoints, options) end
+
+---Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live.
+---@param name string
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param velocity hardpoint.Position
+---@param heading number
+---@return boolean
+function world.steer(name, position, velocity, heading) end
+
+---False if the unit is not live.
+---@param name string
+---@return boolean
+function world.destroy(name) end
+
+---Whether a unit of this name was live, and is no longer.
+---@param name string
+---@return boolean
+function world.is_dead(name) end
+
+---The ground's height above sea level.
+---@param x number
+---@param z number
+---@return number
+function world.height(x, z) end
+
+---Whether the straight line between two points clears the ground.
+---@param a hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param b hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return boolean
+function world.visible(a, b) end
+
+---`height` for many points at once.
+---@param points (hardpoint.Point|hardpoint.Offset|hardpoint.Position)[]
+---@return number[]
+function world.heights(points) end
+
+---`visible` from one point to each of many.
+---@param a hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param points (hardpoint.Point|hardpoint.Offset|hardpoint.Position)[]
+---@return boolean[]
+function world.visible_from(a, points) end
+
+---The point with its `y` filled in.
+---@param point hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return hardpoint.Position
+function world.locate(point) end
+
+---The unit that a player is in, or nothing.
+---@param player string
+---@return hardpoint.Unit?
+function world.player(player) end
+
+---The names of the players who are in a unit.
+---@return string[]
+function world.players() end
+
+---The units that exist only once a player joins them, and are free.
+---@return string[]
+function world.seats() end
+
+---Put a player in a seat or a live unit, out of any that they were in.
+---@param player string
+---@param unit string
+---@return hardpoint.Unit
+function world.join(player, unit) end
+
+---Take a player out of their unit. A seat goes with them. False if they are in none.
+---@param player string
+---@return boolean
+function world.leave(player) end
+
+---A group, or nothing.
+---@param name string
+---@return hardpoint.Group?
+function world.group(name) end
+
+---Every group, including those not yet active.
+---@return hardpoint.Group[]
+function world.groups() end
+
+---Bring in a late group. False if none of it was waiting.
+---@param group string
+---@return boolean
+function world.activate(group) end
+
+---A zone, or nothing.
+---@param name string
+---@return hardpoint.Zone?
+function world.zone(name) end
+
+---Every zone.
+---@return hardpoint.Zone[]
+function world.zones() end
+
+---The handle that a mod is given, as `hp`.
+---@class hardpoint.Mod
+---@field id string The mod's id.
+---@field settings table<string, any> The mod's settings, read-only.
+---@field state table<any, any> Plain data that survives reloads.
+local hp = {}
+
+---Seconds on this host's clock.
+---@return number
+function hp.now() end
+
+---The next number in [0, 1) from the mod's own generator, which the run's seed decides.
+---@return number
+function hp.random() end
+
+---Send a `log` event.
+---@param text any
+function hp.log(text) end
+
+---Send a `log` event that is a warning.
+---@param text any
+function hp.warn(text) end
+
+---Call `f()` at once if `state` is older than `version`, then record it. New state is never old.
+---@param version integer
+---@param f fun(): any
+function hp.migrate(version, f) end
+
+---Call `f(data)` for each such event; for "stop", call `f()` when this mod stops.
+---@param event string
+---@param f fun(data: any): any
+---@return hardpoint.Handle
+---@overload fun(event: "log", f: fun(event: hardpoint.Log)): hardpoint.Handle
+---@overload fun(event: "mod_started", f: fun(event: hardpoint.ModStarted)): hardpoint.Handle
+---@overload fun(event: "mod_reloaded", f: fun(event: hardpoint.ModReloaded)): hardpoint.Handle
+---@overload fun(event: "mod_stopped", f: fun(event: hardpoint.ModStopped)): hardpoint.Handle
+---@overload fun(event: "mod_failed", f: fun(event: hardpoint.ModFailed)): hardpoint.Handle
+---@overload fun(event: "commander_changed", f: fun(event: hardpoint.CommanderChanged)): hardpoint.Handle
+---@overload fun(event: "designation_published", f: fun(event: hardpoint.DesignationPublished)): hardpoint.Handle
+---@overload fun(event: "designation_removed", f: fun(event: hardpoint.DesignationRemoved)): hardpoint.Handle
+---@overload fun(event: "milestone_reached", f: fun(event: hardpoint.MilestoneReached)): hardpoint.Handle
+---@overload fun(event: "peer_joined", f: fun(event: hardpoint.PeerJoined)): hardpoint.Handle
+---@overload fun(event: "peer_left", f: fun(event: hardpoint.PeerLeft)): hardpoint.Handle
+---@overload fun(event: "symbol_changed", f: fun(event: hardpoint.SymbolChanged)): hardpoint.Handle
+---@overload fun(event: "chat", f: fun(event: hardpoint.Chat)): hardpoint.Handle
+---@overload fun(event: "recon_scan", f: fun(event: hardpoint.ReconScan)): hardpoint.Handle
+---@overload fun(event: "recon_scan_refresh", f: fun(event: hardpoint.ReconScanRefresh)): hardpoint.Handle
+---@overload fun(event: "recon_hide_targets", f: fun(event: hardpoint.ReconHideTargets)): hardpoint.Handle
+---@overload fun(event: "recon_auto_refresh_enabled", f: fun(event: hardpoint.ReconAutoRefreshEnabled)): hardpoint.Handle
+---@overload fun(event: "recon_auto_refresh_disabled", f: fun(event: hardpoint.ReconAutoRefreshDisabled)): hardpoint.Handle
+---@overload fun(event: "recon_layer_toggled", f: fun(event: hardpoint.ReconLayerToggled)): hardpoint.Handle
+---@overload fun(event: "recon_farp_detected", f: fun(event: hardpoint.ReconFarpDetected)): hardpoint.Handle
+---@overload fun(event: "recon_farp_lost", f: fun(event: hardpoint.ReconFarpLost)): hardpoint.Handle
+---@overload fun(event: "message", f: fun(event: hardpoint.Message)): hardpoint.Handle
+---@overload fun(event: "mark_added", f: fun(event: hardpoint.MarkAdded)): hardpoint.Handle
+---@overload fun(event: "mark_removed", f: fun(event: hardpoint.MarkRemoved)): hardpoint.Handle
+---@overload fun(event: "unit_spawned", f: fun(event: hardpoint.UnitSpawned)): hardpoint.Handle
+---@overload fun(event: "unit_destroyed", f: fun(event: hardpoint.UnitDestroyed)): hardpoint.Handle
+---@overload fun(event: "player_joined", f: fun(event: hardpoint.PlayerJoined)): hardpoint.Handle
+---@overload fun(event: "player_left", f: fun(event: hardpoint.PlayerLeft)): hardpoint.Handle
+---@overload fun(event: "stop", f: fun()): hardpoint.Handle
+function hp.on(event, f) end
+
+---Send an event. A mod's own events have a dot in the name.
+---@param event string
+---@param data? any
+function hp.emit(event, data) end
+
+---Call `f()` once, `seconds` from now.
+---@param seconds number
+---@param f fun(): any
+---@return hardpoint.Handle
+function hp.after(seconds, f) end
+
+---Call `f()` every `seconds`, counted from now, without drift.
+---@param seconds number
+---@param f fun(): any
+---@return hardpoint.Handle
+function hp.every(seconds, f) end
+
+---Call `f(components, dt)` at a point of the frame.
+---@param name string
+---@param f fun(items: any[], value: number): any
+---@param options? hardpoint.SystemOptions
+---@return hardpoint.System
+function hp.system(name, f, options) end
+
+---Another mod's system, as "mod.name", to `add` plain data to. With `optional`, nil if absent.
+---@param name string
+---@param options? hardpoint.LookUp
+---@return hardpoint.System?
+function hp.find_system(name, options) end
+
+---Offer a service: a map of functions, or an object with public methods.
+---@param name string
+---@param functions any
+function hp.provide(name, functions) end
+
+---A service. An absent one is an error, or nil with `optional`.
+---@param name string
+---@param options? hardpoint.LookUp
+---@return any
+---@overload fun(name: "commander"): hardpoint.CommanderService
+---@overload fun(name: "commander", options: hardpoint.LookUp): hardpoint.CommanderService?
+---@overload fun(name: "designations"): hardpoint.DesignationsService
+---@overload fun(name: "designations", options: hardpoint.LookUp): hardpoint.DesignationsService?
+---@overload fun(name: "milestones"): hardpoint.MilestonesService
+---@overload fun(name: "milestones", options: hardpoint.LookUp): hardpoint.MilestonesService?
+---@overload fun(name: "net"): hardpoint.NetService
+---@overload fun(name: "net", options: hardpoint.LookUp): hardpoint.NetService?
+---@overload fun(name: "picture"): hardpoint.PictureService
+---@overload fun(name: "picture", options: hardpoint.LookUp): hardpoint.PictureService?
+---@overload fun(name: "recon"): hardpoint.ReconService
+---@overload fun(name: "recon", options: hardpoint.LookUp): hardpoint.ReconService?
+---@overload fun(name: "ui"): hardpoint.UiService
+---@overload fun(name: "ui", options: hardpoint.LookUp): hardpoint.UiService?
+---@overload fun(name: "world"): hardpoint.WorldService
+---@overload fun(name: "world", options: hardpoint.LookUp): hardpoint.WorldService?
+function hp.use(name, options) end
+
+---Inside a service call, the id of whoever made it.
+---@return string?
+function hp.caller() end
+
+---Run `undo` when the caller of this service goes; elsewhere, when this version of the mod goes. Cancelling the
+---handle runs `undo` early. Of the undos that share a `key`, only the last to go runs.
+---@param undo fun(): any
+---@param options? hardpoint.OwnOptions
+---@return hardpoint.Handle
+function hp.own(undo, options) end
+
+return hp

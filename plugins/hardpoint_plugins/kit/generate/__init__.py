@@ -1,0 +1,20 @@
+"""Derives the editors' files and the reference from the Python declarations."""
+
+from pathlib import Path
+
+from hardpoint_plugins.kit.generate import lua_types, python_types, reference, schemas
+from hardpoint_plugins.kit.generate.declarations import read_declarations
+
+CHECKOUT = Path(__file__).resolve().parents[4]
+
+
+def generated_files() -> dict[str, str]:
+    """What each generated file should hold, by its path in the checkout."""
+    api = read_declarations()
+    return {
+        "lua/hardpoint_lua/types/hardpoint.lua": lua_types.render(api),
+        "host/hardpoint/precise.pyi": python_types.render(api),
+        "plugins/hardpoint_plugins/kit/schemas/mission.schema.json": schemas.render_mission(api),
+        "plugins/hardpoint_plugins/kit/schemas/mod.schema.json": schemas.render_mod(api),
+        "docs/reference.md": reference.render(api),
+    }

@@ -1,0 +1,13 @@
+"""Rewrites the generated files that are stale."""
+
+from hardpoint_plugins.kit.generate import CHECKOUT, generated_files
+
+if not (CHECKOUT / "host" / "hardpoint").is_dir():
+    raise SystemExit("This rewrites files in Hardpoint's own checkout, so it needs an editable install of one.")
+
+for name, text in generated_files().items():
+    path = CHECKOUT / name
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+        print(f"wrote {name}")

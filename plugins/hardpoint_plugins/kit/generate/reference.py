@@ -1,0 +1,172 @@
+"""The reference page."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from hardpoint_plugins.kit.generate.annotations import (
+    Call,
+    Field,
+    Form,
+    RecordType,
+    bounds,
+    doc_of,
+    fields_of,
+    may_be_nothing,
+    members,
+    name_of,
+    records_in,
+    split,
+)
+from hardpoint_plugins.kit.generate.declarations import NOTICE, Api, Service
+from hardpoint_plugins.kit.generate.lua_types import SCALARS
+from hardpoint_plugins.kit.generate.schemas import toml_fields
+
+_INTRODUCTION = """\
+# Reference
+
+[`hp`](#hp) · [Services](#services) · [Events](#events) · [Records](#records) · [Choices](#choices) ·
+[mission.toml](#missiontoml) · [mod.toml](#modtoml)
+
+Calls have the same names and positional arguments in Lua and Python. An argument marked `?` may be left out, and a
+value whose type is marked `?` may be nothing.
+
+| | Lua | Python |
+|---|---|---|
+| Getting `hp` | `local hp = require("hardpoint")` | `@hookimpl` on `def on_start(hp: Mod)` |
+| A service | `local world = hp.use("world")` | `world = hp.use("world")` |
+| A record that you pass | `{ x = 0, z = 0 }` | `{"x": 0, "z": 0}`, or the class |
+| A record that you get | a table | a frozen object |
+| nothing | `nil` | `None` |
+| boolean, integer, number, string | the same | `bool`, `int`, `float`, `str` |
+| T[] | a table with keys 1..n | a tuple; you may pass a list |
+| map of K to V | a table | a dict |
+| Handle | `handle.cancel()` | `handle.cancel()` |
+| System | `system.add(c)`, `.remove(c)`, `.cancel()` | the same |"""
+
+
+def render(api: Api) -> str:
+    tables = [*api.settings.values(), api.manifest]
+    nested = records_in(field.kind for table in tables for field in toml_fields(table))
+    records = sorted({*api.records, *nested} - set(api.events.values()), key=name_of)
+    properties = [(f"`hp.{each.name}`", "", _type(api, each.kind), each.doc) for each in api.properties]
+    blocks = [
+        f"<!-- {NOTICE} -->",
+        _INTRODUCTION,
+        "## hp",
+        _table(
+            ("Member", "Arguments", "Gives", "Meaning"), properties + [_call(api, "hp", each) for each in api.calls]
+        ),
+        "## Services",
+        *(block for service in api.services for block in _service(api, service)),
+        "## Events",
+        "Lua subscribes with `hp.on`, and Python with a hook marked `@hookimpl`. Python imports the host's event\n"
+        "classes from `hardpoint`, and a plugin's from `hardpoint_plugins.<plugin>`.",
+        *_events(api),
+        "## Records",
+        "A field with a default may be left out of a record that you pass.",
+        *(block for record in records for block in _record(api, name_of(record), record, fields_of(record))),
+        "## Choices",
+        _table(("Name", "One of"), sorted((name, _choices(each)) for each, name in api.choice_names.items())),
+        "## mission.toml",
+        "Any other table is the settings of the mod of that id.",
+        *(block for id, table in api.settings.items() for block in _record(api, f"[{id}]", table, toml_fields(table))),
+        "## mod.toml",
+        _fields(api, toml_fields(api.manifest)),
+    ]
+    return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _service(api: Api, service: Service) -> list[str]:
+    rows = [_call(api, service.name, call) for call in service.calls]
+    return [
+        f"### {service.name} service",
+        doc_of(service.kind),
+        _table(("Call", "Arguments", "Gives", "Meaning"), rows),
+    ]
+
+
+def _call(api: Api, owner: str, call: Call) -> tuple[str, ...]:
+    names = ", ".join(each.name + "?" * (not each.required) for each in call.parameters)
+    kinds = ", ".join(_type(api, each.kind).removesuffix("?") for each in call.parameters)
+    return f"`{owner}.{call.name}({names})`", kinds, _type(api, call.result), call.doc
+
+
+def _events(api: Api) -> list[str]:
+    by_declarer: dict[str, list[tuple[str, ...]]] = {}
+    for name, event in api.events.items():
+        package, plugin, *_ = event.__module__.split(".")
+        fields = [f"`{each.name}` {_type(api, each.kind)}" for each in fields_of(event)]
+        notes = [f"`{each.name}`: {each.doc}" for each in fields_of(event) if each.doc]
+        lua, python = f'`hp.on("{name}", f)`', f"`on_{name}(hp, event: {name_of(event)})`"
+        row = (lua, python, ", ".join(fields), " ".join([doc_of(event), *notes]))
+        by_declarer.setdefault("host" if package == "hardpoint" else plugin, []).append(row)
+    head = ("Lua", "Python", "Fields", "Meaning")
+    return [f"### {declarer} events\n\n{_table(head, rows)}" for declarer, rows in by_declarer.items()]
+
+
+def _record(api: Api, title: str, record: RecordType, fields: Sequence[Field]) -> list[str]:
+    if any(field.doc or not field.required for field in fields):
+        return [f"### {title}", doc_of(record), _fields(api, fields)]
+    listed = ", ".join(f"`{field.name}` {_type(api, field.kind)}" for field in fields)
+    return [f"### {title}", doc_of(record), listed]
+
+
+def _fields(api: Api, fields: Iterable[Field]) -> str:
+    rows = [(f"`{each.name}`", _type(api, each.kind) + _range(each.kind), _default(each), each.doc) for each in fields]
+    return _table(("Key", "Type", "Default", "Meaning"), rows)
+
+
+def _default(field: Field) -> str:
+    if field.required:
+        return ""
+    if field.default is None:
+        return "nothing"
+    return "`{}`" if split(field.kind)[0] == "record" else f"`{json.dumps(field.default)}`"
+
+
+def _range(kind: Any) -> str:
+    form, parts = split(kind)
+    if form == "union":
+        return "".join(map(_range, parts))
+    meta = bounds(kind)
+    limits = {"≥": meta.ge, ">": meta.gt, "≤": meta.le, "length ≤": meta.max_length}
+    # Bounds this wide only keep arithmetic finite.
+    return "".join(
+        f", {sign} {limit:,.10g}" for sign, limit in limits.items() if limit is not None and abs(limit) < 1e6
+    )
+
+
+def _type(api: Api, kind: Any) -> str:
+    text = " or ".join(_member(api, form, parts) for form, parts in members(kind) if form != "nothing")
+    return text + "?" if text and may_be_nothing(kind) else text
+
+
+def _member(api: Api, form: Form, parts: tuple[Any, ...]) -> str:
+    match form:
+        case "scalar":
+            return SCALARS[parts[0]]
+        case "choice":
+            return f"[{api.choice_names[parts]}](#choices)" if parts in api.choice_names else _choices(parts)
+        case "list":
+            return f"{_type(api, parts[0])}[]"
+        case "map":
+            return f"map of {_type(api, parts[0])} to {_type(api, parts[1])}"
+        case "function":
+            return f"function({', '.join(_type(api, part) for part in parts[:-1])})"
+        case "record":
+            return f"[{name_of(parts[0])}](#{name_of(parts[0]).lower()})"
+        case "handle":
+            return name_of(parts[0])
+    return "any"
+
+
+def _choices(choices: tuple[Any, ...]) -> str:
+    return " / ".join(f"`{json.dumps(choice)}`" for choice in choices)
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Without the columns that are empty."""
+    columns = [column for column in zip(head, *rows, strict=True) if any(column[1:])]
+    lines = [f"| {' | '.join(cell.replace('|', '&#124;') for cell in row)} |" for row in zip(*columns, strict=True)]
+    return "\n".join([lines[0], "|---" * len(columns) + "|", *lines[1:]])
