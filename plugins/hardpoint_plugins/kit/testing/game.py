@@ -75,7 +75,7 @@ class Game(Peer):
             self._lone = self._open.enter_context(host)
         for peer in self._hosts().values() if mission else ():
             for unit in units:
-                peer.use("world").spawn(unit)
+                peer.use("world").spawn(dict(unit))
         self._checked(None)
         return self
 
