@@ -44,3 +44,19 @@ before_each = nil
 
 ---@type fun(f: fun())
 after_each = nil
+
+---@class hardpoint.Assertions
+---@field equal fun(expected: any, actual: any)
+---@field equals fun(expected: any, actual: any)
+---@field same fun(expected: any, actual: any)
+---@field near fun(expected: number, actual: any, tolerance?: number)
+---@field matches fun(pattern: string, actual: any)
+---@field truthy fun(actual: any)
+---@field falsy fun(actual: any)
+---@field is_true fun(actual: any)
+---@field is_false fun(actual: any)
+---@field is_nil fun(actual: any)
+---@field has_error fun(f: function, text?: string)
+---@field are hardpoint.Assertions
+---@field is hardpoint.Assertions
+assert = {}
