@@ -1,0 +1,33 @@
+// Chat. A controller speaks to their side; the admin speaks to any side, or as any player.
+
+import { on } from "./bus.js";
+import { appendLine, byId, inputById, make, onSubmit, optionList, selectById } from "./dom.js";
+import { clock } from "./format.js";
+import { send } from "./socket.js";
+
+const TO_SIDES = ["blue", "red", "neutral"].map((side) => [JSON.stringify({ side }), `to ${side}`]);
+
+export function startChat() {
+  const [voice, input] = [selectById("chat-voice"), inputById("chat-text")];
+  const showVoices = optionList(voice);
+  let isAdmin = false;
+
+  showVoices(TO_SIDES);
+  on("welcome", ({ role }) => {
+    isAdmin = role === "admin";
+    byId("chat").replaceChildren(); // The latest lines are about to be sent again.
+  });
+  on("status", ({ players }) => {
+    showVoices([...TO_SIDES, ...players.map(({ player }) => [JSON.stringify({ player }), `as ${player}`])]);
+  });
+  on("chat", ({ t, side, sender, origin, text }) => {
+    const line = make("p", "", make("span", "dim", clock(t)), make("strong", "", isAdmin ? `${sender} (${side})` : sender), text);
+    line.dataset.side = side;
+    line.title = `${side} ${origin}`;
+    appendLine(byId("chat"), line);
+  });
+  onSubmit("chat-form", () => {
+    const text = input.value.trim();
+    if (text && send({ type: "chat", text, ...(isAdmin ? JSON.parse(voice.value) : {}) })) input.value = "";
+  });
+}
