@@ -21,7 +21,8 @@ export function startChat() {
     showVoices([...TO_SIDES, ...players.map(({ player }) => [JSON.stringify({ player }), `as ${player}`])]);
   });
   on("chat", ({ t, side, sender, origin, text }) => {
-    const line = make("p", "", make("span", "dim", clock(t)), make("strong", "", isAdmin ? `${sender} (${side})` : sender), text);
+    const who = make("strong", "", isAdmin ? `${sender} (${side})` : sender);
+    const line = make("p", "", make("span", "dim", clock(t)), who, text);
     line.dataset.side = side;
     line.title = `${side} ${origin}`;
     appendLine(byId("chat"), line);

@@ -23,7 +23,9 @@ export function startDetails() {
     showFacts(factsOf(contact));
     byId("details-controls").hidden = scene.side === "all";
     byId("details-hint").hidden = scene.side !== "all";
-    for (const button of byId("details-symbols").children) button.ariaPressed = String(button.textContent === contact.symbol);
+    for (const button of byId("details-symbols").children) {
+      button.ariaPressed = String(button.textContent === contact.symbol);
+    }
   });
   onSubmit("details-form", () => {
     if (send({ type: "symbol", unit: scene.selected, label: label.value.trim() })) label.value = "";

@@ -20,7 +20,8 @@ export const size = (bytes) => (bytes < 1e6 ? `${whole(bytes / 1e3)} kB` : `${(b
 export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {import("./types.js").Ground} point */
-export const place = ({ x, z }) => `${whole(Math.abs(x))} ${x < 0 ? "S" : "N"}  ${whole(Math.abs(z))} ${z < 0 ? "W" : "E"}`;
+export const place = ({ x, z }) =>
+  `${whole(Math.abs(x))} ${x < 0 ? "S" : "N"}  ${whole(Math.abs(z))} ${z < 0 ? "W" : "E"}`;
 
 /** @param {unknown[]} parts Those that are missing are left out. */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

@@ -108,7 +108,7 @@ export function drawContacts({ pen, camera, labels, now }) {
       pen.lineTo(left + Math.sin(angle) * length, top - Math.cos(angle) * length);
       pen.stroke();
     }
-    pen.drawImage(spriteOf(track), left - size / 2, top - size / 2, size, size);
+    pen.drawImage(spriteOf(track, size), left - size / 2, top - size / 2, size, size);
     labels.avoid(left, top);
     const isSelected = track.unit === scene.selected;
     const rank = isSelected ? RANKS.selected : track.label || track.player ? RANKS.named : RANKS.contact;

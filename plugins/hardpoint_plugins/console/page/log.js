@@ -35,7 +35,8 @@ export function startLog() {
 /** @param {LogEntry} entry */
 function entryRow({ t, source, event, text, level, routine }) {
   const element = make("li", "",
-    make("span", "dim", clock(t)), make("span", "grow source", source ?? ""), make("span", "grow dim", event), make("pre", "", text));
+    make("span", "dim", clock(t)), make("span", "grow source", source ?? ""),
+    make("span", "grow dim", event), make("pre", "", text));
   Object.assign(element.dataset, { level, routine });
   return { element };
 }

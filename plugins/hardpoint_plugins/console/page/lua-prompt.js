@@ -12,7 +12,7 @@ export function startLuaPrompt() {
   let place = 0;
 
   // Mods that are not running stay listed, or a broken save would send the next line to another mod.
-  on("status", ({ mods }) => showMods(mods.filter((mod) => mod.language.toLowerCase() === "lua").map(({ id }) => [id])));
+  on("status", ({ mods }) => showMods(mods.filter((mod) => mod.language !== "python").map(({ id }) => [id])));
   onSubmit("lua-form", async () => {
     const code = input.value.trim();
     if (!code) return;

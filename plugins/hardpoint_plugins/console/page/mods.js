@@ -22,7 +22,8 @@ function modCard({ id }) {
   const [reload, enable, disable] = ["Reload", "Enable", "Disable"].map((verb) => {
     const button = make("button", "", verb);
     button.ariaLabel = `${verb} ${id}`;
-    button.onclick = () => act(`mods/${encodeURIComponent(id)}/${verb.toLowerCase()}`, {}, `${id}: ${verb.toLowerCase()} done.`);
+    const action = verb.toLowerCase();
+    button.onclick = () => act(`mods/${encodeURIComponent(id)}/${action}`, {}, `${id}: ${action} done.`);
     return button;
   });
   const error = errorBox();
@@ -32,7 +33,8 @@ function modCard({ id }) {
   return {
     element,
     update(mod) {
-      setText(about, dotted(mod.language, mod.version !== "0" && mod.version, mod.errors && count(mod.errors, "error")));
+      const version = mod.version !== "0" && mod.version; // "0" stands for none.
+      setText(about, dotted(mod.language, version, mod.errors && count(mod.errors, "error")));
       setText(status, (status.dataset.state = mod.status));
       setText(cost, dotted(`${mod.ms_per_frame.toFixed(3)} ms/frame`, mod.memory_bytes && size(mod.memory_bytes)));
       enable.hidden = mod.status !== "disabled";

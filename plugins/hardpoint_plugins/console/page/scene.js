@@ -37,7 +37,10 @@ export function select(unit) {
 export function reckon({ position, velocity, seenAt, slip }, now) {
   const age = Math.min(Math.max(now - seenAt, 0) / 1000, LONGEST_GUESS_SECONDS);
   const unsettled = Math.max(0, 1 - age / SETTLE_SECONDS);
-  return { x: position.x + velocity.x * age + slip.x * unsettled, z: position.z + velocity.z * age + slip.z * unsettled };
+  return {
+    x: position.x + velocity.x * age + slip.x * unsettled,
+    z: position.z + velocity.z * age + slip.z * unsettled,
+  };
 }
 
 export function startScene() {

@@ -29,18 +29,19 @@ export const colorOf = (symbol) => (AFFILIATIONS[symbol] ?? AFFILIATIONS.unknown
 /**
  * Drawn once and then copied, which is what keeps thousands of contacts smooth.
  * @param {{symbol: string, kind: string}} contact
+ * @param {number} size In the page's pixels.
  */
-export function spriteOf({ symbol, kind }) {
-  const key = `${symbol} ${kind} ${devicePixelRatio}`;
+export function spriteOf({ symbol, kind }, size = SYMBOL_PIXELS) {
+  const key = `${symbol} ${kind} ${size} ${devicePixelRatio}`;
   let sprite = sprites.get(key);
-  if (!sprite) sprites.set(key, (sprite = drawSprite(symbol, kind)));
+  if (!sprite) sprites.set(key, (sprite = drawSprite(symbol, kind, size)));
   return sprite;
 }
 
-/** @param {string} symbol @param {string} kind */
-function drawSprite(symbol, kind) {
+/** @param {string} symbol @param {string} kind @param {number} size */
+function drawSprite(symbol, kind, size) {
   const { color, frame, dashes = [] } = AFFILIATIONS[symbol] ?? AFFILIATIONS.unknown;
-  const pixels = Math.ceil(SYMBOL_PIXELS * devicePixelRatio);
+  const pixels = Math.ceil(size * devicePixelRatio);
   const sprite = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
   const pen = /** @type {CanvasRenderingContext2D} */ (sprite.getContext("2d"));
   pen.setTransform(pixels / SYMBOL_PIXELS, 0, 0, pixels / SYMBOL_PIXELS, pixels / 2, pixels / 2);

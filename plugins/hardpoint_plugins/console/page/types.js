@@ -18,7 +18,7 @@
  *   routine: boolean}} LogEntry
  * @typedef {{phase: string, message: string, file: string | null, line: number | null,
  *   traceback: string | null}} ModError
- * @typedef {{id: string, status: string, version: string | null, language: string, ms_per_frame: number,
+ * @typedef {{id: string, status: string, version: string | null, language: string | null, ms_per_frame: number,
  *   memory_bytes?: number | null, errors: number, error: ModError | null}} Mod
  * @typedef {{name: string, point: string, before: string[], after: string[], every: number | null,
  *   components: number, diagnostics: unknown}} System
