@@ -57,6 +57,10 @@ class PluginHandle(Mod):
     def tick_seconds(self) -> float:
         return self._kernel.clock.tick_seconds
 
+    @property
+    def a_mod_is_starting(self) -> bool:
+        return self._kernel.trial.open
+
     def settings_as(self, kind: type[T]) -> T:
         """The plugin's settings as a record. A mistake in them is an error at its file and line."""
         return self._mission.settings(self.id, kind)

@@ -337,6 +337,8 @@ class WorldService(World):
         """Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live."""
     def destroy(self, name: str, /) -> bool:
         """False if the unit is not live."""
+    def spawned_as(self, name: str, /) -> UnitSpec | None:
+        """How a live unit was described when it appeared."""
     def is_dead(self, name: str, /) -> bool:
         """Whether a unit of this name was live, and is no longer."""
     def height(self, x: float, z: float, /) -> float:
@@ -365,6 +367,8 @@ class WorldService(World):
         """Every group, including those not yet active."""
     def activate(self, group: str, /) -> bool:
         """Bring in a late group. False if none of it was waiting."""
+    def activate_due(self, time: float, /) -> bool:
+        """Bring in the units whose `start_time` has come by that mission time. False if there are none."""
     def zone(self, name: str, /) -> Zone | None:
         """A zone, or nothing."""
     def zones(self, /) -> tuple[Zone, ...]:

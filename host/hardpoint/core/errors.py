@@ -52,7 +52,9 @@ class BadValue(HardpointError):
         return self
 
     def __str__(self) -> str:
-        return f"{key_path(self.path) or 'the value'} {self.problem}"
+        secret = any(re.search("password|token|secret", str(key)) for key in self.path)
+        problem = self.problem.partition(", not ")[0] if secret else self.problem  # messages reach the event log
+        return f"{key_path(self.path) or 'the value'} {problem}"
 
 
 class LimitExceeded(BaseException):

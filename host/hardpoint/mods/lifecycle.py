@@ -1,5 +1,6 @@
 """Starts, reloads and stops one mod at a time, and says what happened."""
 
+import copy
 from time import perf_counter
 
 from hardpoint.core.errors import BadValue, MissionError, Place
@@ -29,10 +30,7 @@ class Lifecycle:
         try:
             if draft.language == "python":
                 self._monitor.start()
-            if draft.manifest.persist:
-                self._persistence.open()
-                slot.memory = self._persistence.recall(slot.id, slot.memory) if slot.memory.fresh else slot.memory
-            new = Version(self._kernel, self._hooks, draft, self._memory_for_next(slot))
+            new = Version(self._kernel, self._hooks, draft, self._stored(slot, draft) or self._memory_for_next(slot))
             new.owner.rank = rank
             announced = len(self._kernel.events.queue)
             slot.memory = new.start(old)
@@ -45,6 +43,7 @@ class Lifecycle:
         slot.running, slot.status, slot.may_drop_state, slot.last_notice = new, "running", False, ""
         self._kernel.last_failure.pop(slot.id, None)
         if draft.manifest.persist:
+            slot.has_persisted = True
             self._persistence.save(slot.id, slot.memory)
         news: Event = ModStarted(slot.id)
         if old:
@@ -93,6 +92,16 @@ class Lifecycle:
             self._kernel.report(report)
         if not slot.running:
             slot.status = "waiting" if failed.missing_service else "failed"
+
+    def _stored(self, slot: Slot, draft: Draft) -> Memory | None:
+        """What an earlier run saved. It wins over what the mod made while `persist` was off."""
+        if not draft.manifest.persist or slot.has_persisted:
+            return None
+        blank = Memory({}, copy.copy(slot.memory.random))
+        stored = self._persistence.recall(slot.id, blank)
+        if stored is not blank and not slot.memory.fresh:
+            self._kernel.warn(self._kernel.host, f"{slot.id} now persists, so it goes on from its saved state.")
+        return None if stored is blank else stored
 
     def _memory_for_next(self, slot: Slot) -> Memory:
         if slot.running is None:

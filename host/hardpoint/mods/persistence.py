@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hardpoint.core.errors import BadValue
+from hardpoint.core.errors import BadValue, MissionError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.runner import Task
 from hardpoint.handle import Memory
@@ -47,7 +47,12 @@ class Persistence:
         """`memory` with the state that was last saved, if there is any."""
         self.open()
         row = self._store.rows.get(mod) if self._store else None
-        return Memory(rows.decode(row.data), memory.random, row.version, fresh=False) if row else memory
+        if row is None:
+            return memory
+        try:
+            return Memory(rows.decode(row.data), memory.random, row.version, fresh=False)
+        except (BadValue, ValueError, RecursionError) as error:
+            raise MissionError(f"its saved state cannot be read ({error}), and is left as it is.") from None
 
     def save(self, mod: str, memory: Memory) -> None:
         if self._store:

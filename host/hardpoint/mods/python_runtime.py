@@ -10,7 +10,7 @@ from hardpoint.hookspecs import Hooks
 from hardpoint.mission.text import typing_hint
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.python_imports import ModImporter
-from hardpoint.storage.rows import encode_quickly
+from hardpoint.storage.rows import encode_in_slices
 
 
 class PythonRuntime:
@@ -28,9 +28,7 @@ class PythonRuntime:
         return self._hp.state
 
     def save_in_slices(self) -> Generator[None, None, bytes | None]:
-        """One C call is quick enough to need no pause."""
-        yield from ()
-        return encode_quickly(self._hp.state)
+        return encode_in_slices(self._hp.state)
 
     def memory_bytes(self) -> int | None:
         """Unknown: Python mods share one heap."""

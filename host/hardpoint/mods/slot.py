@@ -38,6 +38,7 @@ class Slot:
     """The files and settings last tried, so that a save that changes nothing does nothing."""
     status: Status = "waiting"
     missing_service: str | None = None
+    has_persisted: bool = False
     may_drop_state: bool = False
     """The author has been told that `state` holds something that cannot be kept."""
     callback_givers: set[str] = field(default_factory=set)

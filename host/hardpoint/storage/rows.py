@@ -1,11 +1,16 @@
 """One mod's saved state: MessagePack, with two extensions for text that may not be valid UTF-8."""
 
+import itertools
+import marshal
+import math
+from collections.abc import Generator
 from typing import Any, NamedTuple
 
 import msgspec
 
-from hardpoint.core.values import copy_state
+from hardpoint.core.values import MAX_DEPTH, MAX_INTEGER, MAX_STATE_ITEMS, MAX_TEXT_BYTES, copy_state
 
+SLICE_ITEMS = 3000
 _BROKEN_TEXT, _LUA_BYTES = 1, 2
 
 
@@ -15,21 +20,47 @@ class Row(NamedTuple):
     data: bytes
 
 
-def encode_quickly(state: object) -> bytes | None:
-    """In one C call, without a check. None if the state needs the careful way."""
-    try:
-        return msgspec.msgpack.encode(state) if isinstance(state, dict) else None
-    except (TypeError, ValueError, OverflowError, RecursionError):
-        return None
-
-
 def encode(state: dict[Any, Any]) -> bytes:
     """For state that is known to be plain."""
-    return encode_quickly(state) or msgspec.msgpack.encode(_escaped(state))
+    try:
+        return msgspec.msgpack.encode(state)
+    except UnicodeEncodeError:
+        return msgspec.msgpack.encode(_escaped(state))
+
+
+def encode_in_slices(state: Any) -> Generator[None, None, bytes | None]:
+    """Copies `state` in one C call, and checks the copy with pauses. None if it needs the careful way."""
+    try:
+        copy = marshal.loads(marshal.dumps(state))
+    except (ValueError, RecursionError):
+        return None
+    pending, items, text = [(copy, 1)], 0, 0
+    pause_at = SLICE_ITEMS
+    while pending:
+        container, depth = pending.pop()
+        keyed = type(container) is dict
+        if depth > MAX_DEPTH or not (keyed or (depth > 1 and type(container) in (list, tuple))):
+            return None
+        if keyed and not set(map(type, container)) <= {str, int}:
+            return None
+        for value in itertools.chain(container, container.values()) if keyed else container:
+            kind, items = type(value), items + 1
+            if kind is str:
+                text += len(value)
+            elif kind is int or kind is float:
+                if not (abs(value) <= MAX_INTEGER if kind is int else math.isfinite(value)):
+                    return None
+            elif kind is not bool and value is not None:
+                pending.append((value, depth + 1))
+            if items > pause_at:
+                if items > MAX_STATE_ITEMS:
+                    return None
+                pause_at += max(SLICE_ITEMS, items // 8)
+                yield
+    return encode(copy) if text <= MAX_TEXT_BYTES and items <= MAX_STATE_ITEMS else None
 
 
 def decode(data: bytes) -> dict[Any, Any]:
-    """Anything that the quick way let in, and is not plain, is left out here."""
     return copy_state(msgspec.msgpack.decode(data, ext_hook=_unescaped), dropped=[])
 
 

@@ -4,7 +4,7 @@ local type, next, rawget = type, next, rawget
 local char, find, concat = string.char, string.find, table.concat
 local floor, frexp, pack = math.floor, math.frexp, string.pack
 
-local MAX_DEPTH, MAX_VALUES, MAX_TEXT_BYTES = 100, 2000000, 16 * 2 ^ 20
+local MAX_DEPTH, MAX_VALUES, MAX_TEXT_BYTES = 100, 1000000, 16 * 2 ^ 20
 local LEAST_SLICE, MOST_SLICES = 1000, 30
 local LIST, MAP = {}, {}
 

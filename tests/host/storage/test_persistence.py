@@ -186,3 +186,32 @@ def test_a_full_disk_is_reported_and_the_mission_runs_on(rig):
     assert (result.returncode, result.stdout.count("state cannot be saved"), "alive" in result.stdout) == (0, 1, True)
     persistent(rig)
     assert run(rig) == {"runs": 2}
+
+
+@pytest.mark.parametrize(
+    ("value", "warning"),
+    [
+        ("{1}", "state.v is a Python set"),
+        ("{(1, 2): 3}", "as a key"),
+        ("float('inf')", "state.v is inf"),
+        ("['x' * 2**20] * 17", "more than 16 MiB"),
+    ],
+)
+def test_python_state_is_checked_before_it_is_saved(rig, value, warning):
+    persistent(
+        rig, on_start(f"hp.state.setdefault('n', 1)\nhp.after(0.1, lambda: hp.state.update(v={value}))"), main="main.py"
+    )
+    rig.open(settings={"host.save_interval": 0.1})
+    rig.until(rig.warnings)
+    assert warning in rig.warnings()[0]
+    rig.host.close()
+    assert (run(rig)["n"], rig.failures()) == (1, [])
+
+
+def test_switching_persist_back_on_does_not_overwrite_what_was_saved(rig):
+    persistent(rig)
+    run(rig), run(rig), run(rig)
+    rig.write("mods/m/mod.toml", "")
+    host = rig.open()
+    rig.save("m/mod.toml", "persist = true")
+    assert (host.state("m"), "goes on from its saved state" in rig.warnings()[0]) == ({"runs": 4}, True)
