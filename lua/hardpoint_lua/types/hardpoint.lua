@@ -785,6 +785,11 @@ function world.steer(name, position, velocity, heading) end
 ---@return boolean
 function world.destroy(name) end
 
+---How a live unit was described when it appeared.
+---@param name string
+---@return hardpoint.UnitSpec?
+function world.spawned_as(name) end
+
 ---Whether a unit of this name was live, and is no longer.
 ---@param name string
 ---@return boolean
@@ -855,6 +860,11 @@ function world.groups() end
 ---@param group string
 ---@return boolean
 function world.activate(group) end
+
+---Bring in the units whose `start_time` has come by that mission time. False if there are none.
+---@param time number
+---@return boolean
+function world.activate_due(time) end
 
 ---A zone, or nothing.
 ---@param name string

@@ -1,6 +1,7 @@
 """Gathers what the worker needs to hear of each frame."""
 
 import itertools
+import reprlib
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
@@ -16,6 +17,7 @@ from hardpoint_plugins.console.protocol import (
     Said,
     Slice,
     ToWorker,
+    Unlabel,
 )
 from hardpoint_plugins.designations import DesignationPublished, DesignationRemoved
 from hardpoint_plugins.picture import Chat, SymbolChanged
@@ -25,6 +27,8 @@ from hardpoint_plugins.world import Unit, UnitDestroyed
 MOST_LOGGED_PER_FRAME, MOST_ROUTINE_PER_FRAME = 200, 20
 MOST_LASERS_PER_FRAME = 100
 REMEMBERED_LOG = 200
+_SHORT = reprlib.Repr()  # a mod's own event may hold megabytes
+_SHORT.maxlevel, _SHORT.maxdict, _SHORT.maxstring = 3, 8, 80
 
 
 class News:
@@ -64,7 +68,8 @@ class News:
                 self._labels.setdefault(data.unit, {})[data.side, data.radar] = change
                 self._messages.append(change)
             case UnitDestroyed():
-                self._labels.pop(data.unit, None)
+                if self._labels.pop(data.unit, None):
+                    self._messages.append(Unlabel(data.unit))
             case Chat():
                 self._messages.append(Said(emitted.t, data.side, data.sender, data.origin, data.text))
         self._note(emitted, data)
@@ -104,7 +109,7 @@ class News:
         level = "error" if isinstance(data, ModFailed) else data.level if isinstance(data, Log) else "info"
         entries, most = (self._routine, MOST_ROUTINE_PER_FRAME) if text is None else (self._log, MOST_LOGGED_PER_FRAME)
         if len(entries) < most or level == "error":
-            details = data if text is None else None
+            details = None if text is not None else data if isinstance(data, Event) else _SHORT.repr(data)
             entries.append(
                 LogEntry(next(self._numbers), emitted.t, emitted.event, emitted.source, level, text, details)
             )

@@ -63,6 +63,10 @@ class Relabel(_Message):
     by: str
 
 
+class Unlabel(_Message):
+    unit: str
+
+
 class Said(_Message):
     t: float
     side: Side
@@ -108,7 +112,7 @@ class Request(_Message):
     arguments: list[Any]
 
 
-ToWorker = Configure | Slice | CycleEnded | Overlay | Relabel | Said | Logged | Reply
+ToWorker = Configure | Slice | CycleEnded | Overlay | Relabel | Unlabel | Said | Logged | Reply
 ToFrame = Listening | Failed | Request
 HEADER = 4
 _ENCODER = msgspec.msgpack.Encoder()

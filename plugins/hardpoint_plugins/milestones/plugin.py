@@ -26,7 +26,7 @@ class MilestonesPlugin:
     def on_start(self) -> None:
         hp = self._hp
         self._world: World = hp.use("world")
-        self._tracks = Tracks(self._world)
+        self._tracks = Tracks(self._world, self._network.alone)
         self._progress = Progress(hp, self._network, hp.use("commander"), self._timeline, self._tracks)
         self._mission_units = self._present_units()
         self.on_settings()

@@ -63,7 +63,7 @@ class Progress:
         heard, self._heard = self._heard, []
         jumped = bool(heard) and self._correct_clock(max(status.time for _, status in heard))
         self._last_tick = time = self.time()
-        if timeline.entries:
+        if timeline.entries or jumped:
             self._tracks.update(time, jumped)
         for peer, status in heard:
             self._adopt(status)
@@ -71,7 +71,7 @@ class Progress:
         while (index := timeline.next_index()) < len(timeline.entries) and timeline.entries[
             index
         ].at <= time + _ROUNDING:
-            if not self._commander.is_me():
+            if timeline.changed or not self._commander.is_me():
                 break
             self._reach(index)
             self._news_at, self._sent_at = self._hp.now(), -math.inf
@@ -97,14 +97,13 @@ class Progress:
 
     def _adopt(self, status: Status) -> None:
         timeline = self._timeline
-        if status.milestone is None or status.milestone in timeline.reached:
-            return
-        names = [entry.name for entry in timeline.entries]
-        if status.milestone in names:
-            count = names.index(status.milestone) + 1
-        else:  # the tables differ, so go by its time
-            count = sum(entry.at <= status.at for entry in timeline.entries)
-        while (index := timeline.next_index()) < count:
+        while status.milestone is not None and status.milestone not in timeline.reached:
+            if timeline.changed:  # a `run` has defined more, which may have been missed too
+                self._take_new_tables()
+            index, names = timeline.next_index(), [entry.name for entry in timeline.entries]
+            # With a name that this peer lacks, the tables differ, so go by its time.
+            if index == len(names) or (status.milestone not in names and timeline.entries[index].at > status.at):
+                return
             self._reach(index)
 
     def _reach(self, index: int) -> None:
@@ -120,7 +119,10 @@ class Progress:
             self._differing_since.pop(peer, None)
         elif self._hp.now() - self._differing_since.setdefault(peer, self._hp.now()) >= DIFFERENCE_LASTS:
             self._differing_since[peer] = math.inf
-            self._hp.warn(f"peer {peer}'s milestone table differs from this one's. Give every peer the same mods.")
+            waits = " It commands, so milestones that it lacks wait." if peer == self._commander.current() else ""
+            self._hp.warn(
+                f"peer {peer}'s milestone table differs from this one's.{waits} Give every peer the same mods."
+            )
 
     def _receive(self, status: Status, arrival: Arrival) -> None:
         self._heard.append((arrival.peer, status))

@@ -19,6 +19,9 @@ class Timeline:
         self.reached: set[str] = set()
         self.digest = b""
         self.changed = True
+        self._hp = hp
+        self._saved: set[str] = set()
+        """Whose tables changed by a save, rather than by what their code did later."""
         self.tables: Holdings[str, Table] = hp.holdings("milestone tables", self._table_changed)
         self._ever_defined: set[str] = set()
         self._ever_listed: set[str] = set()
@@ -48,11 +51,12 @@ class Timeline:
     def rebuild(self, time: float) -> None:
         """Done on the next tick, so that a table whose mod failed to start leaves no trace."""
         for owner, table in self.tables.items():
-            if owner in self._ever_defined:
+            if owner in self._ever_defined and owner in self._saved:
                 # A past milestone under a new name must not run a second time.
                 self.reached.update(e.name for e in table if e.at < time and e.name not in self._ever_listed)
             self._ever_defined.add(owner)
             self._ever_listed.update(entry.name for entry in table)
+        self._saved.clear()
         self.entries, self._next, self.changed = self.in_order(), 0, False
         content = [
             (entry.name, entry.at, sorted(entry.units.items(), key=lambda item: item[0])) for entry in self.entries
@@ -67,3 +71,5 @@ class Timeline:
 
     def _table_changed(self, owner: str, old: Table | None, new: Table | None) -> None:
         self.changed = True
+        if self._hp.a_mod_is_starting or owner == MISSION:
+            self._saved.add(owner)

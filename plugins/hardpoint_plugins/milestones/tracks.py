@@ -20,7 +20,10 @@ class _Key(NamedTuple):
 
 
 class Tracks:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, alone: bool) -> None:
+        self._alone = alone
+        self._there_at_start = set(world.names())
+        self._times: list[float] = []
         self.largest_jump = 0.0
         self._world = world
         self._poses: dict[str, list[tuple[float, Pose]]] = {}
@@ -33,7 +36,7 @@ class Tracks:
         return set(self._poses)
 
     def lay(self, entries: Sequence[Entry], time: float) -> None:
-        before, self._poses = self._poses, {}
+        before, self._poses, self._times = self._poses, {}, [entry.at for entry in entries]
         for entry in entries:
             for name, pose in entry.units.items():
                 self._poses.setdefault(name, []).append((entry.at, pose))
@@ -52,6 +55,8 @@ class Tracks:
             self._steer_at[name] = -math.inf
 
     def update(self, time: float, jumped: bool) -> None:
+        if jumped:
+            self._world.activate_due(time)
         for name, due in list(self._steer_at.items()):
             if jumped or time + 1e-9 >= due:
                 self._steer(name, time, jumped)
@@ -63,12 +68,14 @@ class Tracks:
             return
         keys = self._keys[name]
         index = bisect.bisect_right(keys, time + 1e-9, key=lambda key: key.at)
-        if index == len(keys):
-            last = keys[-1]
-            place, velocity, heading = Point(x=last.x, y=last.y, z=last.z), Position(0.0, 0.0, 0.0), last.heading
-            del self._steer_at[name]
+        if index in (0, len(keys)):
+            rest = keys[-1 if index else 0]
+            place, velocity, heading = Point(x=rest.x, y=rest.y, z=rest.z), Position(0.0, 0.0, 0.0), rest.heading
+            self._steer_at[name] = rest.at
+            if index:
+                del self._steer_at[name]
         else:
-            place, velocity, heading = self._between(keys[max(0, index - 1)], keys[index], time)
+            place, velocity, heading = self._between(keys[index - 1], keys[index], time)
             self._steer_at[name] = time if heading != keys[index].heading else keys[index].at
         self._world.steer(name, place, velocity, heading)
         if jumped:
@@ -86,11 +93,20 @@ class Tracks:
         place = Point(x=a.x + (b.x - a.x) * share, y=y, z=a.z + (b.z - a.z) * share)
         return place, Position((b.x - a.x) / seconds, climb, (b.z - a.z) / seconds), heading
 
-    def _plan(self, unit: Unit, time: float) -> list[_Key]:
-        position = unit.position
+    def _start(self, unit: Unit, time: float) -> _Key:
+        """A lone host goes on from where the unit is. Peers go by what all of them know, whenever they joined."""
+        position, heading, spec = unit.position, unit.heading, self._world.spawned_as(unit.name)
+        if spec and not self._alone:
+            position, heading = self._world.locate(spec.position), spec.heading % 360
+            if spec.above_ground and spec.position.y is not None:
+                position = Position(position.x, position.y + self._world.height(position.x, position.z), position.z)
+            earlier = [at for at in self._times if at < self._poses[unit.name][0][0]]
+            time = 0.0 if unit.name in self._there_at_start else max([spec.start_time, *earlier])
         flying = position.y > self._world.height(position.x, position.z) + 1
-        start = _Key(time, position.x, position.y if flying else None, position.z, unit.heading, False)
-        keys = [self._starts.setdefault(unit.name, start)]
+        return _Key(time, position.x, position.y if flying else None, position.z, heading, False)
+
+    def _plan(self, unit: Unit, time: float) -> list[_Key]:
+        keys = [self._starts.setdefault(unit.name, self._start(unit, time))]
         for at, pose in self._poses[unit.name]:
             last = keys[-1]
             y = last.y if pose.y is None and unit.kind in ("plane", "helicopter") else pose.y

@@ -33,6 +33,10 @@ class ReconPlugin:
         self._recon._tick()
 
     @hookimpl
+    def on_recon_scan(self, event: records.ReconScan) -> None:
+        self._recon._scan_announced(event.player)
+
+    @hookimpl
     def on_player_joined(self, event: PlayerJoined) -> None:
         self._recon._player_changed(event.player)
 

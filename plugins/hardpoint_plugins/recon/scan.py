@@ -41,6 +41,7 @@ class Scan:
     unit: str
     position: Position
     auto_refresh: bool = True
+    announced: bool = False
     due: float = math.inf
     targets: dict[str, Drawn] = field(default_factory=dict)
     farps: dict[str, Drawn] = field(default_factory=dict)

@@ -113,16 +113,21 @@ class Recon:
         """Add a layer, which goes when your mod does."""
         return self._layers.add(name, options)
 
-    # The plugin calls the next four. Their names keep them out of the service.
+    # The plugin calls the next five. Their names keep them out of the service.
 
     def _tick(self) -> None:
         if self._scans:
             self._refresher.tick(self._hp.now(), self._scanner.settings.refresh_interval)
 
+    def _scan_announced(self, player: str) -> None:
+        if player in self._scans:
+            self._scans[player].announced = True
+
     def _player_changed(self, player: str) -> None:
         unit, scan = self._world.player(player), self._scans.get(player)
         self._layers_on.setdefault(player, frozenset())
-        if scan and (unit is None or unit.name != scan.unit):
+        # Events come in order, so a scan that has not been announced yet was started after this change.
+        if scan and (unit is None or scan.announced):
             self.stop(player)
         self._update_menu(player)
 

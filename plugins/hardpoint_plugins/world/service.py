@@ -123,6 +123,10 @@ class World:
             self._remove(body, "destroyed")
         return body is not None
 
+    def spawned_as(self, name: str) -> UnitSpec | None:
+        """How a live unit was described when it appeared."""
+        return self._bodies[name].spec if name in self._bodies else None
+
     def is_dead(self, name: str) -> bool:
         """Whether a unit of this name was live, and is no longer."""
         return name in self._dead and name not in self._bodies
@@ -204,6 +208,10 @@ class World:
         if group not in self._groups:
             raise HardpointError(f"there is no group '{group}'. {suggest(group, self._groups)}")
         return self._wake(self._groups[group].values())
+
+    def activate_due(self, time: float) -> bool:
+        """Bring in the units whose `start_time` has come by that mission time. False if there are none."""
+        return self._wake([spec for spec in self._waiting.values() if not spec.late and spec.start_time <= time])
 
     def zone(self, name: str) -> Zone | None:
         """A zone, or nothing."""

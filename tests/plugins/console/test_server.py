@@ -265,3 +265,22 @@ def test_a_changed_password_sends_its_controllers_away(rig):
         return await page.next("error")
 
     assert "password has changed" in console.talk(script)["message"]
+
+
+def test_huge_events_do_not_cost_the_worker_and_a_mistyped_password_is_not_logged(console):
+    console.rig.save("big.lua", 'local s = ("x"):rep(4e6); for _ = 1, 20 do hp.emit("big.one", s) end')
+    console.rig.write("mission.toml", "[console.passwords]\nneutral = 1234.5678")
+    console.host.reload()
+    assert console.http("/api/stats")[1]["worker_restarts"] == 0
+    assert ("must be text" in console.rig.failure().message, "1234" in console.rig.failure().message) == (True, False)
+
+
+def test_a_dead_units_label_does_not_pass_to_its_namesake(console):
+    console.host.use("picture").change_symbol({"side": "red", "unit": "Seen", "label": "old"})
+    console.host.use("world").destroy("Seen")
+    console.host.use("world").spawn(unit("Seen", "blue", x=1234))
+
+    async def script(connect):
+        return await (await connect(**RED)).next("picture", lambda picture: "1234" in json.dumps(picture["contacts"]))
+
+    assert console.talk(script)["contacts"][-1]["label"] == ""

@@ -132,3 +132,40 @@ def test_peers_whose_tables_differ_are_told_once(rig):
         simulation.hosts[2].use("milestones").define([{"name": "x", "at": 5}])
         simulation.run_until(30)
     assert sorted(text[:35] for text in rig.warnings()) == [f"peer {id}'s milestone table differs fr" for id in (1, 2)]
+
+
+@pytest.mark.parametrize("late", ["late = true", "start_time = 20"])
+def test_a_unit_that_appears_later_is_in_one_place_for_a_late_joiner_too(rig, late):
+    rig.mod(
+        "a.lua",
+        """
+        hp.use("milestones").define({
+          { name = "launch", at = 10, run = function() hp.use("world").activate("Boat") end },
+          { name = "arrive", at = 100, units = { Boat = { x = 9000, z = 0 } } },
+        })
+    """,
+    )
+    units = f'world.units=[{{name="Boat", side="blue", kind="ship", position={{x=0, z=0}}, {late}}}]'
+    with simulate(rig, 1, (2, 40), settings=[units]) as simulation:
+        simulation.run_until(42)
+        old, new = (host.use("world").unit("Boat").position.x for host in simulation.hosts.values())
+    assert old == pytest.approx(new, abs=10)
+    assert old > 2000
+
+
+def test_a_joiner_catches_up_with_milestones_that_earlier_ones_define(rig):
+    rig.mod(
+        "a.lua",
+        """
+        local entries = {}
+        local function extend()
+          entries[#entries + 1] = { name = "m" .. #entries + 1, at = 5 * (#entries + 1), run = extend }
+          hp.use("milestones").define(entries)
+        end
+        extend()
+    """,
+    )
+    with simulate(rig, 1, (9, 22)) as simulation:
+        simulation.run_until(31)
+    assert [(name, late) for name, _, late in reached(rig, 9)] == [(f"m{n}", n < 5) for n in range(1, 7)]
+    assert len(reached(rig, 1)) == 6

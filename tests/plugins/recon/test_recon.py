@@ -273,3 +273,18 @@ def test_refreshes_of_many_players_are_spread_and_all_keep_their_pace(rig):
     assert len(refreshes) == len({each.t for each in refreshes}) == 60
     assert all(len(each.data.moved_targets) == 30 for each in refreshes)
     assert len(host.use("ui").marks()) == 600
+
+
+def test_a_player_who_dies_and_is_back_within_the_frame_is_stopped_all_the_same(rig):
+    rig.mod(
+        "a.lua",
+        """
+        hp.after(1, function()
+          hp.use("world").destroy("Hawk")
+          hp.use("world").spawn({ name = "Hawk", side = "red", kind = "plane", player = "P", position = { x = 0, y = 900, z = 0 } })
+        end)
+    """,
+    )
+    scout = Scout(rig, [TANK])
+    scout.host.advance(1)
+    assert (scout.recon.active_scan("P"), scout.marks()) == (None, [])

@@ -47,6 +47,8 @@ class Hub:
                 self._overlays.change(news)
             case protocol.Relabel():
                 self.views.relabel(news)
+            case protocol.Unlabel():
+                self.views.unlabel(news.unit)
             case protocol.Said():
                 self._chat.append(news)
                 for client in self.clients:
@@ -150,5 +152,5 @@ def _tell_chat(client: Client, said: Said) -> None:
 def _log_entry(entry: LogEntry) -> dict[str, Any]:
     fields = msgspec.structs.asdict(entry)
     data, routine = fields.pop("data"), entry.text is None
-    text = msgspec.json.encode(data)[:300].decode(errors="ignore") if routine else entry.text
+    text = entry.text if not routine else (data if isinstance(data, str) else msgspec.json.encode(data).decode())[:300]
     return fields | {"text": text, "routine": routine}

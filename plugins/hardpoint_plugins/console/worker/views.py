@@ -49,8 +49,6 @@ class Views:
     def end_cycle(self, end: CycleEnded) -> None:
         for name in end.gone:
             self._arriving.pop(name, None)
-            for labels in self._labels.values():
-                labels.pop(name, None)
         self.units, self._arriving, self._t = self._arriving, {}, end.t
         for view in self.by_key.values():
             self._refresh(view)
@@ -83,6 +81,10 @@ class Views:
             for client in view.clients:
                 client.queue(news)
             self._publish(view)
+
+    def unlabel(self, unit: str) -> None:
+        for labels in self._labels.values():
+            labels.pop(unit, None)
 
     def stats(self) -> dict[str, Any]:
         views = [
