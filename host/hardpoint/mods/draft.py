@@ -39,13 +39,13 @@ def _main(snapshot: Snapshot) -> str:
     place = Place(shown(snapshot.path))
     if snapshot.single_file:
         if not snapshot.path.name.lower().endswith((".lua", ".py")):
-            raise MissionError("is not a mod: a mod is a .lua file, a .py file or a folder.", place)
+            raise MissionError("is not a mod: a mod is a .lua file, a .py file, a folder or a .zip.", place)
         return snapshot.path.name
     mains = [name for name in map(snapshot.find, MAINS) if name]
     if not mains:
+        where, whose = (" at its root or in one top folder", "its") if snapshot.zipped else ("", "the folder's")
         raise MissionError(
-            "has no main.lua or main.py. Add one, or start the folder's name with _ if it is not a mod.",
-            place,
+            f"has no main.lua or main.py{where}. Add one, or start {whose} name with _ if it is not a mod.", place
         )
     if len(mains) > 1:
         raise MissionError("has both main.lua and main.py; keep one.", place)

@@ -1,12 +1,13 @@
 """Finds mods on disk, and takes snapshots of their files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.mission.text import MAX_FILE_BYTES, read_bytes, shown
+from hardpoint.mods.archive import is_zip, read_archive
 
 MANIFEST = "mod.toml"
 MAINS = ("main.lua", "main.py")
@@ -26,6 +27,7 @@ class Snapshot(NamedTuple):
     files: dict[str, bytes]
     single_file: bool
     problem: MissionError | None = None
+    zipped: bool = False
 
     def shown(self, name: str) -> str:
         return shown(self.path if self.single_file else self.path / name)
@@ -82,17 +84,28 @@ def take_snapshot(path: Path, files: Signature) -> Snapshot | None:
     """None if there is no mod at `path`."""
     if not files:
         return None
-    single = path.is_file()
+    zipped = is_zip(path.name) and path.is_file()
+    single = path.is_file() and not zipped
     try:
-        if len(files) > MAX_FILES or sum(stamp[0] for stamp in files.values()) > MAX_MOD_BYTES:
-            raise MissionError(
-                f"is larger than a mod may be ({MAX_FILES:,} source files, {MAX_MOD_BYTES >> 20} MiB); "
-                "move out what it does not run.",
-                Place(shown(path)),
-            )
+        if zipped:
+            return Snapshot(path, read_archive(path, _belongs_to_mod, _check_size), single, zipped=True)
+        _check_size(path, [stamp[0] for stamp in files.values()])
         return Snapshot(path, {name: read_bytes(path if single else path / name) for name in files}, single)
     except MissionError as problem:
-        return Snapshot(path, {}, single, problem)
+        return Snapshot(path, {}, single, problem, zipped)
+
+
+def _belongs_to_mod(parts: Sequence[str]) -> bool:
+    return is_mod_file(parts[-1]) and not any(map(is_litter, parts))
+
+
+def _check_size(path: Path, sizes: Sequence[int]) -> None:
+    if len(sizes) > MAX_FILES or sum(sizes) > MAX_MOD_BYTES:
+        raise MissionError(
+            f"is larger than a mod may be ({MAX_FILES:,} source files, {MAX_MOD_BYTES >> 20} MiB); "
+            "move out what it does not run.",
+            Place(shown(path)),
+        )
 
 
 def _entries(folder: Path | str) -> list[os.DirEntry[str]]:
@@ -106,7 +119,7 @@ def _entries(folder: Path | str) -> list[os.DirEntry[str]]:
 def _children(root: Path) -> Iterator[Path]:
     for entry in _entries(root):
         wanted = not is_litter(entry.name) and not entry.name.startswith("_")
-        if wanted and (is_mod_file(entry.name) or os.path.isdir(entry)):  # noqa: PTH112
+        if wanted and (is_mod_file(entry.name) or is_zip(entry.name) or os.path.isdir(entry)):  # noqa: PTH112
             yield root / entry.name
 
 

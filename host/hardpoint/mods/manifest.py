@@ -49,7 +49,7 @@ class Manifest(Record, frozen=True):
 
 
 def default_id(snapshot: Snapshot) -> str:
-    name = snapshot.path.stem if snapshot.single_file else snapshot.path.name
+    name = snapshot.path.stem if snapshot.single_file or snapshot.zipped else snapshot.path.name
     letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
     # A name in another script folds to its code points, so that two such mods keep two ids.
     return re.sub(r"[^a-z0-9_]", lambda c: f"u{ord(c[0]):x}" if c[0].isalpha() else "_", letters)
@@ -63,10 +63,14 @@ def read_manifest(snapshot: Snapshot) -> Manifest:
         return Manifest(default_id(snapshot))
     file = TomlFile(snapshot.path / name, snapshot.files[name])
     try:
-        manifest: Manifest = shape_of(Manifest).convert(file.data, None)
-        _check(manifest)
+        return manifest_from(file.data, snapshot)
     except BadValue as error:
         raise MissionError(str(error), file.place(error.path)) from None
+
+
+def manifest_from(table: Mapping[str, Any], snapshot: Snapshot) -> Manifest:
+    manifest: Manifest = shape_of(Manifest).convert(table, None)
+    _check(manifest)
     return manifest if manifest.id else msgspec.structs.replace(manifest, id=default_id(snapshot))
 
 
