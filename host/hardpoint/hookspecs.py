@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import partial, update_wrapper
 from types import MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -121,7 +121,8 @@ def _bind(impl: pluggy.HookImpl, hp: Mod) -> Callable[..., object]:
     function, names = impl.function, impl.argnames
     if len(names) == 2 and names[0] == "hp":
         return MethodType(function, hp)  # twice as quick to call as a partial
-    return partial(_call_by_name, function, names, hp) if names else partial(_call_bare, function)
+    bound = partial(_call_by_name, function, names, hp) if names else partial(_call_bare, function)
+    return update_wrapper(bound, function)
 
 
 def _call_bare(function: Callable[..., object], value: object = None) -> None:

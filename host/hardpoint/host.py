@@ -25,6 +25,7 @@ from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import RESERVED_IDS
 from hardpoint.mods.monitor import Monitor
 from hardpoint.mods.persistence import Persistence
+from hardpoint.mods.profiler import Profiler
 from hardpoint.mods.saves import Saves
 from hardpoint.mods.slot import ModInfo
 from hardpoint.plugins import Plugins
@@ -173,6 +174,10 @@ class Host:
         """The systems, in running order, with their diagnostics."""
         systems: tuple[SystemInfo, ...] = self._enter(self._kernel.systems.describe)
         return systems
+
+    def profile(self) -> Profiler:
+        """Start measuring every handler, timer and system. Ask the result for its `report()` before closing."""
+        return Profiler(self._kernel, self._mods.running)
 
     def close(self) -> None:
         """Stop every mod and plugin. Harmless the second time."""

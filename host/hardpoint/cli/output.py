@@ -44,7 +44,7 @@ class Output:
         if isinstance(stream, io.TextIOWrapper):  # an older Windows console cannot show every name
             stream.reconfigure(errors="backslashreplace")
         self.closing = False
-        self._console = _Console(file=stream, soft_wrap=True, highlight=False)
+        self.console = _Console(file=stream, soft_wrap=True, highlight=False)
         self._verbose = verbose
         self._show_peer = show_peer
 
@@ -82,6 +82,9 @@ class Output:
         failures = f", with {host.failures} failure(s)" if host.failures else ""
         self.print(Text(f"Stopped at {clock(host.now())}{failures}.", "bold red" if failures else "bold"))
 
+    def line(self, text: str, style: str) -> None:
+        self.print(Text(printable(text), style))
+
     def notice(self, text: str) -> None:
         self.print(Text(printable(text), "bold blue"))
 
@@ -98,7 +101,7 @@ class Output:
 
     def print(self, line: RenderableType) -> None:
         with contextlib.suppress(OSError):
-            self._console.print(line, soft_wrap=isinstance(line, Text))
+            self.console.print(line, soft_wrap=isinstance(line, Text))
 
 
 def _style(data: object) -> str:

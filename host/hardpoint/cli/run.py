@@ -10,6 +10,7 @@ from hardpoint.cli.options import run_options
 @click.command()
 @click.argument("path")
 @run_options
+@click.option("--profile", is_flag=True, help="End by printing time and memory per mod, handler and system.")
 @click.option("--no-console", is_flag=True, help="Do not serve the web console.")
 def run(fast: bool, speed: float | None, no_console: bool, **options: Any) -> None:
     """Run the mission at PATH: a folder with a mission.toml, or a .miz file.

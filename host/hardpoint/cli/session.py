@@ -3,9 +3,12 @@
 import contextlib
 import faulthandler
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 
+from hardpoint.cli.profile_tables import profile_tables
+from hardpoint.cli.progress import progress
 from hardpoint.cli.report import Report
 from hardpoint.host import Host
 
@@ -23,6 +26,7 @@ def run_session(
     events: str | None,
     systems: bool,
     verbose: bool,
+    profile: bool,
 ) -> int:
     real_time = speed is not None and (seconds is not None or not systems)
     with contextlib.suppress(KeyboardInterrupt), Report(events, verbose) as report:
@@ -35,14 +39,21 @@ def run_session(
             real_time=real_time,
             tell=report.notice,
         ) as host:
+            profiler = host.profile() if profile else None
             if seconds is not None or not systems:
                 report.running(host, speed, seconds)
-                with _stopped_by_signals(host), _stack_shown_if_frozen():
+                # Events written straight to the same terminal would land in the middle of the bar.
+                wants_bar = speed is None and not (events == "-" and sys.stdout.isatty())
+                bar = progress(report.console, host.now, seconds) if wants_bar else contextlib.nullcontext()
+                with _stopped_by_signals(host), _stack_shown_if_frozen(), bar:
                     host.run(seconds, speed)
             if systems:
                 report.systems(host.systems())
+            measured = profiler.report() if profiler else None
             report.closing = True
         report.finished(host)
+        if measured:
+            report.print(profile_tables(measured))
         return MOD_FAILED if host.failures and (seconds is not None or systems) else OK
     return OK
 

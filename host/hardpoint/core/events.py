@@ -58,7 +58,7 @@ class Events:
 
     def subscribe(self, owner: Owner, name: str, handler: Callable[..., object]) -> Handle:
         if name != STOP:
-            self._check_name(owner, name)
+            self.check_name(owner, name)
         task = Task(owner, handler)
         claim = owner.claim("handlers", partial(self._unsubscribe, name, task))
         self._subscribed.setdefault(name, {})[task] = None
@@ -78,7 +78,7 @@ class Events:
             self._check_declarer(owner, declaration)
             self._emit_declared(owner, convert({} if data is None else data, declaration.kind, event))
         else:
-            self._check_name(owner, event)
+            self.check_name(owner, event)
             try:
                 self.queue.append((event, owner.id, copy_plain({} if data is None else data), False))
             except BadValue as error:
@@ -112,6 +112,9 @@ class Events:
     def run_stop_handlers(self, owner: Owner) -> None:
         self._runner.run_each([task for task in self._subscribed.get(STOP, ()) if task.owner is owner])
 
+    def event_of(self, handler: Task) -> str | None:
+        return next((name for name, handlers in self._subscribed.items() if handler in handlers), None)
+
     def reorder(self) -> None:
         """The load order has changed."""
         self._ordered.clear()
@@ -144,7 +147,7 @@ class Events:
                 f"Emit an event of your own, such as '{owner.id}.{declaration.name}'."
             )
 
-    def _check_name(self, owner: Owner, name: str) -> None:
+    def check_name(self, owner: Owner, name: str) -> None:
         if name not in self.declared and "." not in name:
             raise HardpointError(
                 f"there is no event '{name}'. {suggest(name, self.declared)} "

@@ -34,7 +34,7 @@ def locate(error: BaseException, owner: Owner) -> ScriptError:
 def place_of(function: Callable[..., object]) -> Place | None:
     """Where a callback is defined, for faults that leave no line of their own."""
     while isinstance(function, functools.partial):
-        function = function.func
+        function = getattr(function, "__wrapped__", function.func)
     locator = getattr(getattr(function, "__self__", function), "defined_at", None)
     if locator is not None:
         return Place(*found) if (found := locator()) else None

@@ -36,6 +36,10 @@ class Task:
     def cancel(self) -> None:
         self.function = _skip
 
+    def label(self) -> str | None:
+        """What a profile calls it, if it has a name of its own."""
+        return None
+
 
 class Runner:
     def __init__(self, host: Owner, report: Callable[[ModFailed], None]) -> None:

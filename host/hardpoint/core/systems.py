@@ -8,7 +8,8 @@ from msgspec import Meta
 
 from hardpoint.core.callbacks import Callback
 from hardpoint.core.components import Job
-from hardpoint.core.errors import HardpointError, suggest
+from hardpoint.core.errors import HardpointError, Place, suggest
+from hardpoint.core.faults import place_of
 from hardpoint.core.guests import Guests
 from hardpoint.core.holdings import Holdings
 from hardpoint.core.ordering import find_cycle, stable_order
@@ -19,6 +20,7 @@ from hardpoint.core.trial import Trial
 
 Point = Literal["fixed_frame", "frame", "post_frame"]
 POINTS: tuple[Point, ...] = get_args(Point)
+SYSTEM_LABEL = "system "
 
 
 class SystemOptions(Record, frozen=True):
@@ -66,6 +68,12 @@ class _System(Task):
         self.after = _qualified(owner, options.after)
         self.run = self.function
         self._since_update = self._towards_next = 0.0
+
+    def label(self) -> str:
+        return f"{SYSTEM_LABEL}{self.name}"
+
+    def defined_at(self) -> Place | None:
+        return place_of(self.job.update)
 
     def _update_if_due(self, dt: float) -> None:
         assert self.every

@@ -23,6 +23,9 @@ class _Timer(Task):
     repeats: bool
     runs: int
 
+    def label(self) -> str:
+        return f"every {self.period:g} s" if self.repeats else "after"
+
 
 class Timers:
     def __init__(self, clock: Clock, runner: Runner) -> None:
