@@ -22,6 +22,8 @@ class Admin:
     ) -> None:
         self.real_time = real_time
         """Whether the host is being run in real time, for people to watch."""
+        self.dry = False
+        """Whether the host was started only to be checked. Then open no port, reach no server and write no file."""
         self.tell = tell
         """Shows text to whoever started the host, and to nobody else: it is no event, so it can hold a secret."""
         self._kernel = kernel

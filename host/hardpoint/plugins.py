@@ -68,7 +68,7 @@ class PluginHandle(Mod):
     def setting_error(self, problem: str, *path: Key) -> MissionError:
         """An error to raise about one of the plugin's settings, at that setting's file and line."""
         error = BadValue(problem, self.id, *[Item(key) if isinstance(key, int) else key for key in path])
-        return MissionError(str(error), self._mission.layers.place(error.path))
+        return self._mission.layers.located(error)
 
     def path(self, setting: str) -> Path:
         """The file that a setting names."""
@@ -88,9 +88,10 @@ class PluginHandle(Mod):
         """A timer that belongs to the calling mod, and runs on its time."""
         return self._kernel.timers.add(self._holder(), seconds, f, repeats=True)
 
-    def report(self, problem: str) -> None:
+    def report(self, problem: str | MissionError) -> None:
         """Send a `mod_failed` for this plugin, about something that the admin must mend."""
-        self._kernel.report(failure(self.id, "callback", MissionError(problem)))
+        error = MissionError(problem) if isinstance(problem, str) else problem
+        self._kernel.report(failure(self.id, "callback", error))
 
     def defer(self, f: Callable[[], object]) -> None:
         """Call `f()` now, or, while a mod is starting, only once its start has worked."""

@@ -2,6 +2,7 @@
 
 import click
 
+from hardpoint.cli.check import check
 from hardpoint.cli.run import run
 
 
@@ -28,4 +29,5 @@ def main() -> None:
     """Run Lua and Python game mods side by side, and reload them when they are saved."""
 
 
+main.add_command(check)
 main.add_command(run)

@@ -23,6 +23,10 @@ def run_options(command: F) -> F:
     return command
 
 
+mods_option = click.option("--mods", multiple=True, metavar="PATH", help="Add a mod, or a folder of mods. Repeatable.")
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="ID.KEY=VALUE", help="Override a setting. Repeatable."
+)
 _OPTIONS: list[Callable[[Any], Any]] = [
     click.option(
         "--for", "seconds", type=click.FloatRange(min=0), callback=finite, metavar="SECONDS",
@@ -34,8 +38,8 @@ _OPTIONS: list[Callable[[Any], Any]] = [
         help="Run at N times real time.",
     ),
     click.option("--seed", type=int, default=0, metavar="N", help="Seed all random numbers (default 0)."),
-    click.option("--mods", multiple=True, metavar="PATH", help="Add a mod, or a folder of mods. Repeatable."),
-    click.option("--set", "settings", multiple=True, metavar="ID.KEY=VALUE", help="Override a setting. Repeatable."),
+    mods_option,
+    set_option,
     click.option("--events", metavar="FILE", help="Record every event as JSON Lines; - is standard output."),
     click.option("--systems", is_flag=True, help="End by printing the systems in running order."),
     click.option("--verbose", "-v", is_flag=True, help="Show every event, routine ones too."),

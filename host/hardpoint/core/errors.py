@@ -25,10 +25,12 @@ class HardpointError(Exception):
 class MissionError(HardpointError):
     """A file or an argument that cannot be used."""
 
-    def __init__(self, problem: str, place: Place | None = None) -> None:
+    def __init__(self, problem: str, place: Place | None = None, keys: Sequence[Key] = ()) -> None:
         super().__init__(f"{place}: {problem}" if place else problem)
         self.problem = problem
         self.place = place
+        self.keys = tuple(keys)
+        """The path of the setting at fault, if one is."""
 
 
 class ScriptError(MissionError):

@@ -1,5 +1,6 @@
 """Layered settings: each layer overrides those before it, key by key."""
 
+import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
@@ -61,6 +62,7 @@ class Layers:
                 raise MissionError(
                     f"'{id}' is outside any table. Put it under a heading, such as [mission] or a mod's id.",
                     layer.place([id]),
+                    [id],
                 )
             merged = merge(merged, table)
         return merged
@@ -73,7 +75,11 @@ class Layers:
             for layer in self._layers:
                 if isinstance(layer, Override) and layer.path == error.path and layer.typed is not None:
                     return self._read_as_text(id, check, layer, error)
-            raise MissionError(str(error), self.place(error.path)) from None
+            raise self.located(error) from None
+
+    def located(self, error: BadValue) -> MissionError:
+        """A complaint about a value from `table`, at its file and line."""
+        return MissionError(str(error), self.place(error.path), error.path)
 
     def place(self, path: Sequence[Key]) -> Place | None:
         """Where `path` was set: in the last layer of those that hold the most of it."""
@@ -85,12 +91,14 @@ class Layers:
         self, id: str, check: Callable[[dict[str, Any]], T], override: Override, first_error: BadValue
     ) -> T:
         text = Override(".".join(override.path), override.typed, override.place(()).file)
+        retyped = copy.copy(self)
+        retyped._layers = [text if layer is override else layer for layer in self._layers]
         try:
-            return Layers([text if layer is override else layer for layer in self._layers]).read(id, check)
+            return retyped.read(id, check)
         except MissionError as error:
             if error.place != override.place(()):
                 raise
-            raise MissionError(str(first_error), error.place) from None
+            raise MissionError(str(first_error), error.place, first_error.path) from None
 
 
 def merge(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A mission: where it is, which mods it runs, and everyone's settings."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -53,15 +53,8 @@ class Mission:
         self.source: Path | None = None
         """A file that was run in place of a mission folder. It is for a plugin to open."""
         self.files: tuple[Path, ...] = ()
-        if not path.exists():
-            raise _missing(path)
-        if path.is_dir() or path.suffix.lower() == ".toml":
-            main = path if path.is_file() else _mission_file(path)
-            self.files = (main, in_any_case(main.with_name(f"{main.stem}.custom.toml")))
-        else:
-            self.source = path
-        files: list[Layer] = [TomlFile(file, read_bytes(file)) for file in self.files if file.exists()]
-        self.layers = Layers([*files, *overrides])
+        self._find_files(path)
+        self.layers = self._read_layers(overrides)
         self.overridden_ids = {override.path[0] for override in overrides}
 
         settings = self.settings("mission", MissionSettings)
@@ -70,7 +63,7 @@ class Mission:
         self.host = self.settings("host", HostSettings)
         self._limits = {id: self._read_limits(id) for id in self.host.mod_limits}
         self._listed_roots = [self.path(each) for each in settings.mods or ()]
-        default = [in_any_case(self.folder / "mods")] if settings.mods is None and not self.source else []
+        default: list[Path] = [in_any_case(self.folder / "mods")] if settings.mods is None and self.files else []
         self.mod_roots = [*default, *self._listed_roots, *self._given[1]]
 
     def reread(self) -> "Mission":
@@ -99,10 +92,27 @@ class Mission:
 
     def check_mod_roots(self) -> None:
         """At the start, a mods path that was named must exist. Later it may be missing for a while."""
+        for error in self.missing_mod_roots():
+            raise error
+
+    def missing_mod_roots(self) -> Iterator[MissionError]:
         for root in (*self._listed_roots, *self._given[1]):
             if not os.path.exists(root) and root != self.folder / "mods":  # noqa: PTH110 (Path's raises)
                 place = self.layers.place(["mission", "mods"]) if root in self._listed_roots else None
-                raise MissionError(str(_missing(root)), place or Place("--mods"))
+                yield MissionError(str(_missing(root)), place or Place("--mods"))
+
+    def _find_files(self, path: Path) -> None:
+        if not path.exists():
+            raise _missing(path)
+        if path.is_dir() or path.suffix.lower() == ".toml":
+            main = path if path.is_file() else _mission_file(path)
+            self.files = (main, in_any_case(main.with_name(f"{main.stem}.custom.toml")))
+        else:
+            self.source = path
+
+    def _read_layers(self, overrides: Sequence[Override]) -> Layers:
+        files: list[Layer] = [TomlFile(file, read_bytes(file)) for file in self.files if file.exists()]
+        return Layers([*files, *overrides])
 
     def _read_limits(self, mod: str) -> Limits:
         def check(table: dict[str, Any]) -> Limits:

@@ -15,8 +15,8 @@ MOST_MENDED_LINES = 50
 _USUAL_FORM = ' Write key = value, with text in "quotes", and true and false in lower case.'
 _PART = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
-_HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
-_ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
+HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
+ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
 
 
 class TomlFile:
@@ -39,9 +39,9 @@ class TomlFile:
         table: list[Key] = []
         counts: dict[tuple[Key, ...], int] = {}
         for number, line in enumerate(self._text.split("\n"), 1):
-            if header := _HEADER.match(line):
+            if header := HEADER.match(line):
                 table = keys = _table_path(header[2], header[1] == "[[", counts)
-            elif assignment := _ASSIGNMENT.match(line):
+            elif assignment := ASSIGNMENT.match(line):
                 keys = [*table, *_split(assignment[1])]
             else:
                 continue

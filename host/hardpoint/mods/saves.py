@@ -63,7 +63,8 @@ class Saves:
             mission.layers.table(id)
             if id in known or id in RESERVED_IDS or self._mods.has_known(id):
                 continue
-            error = MissionError(f"there is no mod or plugin '{id}'. {suggest(id, known)}", mission.layers.place(path))
+            problem = f"there is no mod or plugin '{id}'. {suggest(id, known)}"
+            error = MissionError(problem, mission.layers.place(path), path)
             if (
                 len(path) == 1
                 and id not in mission.disabled

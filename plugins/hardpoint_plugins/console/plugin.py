@@ -29,7 +29,8 @@ class ConsolePlugin:
 
     @hookimpl
     def watch_picture(self) -> Watcher | None:
-        if self._hp.admin.real_time if self._settings.enabled is None else self._settings.enabled:
+        admin, enabled = self._hp.admin, self._settings.enabled
+        if not admin.dry and (admin.real_time if enabled is None else enabled):
             from hardpoint_plugins.console.news import News
 
             self._news = News(self._hp)

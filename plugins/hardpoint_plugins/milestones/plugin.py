@@ -1,6 +1,6 @@
 """Wires the timeline to the clock, the network and `mission.toml`."""
 
-from hardpoint import BadValue, PluginHandle, hookimpl
+from hardpoint import PluginHandle, hookimpl
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import MilestoneReached, MilestoneSettings
 from hardpoint_plugins.milestones.service import Milestones
@@ -35,10 +35,11 @@ class MilestonesPlugin:
     @hookimpl
     def on_settings(self) -> None:
         entries = self._hp.settings_as(MilestoneSettings).entries
-        try:
-            self._timeline.check(MISSION, entries, self._known_units)
-        except BadValue as error:
-            raise self._hp.setting_error(error.problem, "entries", *error.path) from None
+        for fault in self._timeline.faults(MISSION, entries, self._known_units):
+            error = self._hp.setting_error(fault.problem, "entries", *fault.path)
+            if not self._hp.admin.dry:
+                raise error
+            self._hp.report(error)  # a check wants every fault, and runs no frame on the table
         if entries or MISSION in self._timeline.tables:
             self._timeline.tables.put(MISSION, entries)
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
+from itertools import islice
 
 from hardpoint import BadValue, Handle, HardpointError, PluginHandle
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, Milestone
 from hardpoint_plugins.milestones.timeline import Table, Timeline
 from hardpoint_plugins.milestones.tracks import Tracks
+
+MOST_FAULTS_TOLD = 10
 
 
 class Milestones:
@@ -30,11 +33,8 @@ class Milestones:
     def define(self, entries: tuple[Entry, ...]) -> Handle:
         """Set your mod's table, in place of any it had. A table with a fault is refused whole."""
         owner = self._hp.caller() or self._hp.id
-        try:
-            self._timeline.check(owner, entries, self._units)
-        except BadValue as error:
-            where = f"entry {int(error.path[0]) + 1}: `{error.path[1]}`" if error.path else "the table"
-            raise HardpointError(f"milestones.define: {where} {error.problem}.".replace("?.", "?")) from None
+        if faults := list(islice(self._timeline.faults(owner, entries, self._units), MOST_FAULTS_TOLD)):
+            raise HardpointError(f"milestones.define: {' '.join(map(_sentence, faults))}")
         self._timeline.tables.put(owner, entries)
         return Handle(partial(self._withdraw, owner, entries))
 
@@ -59,3 +59,8 @@ class Milestones:
     def _withdraw(self, owner: str, table: Table) -> None:
         if self._timeline.tables.get(owner) is table:
             self._timeline.tables.remove(owner)
+
+
+def _sentence(fault: BadValue) -> str:
+    where = f"entry {int(fault.path[0]) + 1}: `{fault.path[1]}`" if fault.path else "the table"
+    return f"{where} {fault.problem}.".replace("?.", "?")

@@ -1,7 +1,7 @@
 """Every mod's table, merged into one timeline."""
 
 import hashlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 import msgspec
 
@@ -27,21 +27,22 @@ class Timeline:
         self._ever_listed: set[str] = set()
         self._next = 0
 
-    def check(self, owner: str, table: Table, units: Callable[[], Collection[str]]) -> None:
-        """Refuse the whole table for its first fault. The error's path is the entry's index and key."""
+    def faults(self, owner: str, table: Table, units: Callable[[], Collection[str]]) -> Iterator[BadValue]:
+        """Each reason to refuse the table. An error's path is the entry's index and key."""
         if len(table) > MAX_ENTRIES:
-            raise BadValue(f"has more than {MAX_ENTRIES:,} entries")
+            yield BadValue(f"has more than {MAX_ENTRIES:,} entries")
+            return
         taken = {entry.name: other for other, entries in self.tables.items() if other != owner for entry in entries}
         known = set(units()) if table else set()
         for index, entry in enumerate(table):
             if entry.name in taken:
                 where = "earlier in this table" if taken[entry.name] == owner else f"in {taken[entry.name]}'s table"
-                raise BadValue(f"repeats '{entry.name}', which is {where}; give each its own name", index, "name")
+                yield BadValue(f"repeats '{entry.name}', which is {where}; give each its own name", index, "name")
             if not 0 <= entry.at <= 1e9:
-                raise BadValue(f"of '{entry.name}' is {entry.at:g}; give seconds from 0 up", index, "at")
+                yield BadValue(f"of '{entry.name}' is {entry.at:g}; give seconds from 0 up", index, "at")
             for name in sorted(entry.units.keys() - known):
                 problem = f"of '{entry.name}' lists '{name}', which is no unit. {suggest(name, known).rstrip('.')}"
-                raise BadValue(problem, index, "units")
+                yield BadValue(problem, index, "units")
             taken[entry.name] = owner
 
     def in_order(self) -> list[Entry]:

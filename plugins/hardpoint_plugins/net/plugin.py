@@ -7,6 +7,8 @@ from hardpoint_plugins.net.network import Network
 from hardpoint_plugins.net.records import NetSettings, PeerJoined, PeerLeft, Transport
 from hardpoint_plugins.net.service import Net
 
+NATS_SCHEMES = ("nats://", "tls://")
+
 
 class NetHooks:
     @hookspec(firstresult=True)
@@ -32,8 +34,14 @@ class NetPlugin:
     @hookimpl
     def on_start(self) -> None:
         hp, settings = self._hp, self._settings
-        transport = hp.hooks.open_net_transport(peer=settings.id, settings=settings)
-        if settings.url and transport is None:
+        if hp.admin.dry:
+            # Only opening it would show whether another plugin knows the scheme.
+            others_may_know = len(hp.hooks.open_net_transport.get_hookimpls()) > 1
+            transport, known = None, others_may_know or str(settings.url).startswith(NATS_SCHEMES)
+        else:
+            transport = hp.hooks.open_net_transport(peer=settings.id, settings=settings)
+            known = transport is not None
+        if settings.url and not known:
             raise hp.setting_error("is of no known kind; write it as nats://host:4222 or tls://host:4222.", "url")
         self._network = network = Network(hp, transport)
         if transport:
@@ -50,7 +58,7 @@ class NetPlugin:
 
     @hookimpl
     def open_net_transport(self, settings: NetSettings) -> Transport | None:
-        if not settings.url or not settings.url.startswith(("nats://", "tls://")):
+        if not settings.url or not settings.url.startswith(NATS_SCHEMES):
             return None
         try:
             from hardpoint_plugins.net.nats_transport import NatsTransport

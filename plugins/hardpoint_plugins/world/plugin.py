@@ -79,7 +79,7 @@ class WorldPlugin:
                 raise hp.setting_error(f"names no file: '{source}'. Paths start from the mission's folder.", "source")
             source = str(hp.path(source))
         source = source or str(hp.source or "")
-        if not source:
+        if not source or (hp.admin.dry and "://" in source):
             return Scenario()
         scenario: Scenario | None = hp.hooks.open_world_source(source=source)
         if scenario is None:

@@ -1,0 +1,1 @@
+"""`hardpoint check`: every problem at once, where a run stops at the first."""

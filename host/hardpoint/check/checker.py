@@ -1,0 +1,42 @@
+"""One check, from a path to its problems."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hardpoint.check.dry_host import DryHost
+from hardpoint.check.manifests import check_dependencies, find_mods
+from hardpoint.check.problems import Problem, Problems
+from hardpoint.check.sources import check_names, check_syntax, uses_in
+from hardpoint.check.start import report_start
+from hardpoint.check.subject import Subject
+from hardpoint.mission.layers import Override
+from hardpoint.mission.text import shown
+
+
+def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
+    """In order of file and line. Raises `MissionError` if the path or the arguments cannot be used."""
+    problems = Problems(shown(Path(path)))
+    mission = Subject(Path(path), list(map(Path, mods)), list(map(Override.parse, settings)), problems)
+    found = list(find_mods(mission, problems))
+    by_id = {mod.manifest.id: mod for mod in reversed(found)}  # of namesakes, the host takes the first
+    drafts = [mod.draft for mod in found if mod.draft]
+    uses = uses_in(drafts)
+    host = _rehearse(mission)
+
+    check_dependencies(by_id, mission, host.plugin_versions, problems)
+    for draft in drafts:
+        check_syntax(draft, host, problems)
+    check_names(uses, host, problems)
+    report_start(host, by_id, uses, problems)
+    return list(problems)
+
+
+def _rehearse(mission: Subject) -> DryHost:
+    """Start again without each setting that a plugin refuses. Mods come after plugins, so they start only once."""
+    while True:
+        host = DryHost(mission)
+        error = host.rehearse()
+        if error and not error.keys and mission.source:
+            raise error
+        if error is None or not mission.sieve.catch(error):
+            return host

@@ -1,0 +1,52 @@
+"""A host that starts its plugins and mods, runs no frame, and leaves no trace."""
+
+from collections.abc import Collection, Mapping
+
+from hardpoint.core.errors import HardpointError, MissionError
+from hardpoint.core.events import Emitted
+from hardpoint.core.ownership import Owner
+from hardpoint.handle import Memory
+from hardpoint.hookspecs import Hooks
+from hardpoint.host import Host
+from hardpoint.mission.mission import Mission
+from hardpoint.mods.draft import Draft
+from hardpoint.mods.version import Version
+
+
+class DryHost(Host):
+    """What it knows of plugins and events can still be asked once it is closed."""
+
+    def __init__(self, mission: Mission) -> None:
+        super().__init__(mission, seed=0, watch=False, persist=False, real_time=False, tell=lambda text: None)
+        self.heard: list[Emitted] = []
+        self._admin.dry = True
+        self._kernel.events.listeners = [self.heard.append]
+
+    def rehearse(self) -> MissionError | None:
+        """Start and stop. Returns the mistake that ended the start, if one did."""
+        with self:
+            try:
+                with self._monitor.with_alarm():
+                    self._exclusively(self._start, {})
+                    self.systems()  # putting them in order finds the mistakes in `before` and `after`
+            except MissionError as error:
+                return error
+        return None
+
+    @property
+    def plugin_versions(self) -> Mapping[str, str]:
+        return self._plugins.versions
+
+    @property
+    def declared_events(self) -> Collection[str]:
+        return self._kernel.events.declared
+
+    def complaint_about_event(self, mod: str, name: str) -> str | None:
+        try:
+            self._kernel.events.check_name(Owner(mod), name)
+        except HardpointError as error:
+            return str(error)
+        return None
+
+    def compile(self, draft: Draft) -> None:
+        Version(self._kernel, Hooks(), draft, Memory.new(0, "")).runtime.close()

@@ -1,0 +1,69 @@
+"""Finds the names that a mod's source spells out, whether or not that code ever runs."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MEMBERS = ("on", "emit", "provide")
+_LUA_TOKEN = re.compile(
+    r"""(?P<comment>--\[(?P<a>=*)\[.*?(?:\](?P=a)\]|\Z)|--[^\n]*)"""
+    r"""|\[(?P<b>=*)\[.*?(?:\](?P=b)\]|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\w+|\.\.+|\S""",
+    re.DOTALL,
+)
+_PLAIN_STRING = re.compile(r"""(["'])([^\\]*)\1""")
+
+
+class Mention(NamedTuple):
+    use: str
+    """The member of `hp` that is given the name, or `hook`."""
+    name: str
+    line: int
+    arguments: tuple[str, ...] = ()
+    """Those that a hook needs."""
+
+
+def in_lua(source: str) -> Iterator[Mention]:
+    tokens = [token for token in _LUA_TOKEN.finditer(source) if not token["comment"]]
+    texts = [token[0] for token in tokens] + [""] * 5
+    handles = {"hp"}
+    for index, text in enumerate(texts):
+        if text[1:-1] == "hardpoint":
+            require = index - 2 if texts[index - 1] == "(" else index - 1
+            if texts[require - 1 : require + 1] == ["=", "require"]:
+                handles.add(texts[require - 2])
+        if text not in handles or texts[index + 1] != "." or texts[index + 2] not in _MEMBERS:
+            continue
+        opening, argument, after = texts[index + 3 : index + 6]
+        if opening == "(" and after in (",", ")") and (name := _PLAIN_STRING.fullmatch(argument)):
+            yield Mention(texts[index + 2], name[2], source.count("\n", 0, tokens[index].start()) + 1)
+
+
+def in_python(source: str) -> Iterator[Mention]:
+    try:
+        module = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    for statement in module.body:
+        if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
+            yield from _hook(statement)
+    for node in ast.walk(module):
+        match node:
+            case ast.Call(ast.Attribute(handle, member), [ast.Constant(str(name)), *_]):
+                if member in _MEMBERS and _last_name(handle).lstrip("_") == "hp":
+                    yield Mention(member, name, node.lineno)
+
+
+def _hook(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Mention]:
+    for decorator in function.decorator_list:
+        marker, keywords = (decorator.func, decorator.keywords) if isinstance(decorator, ast.Call) else (decorator, [])
+        options = {each.arg: getattr(each.value, "value", None) for each in keywords}
+        name = options.get("specname", function.name)
+        if _last_name(marker) == "hookimpl" and isinstance(name, str) and not options.get("optionalhook"):
+            arguments = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
+            needed = arguments[: len(arguments) - len(function.args.defaults)]
+            yield Mention("hook", name, function.decorator_list[0].lineno, tuple(needed))
+
+
+def _last_name(node: ast.expr) -> str:
+    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""

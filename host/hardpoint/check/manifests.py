@@ -1,0 +1,83 @@
+"""Each mod's manifest, settings and dependencies."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from hardpoint.check.broken_toml import read_leniently
+from hardpoint.check.problems import Problems
+from hardpoint.check.sieve import Sieve
+from hardpoint.check.subject import Subject
+from hardpoint.core.errors import BadValue, MissionError, suggest
+from hardpoint.mission.toml_file import TomlFile
+from hardpoint.mods import files
+from hardpoint.mods.dependencies import load_order, wanted
+from hardpoint.mods.draft import Draft, prepare
+from hardpoint.mods.manifest import Manifest, default_id, manifest_from, satisfies
+
+
+class FoundMod(NamedTuple):
+    manifest: Manifest
+    """Without its mistakes."""
+    file: TomlFile
+    draft: Draft | None
+    """None if it is disabled, or has nothing to run."""
+
+
+def find_mods(mission: Subject, problems: Problems) -> Iterator[FoundMod]:
+    for path in files.candidates(mission.mod_roots):
+        snapshot = files.take_snapshot(path, files.signature(path))
+        if snapshot is None:
+            continue
+        name = None if snapshot.single_file else snapshot.find(files.MANIFEST)
+        file = read_leniently(path / (name or files.MANIFEST), snapshot.files[name] if name else b"", problems)
+        manifest = _manifest(file, snapshot, problems)
+        enabled = manifest.id not in mission.disabled
+        yield FoundMod(manifest, file, _draft(snapshot, manifest, mission, problems) if enabled else None)
+
+
+def check_dependencies(
+    mods: Mapping[str, FoundMod], mission: Subject, plugins: Mapping[str, str], problems: Problems
+) -> None:
+    versions = {**plugins, **{id: mod.manifest.version for id, mod in mods.items()}}
+    enabled = {id: mod.manifest for id, mod in mods.items() if id not in mission.disabled}
+    for id, chain in load_order(enabled)[1].items():
+        place = mods[id].file.place(["requires", chain[1]])
+        problems.add(f"mods cannot require each other: {' -> '.join(chain)}. Drop one of those.", place)
+    for id, manifest in enabled.items():
+        for other, needed in manifest.requires.items():
+            needs, place = f"{id} needs {wanted(other, needed)}", mods[id].file.place(["requires", other])
+            if other not in versions:
+                remedy = f"Add it to the mods. {suggest(other, versions.keys() - {id})}"
+                problems.add(f"{needs}, which is not installed. {remedy}", place)
+            elif other in mods and other not in enabled:
+                problems.add(f"{needs}, which is in mission.disabled.", place)
+            elif not satisfies(versions[other], needed):
+                problems.add(f"{needs}, and {versions[other]} is installed. Update one of the two.", place)
+        for other, needed in manifest.optional.items():
+            if other in versions and not satisfies(versions[other], needed):
+                message = f"{id} works with {wanted(other, needed)}, and {versions[other]} is installed."
+                problems.add(message, mods[id].file.place(["optional", other]), "warning")
+
+
+def _manifest(file: TomlFile, snapshot: files.Snapshot, problems: Problems) -> Manifest:
+    sieve = Sieve(problems)
+    while True:
+        try:
+            return manifest_from(sieve.sift(file.data), snapshot)
+        except BadValue as sifted:
+            error = sieve.as_written(sifted)
+            place = file.place(error.path)
+            if not sieve.catch(MissionError(str(error), place, error.path)):
+                return Manifest(default_id(snapshot))
+
+
+def _draft(snapshot: files.Snapshot, manifest: Manifest, mission: Subject, problems: Problems) -> Draft | None:
+    if snapshot.problem:
+        problems.add_error(snapshot.problem)
+        return None
+    while True:
+        try:
+            return prepare(snapshot, manifest, mission)
+        except MissionError as error:
+            if not mission.sieve.catch(error):
+                return None

@@ -1,0 +1,43 @@
+"""What a check finds."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from hardpoint.core.errors import MissionError, Place
+
+Severity = Literal["error", "warning"]
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int | None
+    message: str
+    severity: Severity
+
+    def __str__(self) -> str:
+        label = "warning: " if self.severity == "warning" else ""
+        return f"{Place(self.file, self.line)}: {label}{self.message}"
+
+
+class Problems:
+    def __init__(self, subject: str) -> None:
+        """`subject` stands for the file of a problem that has none."""
+        self.lost_names: set[str] = set()
+        """Of the entries that were left out of the settings for a mistake."""
+        self._subject = subject
+        self._found: dict[Problem, None] = {}
+
+    def __iter__(self) -> Iterator[Problem]:
+        return iter(sorted(self._found, key=lambda problem: (problem.file, problem.line or 0)))
+
+    def add(self, message: str, place: Place | None, severity: Severity = "error") -> None:
+        file, line = place or Place(self._subject)
+        self._found[Problem(file, line, " ".join(message.splitlines()), severity)] = None
+
+    def add_error(self, error: MissionError) -> None:
+        self.add(error.problem, error.place)
+
+    def blames_lost_name(self, message: str) -> bool:
+        """Whether this only follows from a mistake that has been reported."""
+        # A value of the wrong type is a mistake of its own, whatever it spells.
+        return any(f"'{name}'" in message and f"not the text '{name}'" not in message for name in self.lost_names)

@@ -1,0 +1,61 @@
+"""The mission to check, whatever PATH is, with its own mistakes reported and left out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hardpoint.check.broken_toml import read_leniently
+from hardpoint.check.problems import Problems
+from hardpoint.check.sieve import Sieve, SiftedLayers
+from hardpoint.core.errors import MissionError
+from hardpoint.mission.layers import Layer, Layers, Override
+from hardpoint.mission.mission import MISSION_FILE, Mission
+from hardpoint.mission.paths import in_any_case
+from hardpoint.mission.text import read_bytes
+from hardpoint.mods import files
+
+
+class Subject(Mission):
+    """Mods that are checked on their own are given an empty mission."""
+
+    def __init__(self, path: Path, mods: Sequence[Path], overrides: Sequence[Override], problems: Problems) -> None:
+        self.sieve = Sieve(problems)
+        self._problems = problems
+        path = path.absolute().parent if path.name.lower() == files.MANIFEST and path.is_file() else path
+        self._only_mods = _holds_only_mods(path)
+        while True:
+            try:
+                super().__init__(path, [path, *mods] if self._only_mods else mods, overrides)
+                for id in self.layers.ids():
+                    self.layers.table(id)
+                break
+            except MissionError as error:
+                if not self.sieve.catch(error):
+                    raise
+        for missing in self.missing_mod_roots():
+            if missing.place and missing.place.file == "--mods":
+                raise missing
+            problems.add_error(missing)
+
+    def _find_files(self, path: Path) -> None:
+        if not self._only_mods:
+            super()._find_files(path)
+
+    def _read_layers(self, overrides: Sequence[Override]) -> Layers:
+        layers: list[Layer] = []
+        for file in filter(Path.exists, self.files):
+            try:
+                layers.append(read_leniently(file, read_bytes(file), self._problems))
+            except MissionError as error:
+                self._problems.add_error(error)
+        return SiftedLayers([*layers, *overrides], self.sieve)
+
+
+def _holds_only_mods(path: Path) -> bool:
+    if path.is_file():
+        return path.suffix.lower() in (".lua", ".py", ".zip")
+    if not path.is_dir() or in_any_case(path / MISSION_FILE).exists():
+        return False
+    # A folder that has a mods folder is a mission which lacks its file.
+    return files.is_single_mod(path) or (
+        not (path / "mods").is_dir() and any(map(files.signature, files.candidates([path])))
+    )
