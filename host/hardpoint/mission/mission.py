@@ -53,6 +53,7 @@ class Mission:
         self.source: Path | None = None
         """A file that was run in place of a mission folder. It is for a plugin to open."""
         self.files: tuple[Path, ...] = ()
+        self._lone_mods: list[Path] = []
         self._find_files(path)
         self.layers = self._read_layers(overrides)
         self.overridden_ids = {override.path[0] for override in overrides}
@@ -64,7 +65,7 @@ class Mission:
         self._limits = {id: self._read_limits(id) for id in self.host.mod_limits}
         self._listed_roots = [self.path(each) for each in settings.mods or ()]
         default: list[Path] = [in_any_case(self.folder / "mods")] if settings.mods is None and self.files else []
-        self.mod_roots = [*default, *self._listed_roots, *self._given[1]]
+        self.mod_roots = [*self._lone_mods, *default, *self._listed_roots, *self._given[1]]
 
     def reread(self) -> "Mission":
         if self.files and not self.files[0].exists():
@@ -104,7 +105,10 @@ class Mission:
     def _find_files(self, path: Path) -> None:
         if not path.exists():
             raise _missing(path)
-        if path.is_dir() or path.suffix.lower() == ".toml":
+        names = {name.lower() for name in names_in(path)}
+        if MISSION_FILE not in names and names & {"main.lua", "main.py"}:
+            self._lone_mods = [path.resolve()]
+        elif path.is_dir() or path.suffix.lower() == ".toml":
             main = path if path.is_file() else _mission_file(path)
             self.files = (main, in_any_case(main.with_name(f"{main.stem}.custom.toml")))
         else:
