@@ -51,7 +51,7 @@ def units(count):
 
 
 def frames(rig, count, picture):
-    """Whole frames, in real time, and the worker's own account of its views."""
+    """Whole frames, in real time, and the console's own account of its share of them and of its views."""
     told, settings = [], {"world.units": units(count), "world.terrain": {"hills": 400}, "picture": picture}
     settings["console"] = {"port": 0, "passwords": {"red": "p", "blue": "p"}}
     with Host.open(rig.folder, settings=settings, watch=False, real_time=True, tell=told.append) as host:
@@ -83,6 +83,7 @@ def frames(rig, count, picture):
     assert figures["clients"] >= 49, figures
     return (
         samples,
+        figures["timings"]["frame_blocking"],
         sum(view["computed"] for view in figures["views"]),
         sum(view["skipped"] for view in figures["views"]),
     )
@@ -92,13 +93,13 @@ def bench_picture_frames(rig):
     for count in (2000, 20_000):
         each_second = {"update_time": 1, "minimum_frame_update": 0.05, "max_loop_unit": count // 20}
         for pace, picture in (("at the defaults", {}), ("all refreshed each second", each_second)):
-            samples, computed, skipped = frames(rig, count, picture)
-            work = f"a frame with {count:,} moving units, 40 radars and 50 clients, one stalled, {pace} ({computed} views computed, {skipped} skipped)"
-            worst = percentile(samples, 0.99)
+            samples, blocking, computed, skipped = frames(rig, count, picture)
+            work = f"the picture's share of a frame with {count:,} moving units, 40 radars and 50 clients, one stalled, {pace} ({computed} views computed, {skipped} skipped)"
+            worst = blocking["p99_ms"] / 1000
             yield (
                 work,
-                spread(samples),
-                "",
+                duration(blocking["median_ms"] / 1000),
+                f"the whole frame: {spread(samples)}, 99% within {duration(percentile(samples, 0.99))}",
                 f"99% within {duration(worst)}",
                 *(("under 1 ms", met(worst < 0.001)) if count == 2000 else ("", "")),
             )
