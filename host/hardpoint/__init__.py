@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hardpoint.handle import Mod
     from hardpoint.hookspecs import hookimpl, hookspec
     from hardpoint.host import Host
+    from hardpoint.mission.text import read_text
     from hardpoint.mods.manifest import RESERVED_IDS
     from hardpoint.mods.slot import ModInfo
     from hardpoint.plugins import PluginHandle
@@ -50,6 +51,7 @@ __all__ = [
     "hookimpl",
     "hookspec",
     "printable",
+    "read_text",
     "run_options",
     "suggest",
 ]
@@ -70,6 +72,7 @@ _HOMES = {
     "handle": "Mod",
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
+    "mission.text": "read_text",
     "mods.manifest": "RESERVED_IDS",
     "mods.slot": "ModInfo",
     "plugins": "PluginHandle",

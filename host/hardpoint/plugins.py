@@ -84,6 +84,14 @@ class PluginHandle(Mod):
         """A map whose entries belong to the mods that call this plugin. `kind` is a plural, for messages."""
         return Holdings(self._kernel.trial, self._holder, kind, changed, dropped, inherited)
 
+    def offer_lua_api(self, name: str, folder: Path) -> None:
+        """For mods with `api = name`, run the trusted `main.lua` in `folder` before their scripts."""
+        self._kernel.lua_apis[name] = folder
+
+    def add_mod(self, path: Path, limits: Mapping[str, float]) -> None:
+        """While starting: run this mod too. Its `limits` stand in for the defaults, and the admin's still win."""
+        self._kernel.plugins_mods[path] = limits
+
     def every_for_caller(self, seconds: float, f: Callable[[], object]) -> Handle:
         """A timer that belongs to the calling mod, and runs on its time."""
         return self._kernel.timers.add(self._holder(), seconds, f, repeats=True)

@@ -15,6 +15,7 @@ with atheris.instrument_imports(include=["hardpoint", "hardpoint_plugins"]):
     from hardpoint import Host, MissionError
     from hardpoint.mission.mission import Mission
     from hardpoint.storage import database, rows
+    from hardpoint_plugins.dcs.catalogue import Catalogue
     from hardpoint_plugins.dcs.miz import read_miz
     from hardpoint_plugins.dcs.scenario import scenario_of
     from hardpoint_plugins.milestones.records import MilestoneSettings
@@ -67,9 +68,11 @@ def mod(rig):
 
 
 def miz(rig):
+    catalogue = Catalogue(None, len)
+
     def read(data):
         path = rig.write("m.miz", data if data.startswith(b"PK") else zipped("mission", data))
-        scenario_of(read_miz(path), "m.miz", len)
+        scenario_of(read_miz(path), "m.miz", catalogue, len)
 
     text = b'mission={theatre="Syria",triggers={zones={{name="z",x=1,y=2,type=2,verticies={{x=0,y=0}}}}},coalition={red={country={{plane={group={{name="g",route={points={{x=0,y=0,type="Land"},{x=1,y=1,speed=2}}},units={{name="u",x=0,y=0,alt=9,skill="Client"}}}}}}}}}}'
     return read, [text, zipped("mission", text)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hardpoint.check.problems import Problems
 from hardpoint.core.errors import MissionError
-from hardpoint.mission.text import decode
+from hardpoint.mission.text import read_text
 from hardpoint.mission.toml_file import ASSIGNMENT, HEADER, TomlFile
 
 MOST_ERRORS_IN_A_TABLE = 20
@@ -18,7 +18,7 @@ def read_leniently(path: Path, content: bytes, problems: Problems) -> TomlFile:
     try:
         return TomlFile(path, content)
     except MissionError:
-        lines = decode(content).split("\n")
+        lines = read_text(content).split("\n")
     starts = [index for index, line in enumerate(lines) if index and (HEADER.match(line) or re.match(r"\[+\w", line))]
     for start, end in pairwise([0, *starts, len(lines)]):
         written = lines[start:end]

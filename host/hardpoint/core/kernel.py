@@ -2,7 +2,8 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from hardpoint.core.clock import Clock
@@ -35,6 +36,10 @@ class Kernel:
         self.on_breach: Callable[[Owner], None] = self.retire
         self.last_lua_event: list[Any] = [None, ()]
         """The latest event to reach Lua, with its scalars, so that it is flattened once for all mods."""
+        self.lua_apis: dict[str, Path] = {}
+        """The folder of each Lua API that a plugin offers."""
+        self.plugins_mods: dict[Path, Mapping[str, float]] = {}
+        """Mods that plugins bring, with the limits that fit each."""
         self.failures = 0
         self.last_failure: dict[str, ModFailed] = {}
         for event in HOST_EVENTS:

@@ -12,7 +12,11 @@ def script_error(message: str, place: Place | None, traceback: str, shown: Mappi
     """`shown` gives the user's path for each file name that Lua knows."""
     place = place and Place(shown.get(place.file, place.file), place.line)
     if located := _LOCATED.match(message):
-        file = _file(located["file"], shown)
+        name = located["file"]
+        # A plugin's Lua API compiles files that are not the mod's own.
+        foreign = place.file if place and place.file.endswith(name.removeprefix("...")) else name
+        is_file = foreign != name or (place and place.file == name) or re.fullmatch(r"[^:]*\.lua", name)
+        file = _file(name, shown) or (foreign if is_file else None)
         if file or located["file"].startswith("sandbox/"):
             message = located["problem"]
         if file:

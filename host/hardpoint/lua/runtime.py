@@ -1,6 +1,6 @@
 """Runs one version of a Lua mod, by passing its `hp` calls to the same handle that a Python mod has."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any
 
 from hardpoint.core.errors import BadValue, HardpointError, Place, ScriptError, suggest
@@ -10,6 +10,7 @@ from hardpoint.core.shapes import convert
 from hardpoint.core.systems import SystemOptions
 from hardpoint.core.values import describe
 from hardpoint.handle import Mod, name_of
+from hardpoint.lua.errors import script_error
 from hardpoint.lua.state import LuaFunction, LuaState
 from hardpoint.mission.text import typing_hint
 
@@ -23,13 +24,26 @@ class LuaRuntime:
         owner: Owner,
         hp: Mod,
         version: str,
-        main: str,
+        api: str | None,
+        scripts: Sequence[str],
         sources: Mapping[str, str],
         shown: Mapping[str, str],
     ) -> None:
-        self._kernel, self._owner, self._hp, self._main = kernel, owner, hp, main
+        self._kernel, self._owner, self._hp, self._scripts, self._api, self._shown = (
+            kernel,
+            owner,
+            hp,
+            scripts,
+            api,
+            shown,
+        )
+        if api and api not in kernel.lua_apis:
+            raise ScriptError(
+                f"no plugin offers the api '{api}'. {suggest(api, kernel.lua_apis)}", Place(shown[scripts[0]])
+            )
         self._modules = [name[: -len(".lua")].replace("/", ".") for name in sources]
         self._state = LuaState(version, kernel.runner, owner, shown, self._operations(), kernel.last_lua_event)
+        self._state.api_folder = kernel.lua_apis.get(api or "")
         for name, source in sources.items():
             try:
                 self._state.add_file(name, source)
@@ -41,7 +55,7 @@ class LuaRuntime:
     def start(self) -> None:
         hp = self._hp
         self._state.arm()
-        self._state.send((self._main, hp.id, hp.settings, hp.state))
+        self._state.send((self._api is not None, self._scripts, hp.id, hp.settings, hp.state))
         hp.state = {}  # from here on it lives in Lua
         self._state.ask(b"start")
 
@@ -79,6 +93,7 @@ class LuaRuntime:
             "forget_guest": lambda name, guest: self._kernel.systems.guests.forget(f"{hp.id}.{name}", guest),
             "call": lambda id, *args: self._state.border.lent[id](*args),
             "cancel": lambda id: self._state.border.lent[id].cancel(),
+            "report": self._report,
             "no_such_member": self._no_such_member,
             "no_such_module": self._no_such_module,
         }
@@ -96,6 +111,11 @@ class LuaRuntime:
     def _find_system(self, name: str, options: Any) -> dict[str, Any] | None:
         system = self._hp.find_system(name, options)
         return system and {"add": system.add, "remove": system.remove, "cancel": lambda *_: system.cancel()}
+
+    def _report(self, message: str, file: str | None, line: int | None, traceback: str) -> None:
+        error = script_error(message, Place(file, line) if file else None, traceback, self._shown)
+        problem = f"{error.problem} (at mission time {self._hp.now():g} s)"
+        self._kernel.runner.fail(self._owner, ScriptError(problem, error.place, error.traceback), len)
 
     def _no_such_member(self, name: str) -> None:
         raise HardpointError(f"hp has no member '{name}'. {suggest(name, MEMBERS)}")

@@ -9,6 +9,7 @@ import functools
 import importlib
 import importlib.resources
 from collections.abc import Callable, Generator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -105,7 +106,8 @@ class LuaState:
             max_memory=0,
         )
         self.memory_used: Callable[[], int] = self._lua.get_memory_used
-        self._pinned = (_sandbox_file, self._call_from_lua, self._more_from_lua, self._must_stop)
+        self.api_folder: Path | None = None
+        self._pinned = (self._trusted_file, self._call_from_lua, self._more_from_lua, self._must_stop)
         self._entries = dict(self._lua.execute(_sandbox_file(b"boot"), *self._pinned).items())
         self._deliver = self._entries[b"deliver"]
 
@@ -233,6 +235,14 @@ class LuaState:
         self.layouts.clear()
         self._entries.clear()
         del self._lua, self._deliver, self._pinned, self._operations, self.memory_used, self.border
+
+    def _trusted_file(self, name: bytes) -> bytes | None:
+        if self.api_folder is None or not name.startswith(b"api_"):
+            return _sandbox_file(name)
+        try:
+            return (self.api_folder / f"{name.decode().removeprefix('api_')}.lua").read_bytes()
+        except OSError:
+            return None
 
     def _learn(self, kind: type) -> None:
         layout = layout_of(kind) if issubclass(kind, msgspec.Struct) and kind.__struct_config__.frozen else None

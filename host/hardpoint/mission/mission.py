@@ -1,7 +1,7 @@
 """A mission: where it is, which mods it runs, and everyone's settings."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -77,6 +77,10 @@ class Mission:
 
     def limits(self, mod: str) -> Limits:
         return self._limits.get(mod, self.host.limits)
+
+    def limits_from(self, defaults: Mapping[str, float], mod: str) -> Limits:
+        given = self.layers.table("host").get("limits", {}) | self.host.mod_limits.get(mod, {})
+        return convert({**defaults, **given}, Limits, mod)
 
     def path(self, setting: str) -> Path:
         """A path from a setting: relative to the mission, or failing that to where the command was run."""

@@ -46,7 +46,7 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
+def read_text(data: bytes) -> str:
     """The text, with no byte-order mark and with every line ending a single newline."""
     text = _characters(data).lstrip("\ufeff").removesuffix("\x1a")
     return re.sub("\r\r\n|\r\n?", "\n", text) if "\r" in text else text

@@ -8,7 +8,7 @@ from typing import Any
 import tomli
 
 from hardpoint.core.errors import Key, MissionError, Place
-from hardpoint.mission.text import decode, shown, typing_hint
+from hardpoint.mission.text import read_text, shown, typing_hint
 
 MAX_DEPTH = 50
 MOST_MENDED_LINES = 50
@@ -22,7 +22,7 @@ ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
 class TomlFile:
     def __init__(self, path: Path, content: bytes) -> None:
         self.name = shown(path)
-        self._text = decode(content)
+        self._text = read_text(content)
         try:
             self.data: dict[str, Any] = _parse(self._text)
         except tomli.TOMLDecodeError as error:

@@ -110,6 +110,8 @@ class ModManager:
             if isinstance(manifest, MissionError):
                 raise manifest
             draft = prepare(snapshot, manifest, mission)
+            if defaults := self._kernel.plugins_mods.get(snapshot.path):
+                draft = draft._replace(limits=mission.limits_from(defaults, slot.id))
             if slot.running and not draft.sources[draft.main].strip():
                 raise MissionError("is empty. To stop the mod, delete or disable it.", Place(draft.shown[draft.main]))
             slot.draft = draft

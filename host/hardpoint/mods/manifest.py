@@ -31,6 +31,10 @@ class Manifest(Record, frozen=True):
     """What the mod does, in a line."""
     lua: Literal["5.1", "5.4"] = "5.1"
     """The version of Lua that it runs on."""
+    api: str | None = None
+    """A plugin's Lua API to run the mod in, such as `dcs`."""
+    scripts: tuple[str, ...] = ()
+    """Lua files to run, in order, in place of `main.lua`."""
     persist: bool = False
     """Keep `hp.state` across restarts too."""
     requires: dict[str, str] = {}  # noqa: RUF012 (msgspec copies an empty default)

@@ -47,7 +47,16 @@ class Version:
         self._memory = memory
         hp = Mod(kernel, self.owner, memory, draft.settings)
         self.runtime: Runtime = (
-            LuaRuntime(kernel, self.owner, hp, draft.manifest.lua, draft.main, draft.sources, draft.shown)
+            LuaRuntime(
+                kernel,
+                self.owner,
+                hp,
+                draft.manifest.lua,
+                draft.manifest.api,
+                draft.scripts,
+                draft.sources,
+                draft.shown,
+            )
             if draft.language == "lua"
             else PythonRuntime(draft, self.owner, hp, hooks)
         )
@@ -99,7 +108,7 @@ class Version:
 
     def breach(self, error: LimitExceeded) -> ScriptError:
         main = self.draft.shown[self.draft.main]
-        own = error.place and error.place.file in self.draft.shown.values()
+        own = error.place and (self.draft.manifest.api or error.place.file in self.draft.shown.values())
         return ScriptError(error.problem, error.place if own else Place(main))
 
     def _fault(self, error: BaseException) -> ScriptError:

@@ -37,6 +37,7 @@ class _Suspect:
 
 class Watcher:
     def __init__(self, mission: Mission, live: bool) -> None:
+        self.more_roots: list[Path] = []
         self._live = live
         self._events: FileEvents | None = None
         self._handed_over: dict[Path, Signature] = {}
@@ -75,7 +76,7 @@ class Watcher:
     def _targets(self) -> dict[Path, None]:
         """Also keeps the watches on whatever folders the paths lead to now."""
         mission = self._mission
-        targets = dict.fromkeys([*mission.files, *files.candidates(mission.mod_roots)])
+        targets = dict.fromkeys([*mission.files, *files.candidates([*mission.mod_roots, *self.more_roots])])
         if self._live and mission.host.watch == "events":
             self._by_real_path = {os.path.realpath(path): path for path in targets}
             folders = {Path(os.path.realpath(file)).parent: False for file in mission.files}

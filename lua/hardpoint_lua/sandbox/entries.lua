@@ -81,9 +81,14 @@ end
 
 function entries.start()
   return answer(body.run(function()
-    local main, id, settings, state = received()
+    local has_api, scripts, id, settings, state = received()
     hp.id, hp.settings, hp.state = id, read_only(settings), state
-    modules.run_main(main)
+    if has_api then
+      import("api_main")
+    end
+    for _, script in ipairs(scripts) do
+      modules.run_main(script)
+    end
   end))
 end
 

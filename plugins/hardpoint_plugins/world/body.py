@@ -34,7 +34,7 @@ class Body:
         self.player: str | None = None
         self.heading = spec.heading % 360
         self._terrain = terrain
-        self._route, self._loop, self._next = spec.route, spec.loop, 0
+        self._route, self._loop, self.waypoints_reached = spec.route, spec.loop, 0
         self._speed = USUAL_SPEED[spec.kind]
         self._lap_began = now
         self.place(spec.position, now, spec.above_ground)
@@ -66,7 +66,7 @@ class Body:
 
     def follow(self, route: tuple[Waypoint, ...], loop: bool, now: float) -> None:
         self.origin = self.position(now)
-        self._route, self._loop, self._next, self._lap_began = route, loop, 0, now
+        self._route, self._loop, self.waypoints_reached, self._lap_began = route, loop, 0, now
         self._depart(now)
 
     def drift(self, point: Point, velocity: Position, heading: float, now: float) -> None:
@@ -75,17 +75,17 @@ class Body:
         self.velocity, self.heading = AT_REST if velocity == AT_REST else velocity, heading % 360
 
     def arrive(self) -> None:
-        self.origin, self._next = self._destination, self._next + 1
+        self.origin, self.waypoints_reached = self._destination, self.waypoints_reached + 1
         # A lap that takes no time would never end.
-        if self._loop and self._next == len(self._route) and self.arrives - self._lap_began >= SHORTEST_LAP:
-            self._next, self._lap_began = 0, self.arrives
+        if self._loop and self.waypoints_reached == len(self._route) and self.arrives - self._lap_began >= SHORTEST_LAP:
+            self.waypoints_reached, self._lap_began = 0, self.arrives
         self._depart(self.arrives)
 
     def _depart(self, now: float) -> None:
         self.departed, self.arrives, self.velocity = now, math.inf, AT_REST
-        if self._next >= len(self._route):
+        if self.waypoints_reached >= len(self._route):
             return
-        waypoint, origin = self._route[self._next], self.origin
+        waypoint, origin = self._route[self.waypoints_reached], self.origin
         self._speed = self._speed if waypoint.speed is None else waypoint.speed
         if self._speed == 0:
             return

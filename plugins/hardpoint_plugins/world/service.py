@@ -117,6 +117,10 @@ class World:
             self._population.changed_course(body)
         return body is not None
 
+    def waypoints_reached(self, name: str) -> int | None:
+        """How many of its present route's waypoints a live unit has reached."""
+        return self._bodies[name].waypoints_reached if name in self._bodies else None
+
     def destroy(self, name: str) -> bool:
         """False if the unit is not live."""
         if body := self._bodies.get(name):
