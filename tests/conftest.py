@@ -15,6 +15,12 @@ def _own_run_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HARDPOINT_RUN_DIR", str(tmp_path_factory.mktemp("running")))
 
 
+@pytest.fixture(autouse=True)
+def _shared_cache(request, monkeypatch):
+    """So that pydcs is read once, and nothing is written to the user's own folders."""
+    monkeypatch.setenv("HARDPOINT_CACHE_DIR", str(request.config.cache.mkdir("hardpoint")))
+
+
 @pytest.fixture
 def rig(tmp_path):
     rig = Rig(tmp_path)

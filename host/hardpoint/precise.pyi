@@ -8,6 +8,12 @@ from typing import Any, Literal, NotRequired, Protocol, TypeAlias, TypedDict, ov
 
 from hardpoint.core.ownership import Handle
 from hardpoint_plugins.commander.plugin import Commander
+from hardpoint_plugins.dcs.records import Airfield
+from hardpoint_plugins.dcs.records import FileAttributes
+from hardpoint_plugins.dcs.records import Mgrs
+from hardpoint_plugins.dcs.records import Stand
+from hardpoint_plugins.dcs.records import UnitType
+from hardpoint_plugins.dcs.service import Dcs
 from hardpoint_plugins.designations.records import Designation
 from hardpoint_plugins.designations.service import Designations
 from hardpoint_plugins.milestones.records import Correction
@@ -103,6 +109,14 @@ class MessageOptionsDict(TypedDict):
     """In seconds."""
 
 MessageOptionsLike: TypeAlias = MessageOptions | MessageOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class MgrsDict(TypedDict):
+    zone: str
+    square: str
+    easting: float
+    northing: float
+
+MgrsLike: TypeAlias = Mgrs | MgrsDict | dict[str, DeclaredKeysAndTypes]
 
 class OffsetDict(TypedDict):
     """Metres north and east of a mark's position."""
@@ -225,6 +239,73 @@ class CommanderService(Commander):
     def every(self, seconds: float, f: Callable[[], object], /) -> Handle:
         """Like `hp.every`, but `f` runs only while this host commands."""
 
+class DcsService(Dcs):
+    """What the DCS scripting environment is built on. Mods rarely need it, except for the mission's flags."""
+    def flag(self, name: str, /) -> float:
+        """A user flag's value; 0 if it was never set."""
+    def set_flag(self, name: str, value: float, /) -> None:
+        """Set a user flag, for triggers and every DCS mod."""
+    def flag_age(self, name: str, /) -> float:
+        """Seconds since the flag became true."""
+    def theatre(self, /) -> str:
+        """The map's name."""
+    def unit_type(self, name: str, kind: Literal["plane", "helicopter", "vehicle", "ship", "static"], category: str = ..., /) -> UnitType:
+        """The facts of a type. An unknown one has its kind's."""
+    def kind_of_type(self, name: str, /) -> Literal["plane", "helicopter", "vehicle", "ship", "static"] | None:
+        """Nothing for an unknown type."""
+    def airfields(self, /) -> tuple[Airfield, ...]:
+        """The map's."""
+    def parking(self, airfield: int, /) -> tuple[Stand, ...]:
+        """An airfield's stands."""
+    def pose(self, name: str, /) -> tuple[float, ...] | None:
+        """A live unit's position, velocity and heading in radians, as seven numbers."""
+    def near(self, point: PointLike, radius: float, /) -> tuple[str, ...]:
+        """The names of the units within `radius`, nearest first."""
+    def detect(self, name: str, radius: float, aircraft_only: bool, /) -> tuple[str, ...]:
+        """The enemies that a unit has within `radius` and in sight."""
+    def to_degrees(self, x: float, z: float, /) -> tuple[float, ...]:
+        """Latitude and longitude."""
+    def from_degrees(self, latitude: float, longitude: float, /) -> tuple[float, ...]:
+        """x and z."""
+    def to_mgrs(self, latitude: float, longitude: float, /) -> Mgrs:
+        """The grid reference, to the metre."""
+    def from_mgrs(self, grid: MgrsLike, /) -> tuple[float, ...]:
+        """Latitude and longitude."""
+    def to_json(self, value: Any, /) -> str:
+        """For `net.lua2json`."""
+    def from_json(self, text: str, /) -> Any:
+        """For `net.json2lua`."""
+    def mission_table(self, name: str, /) -> str | None:
+        """The Lua source of `mission`, `warehouses`, `dictionary` or `mapResource`."""
+    def script(self, name: str, /) -> str:
+        """An embedded script's source, or its replacement's."""
+    def script_name(self, name: str, /) -> str:
+        """What errors call that script."""
+    def find_file(self, path: str, /) -> str | None:
+        """Where `dcs.paths` leads a script's path, if a file is there."""
+    def read_file(self, path: str, /) -> str | None:
+        """That file's source."""
+    def has_folder(self, /) -> bool:
+        """Whether `dcs.folder` is granted. The calls below take paths within it."""
+    def folder_read(self, path: str, /) -> str | None:
+        """A file's text, or nothing."""
+    def folder_write(self, path: str, text: str, append: bool, /) -> bool:
+        """False if it cannot be written, or would pass 16 MiB."""
+    def folder_make(self, path: str, /) -> bool:
+        """Make a folder."""
+    def folder_list(self, path: str, /) -> tuple[str, ...]:
+        """The names in a folder."""
+    def folder_attributes(self, path: str, /) -> FileAttributes | None:
+        """As `lfs.attributes` gives them."""
+    def script_error(self, text: str, /) -> None:
+        """Show and count an `env.error`. Repeats are only counted."""
+    def declare_recorded(self, name: str, /) -> None:
+        """Say that a function is only recorded."""
+    def recorded(self, /) -> tuple[str, ...]:
+        """The functions that are only recorded."""
+    def note_recorded(self, name: str, /) -> None:
+        """Say that such a function was used."""
+
 class DesignationsService(Designations):
     """The contract between everything that marks and everything that seeks."""
     def publish(self, designator: str, code: int | str, position: PointLike | None = ..., /) -> Designation:
@@ -335,6 +416,8 @@ class WorldService(World):
         """Give a unit a new route; an empty one halts it. False if it is not live."""
     def steer(self, name: str, position: PointLike, velocity: PositionLike, heading: float, /) -> bool:
         """Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live."""
+    def waypoints_reached(self, name: str, /) -> int | None:
+        """How many of its present route's waypoints a live unit has reached."""
     def destroy(self, name: str, /) -> bool:
         """False if the unit is not live."""
     def spawned_as(self, name: str, /) -> UnitSpec | None:
@@ -381,6 +464,10 @@ class ModUse(Protocol):
     @overload
     def __call__(self, name: Literal["commander"], options: Mapping[str, Any]) -> CommanderService | None: ...
     @overload
+    def __call__(self, name: Literal["dcs"], options: None = ...) -> DcsService: ...
+    @overload
+    def __call__(self, name: Literal["dcs"], options: Mapping[str, Any]) -> DcsService | None: ...
+    @overload
     def __call__(self, name: Literal["designations"], options: None = ...) -> DesignationsService: ...
     @overload
     def __call__(self, name: Literal["designations"], options: Mapping[str, Any]) -> DesignationsService | None: ...
@@ -417,6 +504,8 @@ class HostUse(Protocol):
     """A service."""
     @overload
     def __call__(self, name: Literal["commander"]) -> CommanderService: ...
+    @overload
+    def __call__(self, name: Literal["dcs"]) -> DcsService: ...
     @overload
     def __call__(self, name: Literal["designations"]) -> DesignationsService: ...
     @overload

@@ -114,6 +114,11 @@ return function(mission_source, dictionary_source, most_seconds)
     if type(field(mission, "coalition")) ~= "table" then
       error("its 'mission' file holds no mission", 0)
     end
-    return object(mission, { "theatre" }, groups_of(mission), zones_of(mission))
+    local triggers = field(mission.trig, "actions")
+    mission.has_scripts = type(triggers) == "table" and next(triggers) ~= nil
+      or (mission.initScript or mission.initScriptFile) ~= nil
+      or string.find(mission_source, '"Script"', 1, true) ~= nil
+      or string.find(mission_source, '"ScriptFile"', 1, true) ~= nil
+    return object(mission, { "theatre", "has_scripts" }, groups_of(mission), zones_of(mission))
   end
 end

@@ -10,12 +10,19 @@
 ---@field add fun(component: any)
 ---@field remove fun(component: any)
 
----@alias hardpoint.Reason "removed"|"expired"|"owner_stopped"|"target_dead"|"designator_dead"|"out_of_range"|"out_of_los"
 ---@alias hardpoint.Kind "plane"|"helicopter"|"vehicle"|"ship"|"static"
+---@alias hardpoint.Reason "removed"|"expired"|"owner_stopped"|"target_dead"|"designator_dead"|"out_of_range"|"out_of_los"
 ---@alias hardpoint.Side "red"|"blue"|"neutral"
 ---@alias hardpoint.Mode "global"|"mono_radar"
 ---@alias hardpoint.Symbol "unknown"|"friend"|"neutral"|"suspect"|"hostile"
 ---@alias hardpoint.Colour "red"|"blue"|"grey"|"green"|"yellow"|"orange"|"white"|"black"
+
+---@class hardpoint.Airfield
+---@field id integer
+---@field name string
+---@field x number
+---@field z number
+---@field runways number[]
 
 ---One player, one side or, with neither, everyone.
 ---@class hardpoint.Audience
@@ -91,6 +98,11 @@
 ---@field units? table<string, hardpoint.Pose|hardpoint.Offset|hardpoint.Point|hardpoint.Position>
 ---Called with the `milestone_reached` event, once on each peer.
 ---@field run? fun(data: any): any
+
+---@class hardpoint.FileAttributes
+---@field mode string
+---@field size integer
+---@field modification integer
 
 ---@class hardpoint.Group
 ---@field name string
@@ -192,6 +204,12 @@
 ---@field player? string
 ---In seconds.
 ---@field duration? number
+
+---@class hardpoint.Mgrs
+---@field zone string
+---@field square string
+---@field easting number
+---@field northing number
 
 ---An entry's place on the timeline.
 ---@class hardpoint.Milestone
@@ -363,6 +381,12 @@
 ---@field points? hardpoint.Offset[]
 ---@field radius? number
 
+---@class hardpoint.Stand
+---@field id integer
+---@field kind integer
+---@field x number
+---@field z number
+
 ---A contact's symbol or label was changed, in one view.
 ---@class hardpoint.SymbolChanged
 ---@field side hardpoint.Side
@@ -475,6 +499,22 @@
 ---Of its radar, if it has one.
 ---@field detection_range? number
 
+---@class hardpoint.UnitType
+---@field kind hardpoint.Kind
+---@field display_name string
+---@field attributes string[]
+---@field radar_range number
+---@field weapon_range number
+---@field ceiling number
+---@field missiles integer
+---@field shells integer
+---@field deck boolean
+---@field length number
+---@field width number
+---@field height number
+---@field max_speed number
+---@field max_fuel number
+
 ---Without `y`, a flying aircraft keeps its altitude. Without `speed`, the last one given holds.
 ---@class hardpoint.Waypoint
 ---@field x number
@@ -512,6 +552,173 @@ function commander.is_me() end
 ---@param f fun(): any
 ---@return hardpoint.Handle
 function commander.every(seconds, f) end
+
+---What the DCS scripting environment is built on. Mods rarely need it, except for the mission's flags.
+---@class hardpoint.DcsService
+local dcs = {}
+
+---A user flag's value; 0 if it was never set.
+---@param name string
+---@return number
+function dcs.flag(name) end
+
+---Set a user flag, for triggers and every DCS mod.
+---@param name string
+---@param value number
+function dcs.set_flag(name, value) end
+
+---Seconds since the flag became true.
+---@param name string
+---@return number
+function dcs.flag_age(name) end
+
+---The map's name.
+---@return string
+function dcs.theatre() end
+
+---The facts of a type. An unknown one has its kind's.
+---@param name string
+---@param kind hardpoint.Kind
+---@param category? string
+---@return hardpoint.UnitType
+function dcs.unit_type(name, kind, category) end
+
+---Nothing for an unknown type.
+---@param name string
+---@return hardpoint.Kind?
+function dcs.kind_of_type(name) end
+
+---The map's.
+---@return hardpoint.Airfield[]
+function dcs.airfields() end
+
+---An airfield's stands.
+---@param airfield integer
+---@return hardpoint.Stand[]
+function dcs.parking(airfield) end
+
+---A live unit's position, velocity and heading in radians, as seven numbers.
+---@param name string
+---@return number[]?
+function dcs.pose(name) end
+
+---The names of the units within `radius`, nearest first.
+---@param point hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param radius number
+---@return string[]
+function dcs.near(point, radius) end
+
+---The enemies that a unit has within `radius` and in sight.
+---@param name string
+---@param radius number
+---@param aircraft_only boolean
+---@return string[]
+function dcs.detect(name, radius, aircraft_only) end
+
+---Latitude and longitude.
+---@param x number
+---@param z number
+---@return number[]
+function dcs.to_degrees(x, z) end
+
+---x and z.
+---@param latitude number
+---@param longitude number
+---@return number[]
+function dcs.from_degrees(latitude, longitude) end
+
+---The grid reference, to the metre.
+---@param latitude number
+---@param longitude number
+---@return hardpoint.Mgrs
+function dcs.to_mgrs(latitude, longitude) end
+
+---Latitude and longitude.
+---@param grid hardpoint.Mgrs
+---@return number[]
+function dcs.from_mgrs(grid) end
+
+---For `net.lua2json`.
+---@param value any
+---@return string
+function dcs.to_json(value) end
+
+---For `net.json2lua`.
+---@param text string
+---@return any
+function dcs.from_json(text) end
+
+---The Lua source of `mission`, `warehouses`, `dictionary` or `mapResource`.
+---@param name string
+---@return string?
+function dcs.mission_table(name) end
+
+---An embedded script's source, or its replacement's.
+---@param name string
+---@return string
+function dcs.script(name) end
+
+---What errors call that script.
+---@param name string
+---@return string
+function dcs.script_name(name) end
+
+---Where `dcs.paths` leads a script's path, if a file is there.
+---@param path string
+---@return string?
+function dcs.find_file(path) end
+
+---That file's source.
+---@param path string
+---@return string?
+function dcs.read_file(path) end
+
+---Whether `dcs.folder` is granted. The calls below take paths within it.
+---@return boolean
+function dcs.has_folder() end
+
+---A file's text, or nothing.
+---@param path string
+---@return string?
+function dcs.folder_read(path) end
+
+---False if it cannot be written, or would pass 16 MiB.
+---@param path string
+---@param text string
+---@param append boolean
+---@return boolean
+function dcs.folder_write(path, text, append) end
+
+---Make a folder.
+---@param path string
+---@return boolean
+function dcs.folder_make(path) end
+
+---The names in a folder.
+---@param path string
+---@return string[]
+function dcs.folder_list(path) end
+
+---As `lfs.attributes` gives them.
+---@param path string
+---@return hardpoint.FileAttributes?
+function dcs.folder_attributes(path) end
+
+---Show and count an `env.error`. Repeats are only counted.
+---@param text string
+function dcs.script_error(text) end
+
+---Say that a function is only recorded.
+---@param name string
+function dcs.declare_recorded(name) end
+
+---The functions that are only recorded.
+---@return string[]
+function dcs.recorded() end
+
+---Say that such a function was used.
+---@param name string
+function dcs.note_recorded(name) end
 
 ---The contract between everything that marks and everything that seeks.
 ---@class hardpoint.DesignationsService
@@ -780,6 +987,11 @@ function world.route(name, waypoints, options) end
 ---@return boolean
 function world.steer(name, position, velocity, heading) end
 
+---How many of its present route's waypoints a live unit has reached.
+---@param name string
+---@return integer?
+function world.waypoints_reached(name) end
+
 ---False if the unit is not live.
 ---@param name string
 ---@return boolean
@@ -979,6 +1191,8 @@ function hp.provide(name, functions) end
 ---@return any
 ---@overload fun(name: "commander"): hardpoint.CommanderService
 ---@overload fun(name: "commander", options: hardpoint.LookUp): hardpoint.CommanderService?
+---@overload fun(name: "dcs"): hardpoint.DcsService
+---@overload fun(name: "dcs", options: hardpoint.LookUp): hardpoint.DcsService?
 ---@overload fun(name: "designations"): hardpoint.DesignationsService
 ---@overload fun(name: "designations", options: hardpoint.LookUp): hardpoint.DesignationsService?
 ---@overload fun(name: "milestones"): hardpoint.MilestonesService

@@ -5,6 +5,7 @@ import importlib.resources
 import re
 import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import msgspec
 from lupa import lua51
 
 from hardpoint import MissionError, Place
+from hardpoint_plugins.world import Kind
 
 MAX_UNZIPPED_BYTES = 256 * 2**20
 MAX_LUA_BYTES = 1024 * 2**20
@@ -48,7 +50,7 @@ class MizUnit(MizPoint, kw_only=True):
 
 class MizGroup(msgspec.Struct, rename={"late": "lateActivation"}):
     side: str
-    kind: str
+    kind: Kind
     units: list[MizUnit]
     points: list[MizPoint]
     name: str | None = None
@@ -70,16 +72,22 @@ class Miz(msgspec.Struct):
     groups: list[MizGroup]
     zones: list[MizZone]
     theatre: str = ""
+    has_scripts: bool = False
+
+
+def read_member(path: Path, names: Sequence[str]) -> bytes | None:
+    """The first of `names` that the archive has."""
+    place = Place(str(path))
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return next((data for name in names if (data := _member(archive, name, place)) is not None), None)
+    except _ZIP_ERRORS as error:
+        raise MissionError(f"is not a readable .miz ({error}). {REMEDY}", place) from None
 
 
 def read_miz(path: Path) -> Miz:
     place = Place(str(path))
-    try:
-        with zipfile.ZipFile(path) as archive:
-            mission = _member(archive, "mission", place)
-            dictionary = _member(archive, "l10n/DEFAULT/dictionary", place)
-    except _ZIP_ERRORS as error:
-        raise MissionError(f"is not a readable .miz ({error}). {REMEDY}", place) from None
+    mission, dictionary = read_member(path, ["mission"]), read_member(path, ["l10n/DEFAULT/dictionary"])
     if mission is None:
         raise MissionError(f"has no 'mission' file inside. {REMEDY}", place)
     summary, problem = _evaluate(mission, dictionary or b"")

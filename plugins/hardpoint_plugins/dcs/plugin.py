@@ -1,22 +1,92 @@
-"""Offers `.miz` files to the world as a source."""
+"""Offers `.miz` files to the world, and the scripting environment to their scripts and to mods."""
 
+import time
+from functools import cached_property, partial
 from pathlib import Path
 
-from hardpoint import PluginHandle, hookimpl
+import hardpoint_lua
+from hardpoint import MissionError, PluginHandle, hookimpl
+from hardpoint_plugins.dcs.catalogue import Catalogue
+from hardpoint_plugins.dcs.miz import read_miz
+from hardpoint_plugins.dcs.records import DcsSettings
+from hardpoint_plugins.dcs.scenario import scenario_of
+from hardpoint_plugins.dcs.script_files import ScriptFiles
+from hardpoint_plugins.dcs.service import Dcs
 from hardpoint_plugins.world import Scenario
+
+MOD = "dcs_mission"
+LIMITS = {
+    "frame_ms": 5000,
+    "start_seconds": 60,
+    "memory_mib": 1024,
+    "possessions": 200_000,
+    "log_lines_per_second": 20_000,
+}
+"""Enough for MOOSE, which a trigger loads within one frame."""
+LOOK_EVERY = 0.15
 
 
 class DcsPlugin:
-    requires = ("world",)
+    requires = ("world", "ui", "designations")
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
+        self._files = ScriptFiles(hp, hp.settings_as(DcsSettings))
+        self._theatre = self._files.settings.theatre
+        self._has_scripts = False
+        self._unit_names: set[str] = set()
+        self._next_look = 0.0
 
     @hookimpl
     def open_world_source(self, source: str) -> Scenario | None:
         if not source.lower().endswith(".miz"):
             return None
-        from hardpoint_plugins.dcs.miz import read_miz
-        from hardpoint_plugins.dcs.scenario import scenario_of
+        self._files.miz = Path(source)
+        miz = read_miz(self._files.miz)
+        self._theatre, self._has_scripts = miz.theatre or self._theatre, miz.has_scripts
+        scenario = scenario_of(miz, source, self._catalogue, self._hp.warn)
+        self._unit_names = {unit.name for unit in scenario.units}
+        return scenario
 
-        return scenario_of(read_miz(Path(source)), source, self._hp.warn)
+    @hookimpl
+    def on_start(self) -> None:
+        hp = self._hp
+        hp.provide("dcs", Dcs(hp, self._files, lambda: self._catalogue, self._theatre))
+        hp.offer_lua_api("dcs", Path(hardpoint_lua.__file__).with_name("dcs") / "api")
+        if self._has_scripts and self._files.settings.scripts:
+            hp.add_mod(Path(__file__).with_name(MOD), LIMITS)
+        else:
+            self._has_scripts = False
+
+    @hookimpl
+    def on_settings(self) -> None:
+        self._files.settings = self._hp.settings_as(DcsSettings)
+        if self._has_scripts:
+            self._hp.post(partial(self._hp.admin.set_enabled, MOD, self._files.settings.scripts))
+            self._hp.post(partial(self._hp.admin.reload, MOD))
+
+    @hookimpl
+    def on_tick(self) -> None:
+        if self._has_scripts and time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + LOOK_EVERY
+            if saved := self._files.saved():
+                self._hp.post(partial(self._reload, self._files.miz in saved))
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        types = self._files.settings.types
+        return Catalogue(self._hp.path(types) if types else None, self._hp.warn)
+
+    def _reload(self, mission_saved: bool) -> None:
+        """The world runs on as it is, and gains the live units that are new in the file."""
+        if mission_saved and (file := self._files.miz):
+            try:
+                units = scenario_of(read_miz(file), str(file), self._catalogue, self._hp.warn).units
+            except MissionError as error:
+                self._hp.report(f"{error} The old scripts run on.")
+                return
+            for unit in units:
+                if unit.name not in self._unit_names and not (unit.seat or unit.late):
+                    self._unit_names.add(unit.name)
+                    self._hp.use("world").spawn(unit)
+        self._hp.admin.reload(MOD)

@@ -5,20 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from hardpoint import BadValue, MissionError, Place, convert
+from hardpoint_plugins.dcs.catalogue import Catalogue
 from hardpoint_plugins.dcs.miz import REMEDY, Miz, MizGroup, MizPoint, MizUnit, MizZone
 from hardpoint_plugins.dcs.theatres import projection_of
 from hardpoint_plugins.world import Scenario, UnitSpec, Zone
 
-ATTRIBUTES = {
-    "plane": ("Air", "Planes"),
-    "helicopter": ("Air", "Helicopters"),
-    "vehicle": ("Ground Units",),
-    "ship": ("Ships",),
-}
-STATIC_ATTRIBUTES = {"Heliports": ("Helipad",)}
 
-
-def scenario_of(miz: Miz, file: str, warn: Callable[[str], None]) -> Scenario:
+def scenario_of(miz: Miz, file: str, catalogue: Catalogue, warn: Callable[[str], None]) -> Scenario:
     units: dict[str, UnitSpec] = {}
     try:
         for index, group in enumerate(miz.groups, 1):
@@ -28,7 +21,9 @@ def scenario_of(miz: Miz, file: str, warn: Callable[[str], None]) -> Scenario:
                 if name in units:
                     warn(f"{file} has two units called '{name}'; the later one is '{name} #{len(units)}' here.")
                     name = f"{name} #{len(units)}"
-                units[name] = convert(_unit(name, unit, group), UnitSpec, f"the unit '{name}'")
+                facts = catalogue.unit_type(unit.type or group.kind, group.kind, unit.category)
+                spec = _unit(name, unit, group) | {"attributes": facts.attributes, "detection_range": facts.radar_range}
+                units[name] = convert(spec, UnitSpec, f"the unit '{name}'")
         zones = [convert(_zone(zone, index), Zone, f"zone {index}") for index, zone in enumerate(miz.zones, 1)]
     except BadValue as error:
         raise MissionError(f"is damaged: {error}. {REMEDY}", Place(file)) from None
@@ -46,7 +41,6 @@ def _unit(name: str, unit: MizUnit, group: MizGroup) -> dict[str, Any]:
         "side": "neutral" if group.side == "neutrals" else group.side,
         "kind": group.kind,
         "type": unit.type or None,
-        "attributes": ATTRIBUTES.get(group.kind) or STATIC_ATTRIBUTES.get(unit.category, ()),
         "position": {"x": unit.x, "y": unit.alt if airborne else None, "z": unit.y},
         "above_ground": unit.alt_type == "RADIO",
         "heading": math.degrees(unit.heading),

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hardpoint_plugins.kit.generate import lua_types, python_types, reference, schemas
+from hardpoint_plugins.kit.generate import dcs_coverage, lua_types, python_types, reference, schemas
 from hardpoint_plugins.kit.generate.declarations import read_declarations
 
 CHECKOUT = Path(__file__).resolve().parents[4]
@@ -17,4 +17,5 @@ def generated_files() -> dict[str, str]:
         "plugins/hardpoint_plugins/kit/schemas/mission.schema.json": schemas.render_mission(api),
         "plugins/hardpoint_plugins/kit/schemas/mod.schema.json": schemas.render_mod(api),
         "docs/reference.md": reference.render(api),
+        "docs/dcs-coverage.md": dcs_coverage.render(),
     }

@@ -1,0 +1,154 @@
+-- Airbase and Warehouse: the theatre's airfields, FARPs, and ships with decks.
+local api = import("api")
+local entities = import("api_entities")
+local mission = import("api_mission")
+local G, dcs, world, of = api.globals, api.hp.use("dcs"), api.hp.use("world"), entities.of
+local Airbase, Warehouse = entities.class(G.Airbase, "Airbase", G.Object), entities.class(G.Warehouse, "Warehouse")
+
+local OWNERS = { NEUTRAL = 0, RED = 1, BLUE = 2 }
+local RUNWAY_METRES = 2400 -- pydcs has each runway's heading, but not its size or its exact place
+local airfields = {}
+
+for index, field in ipairs(dcs.airfields()) do
+  local owner = OWNERS[string.upper((mission.warehouses.airports[field.id] or {}).coalition or "")] or 0
+  local record = { airbase = Airbase.Category.AIRDROME, name = field.name, type = field.name, kind = "static" }
+  record.side, record.country, record.field = owner, ({ [0] = 82, 81, 80 })[owner], field
+  record.data = { x = field.x, y = field.z, category = "Airfields" }
+  airfields[index] = entities.register(record, field.id)
+end
+
+--- The airbase that a unit is as well, if it is one. It reads all else from the unit.
+local function deck_of(unit)
+  if unit.deck == nil then
+    local category = unit.kind == "static" and unit.data.category == "Heliports" and Airbase.Category.HELIPAD
+      or unit.kind == "ship" and entities.type_of(unit).deck and Airbase.Category.SHIP
+    unit.deck = category
+      and entities.register(setmetatable({ airbase = category }, { __index = unit }), unit.editor_id)
+  end
+  return entities.exists(unit) and unit.deck
+end
+
+local function all(side)
+  local found = {}
+  local function add(base)
+    found[#found + 1] = base and (side == nil or base.side == side) and entities.handle(base, Airbase) or nil
+  end
+  for _, field in ipairs(airfields) do
+    add(field)
+  end
+  for _, unit in ipairs(entities.unit_list) do
+    add(deck_of(unit))
+  end
+  return found
+end
+
+G.world.getAirbases, G.coalition.getAirbases = all, all
+
+function Airbase.getByName(name)
+  for _, field in ipairs(airfields) do
+    if field.name == name then
+      return entities.handle(field, Airbase)
+    end
+  end
+  return entities.handle(entities.units[name] and deck_of(entities.units[name]), Airbase)
+end
+
+Airbase.getCallsign = G.Object.getName
+
+function Airbase.getCategoryEx(base)
+  return of(base).airbase
+end
+
+function Airbase.getDesc(base)
+  local record = of(base)
+  local desc = record.field and { typeName = record.name, displayName = record.name, attributes = { Airfields = true } }
+    or G.Object.getDesc(base)
+  desc.category, desc.life = record.airbase, 3600
+  return desc
+end
+
+function Airbase.getUnit(base)
+  return not of(base).field and entities.unit_handle(entities.units[of(base).name]) or nil
+end
+
+function Airbase.getRunways(base)
+  local runways = {}
+  for index, heading in ipairs(of(base).field and of(base).field.runways or {}) do
+    local position, course = G.Object.getPoint(base), -math.rad(heading)
+    runways[index] = { Name = heading / 10, course = course, length = RUNWAY_METRES, width = 60, position = position }
+  end
+  return runways
+end
+
+function Airbase.getParking(base)
+  local record, spots = of(base), {}
+  local at = entities.pose(record)
+  for index, stand in ipairs(record.field and dcs.parking(record.field.id) or { { id = 0, kind = 40 } }) do
+    local x, z = stand.x or at[1], stand.z or at[3]
+    spots[index] = { Term_Index = stand.id, Term_Index_0 = -1, Term_Type = stand.kind, TO_AC = false }
+    spots[index].vTerminalPos = { x = x, y = world.height(x, z), z = z }
+    spots[index].fDistToRW = math.sqrt((x - at[1]) ^ 2 + (z - at[3]) ^ 2)
+  end
+  return spots
+end
+
+function Airbase.setCoalition(base, side)
+  of(base).side = side
+end
+
+for setter, getter in pairs({ autoCapture = "autoCaptureIsOn", setRadioSilentMode = "getRadioSilentMode" }) do
+  Airbase[setter] = function(base, on)
+    of(base)[getter] = on and true or false
+  end
+  Airbase[getter] = function(base)
+    local on = of(base)[getter]
+    return on or (on == nil and setter == "autoCapture")
+  end
+end
+
+function Airbase.getWarehouse(base)
+  local record = of(base)
+  record.warehouse = record.warehouse or entities.register({ owner = record, items = {}, liquids = {} })
+  return entities.handle(record.warehouse, Warehouse)
+end
+
+function Warehouse.getByName(name)
+  local base = Airbase.getByName(name)
+  return base and Airbase.getWarehouse(base)
+end
+
+function Warehouse.getOwner(warehouse)
+  return entities.handle(of(warehouse).owner, Airbase)
+end
+
+local function stock(store, get, set, add, remove)
+  local function count(warehouse, name)
+    return of(warehouse)[store][name] or 0
+  end
+  local function put(warehouse, name, amount)
+    of(warehouse)[store][name] = math.max(0, amount)
+  end
+  Warehouse[get], Warehouse[set] = count, put
+  Warehouse[add] = function(warehouse, name, amount)
+    put(warehouse, name, count(warehouse, name) + amount)
+  end
+  Warehouse[remove] = function(warehouse, name, amount)
+    put(warehouse, name, count(warehouse, name) - amount)
+  end
+end
+
+stock("items", "getItemCount", "setItem", "addItem", "removeItem")
+stock("liquids", "getLiquidAmount", "setLiquidAmount", "addLiquid", "removeLiquid")
+
+function Warehouse.getInventory(warehouse)
+  local inventory = { aircraft = {}, weapon = {}, liquids = {} }
+  for name, count in pairs(of(warehouse).items) do
+    inventory[string.find(tostring(name), "^weapons%.") and "weapon" or "aircraft"][name] = count
+  end
+  for liquid, amount in pairs(of(warehouse).liquids) do
+    inventory.liquids[liquid] = amount
+  end
+  return inventory
+end
+
+return {}

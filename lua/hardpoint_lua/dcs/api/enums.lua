@@ -1,0 +1,126 @@
+-- The game's constants. An unknown key is nil, as scripts expect.
+local G = import("api").globals
+
+--- Numbers rise by one from 0, or from where a name says `NAME=5`.
+local function enum(names, prefix)
+  local values, value = {}, 0
+  for name, given in string.gmatch(names, "([%w_]+)=?(%d*)") do
+    value = tonumber(given) or value
+    values[(prefix or "") .. name], value = value, value + 1
+  end
+  return values
+end
+
+local function words(names)
+  local values = {}
+  for name, text in string.gmatch(names, "([%w_]+)=([^;]*);") do
+    values[name] = text
+  end
+  return values
+end
+
+G.coalition = { side = enum("NEUTRAL RED BLUE"), service = enum("ATC AWACS TANKER FAC") }
+G.Object = { Category = enum("VOID UNIT WEAPON STATIC BASE SCENERY CARGO") }
+G.Unit = {
+  Category = enum("AIRPLANE HELICOPTER GROUND_UNIT SHIP STRUCTURE"),
+  SensorType = enum("OPTIC RADAR IRST RWR"),
+  RadarType = enum("AS SS"),
+  OpticType = enum("TV LLTV IR"),
+  RefuelingSystem = enum("BOOM_AND_RECEPTACLE PROBE_AND_DROGUE"),
+}
+G.Group = { Category = enum("AIRPLANE HELICOPTER GROUND SHIP TRAIN") }
+G.Airbase = { Category = enum("AIRDROME HELIPAD SHIP") }
+G.Spot = { Category = enum("INFRA_RED LASER") }
+G.StaticObject, G.SceneryObject, G.Warehouse = {}, {}, {}
+G.Weapon = {
+  Category = enum("SHELL MISSILE ROCKET BOMB TORPEDO"),
+  MissileCategory = enum("AAM=1 SAM BM ANTI_SHIP CRUISE OTHER"),
+  GuidanceType = enum("INS=1 IR RADAR_ACTIVE RADAR_SEMI_ACTIVE RADAR_PASSIVE TV LASER TELE"),
+  WarheadType = enum("AP HE SHAPED_EXPLOSIVE"),
+  flag = {},
+}
+G.Controller = { Detection = enum("VISUAL=1 OPTIC=2 RADAR=4 IRST=8 RWR=16 DLINK=32") }
+G.land = { SurfaceType = enum("LAND=1 SHALLOW_WATER WATER ROAD RUNWAY") }
+G.radio = { modulation = enum("AM FM") }
+G.trigger = {
+  action = {},
+  misc = {},
+  smokeColor = enum("Green Red White Orange Blue"),
+  flareColor = enum("Green Red White Yellow"),
+}
+
+G.world = {
+  VolumeType = enum("SEGMENT BOX SPHERE PYRAMID"),
+  BirthPlace = enum("wsBirthPlace_Air=1 wsBirthPlace_Ship=3 wsBirthPlace_RunWay wsBirthPlace_Park"),
+  event = enum(
+    [[INVALID SHOT HIT TAKEOFF LAND CRASH EJECTION REFUELING DEAD PILOT_DEAD BASE_CAPTURED MISSION_START MISSION_END
+      TOOK_CONTROL REFUELING_STOP BIRTH HUMAN_FAILURE DETAILED_FAILURE ENGINE_STARTUP ENGINE_SHUTDOWN
+      PLAYER_ENTER_UNIT PLAYER_LEAVE_UNIT PLAYER_COMMENT SHOOTING_START SHOOTING_END MARK_ADDED MARK_CHANGE
+      MARK_REMOVED KILL SCORE UNIT_LOST LANDING_AFTER_EJECTION PARATROOPER_LENDING DISCARD_CHAIR_AFTER_EJECTION
+      WEAPON_ADD TRIGGER_ZONE LANDING_QUALITY_MARK BDA AI_ABORT_MISSION DAYNIGHT FLIGHT_TIME PLAYER_SELF_KILL_PILOT
+      PLAYER_CAPTURE_AIRFIELD EMERGENCY_LANDING UNIT_CREATE_TASK UNIT_DELETE_TASK SIMULATION_START WEAPON_REARM
+      WEAPON_DROP UNIT_TASK_COMPLETE UNIT_TASK_STAGE MAC_EXTRA_SCORE MISSION_RESTART MISSION_WINNER RUNWAY_TAKEOFF
+      RUNWAY_TOUCH MAC_LMS_RESTART SIMULATION_FREEZE SIMULATION_UNFREEZE HUMAN_AIRCRAFT_REPAIR_START
+      HUMAN_AIRCRAFT_REPAIR_FINISH MAX]],
+    "S_EVENT_"
+  ),
+}
+
+local SURFACE_ROE = "OPEN_FIRE=2 RETURN_FIRE WEAPON_HOLD"
+G.AI = {
+  Skill = words("AVERAGE=Average;GOOD=Good;HIGH=High;EXCELLENT=Excellent;PLAYER=Player;CLIENT=Client;"),
+  Task = {
+    AltitudeType = words("BARO=BARO;RADIO=RADIO;"),
+    Designation = words("NO=No;AUTO=Auto;WP=WP;IR_POINTER=IR-Pointer;LASER=Laser;"),
+    OrbitPattern = words("CIRCLE=Circle;RACE_TRACK=Race-Track;"),
+    TurnMethod = words("FLY_OVER_POINT=Fly Over Point;FIN_POINT=Fin Point;"),
+    VehicleFormation = words(
+      "OFF_ROAD=Off Road;ON_ROAD=On Road;RANK=Rank;CONE=Cone;DIAMOND=Diamond;VEE=Vee;"
+        .. "ECHELON_LEFT=EchelonL;ECHELON_RIGHT=EchelonR;"
+    ),
+    WaypointType = words(
+      "TAKEOFF=TakeOff;TAKEOFF_PARKING=TakeOffParking;TAKEOFF_PARKING_HOT=TakeOffParkingHot;"
+        .. "TURNING_POINT=Turning Point;LAND=Land;"
+    ),
+    WeaponExpend = words("ONE=One;TWO=Two;FOUR=Four;QUARTER=Quarter;HALF=Half;ALL=All;"),
+  },
+  Option = {
+    Air = {
+      id = enum([[ROE REACTION_ON_THREAT RADAR_USING=3 FLARE_USING FORMATION RTB_ON_BINGO SILENCE
+        RTB_ON_OUT_OF_AMMO=10 ECM_USING=13 PROHIBIT_AA PROHIBIT_JETT PROHIBIT_AB PROHIBIT_AG MISSILE_ATTACK
+        PROHIBIT_WP_PASS_REPORT JETT_TANKS_IF_EMPTY=25 FORCED_ATTACK PREFER_VERTICAL=32]]),
+      val = {
+        ROE = enum("WEAPON_FREE OPEN_FIRE_WEAPON_FREE OPEN_FIRE RETURN_FIRE WEAPON_HOLD"),
+        REACTION_ON_THREAT = enum("NO_REACTION PASSIVE_DEFENCE EVADE_FIRE BYPASS_AND_ESCAPE ALLOW_ABORT_MISSION"),
+        RADAR_USING = enum("NEVER FOR_ATTACK_ONLY FOR_SEARCH_IF_REQUIRED FOR_CONTINUOUS_SEARCH"),
+        FLARE_USING = enum("NEVER AGAINST_FIRED_MISSILE WHEN_FLYING_IN_SAM_WEZ WHEN_FLYING_NEAR_ENEMIES"),
+        ECM_USING = enum("NEVER_USE USE_IF_ONLY_LOCK_BY_RADAR USE_IF_DETECTED_LOCK_BY_RADAR ALWAYS_USE"),
+        MISSILE_ATTACK = enum("MAX_RANGE NEZ_RANGE HALF_WAY_RMAX_NEZ TARGET_THREAT_EST RANDOM_RANGE"),
+      },
+    },
+    Ground = {
+      id = enum([[ROE FORMATION=5 DISPERSE_ON_ATTACK=8 ALARM_STATE ENGAGE_AIR_WEAPONS=20
+        AC_ENGAGEMENT_RANGE_RESTRICTION=24 EVASION_OF_ARM=31]]),
+      val = { ROE = enum(SURFACE_ROE), ALARM_STATE = enum("AUTO GREEN RED") },
+    },
+    Naval = { id = enum("ROE"), val = { ROE = enum(SURFACE_ROE) } },
+  },
+}
+
+G.country = {
+  id = enum([[RUSSIA UKRAINE USA TURKEY UK FRANCE GERMANY AGGRESSORS CANADA SPAIN THE_NETHERLANDS BELGIUM NORWAY
+    DENMARK ISRAEL=15 GEORGIA INSURGENTS ABKHAZIA SOUTH_OSETIA ITALY AUSTRALIA SWITZERLAND AUSTRIA BELARUS BULGARIA
+    CHEZH_REPUBLIC CHINA CROATIA EGYPT FINLAND GREECE HUNGARY INDIA IRAN IRAQ JAPAN KAZAKHSTAN NORTH_KOREA PAKISTAN
+    POLAND ROMANIA SAUDI_ARABIA SERBIA SLOVAKIA SOUTH_KOREA SWEDEN SYRIA YEMEN VIETNAM VENEZUELA TUNISIA THAILAND
+    SUDAN PHILIPPINES MOROCCO MEXICO MALAYSIA LIBYA JORDAN INDONESIA HONDURAS ETHIOPIA CHILE BRAZIL BAHRAIN
+    THIRDREICH YUGOSLAVIA USSR ITALIAN_SOCIAL_REPUBLIC ALGERIA KUWAIT QATAR OMAN UNITED_ARAB_EMIRATES SOUTH_AFRICA
+    CUBA PORTUGAL GDR LEBANON CJTF_BLUE CJTF_RED UN_PEACEKEEPERS ARGENTINA CYPRUS SLOVENIA BOLIVIA GHANA NIGERIA PERU
+    ECUADOR AFGHANISTAN NEW_ZEALAND]]),
+  name = {},
+  names = {},
+}
+for name, id in pairs(G.country.id) do
+  G.country.name[id], G.country.names[id] = name, name
+end
+
+return {}

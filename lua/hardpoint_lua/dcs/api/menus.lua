@@ -1,0 +1,91 @@
+-- `missionCommands`: the F10 menu, as `ui` entries.
+local api = import("api")
+local audience = import("api_audience")
+local hp, ui = api.hp, api.hp.use("ui")
+
+local commands = {}
+local entries = {}
+api.globals.missionCommands = commands
+
+local function hide(entry)
+  for _, handle in ipairs(entry.handles) do
+    handle.cancel()
+  end
+  entry.handles = {}
+end
+
+local function show(entry)
+  hide(entry)
+  local labels = {}
+  for index, name in ipairs(entry.path) do
+    labels[index] = name == "" and " " or string.sub(name, 1, 200)
+  end
+  for index, options in ipairs(audience.of(entry.scope, entry.whose)) do
+    entry.handles[index] = ui.menu(labels, entry.press, options)
+  end
+end
+
+local function path_under(parent, name)
+  local path = {}
+  for index, label in ipairs(parent or {}) do
+    path[index] = tostring(label)
+  end
+  path[#path + 1] = name ~= nil and tostring(name) or nil
+  return path
+end
+
+local function remove(scope, whose, parent)
+  local path, kept = path_under(parent), {}
+  for _, entry in ipairs(entries) do
+    local under = entry.scope == scope and entry.whose == tonumber(whose)
+    for index = 1, under and #path or 0 do
+      under = under and entry.path[index] == path[index]
+    end
+    if under then
+      hide(entry)
+    else
+      kept[#kept + 1] = entry
+    end
+  end
+  entries = kept
+end
+
+local function add(scope, whose, name, parent, f, ...)
+  local count, arguments = select("#", ...), { ... }
+  local entry = { scope = scope, whose = tonumber(whose), path = path_under(parent, name), handles = {} }
+  function entry.press()
+    api.attempt(f, unpack(arguments, 1, count))
+  end
+  entries[#entries + 1] = entry
+  show(entry)
+  return path_under(parent, name)
+end
+
+-- A section exists through the entries in it, so adding one only names it.
+local function add_section(_, _, name, parent)
+  return path_under(parent, name)
+end
+
+for name, f in pairs({ addCommand = add, addSubMenu = add_section, removeItem = remove }) do
+  commands[name] = function(...)
+    return f("", nil, ...)
+  end
+  for _, scope in ipairs({ "Coalition", "Group" }) do
+    commands[name .. "For" .. scope] = function(...)
+      return f(scope, ...)
+    end
+  end
+end
+
+-- A group's entries are each of its players', so they follow who is in it.
+for _, event in ipairs({ "player_joined", "player_left" }) do
+  hp.on(event, function()
+    for _, entry in ipairs(entries) do
+      if entry.scope == "Group" then
+        show(entry)
+      end
+    end
+  end)
+end
+
+return {}

@@ -1,0 +1,67 @@
+-- Functions that are only recorded: they change nothing, give a neutral answer, and are listed when the run ends.
+local api = import("api")
+local G, dcs = api.globals, api.hp.use("dcs")
+
+local recorded, noted = {}, {}
+
+function recorded.note(name)
+  if not noted[name] then
+    noted[name] = true
+    dcs.note_recorded(name)
+  end
+end
+
+local function record(path, names, answer)
+  local holder = G
+  for part in string.gmatch(path, "[^.]+") do
+    holder[part] = rawget(holder, part) or {}
+    holder = holder[part]
+  end
+  for name in string.gmatch(names, "%S+") do
+    dcs.declare_recorded(path .. "." .. name)
+    holder[name] = function(...)
+      recorded.note(path .. "." .. name)
+      if answer then
+        return answer(...)
+      end
+    end
+  end
+end
+
+local function always(value)
+  return function()
+    return type(value) == "table" and {} or value
+  end
+end
+
+record("trigger.action", [[smoke signalFlare illuminationBomb effectSmokeBig effectSmokeStop ctfColorTag
+  outSound outSoundForCoalition outSoundForCountry outSoundForGroup outSoundForUnit outSoundStop
+  radioTransmission stopRadioTransmission setUnitInternalCargo setAITask pushAITask
+  setMarkupColorFill setMarkupFontSize setMarkupTypeLine]])
+record("env", "setErrorMessageBoxEnabled")
+record("Controller", "knowTarget")
+record("Group", "markGroup")
+record("Unit", "getDrawArgumentValue getDescentCapacity", always(0))
+record("Unit", "getNearestCargos", always({}))
+record("StaticObject", "getDrawArgumentValue", always(0))
+record("Weapon", "getLauncher getTarget")
+record("Warehouse", "getResourceMap", always({}))
+record("Warehouse", "getCargoAsWarehouse")
+record("Airbase", "getDispatcherTowerPos")
+record("coalition", "getRefPoints getServiceProviders", always({}))
+record("coalition", "addRefPoint")
+record("world", "removeJunk", always(0))
+record("world.weather", "getFogThickness getFogVisibilityDistance", always(0))
+record("world.weather", "setFogThickness setFogVisibilityDistance setFogAnimation")
+record("Disposition", "getSimpleZones", always({}))
+record("net", "dostring_in force_player_slot kick")
+-- There is no map of roads or water, so all is land, and a road runs wherever one is asked for.
+record("land", "getSurfaceType", always(G.land.SurfaceType.LAND))
+record("land", "getClosestPointOnRoads", function(_, x, z)
+  return x, z
+end)
+record("land", "findPathOnRoads", function(_, x1, z1, x2, z2)
+  return { { x = x1, y = z1 }, { x = x2, y = z2 } }
+end)
+
+return recorded

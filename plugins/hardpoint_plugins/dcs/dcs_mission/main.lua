@@ -1,0 +1,1 @@
+-- The environment itself runs the mission's triggers when it is loaded for this mod.

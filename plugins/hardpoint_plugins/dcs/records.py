@@ -1,0 +1,70 @@
+"""The `dcs` plugin's settings and data."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from hardpoint import Record
+from hardpoint_plugins.world import Kind
+
+_Amount = Annotated[float, Meta(ge=0, le=1e7)]
+
+
+class DcsSettings(Record, frozen=True):
+    scripts: bool = True
+    """Run a `.miz`'s own triggers and scripts, as the mod `dcs_mission`."""
+    replace: dict[str, str] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    """For an embedded script's name, the working copy to run in its place."""
+    paths: dict[str, str] = {}  # noqa: RUF012
+    """For a folder that scripts name in `dofile` or `loadfile`, the folder here."""
+    folder: str | None = None
+    """The one folder that `io` and `lfs` may use. Without it, they are nil."""
+    types: str | None = None
+    """A TOML file that adds or corrects unit types."""
+    theatre: str = "Caucasus"
+    """The map, for a world that has no `.miz`."""
+
+
+class UnitType(Record, frozen=True):
+    kind: Kind
+    display_name: str = ""
+    attributes: tuple[str, ...] = ()
+    radar_range: _Amount = 0
+    weapon_range: _Amount = 0
+    ceiling: _Amount = 0
+    missiles: int = 0
+    shells: int = 0
+    deck: bool = False
+    length: _Amount = 6
+    width: _Amount = 3
+    height: _Amount = 3
+    max_speed: _Amount = 20
+    max_fuel: _Amount = 0
+
+
+class Stand(Record, frozen=True):
+    id: int
+    kind: int
+    x: float
+    z: float
+
+
+class Airfield(Record, frozen=True):
+    id: int
+    name: str
+    x: float
+    z: float
+    runways: tuple[float, ...]
+
+
+class Mgrs(Record, frozen=True):
+    zone: str
+    square: str
+    easting: float
+    northing: float
+
+
+class FileAttributes(Record, frozen=True):
+    mode: str
+    size: int
+    modification: int

@@ -1,0 +1,91 @@
+"""The files that scripts come from and may use, and whether any has been saved since."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from hardpoint import HardpointError, PluginHandle, read_text, suggest
+from hardpoint_plugins.dcs.miz import read_member
+from hardpoint_plugins.dcs.records import DcsSettings
+
+GRANTED = "granted/"
+"""What `lfs.writedir()` gives, so that no script learns the real path."""
+Stamp = tuple[int, int] | None
+
+
+class ScriptFiles:
+    def __init__(self, hp: PluginHandle, settings: DcsSettings) -> None:
+        self.settings = settings
+        self.miz: Path | None = None
+        self._hp = hp
+        self._read: dict[Path, Stamp] = {}
+        self._last_look: dict[Path, Stamp] = {}
+
+    def member(self, *names: str) -> str | None:
+        """From the `.miz` as it is now, so that a reload sees a saved one."""
+        if self.miz is None:
+            return None
+        self._read[self.miz] = _stamp(self.miz)
+        data = read_member(self.miz, names)
+        return None if data is None else read_text(data)
+
+    def replacement(self, name: str) -> Path | None:
+        given = next((path for key, path in self.settings.replace.items() if key.lower() == name.lower()), None)
+        return self._hp.path(given) if given else None
+
+    def script(self, name: str) -> str:
+        if path := self.replacement(name):
+            return self.from_disk(path)
+        text = self.member(f"l10n/DEFAULT/{name}", name)
+        if text is None:
+            raise HardpointError(f"the mission has no script '{name}'; give a copy with dcs.replace.")
+        return text
+
+    def from_disk(self, path: Path) -> str:
+        self._read[path] = _stamp(path)
+        try:
+            return read_text(path.read_bytes())
+        except OSError as error:
+            siblings = [each.name for each in path.parent.glob("*.lua")]
+            raise HardpointError(f"{path} cannot be read: {error.strerror}. {suggest(path.name, siblings)}") from None
+
+    def mapped(self, path: str) -> Path | None:
+        """A Lua file under one of `dcs.paths`, the longest first, or in the granted folder."""
+        wanted = _slashes(path)
+        for prefix in sorted(self.settings.paths, key=len, reverse=True):
+            start = _slashes(prefix).rstrip("/") + "/"
+            if wanted.lower().startswith(start.lower()) and wanted.lower().endswith(".lua"):
+                return self._inside(self.settings.paths[prefix], wanted[len(start) :])
+        return self.granted(path) if wanted.startswith(GRANTED) else None
+
+    def granted(self, path: str) -> Path | None:
+        folder = self.settings.folder
+        return self._inside(folder, _slashes(path).removeprefix(GRANTED.rstrip("/")).lstrip("/")) if folder else None
+
+    def saved(self) -> list[Path]:
+        """Those that have changed since they were read, and not since the last look."""
+        look, self._last_look = self._last_look, {path: _stamp(path) for path in self._read}
+        changed = [path for path, stamp in self._last_look.items() if stamp and stamp[0] and stamp != self._read[path]]
+        if not changed or look != self._last_look:
+            return []
+        self._read.update({path: self._last_look[path] for path in changed})
+        return changed
+
+    def _inside(self, folder: str, name: str) -> Path | None:
+        root = self._hp.path(folder)
+        path = self._hp.path(f"{root}/{name}")
+        with contextlib.suppress(OSError, ValueError):
+            if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+                return path
+        return None
+
+
+def _slashes(path: str) -> str:
+    return "/".join(filter(None, path.replace("\\", "/").split("/"))) + ("/" if path.endswith(("/", "\\")) else "")
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        return path.stat().st_size, path.stat().st_mtime_ns
+    except OSError:
+        return None

@@ -1,0 +1,130 @@
+import shutil
+
+import pytest
+
+from dcs_missions import play, said
+from hardpoint_plugins.world import Position
+from support import ROOT
+
+EVENTS = """
+    local names = {}
+    for name, id in pairs(world.event) do names[id] = name:sub(9) end
+    world.addEventHandler({ onEvent = function(_, event)
+      if event.initiator then env.info(names[event.id] .. " " .. event.initiator:getName()) end
+    end })
+"""
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("timer.getAbsTime()", "28800"),
+        ("Unit.getByName('Tank'):getGroup():getName()", "Column"),
+        ("Unit.getByName('Tank') == Group.getByName('Column'):getUnit(1)", "true"),
+        ("Unit.getName({ id_ = Unit.getByName('Tank').id_ })", "Tank"),
+        ("getmetatable(Group.getByName('Column')) == Group", "true"),
+        ("(pcall(function() Unit.getByName('Tank').note = 1 end))", "false"),
+        ("Unit.getByName('Huey')", "nil"),
+        ("Unit.getByName('Late'):isActive()", "false"),
+        ("Unit.getByName('Tank'):hasAttribute('Tanks')", "true"),
+        ("Unit.getByName('Jet'):inAir()", "true"),
+        ("#coalition.getGroups(coalition.side.RED, Group.Category.GROUND)", "3"),
+        ("('%.6f %.6f'):format(coord.LOtoLL({ x = 0, y = 0, z = 0 }))", "45.129497 34.265515"),
+        ("('%.0f'):format(coord.LLtoLO(coord.LOtoLL({ x = 1234, y = 0, z = 0 })).x)", "1234"),
+        ("coord.LLtoMGRS(48.8582, 2.2945).UTMZone .. coord.LLtoMGRS(48.8582, 2.2945).MGRSDigraph", "31UDQ"),
+        ("('%.4f %.4f'):format(coord.MGRStoLL(coord.LLtoMGRS(-33.8568, 151.2153)))", "-33.8568 151.2153"),
+        ("Airbase.getByName('Batumi'):getID()", "22"),
+        ("trigger.misc.getZone('Gate').point.z", "500"),
+        ("country.id.THE_NETHERLANDS", "10"),
+        ("world.event.S_EVENT_MARK_REMOVE", "nil"),
+        ("Group.getByName('Radar'):getController():getDetectedTargets(4)[1].object:getName()", "Jet"),
+        ("#Group.getByName('Eyes'):getController():getDetectedTargets()", "2"),
+        ("net.json2lua(net.lua2json({ a = { 7 } })).a[1]", "7"),
+        ("loadstring('return Unit ~= nil')()", "true"),
+        ("io or lfs or require or python or hp", "nil"),
+        ("getfenv(Unit.getName) == _G and getfenv(0) == _G and getfenv(2) == _G", "true"),
+        ("(pcall(setfenv, Unit.getName, {}))", "false"),
+        ("debug.getinfo(1).func or debug.sethook", "nil"),
+        ("(loadstring('\\27Lua'))", "nil"),
+    ],
+)
+def test_a_call_has_its_documented_meaning(rig, expression, value):
+    play(rig, f"env.info(tostring({expression}))")
+    assert said(rig) == [value]
+
+
+def test_a_timer_runs_at_the_absolute_time_it_returns(rig):
+    script = """
+        timer.scheduleFunction(function(word, now) env.info(word .. now); return now < 5 and now + 2 or nil end, "t", 1)
+        timer.removeFunction(timer.scheduleFunction(env.info, "never", 1))
+        timer.scheduleFunction(function() return 0 end, nil, 0)
+    """
+    play(rig, script).advance(10)
+    assert said(rig) == ["t1", "t3", "t5"]
+
+
+def test_spawning_exploding_and_joining_raise_events(rig):
+    script = """
+    coalition.addGroup(country.id.USA, Group.Category.GROUND,
+      { name = "New", units = { { name = "N", type = "Hummer", x = 7000, y = 0 } } })
+    timer.scheduleFunction(function()
+      trigger.action.explosion({ x = 7000, y = 0, z = 0 }, 100)
+      Unit.getByName("EWR"):destroy()
+    end, nil, 1)
+    """
+    host = play(rig, EVENTS + script)
+    host.advance(2)
+    host.use("world").join("Ann", "Huey")
+    host.advance(1)
+    assert said(rig) == ["BIRTH N", "DEAD N", "UNIT_LOST N", "BIRTH Huey", "PLAYER_ENTER_UNIT Huey"]
+    assert host.use("world").unit("EWR") is None
+
+
+def test_a_route_order_is_obeyed_and_a_landing_is_an_event(rig):
+    script = """
+    local points = { { x = -6000, y = 0 }, { x = -5000, y = 0, speed = 100, type = "Land" } }
+    Group.getByName("Jets"):getController():setTask({ id = "Mission", params = { route = { points = points } } })
+    """
+    host = play(rig, EVENTS + script)
+    host.advance(30)
+    assert host.use("world").unit("Jet").position == Position(-5000, 0, 0)
+    assert said(rig) == ["LAND Jet"]
+
+
+def test_a_scripts_laser_guides_the_python_seeker(rig):
+    shutil.copytree(ROOT / "mods" / "seeker", rig.mods / "seeker")
+    host = play(rig, 'Spot.createLaser(Unit.getByName("JTAC"), nil, Unit.getByName("EWR"):getPoint(), 1688)')
+    host.advance(60)
+    assert host.use("designations").get("JTAC").code == 1688
+    assert host.use("world").unit("EWR") is None
+
+
+def test_a_groups_menu_reaches_a_player_who_joins_later(rig):
+    script = """
+        local section = missionCommands.addSubMenuForGroup(6, "Troops")
+        missionCommands.addCommandForGroup(6, "Load", section, function(count)
+          trigger.action.outTextForGroup(6, count .. " aboard", 5)
+          missionCommands.removeItemForGroup(6, section)
+        end, 8)
+    """
+    host = play(rig, script)
+    host.use("world").join("Ann", "Huey")
+    host.advance(1)
+    host.use("ui").click("Ann", ["Troops", "Load"])
+    host.advance(1)
+    assert [(each.player, each.text) for each in rig.events("message")] == [("Ann", "8 aboard")]
+    with pytest.raises(Exception, match="Troops"):
+        host.use("ui").click("Ann", ["Troops", "Load"])
+
+
+def test_an_unknown_type_warns_once_and_a_users_file_describes_one(rig):
+    rig.write("types.toml", 'Mine = { kind = "vehicle", attributes = ["EWR"] }')
+    script = """
+        for index, type in ipairs({ "Odd", "Odd", "Mine" }) do
+          local group = coalition.addGroup(0, 2, { units = { { type = type, x = index, y = 0 } } })
+          env.info(tostring(group:getUnit(1):hasAttribute(type == "Odd" and "Ground Units" or "EWR")))
+        end
+    """
+    play(rig, script, settings={"dcs.types": "types.toml"})
+    assert said(rig) == ["true"] * 3
+    assert ["'Odd'" in text for text in rig.warnings()] == [True]
