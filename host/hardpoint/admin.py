@@ -22,6 +22,8 @@ class Admin:
     ) -> None:
         self.real_time = real_time
         """Whether the host is being run in real time, for people to watch."""
+        self.watching = False
+        """Whether saved files are to take effect."""
         self.dry = False
         """Whether the host was started only to be checked. Then open no port, reach no server and write no file."""
         self.tell = tell

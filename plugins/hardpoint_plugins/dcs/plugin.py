@@ -67,19 +67,19 @@ class DcsPlugin:
 
     @hookimpl
     def on_tick(self) -> None:
-        if self._has_scripts and time.monotonic() >= self._next_look:
+        if self._files.readers and self._hp.admin.watching and time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + LOOK_EVERY
             if saved := self._files.saved():
-                self._hp.post(partial(self._reload, self._files.miz in saved))
+                self._hp.post(partial(self._reload, saved))
 
     @cached_property
     def _catalogue(self) -> Catalogue:
         types = self._files.settings.types
         return Catalogue(self._hp.path(types) if types else None, self._hp.warn)
 
-    def _reload(self, mission_saved: bool) -> None:
+    def _reload(self, saved: list[Path]) -> None:
         """The world runs on as it is, and gains the live units that are new in the file."""
-        if mission_saved and (file := self._files.miz):
+        if (file := self._files.miz) and file in saved:
             try:
                 units = scenario_of(read_miz(file), str(file), self._catalogue, self._hp.warn).units
             except MissionError as error:
@@ -89,4 +89,7 @@ class DcsPlugin:
                 if unit.name not in self._unit_names and not (unit.seat or unit.late):
                     self._unit_names.add(unit.name)
                     self._hp.use("world").spawn(unit)
-        self._hp.admin.reload(MOD)
+        readers = {mod for path in saved for mod in self._files.readers.get(path, ())}
+        for mod in self._hp.admin.mods():
+            if mod.id in readers and mod.status != "disabled":
+                self._hp.admin.reload(mod.id)

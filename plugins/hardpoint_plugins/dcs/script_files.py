@@ -20,12 +20,14 @@ class ScriptFiles:
         self._hp = hp
         self._read: dict[Path, Stamp] = {}
         self._last_look: dict[Path, Stamp] = {}
+        self.readers: dict[Path, set[str]] = {}
+        """The mods that have read each file."""
 
     def member(self, *names: str) -> str | None:
         """From the `.miz` as it is now, so that a reload sees a saved one."""
         if self.miz is None:
             return None
-        self._read[self.miz] = _stamp(self.miz)
+        self._note(self.miz)
         data = read_member(self.miz, names)
         return None if data is None else read_text(data)
 
@@ -42,7 +44,7 @@ class ScriptFiles:
         return text
 
     def from_disk(self, path: Path) -> str:
-        self._read[path] = _stamp(path)
+        self._note(path)
         try:
             return read_text(path.read_bytes())
         except OSError as error:
@@ -70,6 +72,12 @@ class ScriptFiles:
             return []
         self._read.update({path: self._last_look[path] for path in changed})
         return changed
+
+    def _note(self, path: Path) -> None:
+        # A later reader leaves the first stamp, so that an earlier one still hears of the save.
+        self._read.setdefault(path, _stamp(path))
+        if mod := self._hp.caller():
+            self.readers.setdefault(path, set()).add(mod)
 
     def _inside(self, folder: str, name: str) -> Path | None:
         root = self._hp.path(folder)

@@ -128,3 +128,58 @@ def test_an_unknown_type_warns_once_and_a_users_file_describes_one(rig):
     play(rig, script, settings={"dcs.types": "types.toml"})
     assert said(rig) == ["true"] * 3
     assert ["'Odd'" in text for text in rig.warnings()] == [True]
+
+
+def test_marks_and_drawings_are_the_hosts_and_can_be_removed(rig):
+    script = """
+        local here, red = { x = 10, y = 0, z = 20 }, { 1, 0, 0, 1 }
+        trigger.action.markToCoalition(1, "Ours", here, coalition.side.BLUE)
+        trigger.action.circleToAll(-1, 2, here, 300, red, red, 1)
+        trigger.action.textToAll(-1, 3, here, red, red, 12, true, "Words")
+        trigger.action.markToAll(4, "Gone", here)
+        trigger.action.removeMark(4)
+    """
+    marks = play(rig, script).use("ui").marks()
+    assert [(mark.side, mark.text, mark.color) for mark in marks] == [
+        ("blue", "Ours", "yellow"),
+        (None, "", "red"),
+        (None, "Words", "red"),
+    ]
+    assert marks[1].shapes[0].radius == 300
+
+
+@pytest.mark.parametrize(
+    ("volume", "found"),
+    [
+        ("SPHERE, params = { point = { x = 0, y = 0, z = 0 }, radius = 1000 }", ["Tank", "JTAC"]),
+        ("BOX, params = { min = { x = 500, y = -9, z = -9 }, max = { x = 4000, y = 9, z = 9 } }", ["JTAC", "EWR"]),
+        ("SEGMENT, params = { from = { x = 2000, y = 0, z = 0 }, to = { x = 4000, y = 0, z = 0 } }", ["EWR"]),
+    ],
+)
+def test_a_search_finds_the_live_units_in_its_volume(rig, volume, found):
+    play(rig, f"world.searchObjects(1, {{ id = world.VolumeType.{volume} }}, function(u) env.info(u:getName()) end)")
+    assert said(rig) == found
+
+
+def test_land_is_the_worlds_terrain(rig):
+    script = """
+        local low, high = { x = 0, y = 0, z = 0 }, { x = 20000, y = 0, z = 0 }
+        env.info(land.getHeight({ x = 5000, y = 700 }))
+        env.info(tostring(land.isVisible(low, high)))
+        local hit = land.getIP({ x = 5000, y = 3000, z = 700 }, { x = 0.001, y = -1, z = 0 }, 5000)
+        env.info(hit.y)
+    """
+    height = play(rig, script, settings={"world.terrain": {"hills": 400}}).use("world").height(5000, 700)
+    ground, visible, hit = said(rig)
+    assert height > 0
+    assert (float(ground), visible, float(hit)) == (pytest.approx(height), "false", pytest.approx(height, abs=3))
+
+
+def test_a_warehouse_keeps_count(rig):
+    script = """
+        Airbase.getByName("Batumi"):getWarehouse():addItem("UH-1H", 3)
+        Warehouse.getByName("Batumi"):removeItem("UH-1H", 1)
+        env.info(Warehouse.getByName("Batumi"):getInventory().aircraft["UH-1H"])
+    """
+    play(rig, script)
+    assert said(rig) == ["2"]

@@ -1,3 +1,5 @@
+import pytest
+
 from dcs_missions import play, said, write_miz
 from support import hardpoint
 
@@ -106,3 +108,43 @@ def test_a_mod_gets_the_environment_and_hp_and_runs_its_scripts_in_order(rig):
     rig.write("mods/m/second.lua", "hp.log(Shared)")
     play(rig, "")
     assert rig.logs("m") == ["T-90"]
+
+
+@pytest.mark.parametrize(("watch", "logs"), [(True, ["one", "another"]), (False, ["one"])])
+def test_saving_a_mapped_file_reloads_only_the_mod_that_read_it(rig, watch, logs):
+    rig.write("lib/tool.lua", "hp.log('one')")
+    rig.write("mods/m/mod.toml", 'api = "dcs"\nscripts = ["main.lua"]')
+    rig.write("mods/m/main.lua", "dofile('C:/lib/tool.lua')")
+    play(rig, "env.info('mission')", settings={"dcs.paths": {"C:/lib": "lib"}}, watch=watch)
+    rig.write("lib/tool.lua", "hp.log('another')")
+    rig.idle(0.6)
+    rig.until(lambda: len(rig.logs("m")) >= len(logs))
+    assert (rig.logs("m"), said(rig)) == (logs, ["mission"])
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("c_group_alive(1) and c_unit_alive(4) and c_group_dead(3)", True),
+        ("c_unit_in_zone(1, 4)", False),
+        ("c_all_of_coalition_out_zone('red', 4)", True),
+        ("c_unit_altitude_higher(5, 1000) and c_unit_speed_lower(1, 11)", True),
+        ("c_flag_equals(7, 3) and c_flag_more_flag(7, 8) and c_flag_is_false(8)", True),
+        ("c_time_since_flag(7, 60)", False),
+        ("c_predicate('return Unit.getByName(\"Tank\") ~= nil')", True),
+        ("c_missile_in_zone(1, 4)", False),
+    ],
+)
+def test_a_triggers_condition(rig, condition, holds):
+    host = play(rig, "trigger.action.setUserFlag(7, 3)", [("once", condition, "a_set_flag('held')")])
+    host.advance(2)
+    assert (host.use("dcs").flag("held"), said(rig)) == (holds, [])
+
+
+def test_a_triggers_radio_item_sets_its_flag(rig):
+    host = play(rig, "", [("once", "true", "a_add_radio_item_for_coalition('blue', 'Go', 9, 5)")])
+    host.use("world").join("Ann", "Huey")
+    host.advance(2)
+    host.use("ui").click("Ann", ["Go"])
+    host.advance(1)
+    assert host.use("dcs").flag("9") == 5
