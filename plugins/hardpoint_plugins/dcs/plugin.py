@@ -51,6 +51,7 @@ class DcsPlugin:
     @hookimpl
     def on_start(self) -> None:
         hp = self._hp
+        self._files.warn_of_useless_settings()
         hp.provide("dcs", Dcs(hp, self._files, lambda: self._catalogue, self._theatre))
         hp.offer_lua_api("dcs", Path(hardpoint_lua.__file__).with_name("dcs") / "api")
         if self._has_scripts and self._files.settings.scripts:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import zipfile
 from pathlib import Path
 
 from hardpoint import HardpointError, PluginHandle, read_text, suggest
@@ -22,6 +23,18 @@ class ScriptFiles:
         self._last_look: dict[Path, Stamp] = {}
         self.readers: dict[Path, set[str]] = {}
         """The mods that have read each file."""
+
+    def warn_of_useless_settings(self) -> None:
+        folders = [*self.settings.paths.values(), *filter(None, [self.settings.folder])]
+        for folder in folders:
+            if not self._hp.path(folder).is_dir():
+                self._hp.warn(f"the folder '{folder}' in the dcs settings does not exist. Make it, or mend its name.")
+        if self.miz and self.settings.replace:
+            with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self.miz) as archive:
+                embedded = [Path(name).name.lower() for name in archive.namelist()]
+                for name in self.settings.replace:
+                    if name.lower() not in embedded:
+                        self._hp.warn(f"dcs.replace names '{name}', which the mission lacks. {suggest(name, embedded)}")
 
     def member(self, *names: str) -> str | None:
         """From the `.miz` as it is now, so that a reload sees a saved one."""

@@ -148,3 +148,20 @@ def test_a_triggers_radio_item_sets_its_flag(rig):
     host.use("ui").click("Ann", ["Go"])
     host.advance(1)
     assert host.use("dcs").flag("9") == 5
+
+
+def test_a_seated_player_is_announced_once_to_each_start(rig):
+    script = "world.addEventHandler({ onEvent = function(_, event) if event.id == 20 then env.info('in') end end })"
+    host = play(rig, script, settings={"world.players": {"Ann": "Huey"}})
+    host.advance(1)
+    assert said(rig) == ["in"]
+    host.reload("dcs_mission")
+    host.advance(1)
+    assert said(rig) == ["in", "in"]
+
+
+def test_a_setting_that_leads_nowhere_is_a_warning(rig):
+    play(rig, "", settings={"dcs.replace": {"scirpt.lua": "work.lua"}, "dcs.folder": "svaes"})
+    folder, script = rig.warnings()
+    assert "'svaes'" in folder
+    assert "Did you mean 'script.lua'?" in script

@@ -82,8 +82,23 @@ hp.on("unit_destroyed", function(event)
   fire_for(unit, E.S_EVENT_DEAD, E.S_EVENT_UNIT_LOST)
 end)
 
+-- Scripts build a player's menus on these events, so those who sat down before a reload are announced again.
+local unannounced = {}
+for _, player in ipairs(world.players()) do
+  unannounced[player] = true
+end
+
+hp.after(0, function()
+  for _, player in ipairs(world.players()) do
+    if unannounced[player] then
+      fire_for(entities.adopt(world.player(player).name), E.S_EVENT_BIRTH, E.S_EVENT_PLAYER_ENTER_UNIT)
+    end
+  end
+end)
+
 hp.on("player_joined", function(event)
   local unit = entities.adopt(event.unit)
+  unannounced[event.player] = nil
   if unit then
     fire_for(unit, E.S_EVENT_PLAYER_ENTER_UNIT)
   end
