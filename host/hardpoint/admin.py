@@ -18,7 +18,13 @@ class Admin:
     """A plugin calls `reload`, `set_enabled` and `evaluate` between frames, from `hp.post`."""
 
     def __init__(
-        self, kernel: Kernel, mods: ModManager, saves: Saves, real_time: bool, tell: Callable[[str], object]
+        self,
+        kernel: Kernel,
+        mods: ModManager,
+        saves: Saves,
+        real_time: bool,
+        tell: Callable[[str], object],
+        stop: Callable[[], None],
     ) -> None:
         self.real_time = real_time
         """Whether the host is being run in real time, for people to watch."""
@@ -28,6 +34,7 @@ class Admin:
         """Whether the host was started only to be checked. Then open no port, reach no server and write no file."""
         self.tell = tell
         """Shows text to whoever started the host, and to nobody else: it is no event, so it can hold a secret."""
+        self._stop = stop
         self._kernel = kernel
         self._mods = mods
         self._saves = saves
@@ -57,6 +64,10 @@ class Admin:
             events.listeners = [each for each in events.listeners if each is not listener]
 
         return Handle(cancel)
+
+    def stop(self) -> None:
+        """End the run after this frame."""
+        self._stop()
 
     def reload(self, mod: str | None = None) -> None:
         """Take in every change on disk now. A `mod` that is named reloads even if it has not changed."""

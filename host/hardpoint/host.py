@@ -52,7 +52,7 @@ class Host:
         self._mods = ModManager(self._kernel, Lifecycle(self._kernel, hooks, self._persistence, self._monitor))
         self._saves = Saves(self._kernel, mission, self._mods, watch, self._plugins.change_settings)
         self._watcher = self._saves.watcher
-        self._admin = Admin(self._kernel, self._mods, self._saves, real_time, tell)
+        self._admin = Admin(self._kernel, self._mods, self._saves, real_time, tell, self.stop)
         self._admin.watching = watch
         self._busy = self._closed = self._stop_requested = False
 

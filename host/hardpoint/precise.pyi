@@ -91,6 +91,8 @@ class MarkOptionsDict(TypedDict):
     text: NotRequired[str]
     color: NotRequired[Literal["red", "blue", "grey", "green", "yellow", "orange", "white", "black"]]
     shapes: NotRequired[Sequence[ShapeLike]]
+    author: NotRequired[str | None]
+    """The player who placed it, if one did."""
 
 MarkOptionsLike: TypeAlias = MarkOptions | MarkOptionsDict | dict[str, DeclaredKeysAndTypes]
 
@@ -361,11 +363,11 @@ class PictureService(Picture):
         """`f(request)` is asked before each change. It refuses by returning false, or the reason as text."""
     def chat(self, side: Literal["red", "blue", "neutral"], sender: str, text: str, /) -> None:
         """Speak as a controller, to that side's players and controllers."""
-    def say(self, player: str, text: str, /) -> None:
-        """Speak as a player, to that side's controllers."""
+    def say(self, player: str, text: str, side: Literal["red", "blue", "neutral"] | None = ..., /) -> None:
+        """Speak as a player, to that side's controllers. A player who is in no unit needs a `side`."""
 
 class ReconService(Recon):
-    """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player."""
+    """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player. The name of any unit from a recording or a live game will do for a player's."""
     def start(self, player: str, /) -> bool:
         """Scan, in place of any earlier scan, and refresh from then on. False if it is refused."""
     def stop(self, player: str, /) -> bool:
@@ -395,6 +397,8 @@ class UiService(Ui):
         """Add a menu entry that calls `f(player)`. The path is a list of labels, or "Section/Entry"."""
     def menus(self, player: str, /) -> tuple[MenuItem, ...]:
         """The menu tree that a player sees."""
+    def menu_changes(self, /) -> int:
+        """A count that rises whenever any menu entry comes or goes."""
     def click(self, player: str, path: str | Sequence[str], /) -> None:
         """Press an entry as that player would."""
 
@@ -411,19 +415,23 @@ class WorldService(World):
     def spawn(self, unit: UnitSpecLike, /) -> Unit:
         """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
     def move(self, name: str, position: PointLike, heading: float | None = ..., /) -> bool:
-        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live."""
+        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored."""
     def route(self, name: str, waypoints: Sequence[WaypointLike], options: RouteOptionsLike | None = ..., /) -> bool:
-        """Give a unit a new route; an empty one halts it. False if it is not live."""
+        """Give a unit a new route; an empty one halts it. False if it is not live, or is mirrored."""
     def steer(self, name: str, position: PointLike, velocity: PositionLike, heading: float, /) -> bool:
-        """Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live."""
+        """Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored."""
     def waypoints_reached(self, name: str, /) -> int | None:
         """How many of its present route's waypoints a live unit has reached."""
     def destroy(self, name: str, /) -> bool:
-        """False if the unit is not live."""
+        """False if the unit is not live, or is mirrored."""
     def spawned_as(self, name: str, /) -> UnitSpec | None:
         """How a live unit was described when it appeared."""
     def is_dead(self, name: str, /) -> bool:
         """Whether a unit of this name was live, and is no longer."""
+    def is_mirrored(self, name: str, /) -> bool:
+        """Whether a recording or a live game controls this unit, so that mods cannot change it."""
+    def projection(self, /) -> str | None:
+        """The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth."""
     def height(self, x: float, z: float, /) -> float:
         """The ground's height above sea level."""
     def visible(self, a: PointLike, b: PointLike, /) -> bool:

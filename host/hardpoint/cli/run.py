@@ -1,5 +1,6 @@
 """`hardpoint run`."""
 
+from functools import cached_property
 from typing import Any
 
 import click
@@ -7,20 +8,36 @@ import click
 from hardpoint.cli.options import run_options
 
 
-@click.command()
+class _WithPluginFlags(click.Command):
+    """Adds the click options in the `hardpoint.flags` entry-point group. Each gives an `ID.KEY=VALUE`, or None."""
+
+    @cached_property
+    def _flags(self) -> list[click.Parameter]:
+        from importlib import metadata
+
+        return [entry.load() for entry in metadata.entry_points(group="hardpoint.flags")]
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        *own, help = super().get_params(ctx)
+        return [*own, *self._flags, help]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        given = [ctx.params.pop(str(flag.name)) for flag in self._flags]
+        ctx.params["settings"] += tuple(filter(None, given))
+        return super().invoke(ctx)
+
+
+@click.command(cls=_WithPluginFlags)
 @click.argument("path")
 @run_options
 @click.option("--profile", is_flag=True, help="End by printing time and memory per mod, handler and system.")
-@click.option("--no-console", is_flag=True, help="Do not serve the web console.")
-def run(fast: bool, speed: float | None, no_console: bool, **options: Any) -> None:
-    """Run the mission at PATH: a folder with a mission.toml, or a .miz file.
+def run(fast: bool, speed: float | None, **options: Any) -> None:
+    """Run the mission at PATH: a folder with a mission.toml, or a file that a plugin opens (.miz, .acmi).
 
     Mods and settings reload when they are saved. Ctrl-C stops. With --systems and no --for, it only starts.
     """
     if fast and speed is not None:
         raise click.UsageError("give --fast or --speed, not both.")
-    if no_console:
-        options["settings"] += ("console.enabled=false",)
     from hardpoint.cli.session import run_session
 
     raise SystemExit(run_session(speed=None if fast else speed or 1.0, **options))

@@ -16,6 +16,7 @@
 ---@alias hardpoint.Mode "global"|"mono_radar"
 ---@alias hardpoint.Symbol "unknown"|"friend"|"neutral"|"suspect"|"hostile"
 ---@alias hardpoint.Colour "red"|"blue"|"grey"|"green"|"yellow"|"orange"|"white"|"black"
+---@alias hardpoint.Fate "destroyed"|"vacated"|"removed"
 
 ---@class hardpoint.Airfield
 ---@field id integer
@@ -150,6 +151,7 @@
 ---@field shapes hardpoint.Shape[]
 ---@field side? hardpoint.Side
 ---@field player? string
+---@field author? string
 
 ---A mark was drawn.
 ---@class hardpoint.MarkAdded
@@ -162,6 +164,7 @@
 ---@field shapes hardpoint.Shape[]
 ---@field side? hardpoint.Side
 ---@field player? string
+---@field author? string
 
 ---@class hardpoint.MarkOptions
 ---@field side? hardpoint.Side
@@ -170,6 +173,8 @@
 ---@field text? string
 ---@field color? hardpoint.Colour
 ---@field shapes? hardpoint.Shape[]
+---The player who placed it, if one did.
+---@field author? string
 
 ---A mark was removed or replaced, or its mod went.
 ---@class hardpoint.MarkRemoved
@@ -361,6 +366,10 @@
 ---@field moved_targets hardpoint.Target[]
 ---@field lost_targets hardpoint.Target[]
 
+---A live game changed or restarted its mission. Designations, marks and scans are gone. The first is no event.
+---@class hardpoint.RoundStarted
+---@field round integer
+
 ---@class hardpoint.RouteOptions
 ---Go round the route again and again.
 ---@field loop? boolean
@@ -444,14 +453,14 @@
 ---@field group string
 ---@field detection_range number
 
----A unit was destroyed, or was a seat that its player left.
+---A unit was destroyed, or was a seat that its player left, or was `removed` by a recording or a live game.
 ---@class hardpoint.UnitDestroyed
 ---@field unit string
 ---@field side hardpoint.Side
 ---@field kind hardpoint.Kind
 ---@field type string
 ---@field position hardpoint.Position
----@field reason "destroyed"|"vacated"
+---@field reason hardpoint.Fate
 
 ---A unit must match every key that is given.
 ---@class hardpoint.UnitFilter
@@ -522,6 +531,9 @@
 ---@field z number
 ---@field speed? number
 ---@field above_ground? boolean
+
+---The recording is over, and the run ends with this frame.
+---@class hardpoint.WorldEnded
 
 ---A circle, or with `corners` a polygon.
 ---@class hardpoint.Zone
@@ -848,12 +860,14 @@ function picture.veto(f) end
 ---@param text string
 function picture.chat(side, sender, text) end
 
----Speak as a player, to that side's controllers.
+---Speak as a player, to that side's controllers. A player who is in no unit needs a `side`.
 ---@param player string
 ---@param text string
-function picture.say(player, text) end
+---@param side? hardpoint.Side
+function picture.say(player, text, side) end
 
----Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player.
+---Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player. The
+---name of any unit from a recording or a live game will do for a player's.
 ---@class hardpoint.ReconService
 local recon = {}
 
@@ -932,6 +946,10 @@ function ui.menu(path, f, options) end
 ---@return hardpoint.MenuItem[]
 function ui.menus(player) end
 
+---A count that rises whenever any menu entry comes or goes.
+---@return integer
+function ui.menu_changes() end
+
 ---Press an entry as that player would.
 ---@param player string
 ---@param path string|string[]
@@ -965,21 +983,21 @@ function world.read(names) end
 ---@return hardpoint.Unit
 function world.spawn(unit) end
 
----Put a unit somewhere else; it carries on to its next waypoint. False if it is not live.
+---Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored.
 ---@param name string
 ---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@param heading? number
 ---@return boolean
 function world.move(name, position, heading) end
 
----Give a unit a new route; an empty one halts it. False if it is not live.
+---Give a unit a new route; an empty one halts it. False if it is not live, or is mirrored.
 ---@param name string
 ---@param waypoints (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]
 ---@param options? hardpoint.RouteOptions
 ---@return boolean
 function world.route(name, waypoints, options) end
 
----Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live.
+---Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored.
 ---@param name string
 ---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@param velocity hardpoint.Position
@@ -992,7 +1010,7 @@ function world.steer(name, position, velocity, heading) end
 ---@return integer?
 function world.waypoints_reached(name) end
 
----False if the unit is not live.
+---False if the unit is not live, or is mirrored.
 ---@param name string
 ---@return boolean
 function world.destroy(name) end
@@ -1006,6 +1024,15 @@ function world.spawned_as(name) end
 ---@param name string
 ---@return boolean
 function world.is_dead(name) end
+
+---Whether a recording or a live game controls this unit, so that mods cannot change it.
+---@param name string
+---@return boolean
+function world.is_mirrored(name) end
+
+---The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth.
+---@return string?
+function world.projection() end
 
 ---The ground's height above sea level.
 ---@param x number
@@ -1147,6 +1174,8 @@ function hp.migrate(version, f) end
 ---@overload fun(event: "unit_destroyed", f: fun(event: hardpoint.UnitDestroyed)): hardpoint.Handle
 ---@overload fun(event: "player_joined", f: fun(event: hardpoint.PlayerJoined)): hardpoint.Handle
 ---@overload fun(event: "player_left", f: fun(event: hardpoint.PlayerLeft)): hardpoint.Handle
+---@overload fun(event: "round_started", f: fun(event: hardpoint.RoundStarted)): hardpoint.Handle
+---@overload fun(event: "world_ended", f: fun(event: hardpoint.WorldEnded)): hardpoint.Handle
 ---@overload fun(event: "stop", f: fun()): hardpoint.Handle
 function hp.on(event, f) end
 

@@ -38,6 +38,11 @@ class DesignationsPlugin:
         self._lasing.update()
 
     @hookimpl
+    def on_round_started(self) -> None:
+        for designator in list(self._registry.reports):
+            self._registry.remove(designator, "removed")
+
+    @hookimpl
     def on_settings(self) -> None:
         self._registry.settings = self._hp.settings_as(DesignationSettings)
         self._sweeper.cancel()

@@ -26,7 +26,7 @@ class PicturePlugin:
     def on_start(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._collector = Collector(hp.use("world"), hp.settings_as(PictureSettings), hp.hooks.watch_picture())
-        hp.provide("picture", Picture(hp, self._collector, self._terrain))
+        hp.provide("picture", Picture(hp, self._collector, lambda: self._terrain))
 
     @hookimpl
     def on_settings(self) -> None:

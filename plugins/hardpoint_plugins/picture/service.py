@@ -21,7 +21,7 @@ View = tuple[Side, str | None]
 class Picture:
     """What each side's radars see, and the talk between its controllers and players."""
 
-    def __init__(self, hp: PluginHandle, collector: Collector, terrain: Terrain) -> None:
+    def __init__(self, hp: PluginHandle, collector: Collector, terrain: Callable[[], Terrain]) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
         self._ui: Ui = hp.use("ui")
@@ -40,7 +40,7 @@ class Picture:
             self._cycle, self._views = self._collector.cycles, {}
         if (side, radar) not in self._views:
             labels = self._labels.get((side, radar), {})
-            self._views[side, radar] = compute_view(self._collector.units(), self._terrain, side, radar, labels)[0]
+            self._views[side, radar] = compute_view(self._collector.units(), self._terrain(), side, radar, labels)[0]
         return self._views[side, radar]
 
     def mode(self) -> Mode:
@@ -73,12 +73,13 @@ class Picture:
         self._hp.emit(Chat(side, sender, "controller", text))
         self._ui.message(f"{sender}: {text}", MessageOptions(side=side))
 
-    def say(self, player: str, text: Line) -> None:
-        """Speak as a player, to that side's controllers."""
+    def say(self, player: Name, text: Line, side: Side | None = None) -> None:
+        """Speak as a player, to that side's controllers. A player who is in no unit needs a `side`."""
         unit = self._world.player(player)
-        if unit is None:
+        side = unit.side if unit else side
+        if side is None:
             raise HardpointError(f"there is no player '{player}'. {suggest(player, self._world.players())}")
-        self._hp.emit(Chat(unit.side, player, "player", text))
+        self._hp.emit(Chat(side, player, "player", text))
 
     def _forget(self, unit: str) -> None:
         for labels in self._labels.values():

@@ -47,3 +47,7 @@ class ReconPlugin:
     @hookimpl
     def on_unit_destroyed(self, event: UnitDestroyed) -> None:
         self._recon._unit_died(event.unit)
+
+    @hookimpl
+    def on_round_started(self) -> None:
+        self._recon._start_round()

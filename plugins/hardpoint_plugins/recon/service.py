@@ -22,7 +22,10 @@ from hardpoint_plugins.world import Name, Unit, World
 
 
 class Recon:
-    """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player."""
+    """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player.
+
+    The name of any unit from a recording or a live game will do for a player's.
+    """
 
     def __init__(self, hp: PluginHandle, world: World, ui: Ui, settings: ReconSettings) -> None:
         self._hp = hp
@@ -49,6 +52,7 @@ class Recon:
             )
             return False
         self._before_change(player)
+        self._layers_on.setdefault(player, frozenset())
         if earlier := self._scans.get(player):
             self._erase(earlier)
         elif not self._on(player):
@@ -113,7 +117,7 @@ class Recon:
         """Add a layer, which goes when your mod does."""
         return self._layers.add(name, options)
 
-    # The plugin calls the next five. Their names keep them out of the service.
+    # The plugin calls the next six. Their names keep them out of the service.
 
     def _tick(self) -> None:
         if self._scans:
@@ -132,9 +136,17 @@ class Recon:
         self._update_menu(player)
 
     def _unit_died(self, name: str) -> None:
+        if name in self._scans and not (self._world.player(name) or self._world.is_mirrored(name)):
+            self.stop(name)
         for scan in self._scans.values():
             if name in scan.farps and scan.auto_refresh:
                 self._scanner.lose_farp(scan, name)
+
+    def _start_round(self) -> None:
+        for player in [player for player, scan in self._scans.items() if scan.announced]:
+            self.stop(player)
+        self._layers_on = dict.fromkeys(self._layers_on, frozenset())
+        self._update_menus()
 
     def _configure(self, settings: ReconSettings) -> None:
         self._scanner.settings = settings
@@ -149,8 +161,8 @@ class Recon:
         return self._layers_on.get(player, frozenset()).intersection(self._layers.by_name)
 
     def _unit_of(self, player: str) -> Unit:
-        unit = self._world.player(player)
-        if unit is None:
+        unit = self._world.player(player) or (self._world.is_mirrored(player) and self._world.unit(player))
+        if not unit:
             raise HardpointError(f"there is no player '{player}'. {suggest(player, self._world.players())}")
         return unit
 

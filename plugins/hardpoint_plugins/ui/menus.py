@@ -31,7 +31,8 @@ def read_path(path: str | Path) -> Path:
 
 class Menus:
     def __init__(self, hp: PluginHandle) -> None:
-        self._entries: Holdings[tuple[object, ...], _Entry] = hp.holdings("menu entries")
+        self.changes = 0
+        self._entries: Holdings[tuple[object, ...], _Entry] = hp.holdings("menu entries", self._count_change)
         self._serials = itertools.count()
 
     def add(self, owner: str, path: Path, press: Callable[[str], object], options: MenuOptions) -> Handle:
@@ -56,6 +57,9 @@ class Menus:
     def _visible(self, unit: Unit) -> list[_Entry]:
         entries = [entry for entry in self._entries.values() if entry.options.includes(unit.player, unit.side)]
         return sorted(entries, key=lambda entry: (entry.options.order, entry.serial))
+
+    def _count_change(self, *change: object) -> None:
+        self.changes += 1
 
     def _remove(self, key: tuple[object, ...], entry: _Entry) -> None:
         if self._entries.get(key) is entry:

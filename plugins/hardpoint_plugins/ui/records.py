@@ -67,6 +67,8 @@ class MarkOptions(Audience, frozen=True, kw_only=True):
     text: Text = ""
     color: Colour = "yellow"
     shapes: Annotated[tuple[Shape, ...], Meta(max_length=16)] = ()
+    author: Name | None = None
+    """The player who placed it, if one did."""
 
 
 class Mark(Record, frozen=True):
@@ -81,6 +83,7 @@ class Mark(Record, frozen=True):
     shapes: tuple[Shape, ...]
     side: Side | None
     player: str | None
+    author: str | None = None
 
 
 class MarkAdded(Mark, Event, frozen=True):

@@ -33,6 +33,7 @@ class Ui:
         self._marks: Holdings[tuple[str, str], Mark] = hp.holdings("marks", self._mark_changed)
         self._mark_ids = itertools.count(1)
         self._menus = Menus(hp)
+        hp.on("round_started", self._remove_all_marks)
 
     def message(self, text: Text, options: MessageOptions | None = None) -> None:
         """Show text to players."""
@@ -44,7 +45,7 @@ class Ui:
         owner, position = self._caller(), self._world.locate(options.position)
         mark = Mark(
             next(self._mark_ids), str(key), owner, position, options.text, options.color, options.shapes,
-            options.side, options.player,
+            options.side, options.player, options.author,
         )  # fmt: skip
         self._marks.put((owner, mark.key), mark)
         return mark.id
@@ -71,6 +72,10 @@ class Ui:
         """The menu tree that a player sees."""
         return self._menus.tree(self._unit_of(player))
 
+    def menu_changes(self) -> int:
+        """A count that rises whenever any menu entry comes or goes."""
+        return self._menus.changes
+
     def click(self, player: str, path: str | tuple[str, ...]) -> None:
         """Press an entry as that player would."""
         self._menus.click(player, self._unit_of(player), read_path(path))
@@ -83,6 +88,10 @@ class Ui:
         if unit is None:
             raise HardpointError(f"there is no player '{player}'. {suggest(player, self._world.players())}")
         return unit
+
+    def _remove_all_marks(self, event: object) -> None:
+        for key in list(self._marks):
+            self._marks.remove(key)
 
     def _mark_changed(self, key: tuple[str, str], old: Mark | None, new: Mark | None) -> None:
         if old:

@@ -1,5 +1,6 @@
 """The world: units, players and zones. Other plugins import only what is named here."""
 
+from hardpoint_plugins.world.mirror import Feed, Mirror
 from hardpoint_plugins.world.records import (
     Group,
     Kind,
@@ -9,6 +10,7 @@ from hardpoint_plugins.world.records import (
     PlayerLeft,
     Point,
     Position,
+    RoundStarted,
     Scenario,
     Side,
     Unit,
@@ -17,6 +19,7 @@ from hardpoint_plugins.world.records import (
     UnitSpawned,
     UnitSpec,
     Waypoint,
+    WorldEnded,
     Zone,
 )
 from hardpoint_plugins.world.service import World
@@ -24,15 +27,18 @@ from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.grid import Grid
 
 __all__ = [
+    "Feed",
     "Grid",
     "Group",
     "Kind",
     "Metres",
+    "Mirror",
     "Name",
     "PlayerJoined",
     "PlayerLeft",
     "Point",
     "Position",
+    "RoundStarted",
     "Scenario",
     "Side",
     "Terrain",
@@ -43,5 +49,6 @@ __all__ = [
     "UnitSpec",
     "Waypoint",
     "World",
+    "WorldEnded",
     "Zone",
 ]

@@ -5,9 +5,9 @@ for a moving unit, except when it reaches a waypoint.
 """
 
 import math
+from collections.abc import Callable
 
 from hardpoint_plugins.world.records import Kind, Point, Position, Unit, UnitSpec, Waypoint
-from hardpoint_plugins.world.terrain import Terrain
 
 USUAL_ATTRIBUTES: dict[Kind, tuple[str, ...]] = {
     "plane": ("Planes",),
@@ -22,7 +22,7 @@ SHORTEST_LAP = 0.05
 
 
 class Body:
-    def __init__(self, spec: UnitSpec, serial: int, terrain: Terrain, now: float) -> None:
+    def __init__(self, spec: UnitSpec, serial: int, height: Callable[[float, float], float], now: float) -> None:
         self.spec = spec
         self.serial = serial
         self.name, self.side, self.kind = spec.name, spec.side, spec.kind
@@ -33,7 +33,7 @@ class Body:
         self.attributes = tuple(dict.fromkeys((*spec.attributes, *usual)))
         self.player: str | None = None
         self.heading = spec.heading % 360
-        self._terrain = terrain
+        self.height = height
         self._route, self._loop, self.waypoints_reached = spec.route, spec.loop, 0
         self._speed = USUAL_SPEED[spec.kind]
         self._lap_began = now
@@ -45,7 +45,7 @@ class Body:
             return origin
         elapsed = now - self.departed
         x, z = origin.x + velocity.x * elapsed, origin.z + velocity.z * elapsed
-        return Position(x, self._terrain.height(x, z) if self.grounded else origin.y + velocity.y * elapsed, z)
+        return Position(x, self.height(x, z) if self.grounded else origin.y + velocity.y * elapsed, z)
 
     def map_distance(self, point: Position, now: float) -> float:
         """Level distance, which needs no look at the ground."""
@@ -73,6 +73,13 @@ class Body:
         self._route = ()
         self.place(point, now)
         self.velocity, self.heading = AT_REST if velocity == AT_REST else velocity, heading % 360
+
+    def coast(self, position: Position, velocity: Position, heading: float, at: float, seconds: float) -> None:
+        """Fly on from `position`, and after `seconds` be back there at rest."""
+        self._route, self.grounded, self.heading = (), False, heading % 360
+        self.origin = self._destination = position
+        self.departed = at
+        self.velocity, self.arrives = (AT_REST, math.inf) if velocity == AT_REST else (velocity, at + seconds)
 
     def arrive(self) -> None:
         self.origin, self.waypoints_reached = self._destination, self.waypoints_reached + 1
@@ -104,5 +111,5 @@ class Body:
 
     def _resolve(self, x: float, y: float | None, z: float, above_ground: bool) -> Position:
         if y is None or above_ground:
-            y = self._terrain.height(x, z) + (y or 0.0)
+            y = self.height(x, z) + (y or 0.0)
         return Position(x, y, z)

@@ -26,8 +26,13 @@ class Population:
         """When each moving unit reaches its waypoint or leaves its square."""
         self._schedule: list[tuple[float, int, str]] = []
 
+    def change_terrain(self, terrain: Terrain) -> None:
+        self.terrain, height = terrain, terrain.height
+        for body in self.bodies.values():
+            body.height = height
+
     def add(self, spec: UnitSpec) -> Body:
-        self.bodies[spec.name] = body = Body(spec, next(self._serials), self.terrain, self.now)
+        self.bodies[spec.name] = body = Body(spec, next(self._serials), self.terrain.height, self.now)
         self.changed_course(body)
         return body
 

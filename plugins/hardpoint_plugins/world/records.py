@@ -9,6 +9,7 @@ from hardpoint import Event, Record
 
 Side = Literal["red", "blue", "neutral"]
 Kind = Literal["plane", "helicopter", "vehicle", "ship", "static"]
+Fate = Literal["destroyed", "vacated", "removed"]
 Metres = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 
@@ -145,14 +146,14 @@ class UnitSpawned(_WorldEvent, frozen=True):
 
 
 class UnitDestroyed(_WorldEvent, frozen=True):
-    """A unit was destroyed, or was a seat that its player left."""
+    """A unit was destroyed, or was a seat that its player left, or was `removed` by a recording or a live game."""
 
     unit: str
     side: Side
     kind: Kind
     type: str
     position: Position
-    reason: Literal["destroyed", "vacated"]
+    reason: Fate
 
     def describe(self) -> str | None:
         return f"{self.unit} ({self.side} {self.type}) was destroyed" if self.reason == "destroyed" else None
@@ -178,3 +179,19 @@ class PlayerLeft(_WorldEvent, frozen=True):
 
     def describe(self) -> str:
         return f"{self.player} left {self.unit}"
+
+
+class RoundStarted(_WorldEvent, frozen=True):
+    """A live game changed or restarted its mission. Designations, marks and scans are gone. The first is no event."""
+
+    round: int
+
+    def describe(self) -> str:
+        return f"round {self.round} begins"
+
+
+class WorldEnded(_WorldEvent, frozen=True):
+    """The recording is over, and the run ends with this frame."""
+
+    def describe(self) -> str:
+        return "the recording is over"

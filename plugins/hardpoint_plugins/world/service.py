@@ -1,35 +1,28 @@
 """The `world` service."""
 
 import math
-from collections import OrderedDict
 from collections.abc import Iterable
-from functools import partial
-from typing import Literal
 
 import msgspec
 
 from hardpoint import HardpointError, PluginHandle, Record, suggest
 from hardpoint_plugins.world.body import AT_REST, Body
+from hardpoint_plugins.world.mirror import Mirror
 from hardpoint_plugins.world.population import Population
 from hardpoint_plugins.world.records import (
     Group,
     Metres,
     Name,
-    PlayerJoined,
-    PlayerLeft,
     Point,
     Position,
-    Scenario,
     Unit,
-    UnitDestroyed,
     UnitFilter,
-    UnitSpawned,
     UnitSpec,
     Waypoint,
     Zone,
 )
+from hardpoint_plugins.world.roster import Roster
 
-MAX_UNITS = 200_000
 MAX_SPEED = 1e6
 
 
@@ -41,26 +34,16 @@ class RouteOptions(Record, frozen=True):
 class World:
     """Units, players, zones and the ground. Units are named by their name, and have no owner."""
 
-    def __init__(self, hp: PluginHandle, population: Population, scenario: Scenario) -> None:
+    def __init__(
+        self, hp: PluginHandle, population: Population, roster: Roster, mirror: Mirror, zones: tuple[Zone, ...]
+    ) -> None:
         self._hp = hp
         self._population = population
         self._bodies = population.bodies
-        self._zones = scenario.zones
-        self._players: dict[str, Body] = {}
-        self._seats = {spec.name: spec for spec in scenario.units if spec.seat}
-        self._groups: dict[str, dict[str, UnitSpec]] = {}
-        self._dead: OrderedDict[str, None] = OrderedDict()
-        self._waiting: dict[str, UnitSpec] = {}
-        for spec in scenario.units:
-            self._groups.setdefault(spec.group or spec.name, {})[spec.name] = spec
-            if spec.seat and not spec.player:
-                continue
-            if not spec.late and spec.start_time <= 0:
-                self._seat(spec.player, population.add(spec))
-                continue
-            self._waiting[spec.name] = spec
-            if not spec.late:
-                hp.after(spec.start_time, partial(self._wake, [spec]))
+        self._roster = roster
+        self._mirror = mirror
+        self._zones = zones
+        self._warned: set[str | None] = set()
 
     def unit(self, name: str) -> Unit | None:
         """A live unit, or nothing."""
@@ -91,26 +74,26 @@ class World:
 
     def spawn(self, unit: UnitSpec) -> Unit:
         """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
-        return (self._bodies.get(unit.name) or self._spawn(unit)).unit(self._population.now)
+        return (self._bodies.get(unit.name) or self._roster.spawn(unit)).unit(self._population.now)
 
     def move(self, name: str, position: Point, heading: float | None = None) -> bool:
-        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live."""
-        if body := self._bodies.get(name):
+        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored."""
+        if body := self._writable(name):
             body.place(position, self._population.now)
             body.heading = body.heading if heading is None else heading % 360
             self._population.changed_course(body)
         return body is not None
 
     def route(self, name: str, waypoints: tuple[Waypoint, ...], options: RouteOptions | None = None) -> bool:
-        """Give a unit a new route; an empty one halts it. False if it is not live."""
-        if body := self._bodies.get(name):
+        """Give a unit a new route; an empty one halts it. False if it is not live, or is mirrored."""
+        if body := self._writable(name):
             body.follow(waypoints, bool(options and options.loop), self._population.now)
             self._population.changed_course(body)
         return body is not None
 
     def steer(self, name: str, position: Point, velocity: Position, heading: float) -> bool:
-        """Drop a unit's route, put it somewhere, and let it drift on from there. False if it is not live."""
-        if body := self._bodies.get(name):
+        """Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored."""
+        if body := self._writable(name):
             if math.hypot(velocity.x, velocity.y, velocity.z) > MAX_SPEED:
                 velocity = AT_REST  # it is being sent somewhere in no time, and will be placed there
             body.drift(position, velocity, heading, self._population.now)
@@ -122,9 +105,9 @@ class World:
         return self._bodies[name].waypoints_reached if name in self._bodies else None
 
     def destroy(self, name: str) -> bool:
-        """False if the unit is not live."""
-        if body := self._bodies.get(name):
-            self._remove(body, "destroyed")
+        """False if the unit is not live, or is mirrored."""
+        if body := self._writable(name):
+            self._roster.remove(body, "destroyed")
         return body is not None
 
     def spawned_as(self, name: str) -> UnitSpec | None:
@@ -133,7 +116,15 @@ class World:
 
     def is_dead(self, name: str) -> bool:
         """Whether a unit of this name was live, and is no longer."""
-        return name in self._dead and name not in self._bodies
+        return name in self._roster.dead and name not in self._bodies
+
+    def is_mirrored(self, name: str) -> bool:
+        """Whether a recording or a live game controls this unit, so that mods cannot change it."""
+        return name in self._mirror.players
+
+    def projection(self) -> str | None:
+        """The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth."""
+        return self._mirror.projection
 
     def height(self, x: Metres, z: Metres) -> float:
         """The ground's height above sea level."""
@@ -160,43 +151,42 @@ class World:
 
     def player(self, player: str) -> Unit | None:
         """The unit that a player is in, or nothing."""
-        body = self._players.get(player)
+        body = self._roster.players.get(player)
         return body.unit(self._population.now) if body else None
 
     def players(self) -> tuple[str, ...]:
         """The names of the players who are in a unit."""
-        return tuple(self._players)
+        return tuple(self._roster.players)
 
     def seats(self) -> tuple[str, ...]:
         """The units that exist only once a player joins them, and are free."""
-        return tuple(name for name in self._seats if name not in self._bodies)
+        return tuple(name for name in self._roster.seats if name not in self._bodies)
 
     def join(self, player: Name, unit: str) -> Unit:
         """Put a player in a seat or a live unit, out of any that they were in."""
         body = self._bodies.get(unit)
-        if body is None and unit not in self._seats:
+        if body is None and unit not in self._roster.seats:
             raise HardpointError(
-                f"there is no seat or live unit '{unit}'. {suggest(unit, [*self._seats, *self._bodies])}"
+                f"there is no seat or live unit '{unit}'. {suggest(unit, [*self._roster.seats, *self._bodies])}"
             )
         if body and body.player not in (None, player):
             raise HardpointError(f"{body.player} is in {unit} already; choose another unit.")
-        body = body or self._spawn(msgspec.structs.replace(self._seats[unit], player=None))
+        body = body or self._roster.spawn(msgspec.structs.replace(self._roster.seats[unit], player=None))
         if body.player is None:
-            self._seat(player, body)
+            self._roster.seat(player, body)
         return body.unit(self._population.now)
 
     def leave(self, player: str) -> bool:
         """Take a player out of their unit. A seat goes with them. False if they are in none."""
-        body = self._players.get(player)
-        if body and body.spec.seat:
-            self._remove(body, "vacated")
-        elif body:
-            self._unseat(body)
-        return body is not None
+        body = self._roster.players.get(player)
+        if body is None or (self._mirror.players.get(body.name) == player and not self._writable(body.name)):
+            return False
+        self._roster.leave(player)
+        return True
 
     def group(self, name: str) -> Group | None:
         """A group, or nothing."""
-        specs = self._groups.get(name)
+        specs = self._roster.groups.get(name)
         if not specs:
             return None
         leader = next(iter(specs.values()))
@@ -205,17 +195,19 @@ class World:
 
     def groups(self) -> tuple[Group, ...]:
         """Every group, including those not yet active."""
-        return tuple(group for name in self._groups if (group := self.group(name)))
+        return tuple(group for name in self._roster.groups if (group := self.group(name)))
 
     def activate(self, group: str) -> bool:
         """Bring in a late group. False if none of it was waiting."""
-        if group not in self._groups:
-            raise HardpointError(f"there is no group '{group}'. {suggest(group, self._groups)}")
-        return self._wake(self._groups[group].values())
+        if group not in self._roster.groups:
+            raise HardpointError(f"there is no group '{group}'. {suggest(group, self._roster.groups)}")
+        return self._roster.wake(self._roster.groups[group].values())
 
     def activate_due(self, time: float) -> bool:
         """Bring in the units whose `start_time` has come by that mission time. False if there are none."""
-        return self._wake([spec for spec in self._waiting.values() if not spec.late and spec.start_time <= time])
+        return self._roster.wake(
+            [spec for spec in self._roster.waiting.values() if not spec.late and spec.start_time <= time]
+        )
 
     def zone(self, name: str) -> Zone | None:
         """A zone, or nothing."""
@@ -225,45 +217,16 @@ class World:
         """Every zone."""
         return self._zones
 
-    def _wake(self, specs: Iterable[UnitSpec]) -> bool:
-        woken = [spec for spec in specs if self._waiting.pop(spec.name, None)]
-        for spec in woken:
-            self.spawn(spec)
-        return bool(woken)
-
-    def _spawn(self, spec: UnitSpec) -> Body:
-        if len(self._bodies) >= MAX_UNITS:
-            raise HardpointError(f"the world is full at {MAX_UNITS:,} units; destroy some first.")
-        body = self._population.add(spec)
-        self._groups.setdefault(body.group, {})[spec.name] = spec
-        self._hp.emit(UnitSpawned(body.name, body.side, body.kind, body.type, body.origin))
-        self._seat(spec.player, body)
-        return body
-
-    def _remove(self, body: Body, reason: Literal["destroyed", "vacated"]) -> None:
-        self._population.remove(body)
-        if body.name not in self._dead:
-            self._dead[body.name] = None
-            if len(self._dead) > MAX_UNITS:
-                self._dead.popitem(last=False)
-        group = self._groups[body.group]
-        if not any(name in self._bodies or name in self._seats or name in self._waiting for name in group):
-            del self._groups[body.group]
-        position = body.position(self._population.now)
-        self._hp.emit(UnitDestroyed(body.name, body.side, body.kind, body.type, position, reason))
-        self._unseat(body)
-
-    def _seat(self, player: str | None, body: Body) -> None:
-        if player is not None:
-            self.leave(player)
-            body.player, self._players[player] = player, body
-            self._hp.emit(PlayerJoined(player, body.name, body.side))
-
-    def _unseat(self, body: Body) -> None:
-        if body.player is not None:
-            self._hp.emit(PlayerLeft(body.player, body.name, body.side))
-            del self._players[body.player]
-            body.player = None
+    def _writable(self, name: str) -> Body | None:
+        if not self.is_mirrored(name):
+            return self._bodies.get(name)
+        if (caller := self._hp.caller()) not in self._warned:
+            self._warned.add(caller)
+            self._hp.warn(
+                f"{caller} tried to change '{name}', which a recording or a live game controls. "
+                "Such calls return false and do nothing."
+            )
+        return None
 
 
 def _matching(bodies: Iterable[Body], filter: UnitFilter) -> Iterable[Body]:
