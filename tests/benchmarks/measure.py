@@ -70,7 +70,7 @@ def faster(work, ours, baseline_name, baseline, ratio):
         work,
         spread(ours),
         f"{baseline_name}: {spread(baseline)}",
-        f"{result:.0f} times faster",
+        f"{result:.{1 if result < 20 else 0}f} times faster",
         f"at least {ratio:g}",
         met(result >= ratio),
     )

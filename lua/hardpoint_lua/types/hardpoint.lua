@@ -840,6 +840,10 @@ local picture = {}
 ---@return hardpoint.Contact[]
 function picture.contacts(side, radar) end
 
+---How many whole cycles there have been. Positions in `contacts` change only when this does.
+---@return integer
+function picture.cycle() end
+
 ---Whether there is one view for each side, or one for each radar.
 ---@return hardpoint.Mode
 function picture.mode() end

@@ -70,7 +70,8 @@ class WorldPlugin:
         self._refuse_namesakes(source)
         self._population = population = Population(self._terrain(source))
         roster = Roster(hp, population, source.units + settings.units)
-        self._mirror = Mirror(hp, population, roster, source.projection, own_terrain=settings.terrain is not None)
+        projection = source.projection or population.terrain.projection
+        self._mirror = Mirror(hp, population, roster, projection, own_terrain=settings.terrain is not None)
         if self._feed:
             self._mirror.players = {spec.name: spec.player for spec in source.units}
             self._feed.advance(self._mirror)

@@ -17,6 +17,8 @@ class Terrain:
     """Flat, at sea level."""
 
     grid: Grid | None = None
+    projection: str | None = None
+    """Where on earth it lies, if it is real ground that gives the world its origin."""
 
     @staticmethod
     def of(grid: Grid | None) -> "Terrain":

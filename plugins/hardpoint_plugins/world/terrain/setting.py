@@ -39,7 +39,9 @@ def make_terrain(hp: PluginHandle, setting: TerrainSetting, source: Scenario) ->
             raise hp.setting_error(problem, "terrain")
     tiles = read_tiles([hp.path(name) for name in names])
     if source.projection is None:
-        return Relief(tiles.as_grid())
+        relief = Relief(tiles.as_grid())
+        relief.projection = tiles.projection()
+        return relief
     from hardpoint_plugins.world.terrain.projected import project
 
     return Relief(project(tiles, source.projection))

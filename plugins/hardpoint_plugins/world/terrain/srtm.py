@@ -35,6 +35,13 @@ class Tiles(NamedTuple):
         degree = math.radians(6378137) / math.sqrt(squeeze) / self.per_degree
         return Grid(self.heights, 0, 0, degree * (1 - 0.00669438) / squeeze, degree * math.cos(middle))
 
+    def projection(self) -> str:
+        """The PROJ string of `as_grid`."""
+        grid = self.as_grid()
+        radius = math.degrees(grid.row_metres * self.per_degree)
+        true_at = math.degrees(math.acos(min(1, grid.column_metres / grid.row_metres)))
+        return f"+proj=eqc +lat_0={self.latitude} +lon_0={self.longitude} +lat_ts={true_at} +R={radius}"
+
 
 def read_tiles(paths: Sequence[Path]) -> Tiles:
     """Where the tiles leave gaps in their rectangle, there is sea."""

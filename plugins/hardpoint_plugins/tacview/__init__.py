@@ -1,0 +1,1 @@
+"""Tacview: recordings and live feeds in, recordings and each side's picture out."""

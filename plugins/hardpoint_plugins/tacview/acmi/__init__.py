@@ -1,0 +1,1 @@
+"""The ACMI 2.x text format. Nothing here knows the host."""
