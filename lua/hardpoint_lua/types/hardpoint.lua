@@ -11,6 +11,7 @@
 ---@field remove fun(component: any)
 
 ---@alias hardpoint.Kind "plane"|"helicopter"|"vehicle"|"ship"|"static"
+---@alias hardpoint.LinkState "running"|"paused"|"loading"|"down"
 ---@alias hardpoint.Reason "removed"|"expired"|"owner_stopped"|"target_dead"|"designator_dead"|"out_of_range"|"out_of_los"
 ---@alias hardpoint.Side "red"|"blue"|"neutral"
 ---@alias hardpoint.Mode "global"|"mono_radar"
@@ -61,6 +62,12 @@
 ---@class hardpoint.Correction
 ---@field seconds number
 ---@field metres number
+
+---The link to a live game came up or went down, or the game paused, resumed or began to load.
+---@class hardpoint.DcsLinkChanged
+---@field state hardpoint.LinkState
+---Why it is down.
+---@field problem string
 
 ---One designator's laser spot.
 ---@class hardpoint.Designation
@@ -1156,6 +1163,7 @@ function hp.migrate(version, f) end
 ---@overload fun(event: "mod_stopped", f: fun(event: hardpoint.ModStopped)): hardpoint.Handle
 ---@overload fun(event: "mod_failed", f: fun(event: hardpoint.ModFailed)): hardpoint.Handle
 ---@overload fun(event: "commander_changed", f: fun(event: hardpoint.CommanderChanged)): hardpoint.Handle
+---@overload fun(event: "dcs_link_changed", f: fun(event: hardpoint.DcsLinkChanged)): hardpoint.Handle
 ---@overload fun(event: "designation_published", f: fun(event: hardpoint.DesignationPublished)): hardpoint.Handle
 ---@overload fun(event: "designation_removed", f: fun(event: hardpoint.DesignationRemoved)): hardpoint.Handle
 ---@overload fun(event: "milestone_reached", f: fun(event: hardpoint.MilestoneReached)): hardpoint.Handle

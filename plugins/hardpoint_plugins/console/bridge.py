@@ -4,27 +4,25 @@ import contextlib
 import ipaddress
 import os
 import secrets
-import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.console import registry
 from hardpoint_plugins.console.actions import Actions, Refusal
+from hardpoint_plugins.console.ground_file import GroundFile
 from hardpoint_plugins.console.link import Broken, Link
 from hardpoint_plugins.console.news import News
-from hardpoint_plugins.console.protocol import Configure, Failed, Listening, Reply, Request, Setup
+from hardpoint_plugins.console.protocol import Configure, Failed, GroundChanged, Listening, Reply, Request, Setup
 from hardpoint_plugins.console.settings import ConsoleSettings
-from hardpoint_plugins.world import Grid
+from hardpoint_plugins.world import Terrain
 
 LONGEST_WAIT_TO_RESTART = 60.0
 
 
 class Bridge:
-    def __init__(self, hp: PluginHandle, settings: ConsoleSettings, news: News, grid: Grid | None) -> None:
+    def __init__(self, hp: PluginHandle, settings: ConsoleSettings, news: News, terrain: Terrain) -> None:
         self.settings = settings
         self._hp = hp
         self._news = news
@@ -36,10 +34,7 @@ class Bridge:
         self._configured: Configure | None = None
         self._link: Link | None = None
         self._touched_at = self._restart_at = self._restart_wait = self._request_seconds = 0.0
-        self._scratch = tempfile.TemporaryDirectory(prefix="hardpoint-", ignore_cleanup_errors=True)
-        self._terrain = str(Path(self._scratch.name) / "terrain.npz") if grid else None
-        if grid and self._terrain:
-            np.savez(self._terrain, heights=grid.heights, frame=grid[1:])
+        self.ground = GroundFile(terrain)
         self._start_worker()
 
     def frame(self) -> None:
@@ -47,6 +42,8 @@ class Bridge:
         if self._link is None and time.monotonic() >= self._restart_at:
             self._start_worker()
         messages = self._news.take()
+        if self.ground.rewritten():
+            messages.append(GroundChanged())
         if link := self._link:
             configured = Configure(self.settings, self._picture.mode())
             for message in messages if configured == self._configured else [configured, *messages]:
@@ -65,12 +62,12 @@ class Bridge:
             self._link.close(wait=True)
         if self._note:
             self._note.unlink(missing_ok=True)
-        self._scratch.cleanup()
+        self.ground.close()
 
     def _start_worker(self) -> None:
         port, mission = self._port or self.settings.port, self._hp.admin.mission_name
         try:
-            self._link = Link(partial(Setup, self._token, mission, self.settings, port, self._terrain))
+            self._link = Link(partial(Setup, self._token, mission, self.settings, port, str(self.ground.path)))
         except OSError as error:
             self._lose_worker(f"the console's process cannot be started ({error}); trying again later.")
         self._configured = None

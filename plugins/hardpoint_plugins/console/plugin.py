@@ -25,7 +25,9 @@ class ConsolePlugin:
 
     @hookimpl
     def use_terrain(self, terrain: Terrain) -> None:
-        self._grid = terrain.grid
+        self._terrain = terrain
+        if self._bridge:
+            self._bridge.ground.terrain = terrain
 
     @hookimpl
     def watch_picture(self) -> Watcher | None:
@@ -43,7 +45,7 @@ class ConsolePlugin:
         from hardpoint_plugins.console.bridge import Bridge
 
         hp = self._hp
-        self._bridge = bridge = Bridge(hp, self._settings, self._news, self._grid)
+        self._bridge = bridge = Bridge(hp, self._settings, self._news, self._terrain)
         hp.own(bridge.close)
         hp.own(hp.admin.listen(self._news.hear).cancel)
         hp.system("hand_over", lambda components, dt: bridge.frame(), {"point": "post_frame"})

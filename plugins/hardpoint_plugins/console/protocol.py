@@ -21,7 +21,7 @@ class Setup(msgspec.Struct):
     mission: str
     settings: ConsoleSettings
     port: int
-    terrain: str | None
+    ground_file: str
     link_port: int
     link_secret: bytes
 
@@ -29,6 +29,10 @@ class Setup(msgspec.Struct):
 class Configure(_Message):
     settings: ConsoleSettings
     mode: Mode
+
+
+class GroundChanged(_Message):
+    pass
 
 
 class Slice(_Message):
@@ -112,7 +116,7 @@ class Request(_Message):
     arguments: list[Any]
 
 
-ToWorker = Configure | Slice | CycleEnded | Overlay | Relabel | Unlabel | Said | Logged | Reply
+ToWorker = Configure | GroundChanged | Slice | CycleEnded | Overlay | Relabel | Unlabel | Said | Logged | Reply
 ToFrame = Listening | Failed | Request
 HEADER = 4
 _ENCODER = msgspec.msgpack.Encoder()

@@ -1,6 +1,19 @@
-"""DCS World: its missions, and their scripting environment. Others import only what is named here."""
+"""DCS World: its missions, their scripting environment, and the live link. Others import only what is named here."""
 
-from hardpoint_plugins.dcs.records import Airfield, FileAttributes, Mgrs, Stand, UnitType
-from hardpoint_plugins.dcs.service import Dcs
+from typing import TYPE_CHECKING
 
-__all__ = ["Airfield", "Dcs", "FileAttributes", "Mgrs", "Stand", "UnitType"]
+if TYPE_CHECKING:
+    from hardpoint_plugins.dcs.records import Airfield, DcsLinkChanged, FileAttributes, Mgrs, Stand, UnitType
+    from hardpoint_plugins.dcs.service import Dcs
+
+__all__ = ["Airfield", "Dcs", "DcsLinkChanged", "FileAttributes", "Mgrs", "Stand", "UnitType"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """On first use, so that `hardpoint --help` can list the command without loading a host."""
+        if name not in __all__:
+            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+        from hardpoint_plugins.dcs import records, service
+
+        return getattr(service if name == "Dcs" else records, name)

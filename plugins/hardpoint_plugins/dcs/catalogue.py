@@ -10,13 +10,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import click
 import msgspec
 import tomli
 
 from hardpoint import BadValue, MissionError, Place, convert
 from hardpoint_plugins.dcs.attributes import attributes_of
 from hardpoint_plugins.dcs.records import Airfield, Stand, UnitType
+from hardpoint_plugins.dcs.terrain_cache import cache_folder
 from hardpoint_plugins.world import Kind
 
 _HERE = Path(__file__).parent
@@ -72,10 +72,7 @@ def _read_facts(warn: Callable[[str], None]) -> _Facts | None:
     rules = zlib.crc32(
         b"".join((_HERE / name).read_bytes() for name in ("attributes.py", "read_pydcs.py", "records.py"))
     )
-    cache = (
-        Path(os.environ.get("HARDPOINT_CACHE_DIR") or click.get_app_dir("hardpoint"))
-        / f"pydcs-{version}-{rules:x}.json"
-    )
+    cache = cache_folder() / f"pydcs-{version}-{rules:x}.json"
     with contextlib.suppress(OSError, ValueError):
         return msgspec.json.decode(cache.read_bytes(), type=_Facts)
     reading = subprocess.run([sys.executable, "-P", "-m", "hardpoint_plugins.dcs.read_pydcs"], capture_output=True)

@@ -1,18 +1,24 @@
-"""Offers `.miz` files to the world, and the scripting environment to their scripts and to mods."""
+"""Offers `.miz` files and live games to the world, and the scripting environment to their scripts and to mods."""
 
+import re
 import time
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import hardpoint_lua
-from hardpoint import MissionError, PluginHandle, hookimpl
+from hardpoint import MissionError, Place, PluginHandle, hookimpl
 from hardpoint_plugins.dcs.catalogue import Catalogue
 from hardpoint_plugins.dcs.miz import read_miz
-from hardpoint_plugins.dcs.records import DcsSettings
+from hardpoint_plugins.dcs.records import DcsLinkChanged, DcsSettings
 from hardpoint_plugins.dcs.scenario import scenario_of
 from hardpoint_plugins.dcs.script_files import ScriptFiles
 from hardpoint_plugins.dcs.service import Dcs
-from hardpoint_plugins.world import Scenario
+from hardpoint_plugins.dcs.terrain_cache import TerrainCache
+from hardpoint_plugins.world import Feed, Scenario, Terrain
+
+if TYPE_CHECKING:
+    from hardpoint_plugins.dcs.link.session import Session
 
 MOD = "dcs_mission"
 LIMITS = {
@@ -27,7 +33,8 @@ LOOK_EVERY = 0.15
 
 
 class DcsPlugin:
-    requires = ("world", "ui", "designations")
+    requires = ("world", "ui", "designations", "picture")
+    events = (DcsLinkChanged,)
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
@@ -36,9 +43,12 @@ class DcsPlugin:
         self._has_scripts = False
         self._unit_names: set[str] = set()
         self._next_look = 0.0
+        self._session: Session | None = None
 
     @hookimpl
-    def open_world_source(self, source: str) -> Scenario | None:
+    def open_world_source(self, source: str) -> Scenario | Feed | None:
+        if source.lower().startswith("dcs://"):
+            return self._link_to(source)
         if not source.lower().endswith(".miz"):
             return None
         self._files.miz = Path(source)
@@ -49,10 +59,21 @@ class DcsPlugin:
         return scenario
 
     @hookimpl
+    def default_terrain(self) -> Terrain | None:
+        if self._session:
+            Terrain.prepare()
+        elif self._theatre and (terrain := (cache := TerrainCache(self._theatre)).terrain()).grid:
+            self._hp.log(f"the ground is {len(cache.tiles):,} tile(s) from a live game, kept in {cache.folder}.")
+            return terrain
+        return None
+
+    @hookimpl
     def on_start(self) -> None:
         hp = self._hp
+        if self._session:
+            self._session.start()
         self._files.warn_of_useless_settings()
-        hp.provide("dcs", Dcs(hp, self._files, lambda: self._catalogue, self._theatre))
+        hp.provide("dcs", Dcs(hp, self._files, lambda: self._catalogue, self._present_theatre))
         hp.offer_lua_api("dcs", Path(hardpoint_lua.__file__).with_name("dcs") / "api")
         if self._has_scripts and self._files.settings.scripts:
             hp.add_mod(Path(__file__).with_name(MOD), LIMITS)
@@ -77,6 +98,25 @@ class DcsPlugin:
     def _catalogue(self) -> Catalogue:
         types = self._files.settings.types
         return Catalogue(self._hp.path(types) if types else None, self._hp.warn)
+
+    def _present_theatre(self) -> str:
+        return (self._session and self._session.theatre) or self._theatre or "Caucasus"
+
+    def _link_to(self, source: str) -> Scenario | Feed:
+        from hardpoint_plugins.dcs.link.session import Session
+
+        address = re.fullmatch(r"dcs://(?:127\.0\.0\.1|localhost):(\d{1,5})/?", source, re.IGNORECASE)
+        if address is None or not 0 < int(address[1]) < 2**16:
+            problem = (
+                "a game is written dcs://127.0.0.1:PORT. Its hook listens only there; tunnel to another machine's."
+            )
+            raise MissionError(problem, Place("world.source"))
+        if not self._files.settings.secret:
+            raise self._hp.setting_error("is needed for a live game. hardpoint dcs install prints it.", "secret")
+        if self._hp.admin.dry:
+            return Scenario()
+        self._session = Session(self._hp, int(address[1]), lambda: self._files.settings)
+        return self._session
 
     def _reload(self, saved: list[Path]) -> None:
         """The world runs on as it is, and gains the live units that are new in the file."""

@@ -1,12 +1,13 @@
 """The `dcs` plugin's settings and data."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from hardpoint import Record
+from hardpoint import Event, Record
 from hardpoint_plugins.world import Kind
 
+LinkState = Literal["running", "paused", "loading", "down"]
 _Amount = Annotated[float, Meta(ge=0, le=1e7)]
 
 
@@ -21,8 +22,23 @@ class DcsSettings(Record, frozen=True):
     """The one folder that `io` and `lfs` may use. Without it, they are nil."""
     types: str | None = None
     """A TOML file that adds or corrects unit types."""
-    theatre: str = "Caucasus"
-    """The map, for a world that has no `.miz`."""
+    theatre: str | None = None
+    """The map, for a world that has no `.miz` or live game. Scripts take it to be Caucasus by default."""
+    secret: str | None = None
+    """Of the game's hook, as `hardpoint dcs install` prints it."""
+    terrain_radius: Annotated[float, Meta(ge=0, le=100_000)] = 10_000
+    """How far around each unit a live game's ground is sampled; 0 samples none."""
+
+
+class DcsLinkChanged(Event, frozen=True):
+    """The link to a live game came up or went down, or the game paused, resumed or began to load."""
+
+    state: LinkState
+    problem: str
+    """Why it is down."""
+
+    def describe(self) -> str | None:
+        return None if self.problem else f"the game is {self.state}"
 
 
 class UnitType(Record, frozen=True):

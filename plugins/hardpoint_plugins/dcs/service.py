@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 from hardpoint import HardpointError, PluginHandle, read_text
@@ -23,12 +23,16 @@ _TABLES = {"mission": "", "warehouses": "", "dictionary": "l10n/DEFAULT/", "mapR
 class Dcs:
     """What the DCS scripting environment is built on. Mods rarely need it, except for the mission's flags."""
 
-    def __init__(self, hp: PluginHandle, files: ScriptFiles, catalogue: Callable[[], Catalogue], theatre: str) -> None:
+    def __init__(
+        self, hp: PluginHandle, files: ScriptFiles, catalogue: Callable[[], Catalogue], theatre: Callable[[], str]
+    ) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
         self._files = files
         self._catalogue = catalogue
         self._theatre = theatre
+        self._airfields = cache(lambda theatre: catalogue().airfields(theatre))
+        self._projection = cache(_projection)
         self._flags: dict[str, tuple[float, float]] = {}
         self._declared: set[str] = set()
         self._used: set[str] = set()
@@ -53,7 +57,7 @@ class Dcs:
 
     def theatre(self) -> str:
         """The map's name."""
-        return self._theatre
+        return self._theatre()
 
     def unit_type(self, name: Name, kind: Kind, category: str = "") -> UnitType:
         """The facts of a type. An unknown one has its kind's."""
@@ -66,11 +70,11 @@ class Dcs:
 
     def airfields(self) -> tuple[Airfield, ...]:
         """The map's."""
-        return tuple(field for field, _ in self._airfields)
+        return tuple(field for field, _ in self._airfields(self._theatre()))
 
     def parking(self, airfield: int) -> tuple[Stand, ...]:
         """An airfield's stands."""
-        return next((stands for field, stands in self._airfields if field.id == airfield), ())
+        return next((stands for field, stands in self._airfields(self._theatre()) if field.id == airfield), ())
 
     def pose(self, name: str) -> tuple[float, ...] | None:
         """A live unit's position, velocity and heading in radians, as seven numbers."""
@@ -100,11 +104,11 @@ class Dcs:
 
     def to_degrees(self, x: Metres, z: Metres) -> tuple[float, ...]:
         """Latitude and longitude."""
-        return _finite(self._projection(z, x, inverse=True))
+        return _finite(self._projection(self._theatre())(z, x, inverse=True))
 
     def from_degrees(self, latitude: float, longitude: float) -> tuple[float, ...]:
         """x and z."""
-        return _finite(self._projection(longitude, latitude))
+        return _finite(self._projection(self._theatre())(longitude, latitude))
 
     def to_mgrs(self, latitude: float, longitude: float) -> Mgrs:
         """The grid reference, to the metre."""
@@ -209,23 +213,19 @@ class Dcs:
         if len(self._used) < 1000:
             self._used.add(name)
 
-    @cached_property
-    def _airfields(self) -> list[tuple[Airfield, tuple[Stand, ...]]]:
-        return self._catalogue().airfields(self._theatre)
-
-    @cached_property
-    def _projection(self) -> Any:
-        import pyproj
-
-        if (projection := projection_of(self._theatre)) is None:
-            raise HardpointError(f"the projection of the map '{self._theatre}' is not known.")
-        return pyproj.Proj(projection)
-
     def _sum_up(self) -> None:
         if self._errors:
             self._hp.warn(f"scripts called env.error {self._errors.total():,} time(s).")
         if self._used:
             self._hp.log(f"only recorded, not simulated: {', '.join(sorted(self._used))}.")
+
+
+def _projection(theatre: str) -> Any:
+    import pyproj
+
+    if (projection := projection_of(theatre)) is None:
+        raise HardpointError(f"the projection of the map '{theatre}' is not known.")
+    return pyproj.Proj(projection)
 
 
 def _finite(east_and_north: tuple[float, float]) -> tuple[float, ...]:

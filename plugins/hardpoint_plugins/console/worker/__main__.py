@@ -6,21 +6,13 @@ import signal
 import sys
 
 import msgspec
-import numpy as np
 from aiohttp import web
 
+from hardpoint_plugins.console.ground_file import read_ground
 from hardpoint_plugins.console.protocol import Failed, Listening, Setup
 from hardpoint_plugins.console.worker.frame_line import FrameLine
 from hardpoint_plugins.console.worker.hub import Hub
 from hardpoint_plugins.console.worker.routes import make_app
-from hardpoint_plugins.world import Grid, Terrain
-
-
-def _terrain(file: str | None) -> Terrain:
-    if file is None:
-        return Terrain()
-    with np.load(file) as saved:
-        return Terrain.of(Grid(saved["heights"], *saved["frame"].tolist()))
 
 
 async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
@@ -32,7 +24,7 @@ async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
 
 
 async def _serve(setup: Setup) -> None:
-    terrain = _terrain(setup.terrain)
+    terrain = read_ground(setup.ground_file)
     line = await FrameLine.connect(setup)
     hub = Hub(setup, line, terrain)
     runner = web.AppRunner(make_app(hub), access_log=None)

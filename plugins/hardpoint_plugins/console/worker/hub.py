@@ -10,6 +10,7 @@ import msgspec
 
 from hardpoint_plugins.console import protocol
 from hardpoint_plugins.console.actions import Refusal
+from hardpoint_plugins.console.ground_file import read_ground
 from hardpoint_plugins.console.protocol import LogEntry, Said, Setup, ToWorker
 from hardpoint_plugins.console.worker.client import Client, message
 from hardpoint_plugins.console.worker.frame_line import FrameLine
@@ -31,6 +32,8 @@ class Hub:
         self.clients: dict[Client, str] = {}
         """Each with the password that it gave."""
         self._mission = setup.mission
+        self._ground_file = setup.ground_file
+        self._reading_ground: asyncio.Task[None] | None = None
         self._mode: Mode = "global"
         self._terrain = terrain.grid and terrain_message(terrain.grid)
         self._overlays = Overlays()
@@ -58,6 +61,8 @@ class Hub:
                     self._logs[entry["routine"]].append(entry)
             case protocol.Configure():
                 self._configure(news)
+            case protocol.GroundChanged():
+                self._reading_ground = asyncio.create_task(self._read_ground())
 
     def admit(self, client: Client, password: str, radar: str | None) -> None:
         side = client.own_side or "all"
@@ -119,6 +124,12 @@ class Hub:
             for (side, kind), data in self._overlays.changed({view.key[0] for view in views}).items():
                 for client in (client for view in views if view.key[0] == side for client in view.clients):
                     client.replace(kind, data)
+
+    async def _read_ground(self) -> None:
+        self.views.terrain = terrain = await asyncio.to_thread(read_ground, self._ground_file)
+        self._terrain = terrain.grid and terrain_message(terrain.grid)
+        for client in self.clients if self._terrain else ():
+            client.replace("terrain", self._terrain or b"")
 
     def _view_key(self, side: str, radar: str | None) -> tuple[str, str | None]:
         if self._mode == "global" or side == "all":

@@ -36,7 +36,7 @@ class Views:
         self.units: dict[str, Unit] = {}
         """As of the last whole cycle."""
         self.by_key: dict[Key, View] = {}
-        self._terrain = terrain
+        self.terrain = terrain
         self._t = 0.0
         self._arriving: dict[str, Unit] = {}
         self._labels: defaultdict[Key, dict[str, tuple[Symbol, str]]] = defaultdict(dict)
@@ -102,7 +102,7 @@ class Views:
             view.work = asyncio.create_task(self._compute(view))
 
     async def _compute(self, view: View) -> None:
-        t, work = self._t, partial(compute_view, list(self.units.values()), self._terrain, *view.key, {})
+        t, work = self._t, partial(compute_view, list(self.units.values()), self.terrain, *view.key, {})
         contacts, seconds = await asyncio.get_running_loop().run_in_executor(self._thread, work)
         for name, taken in seconds.items():
             self._timings[name].append(taken)

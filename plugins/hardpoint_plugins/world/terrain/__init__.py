@@ -28,6 +28,11 @@ class Terrain:
 
         return Relief(grid)
 
+    @staticmethod
+    def prepare() -> None:
+        """Load the kernel now, for heights that will come while frames are running."""
+        Terrain.of(Grid(np.zeros((2, 2)), 0, 0, 1, 1))
+
     def height(self, x: float, z: float) -> float:
         return 0.0
 

@@ -1,0 +1,124 @@
+-- The hook's agent among the game's units. It is loaded for each mission, and acts only when it is asked.
+local fields = include("fields.lua")
+
+local MOST_NEWS, NEWS_AT_ONCE = 5000, 40
+
+-- A new mission keeps this state's globals and event handlers.
+local earlier = HardpointLink
+local agent = { round = ..., theatre = env.mission and env.mission.theatre or "" }
+agent.marks_drawn = earlier and earlier.marks_drawn or 0
+
+local news, first, last = {}, 1, 0
+local function tell(line)
+  if last - first < MOST_NEWS then
+    last = last + 1
+    news[last] = line
+  end
+end
+
+local census = include("census.lua")(fields, tell)
+local drawings = include("drawings.lua")(fields, tell, agent)
+
+local function tell_mark(mark)
+  if not drawings.is_ours(mark.idx) then
+    local known, author = pcall(function()
+      return mark.initiator:getPlayerName()
+    end)
+    local text = (mark.text or ""):sub(1, 2000)
+    tell(fields.join("marked", mark.idx, mark.coalition or -1, known and author or "", mark.pos.x, mark.pos.z, text))
+  end
+end
+
+local function unmarked(mark)
+  if not drawings.is_ours(mark.idx) then
+    tell(fields.join("unmarked", mark.idx))
+  end
+end
+
+local hearers = {}
+for name, hearer in pairs({
+  BIRTH = census.born, DEAD = census.died, CRASH = census.died, UNIT_LOST = census.died,
+  MARK_ADDED = tell_mark, MARK_CHANGE = tell_mark, MARK_REMOVED = unmarked,
+}) do
+  hearers[world.event["S_EVENT_" .. name] or name] = hearer
+end
+
+agent.handler = {
+  onEvent = function(_, event)
+    if hearers[event.id] then
+      pcall(hearers[event.id], event)
+    end
+  end,
+}
+if earlier then
+  world.removeEventHandler(earlier.handler)
+end
+world.addEventHandler(agent.handler)
+
+-- The first character says whether there is more to do at once.
+local function take_news(busy)
+  local upto = math.min(last, first + NEWS_AT_ONCE - 1)
+  local text = table.concat(news, "", first, upto)
+  for index = first, upto do
+    news[index] = nil
+  end
+  first = upto + 1
+  if first > last then
+    first, last = 1, 0
+  end
+  return ((busy or last > 0) and ">" or ".") .. text
+end
+
+function agent.watch()
+  news, first, last = {}, 1, 0
+  census.start_over()
+  for _, mark in ipairs(world.getMarkPanels and world.getMarkPanels() or {}) do
+    pcall(tell_mark, mark)
+  end
+  return ""
+end
+
+function agent.refresh()
+  census.refresh()
+  return ""
+end
+
+function agent.listen()
+  return take_news(false)
+end
+
+function agent.sweep()
+  return take_news(last > 0 or census.step())
+end
+
+function agent.forget(owner)
+  return drawings.forget(owner) and "done" or ""
+end
+
+local commands = drawings.commands
+
+function commands.heights(_, tag, x, z, step, count)
+  local heights, point = {}, { x = tonumber(x) }
+  z, step = tonumber(z), tonumber(step)
+  for index = 1, math.min(tonumber(count), 100) do
+    point.y = z + (index - 1) * step
+    heights[index] = string.format("%d", land.getHeight(point) * 10 + 0.5) -- decimetres are quickest to write
+  end
+  return "heights\t" .. fields.escape(tag) .. "\t" .. table.concat(heights, " ") .. "\n"
+end
+
+function commands.sample()
+  return census.sample()
+end
+
+function agent.command(owner, line)
+  local parts = fields.split(line)
+  local command = commands[parts[1]]
+  if not command then
+    return fields.join("failed", parts[1]:sub(1, 40), "there is no such command")
+  end
+  local worked, answer = pcall(command, owner, unpack(parts, 2, math.min(#parts, 32)))
+  return not worked and fields.join("failed", parts[1], answer) or answer or ""
+end
+
+return agent

@@ -1,0 +1,210 @@
+-- Walks the game's units a few at a time, and tells only what the host could not have foreseen.
+local WORK_AT_ONCE, UPDATE_WORK, NEW_UNIT_WORK = 12, 4, 10
+local STRAY_METRES, LONGEST_SILENCE, LONGEST_SILENCE_OF_PLAYERS = 0.5, 5, 0.2
+local AT_REST = { x = 0, y = 0, z = 0 }
+local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" } -- by Group.Category
+local SIDES = { 2, 1, 0 }
+local RADAR_SHARE = 0.66874 -- of a radar's nominal range, as getSensors gives it
+local abs = math.abs
+
+local function radar_range(object)
+  local longest = 0
+  for _, radar in ipairs((object:getSensors() or {})[Unit.SensorType.RADAR] or {}) do
+    local air = radar.detectionDistanceAir
+    longest = math.max(longest, air and air.upperHemisphere.headOn / RADAR_SHARE or 0)
+  end
+  return longest
+end
+
+local function is_farp(airbase)
+  return airbase:getDesc().category == Airbase.Category.HELIPAD
+end
+
+-- A getter can raise on what has just been removed.
+local function try(f, ...)
+  local worked, result = pcall(f, ...)
+  return worked and result or nil
+end
+
+-- Calls visit(object, side, kind, group, is_farp) for each, and pause() after each listing.
+local function walk(visit, pause)
+  for _, side in ipairs(SIDES) do
+    for category = 0, #KINDS do
+      local groups = try(coalition.getGroups, side, category) or {}
+      pause(#groups / 10)
+      for _, group in ipairs(groups) do
+        for _, unit in ipairs(try(group.getUnits, group) or {}) do
+          visit(unit, side, KINDS[category], group)
+        end
+        pause(1)
+      end
+    end
+    for _, static in ipairs(try(coalition.getStaticObjects, side) or {}) do
+      visit(static, side, "static")
+    end
+    for _, airbase in ipairs(try(coalition.getAirbases, side) or {}) do
+      if try(is_farp, airbase) then
+        visit(airbase, side, "static", nil, true)
+      end
+      pause(1)
+    end
+  end
+end
+
+local function is_foreseen(told, p, now)
+  local elapsed, at, v = now - told.time, told.p, told.v
+  local north, up, east = at.x + v.x * elapsed - p.x, at.y + v.y * elapsed - p.y, at.z + v.z * elapsed - p.z
+  return north * north + up * up + east * east < STRAY_METRES ^ 2
+end
+
+return function(fields, tell)
+  local census = {}
+  local seen, unseen -- what was told of each object, by its id_: in this sweep, and only in the last
+  local by_name, types, sweep
+  local epoch, now, allowance = 0, 0, 0
+
+  local function describe_type(object, name, farp)
+    local attributes = { farp and "Helipad" or nil }
+    for attribute in pairs((object:getDesc() or {}).attributes or {}) do
+      attributes[#attributes + 1] = attribute
+    end
+    tell(fields.join("type", name, try(radar_range, object) or 0, unpack(attributes)))
+    types[name] = true
+  end
+
+  local function read_motion(object, is_unit)
+    local pose, v = object:getPosition(), is_unit and object:getVelocity() or AT_REST
+    local p, heading = pose.p, math.deg(math.atan2(pose.x.z, pose.x.x))
+    assert(abs(p.x) + abs(p.y) + abs(p.z) + abs(v.x + v.y + v.z + heading) < 1e7) -- also false of NaN
+    return p, v, heading
+  end
+
+  local function introduce(object, side, kind, group, farp)
+    local name, type_name = tostring(object:getName()), farp and "FARP" or object:getTypeName()
+    local p, _, heading = read_motion(object, group)
+    if not types[type_name] then
+      describe_type(object, type_name, farp)
+    end
+    tell(fields.join("unit", name, side, kind, type_name, group and group:getName() or name, p.x, p.y, p.z, heading))
+    by_name[name] = { name = name, field = fields.escape(name), side = side, player = "" }
+    return by_name[name]
+  end
+
+  local function update(told, object, is_unit)
+    local p, v, heading = read_motion(object, is_unit)
+    -- Whole centimetres are far quicker to write than decimals.
+    local numbers = ("%d %d %d %d %d %d %d"):format(
+      p.x * 100, p.y * 100, p.z * 100, v.x * 100, v.y * 100, v.z * 100, heading * 100)
+    if numbers ~= told.numbers or told.epoch ~= epoch then
+      tell("move\t" .. told.field .. "\t" .. numbers .. "\n")
+    end
+    told.p, told.v, told.numbers, told.time, told.epoch = p, v, numbers, now, epoch
+    local player = is_unit and object:getPlayerName() or ""
+    if player ~= told.player then
+      told.player = player
+      tell(fields.join("player", told.name, player))
+    end
+  end
+
+  -- Gives how much work it was, in glances at a unit that has done nothing new.
+  local function look_at(object, side, kind, group, farp)
+    local id, work = object.id_, 1
+    local told = unseen[id]
+    if seen[id] or not object:isExist() then
+      return work
+    elseif not told or told.side ~= side then
+      if group and not object:isActive() then
+        return work
+      end
+      told, work = introduce(object, side, kind, group, farp), NEW_UNIT_WORK
+      update(told, object, group)
+    elseif not told.dead then -- a wreck can be listed for a while
+      local silence = told.player ~= "" and LONGEST_SILENCE_OF_PLAYERS or LONGEST_SILENCE
+      if told.epoch ~= epoch or now - told.time > silence or not is_foreseen(told, object:getPoint(), now) then
+        update(told, object, group)
+        work = UPDATE_WORK
+      end
+    end
+    seen[id], unseen[id] = told, nil
+    return work
+  end
+
+  local function spend(work)
+    allowance = allowance - work
+    if allowance <= 0 then
+      coroutine.yield(true)
+    end
+  end
+
+  local function visit(object, side, kind, group, farp)
+    local worked, work = pcall(look_at, object, side, kind, group, farp)
+    spend(worked and work or 1)
+  end
+
+  -- Its name may have passed to a newer object.
+  local function tell_gone(told, reason)
+    if not told.dead and by_name[told.name] == told then
+      by_name[told.name] = nil
+      tell(fields.join("gone", told.name, reason))
+    end
+    told.dead = true
+  end
+
+  -- A script's removal of a unit is no event, so it is found only by its absence.
+  local function sweep_for_ever()
+    while true do
+      walk(visit, spend)
+      for _, told in pairs(unseen) do
+        tell_gone(told, "removed")
+        spend(UPDATE_WORK)
+      end
+      seen, unseen = {}, seen
+      tell("swept\n")
+      coroutine.yield(false)
+    end
+  end
+
+  function census.start_over()
+    seen, unseen, by_name, types, sweep = {}, {}, {}, {}, coroutine.wrap(sweep_for_ever)
+  end
+
+  function census.refresh()
+    epoch = epoch + 1
+  end
+
+  -- False when a sweep has ended.
+  function census.step()
+    now, allowance = timer.getTime(), WORK_AT_ONCE
+    return sweep()
+  end
+
+  function census.died(event)
+    local told = seen[event.initiator.id_] or unseen[event.initiator.id_]
+    if told then
+      tell_gone(told, "destroyed")
+    end
+  end
+
+  -- A seat keeps its id_ from one life to the next.
+  function census.born(event)
+    local told = seen[event.initiator.id_] or unseen[event.initiator.id_]
+    if told and told.dead then
+      told.side = nil
+    end
+  end
+
+  -- Any one live unit, for the doctor's trials.
+  function census.sample()
+    return coroutine.wrap(function()
+      walk(function(object, _, _, group)
+        if group and object:isExist() and object:isActive() then
+          local p = object:getPosition().p
+          coroutine.yield(fields.join("sample", object:getName(), p.x, p.y, p.z))
+        end
+      end, function() end)
+    end)()
+  end
+
+  census.start_over()
+  return census
+end

@@ -1,0 +1,16 @@
+import pytest
+
+from dcs_server import DcsServer
+from hardpoint_plugins.dcs.link import session
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """The stand-in game, running a mission with one blue player."""
+    monkeypatch.setattr(session, "RETRY_SECONDS", 0.05)
+    server = DcsServer(tmp_path)
+    server.start()
+    server.call("finish_loading")
+    server.spawn("Hawk", y=600, side=2, category=1, type="OH-58D", player="Pilot")
+    yield server
+    server.stop()

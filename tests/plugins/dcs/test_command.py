@@ -1,0 +1,102 @@
+"""`hardpoint dcs`."""
+
+import tomllib
+
+import pytest
+from click.testing import CliRunner
+
+from dcs_server import free_port
+from hardpoint.cli import main
+from hardpoint_plugins.dcs.link import doctor
+from support import wait_for
+
+
+def dcs(*words):
+    return CliRunner().invoke(main, ["dcs", *map(str, words)], catch_exceptions=False)
+
+
+def files(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_install_adds_one_file_keeps_its_secret_and_uninstall_takes_it_away(tmp_path):
+    (tmp_path / "Config").mkdir()
+    (tmp_path / "Config/autoexec.cfg").write_text("mine")
+    before = files(tmp_path)
+    first, again = (
+        tomllib.loads(dcs("install", tmp_path, *more).output.partition("\n")[2]) for more in (["--port", 4000], [])
+    )
+    assert first == again
+    assert first["world"]["source"] == "dcs://127.0.0.1:4000"
+    installed = files(tmp_path)
+    assert first["dcs"]["secret"].encode() in installed.pop("Scripts/Hooks/hardpoint.lua")
+    assert installed == before
+    assert "Removed" in dcs("uninstall", tmp_path).output
+    assert files(tmp_path) == before
+    assert first["dcs"]["secret"] not in dcs("install", tmp_path).output
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [
+        ("Scripts/MissionScripting.lua", "game's own folder"),
+        ("Scripts/Hooks/hardpoint.lua", "not Hardpoint's hook"),
+        ("DCS.server/Config/options.lua", "Name one"),
+    ],
+)
+def test_what_is_not_ours_is_left_alone(tmp_path, command, file, words):
+    (tmp_path / file).parent.mkdir(parents=True)
+    (tmp_path / file).write_text("mine")
+    result = dcs(command, tmp_path)
+    assert (result.exit_code, files(tmp_path)) == (2, {file: b"mine"})
+    assert words in result.output
+
+
+def test_the_doctor_tries_each_command_beside_a_linked_host_and_leaves_nothing(rig, server):
+    rig.open(settings=server.settings)
+    rig.until(server.menu)
+    before, result = server.drawn(), dcs("doctor", server.folder)
+    passed = {line.split()[1] for line in result.output.splitlines() if line.startswith("ok")}
+    assert passed >= {
+        "hook",
+        "port",
+        "secret",
+        "gate",
+        "heights",
+        "message",
+        "mark",
+        "line",
+        "circle",
+        "section",
+        "entry",
+        "spot",
+        "erase",
+    }
+    assert (result.exit_code, server.drawn()) == (0, before)
+    assert server.secret not in result.output
+
+
+@pytest.mark.parametrize(
+    ("wrong", "in_game", "flags"),
+    [
+        ("port", "", ["--port", None]),
+        ("secret", "", ["--secret", "other"]),
+        ("gate", "open_states = {} begin_loading() finish_loading()", []),
+        ("paused", "paused = true", []),
+        ("loading", "begin_loading()", []),
+        ("spot", "api.Spot.createLaser = nil", []),
+    ],
+)
+def test_the_doctor_says_what_is_wrong(server, monkeypatch, wrong, in_game, flags):
+    if wrong == "loading":
+        monkeypatch.setattr(doctor, "ANSWER_SECONDS", 0.3)
+    wait_for(lambda: server.run("return #frame_seconds"))
+    server.run(in_game)
+    result = dcs("doctor", server.folder, *[flag or free_port() for flag in flags])
+    assert result.exit_code == 1
+    assert f"Wrong: {wrong}." in result.output
+
+
+def test_the_doctor_misses_the_hook(tmp_path):
+    assert "Wrong: hook." in dcs("doctor", tmp_path).output
