@@ -17,6 +17,7 @@ from hardpoint.handle import Mod
 # Annotated because the typed services put this module in an import cycle, for type checkers only.
 hookspec: pluggy.HookspecMarker = pluggy.HookspecMarker("hardpoint")
 hookimpl: pluggy.HookimplMarker = pluggy.HookimplMarker("hardpoint")
+_MARK = f"{hookimpl.project_name}_impl"
 
 
 class Lifecycle:
@@ -61,13 +62,17 @@ class Hooks:
         """Register a plugin for good. Returns the hooks that the host calls itself, bound to `hp`."""
         return self._register(plugin, hp, [name for name in vars(self.manager.hook) if not name.startswith("_")])
 
-    def read_mod(self, module: object, hp: Mod) -> dict[str, list[Callable[..., object]]]:
+    def read_mod(self, module: ModuleType, hp: Mod) -> dict[str, list[Callable[..., object]]]:
         """Validate a mod's hooks and return them, bound to `hp`. pluggy keeps no hold on the module."""
+        hooks = ModuleType(module.__name__)  # pluggy is slow over each member, so it is shown only the likely ones
+        for name, member in vars(module).items():
+            if inspect.isroutine(member) and (name in self._open_to_mods or hasattr(member, _MARK)):
+                setattr(hooks, name, member)
         try:
-            return self._register(module, hp, self._open_to_mods)
+            return self._register(hooks, hp, self._open_to_mods)
         finally:
-            if self.manager.is_registered(module):
-                self.manager.unregister(module)
+            if self.manager.is_registered(hooks):
+                self.manager.unregister(hooks)
 
     def _register(self, plugin: object, hp: Mod, valid: Iterable[str]) -> dict[str, list[Callable[..., object]]]:
         self._check_names(plugin, hp, set(valid))

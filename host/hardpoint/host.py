@@ -229,7 +229,7 @@ class Host:
         )
         self._mods.plugin_versions = self._plugins.versions
         if self._kernel.plugins_mods:
-            self._watcher.more_roots = list(self._kernel.plugins_mods)
+            self._watcher.targets.more_roots = list(self._kernel.plugins_mods)
             self._saves.list_mods(self._watcher.scan())
         self._saves.check_ids(self._saves.mission)
         if self._mods.catalogue.persistent() - set(self._saves.mission.disabled):

@@ -1,7 +1,8 @@
 import math
 import random
 
-from measure import faster, quiet_host, timed
+from lupa import lua51
+from measure import at_most, faster, quiet_host, side_by_side, timed
 
 from support import point
 
@@ -30,3 +31,39 @@ def nearest_beside_a_scan(rig, codes):
 
 def bench_nearest(rig):
     yield faster("`nearest` among 10,000 moving designations on 100 codes", *nearest_beside_a_scan(rig, 100), 30)
+
+
+def bench_nearest_on_one_code(rig):
+    yield faster("`nearest` with all 10,000 designations on one code", *nearest_beside_a_scan(rig, 1), 10)
+
+
+CALLS = 1000
+PUBLISHER = """
+local designations, x = hp.use("designations"), 0
+hp.on("bench.go", function()
+  for _ = 1, CALLS do
+    x = x + 1
+    designations.publish("Hawk", 1688, { x = x, y = 20.5, z = 30.5 })
+  end
+end)
+"""
+BARE_PUBLISHER = """
+local publish, x = ..., 0
+return function()
+  for _ = 1, CALLS do
+    x = x + 1
+    publish("Hawk", 1688, x, 20.5, 30.5)
+  end
+end
+"""
+
+
+def bench_publish_from_lua(rig):
+    """Each call moves the spot, so each sends an event. The baseline's function does nothing."""
+    rig.mod("m.lua", PUBLISHER.replace("CALLS", str(CALLS)))
+    host = quiet_host(rig, {"host.limits.frame_ms": 1000})
+    bare = lua51.LuaRuntime().execute(
+        BARE_PUBLISHER.replace("CALLS", str(CALLS)), lambda designator, code, x, y, z: None
+    )
+    ours, baseline = side_by_side(lambda: host.emit("bench.go"), bare, repeats=3, per=CALLS)
+    yield at_most("`publish` from Lua, guards on", ours, "a bare lupa call with the same scalars", baseline, 10)

@@ -1,9 +1,9 @@
 import random
 import time
 
-from measure import duration, under
+from measure import duration, timed, under
 
-from support import Process
+from support import Process, on_start
 
 
 def bench_save_to_live(rig):
@@ -17,3 +17,37 @@ def bench_save_to_live(rig):
             process.wait_for("log", text=str(version))
             samples.append(time.perf_counter() - began)
     yield under("save to live, in a running process", samples, 0.3, baseline=f"the wait for quiet: {duration(0.12)}")
+
+
+# Five lines each, a hundred times over.
+FUNCTIONS = {
+    "lua": "function rule_N(unit, limit)\n  local range = math.sqrt(unit.x ^ 2 + unit.z ^ 2) + N\n  if range > limit then return 'far N' end\n  return { name = unit.name, range = range }\nend\n",
+    "py": "def rule_N(unit, limit):\n    reach = (unit['x'] ** 2 + unit['z'] ** 2) ** 0.5 + N\n    if reach > limit:\n        return 'far N'\n    return {'name': unit['name'], 'range': reach}\n",
+}
+STARTS = {
+    "lua": 'hp.state.version = VERSION hp.on("unit_destroyed", print) hp.every(1, function() end) hp.use("world")',
+    "py": on_start("hp.state['version'] = VERSION\nhp.on('unit_destroyed', print)\nhp.every(1, int)\nhp.use('world')"),
+}
+
+
+def bench_reload_pause(rig):
+    """The longest frame from the save to the swap, so the watcher's work is in it too."""
+
+    def save(id, language, version):
+        rules = "".join(FUNCTIONS[language].replace("N", str(n)) for n in range(100))
+        rig.mod(f"{id}.{language}", rules + STARTS[language].replace("VERSION", str(version)))
+
+    for n in range(100):
+        save(f"m{n}", list(FUNCTIONS)[n % 2], 0)
+    host = rig.open(watch=True)
+    rig.idle(1.5)
+    for id, language, name in (("m50", "lua", "Lua"), ("m51", "py", "Python")):
+        pauses = []
+        for version in range(1, 21):
+            save(id, language, version)
+            frames = []
+            while host.state(id)["version"] != version:
+                time.sleep(0.01)
+                frames.append(timed(host.step, 0.05))
+            pauses.append(max(frames))
+        yield under(f"the pause in frames when a 500-line {name} mod reloads among 100", pauses, 0.01, 0.5)

@@ -24,7 +24,7 @@ class FoundMod(NamedTuple):
 
 
 def find_mods(mission: Subject, problems: Problems) -> Iterator[FoundMod]:
-    for path in files.candidates(mission.mod_roots):
+    for path in files.candidates(mission.mod_roots).values():
         snapshot = files.take_snapshot(path, files.signature(path))
         if snapshot is None:
             continue

@@ -57,5 +57,5 @@ def _holds_only_mods(path: Path) -> bool:
         return False
     # A folder that has a mods folder is a mission which lacks its file.
     return files.is_single_mod(path) or (
-        not (path / "mods").is_dir() and any(map(files.signature, files.candidates([path])))
+        not (path / "mods").is_dir() and any(map(files.signature, files.candidates([path]).values()))
     )

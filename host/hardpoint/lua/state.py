@@ -10,6 +10,7 @@ import importlib
 import importlib.resources
 from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import msgspec
@@ -30,6 +31,13 @@ _SCALAR_TYPES = (float, int, bool, type(None))
 @functools.cache
 def _sandbox_file(name: bytes) -> bytes:
     return (importlib.resources.files("hardpoint_lua") / "sandbox" / f"{name.decode()}.lua").read_bytes()
+
+
+@functools.cache
+def _compiled(lupa: ModuleType, name: bytes) -> bytes:
+    """Compiling the sandbox would be most of the time that a Lua mod takes to start."""
+    lua = lupa.LuaRuntime(encoding=None).globals()
+    return bytes(lua.string.dump((lua.loadstring or lua.load)(_sandbox_file(name), b"=sandbox/" + name)))
 
 
 def _deny(*_: object) -> None:
@@ -83,7 +91,7 @@ class LuaState:
         last_event: list[Any],
     ) -> None:
         assert owner.limits
-        lupa = importlib.import_module(f"lupa.lua{version.replace('.', '')}")
+        self._lupa = lupa = importlib.import_module(f"lupa.lua{version.replace('.', '')}")
         self.lua_error: type[Exception] = lupa.LuaError
         self.border = Border(functools.partial(LuaFunction, self))
         self.released: list[int] = []
@@ -238,7 +246,7 @@ class LuaState:
 
     def _trusted_file(self, name: bytes) -> bytes | None:
         if self.api_folder is None or not name.startswith(b"api_"):
-            return _sandbox_file(name)
+            return _compiled(self._lupa, name)
         try:
             return (self.api_folder / f"{name.decode().removeprefix('api_')}.lua").read_bytes()
         except OSError:

@@ -1,7 +1,7 @@
 """Finds mods on disk, and takes snapshots of their files."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,13 +58,22 @@ def is_single_mod(root: Path) -> bool:
     return root.name != "mods" and any(entry.name.lower() in (*MAINS, MANIFEST) for entry in _entries(root))
 
 
-def candidates(roots: Iterable[Path]) -> list[Path]:
-    """Every path that may be a mod. It is one if its `signature` is not empty."""
+def candidates(roots: Iterable[Path], earlier: Mapping[str, Path] = {}) -> dict[str, Path]:
+    """Every path that may be a mod, by its real path. It is one if its `signature` is not empty.
+
+    This runs between frames, and `Path` is slow to make and to hash, so those of an `earlier` answer are used again.
+    """
     found: dict[str, Path] = {}
     for root in roots:
-        for path in [root] if is_single_mod(root) else _children(root):
-            found.setdefault(os.path.realpath(path), path)
-    return list(found.values())
+        real_root = os.path.realpath(root)
+        if is_single_mod(root):
+            found.setdefault(real_root, root)
+            continue
+        for entry in _children(root):
+            real = os.path.realpath(entry) if _may_be_link(entry) else real_root.rstrip(os.sep) + os.sep + entry.name
+            known = earlier.get(real)
+            found.setdefault(real, known if known and str(known) == entry.path else root / entry.name)
+    return found
 
 
 def signature(path: Path) -> Signature:
@@ -116,11 +125,16 @@ def _entries(folder: Path | str) -> list[os.DirEntry[str]]:
         return []
 
 
-def _children(root: Path) -> Iterator[Path]:
+def _children(root: Path) -> Iterator[os.DirEntry[str]]:
     for entry in _entries(root):
         wanted = not is_litter(entry.name) and not entry.name.startswith("_")
         if wanted and (is_mod_file(entry.name) or is_zip(entry.name) or os.path.isdir(entry)):  # noqa: PTH112
-            yield root / entry.name
+            yield entry
+
+
+def _may_be_link(entry: os.DirEntry[str]) -> bool:
+    """A Windows junction is no symlink."""
+    return entry.is_symlink() or (os.name == "nt" and entry.is_dir())
 
 
 def _walk(path: Path) -> Iterator[tuple[str, str]]:

@@ -32,6 +32,7 @@ class ModManager:
         self._slots: dict[str, Slot] = {}
         """In load order. A deleted mod's slot stays, with its state."""
         self._cycles: dict[str, list[str]] = {}
+        self._ordered_by: object = None
         kernel.on_breach = self._stop_at_limit
 
     def list_files(self, snapshots: Mapping[Path, Snapshot | None]) -> None:
@@ -57,12 +58,7 @@ class ModManager:
         self.start_what_can()
 
     def start_what_can(self) -> None:
-        order, self._cycles = load_order({id: slot.manifest for id, slot in self._slots.items()})
-        self._slots = {id: self._slots[id] for id in order}
-        for rank, slot in enumerate(self._slots.values()):
-            if slot.running:
-                slot.running.owner.rank = rank
-        self._kernel.reorder()
+        self._put_in_order()
         starts: Counter[str] = Counter()
         while self._start_round(starts):
             pass
@@ -96,6 +92,17 @@ class ModManager:
         if id not in self._slots:
             raise MissionError(f"there is no mod '{id}'. {suggest(id, self._slots)}")
         return self._slots[id]
+
+    def _put_in_order(self) -> None:
+        manifests = {id: slot.manifest for id, slot in self._slots.items()}
+        needs = {id: (manifest.requires, manifest.optional) for id, manifest in manifests.items()}
+        if needs != self._ordered_by:
+            order, self._cycles = load_order(manifests)
+            self._slots, self._ordered_by = {id: self._slots[id] for id in order}, needs
+            for rank, slot in enumerate(self._slots.values()):
+                if slot.running:
+                    slot.running.owner.rank = rank
+            self._kernel.reorder()
 
     def _redraft(self, slot: Slot, listing: Listing, mission: Mission, forced: bool) -> None:
         _, snapshot, manifest = listing

@@ -50,7 +50,7 @@ class Saves:
             if getattr(mission.host, key) != getattr(self.mission.host, key):
                 self._kernel.warn(self._kernel.host, f"the new host.{key} takes effect at the next start.")
         self.mission = mission
-        self.watcher.follow(mission)
+        self.watcher.targets.mission = mission
         self._settings_changed(mission)
 
     def check_ids(self, mission: Mission) -> None:

@@ -4,7 +4,6 @@ A file event makes its mod a suspect. A slow sweep finds what no event told of. 
 been quiet for a while. All of this runs between frames, since a busy thread would stall them.
 """
 
-import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from hardpoint.mission.mission import Mission
 from hardpoint.mods import files
 from hardpoint.mods.file_events import FileEvents
 from hardpoint.mods.files import Signature, Snapshot
+from hardpoint.mods.targets import Targets
 
 QUIET = 0.12
 QUIET_WITHOUT_EVENTS = 0.7
@@ -37,24 +37,19 @@ class _Suspect:
 
 class Watcher:
     def __init__(self, mission: Mission, live: bool) -> None:
-        self.more_roots: list[Path] = []
+        self.targets = Targets(mission)
         self._live = live
         self._events: FileEvents | None = None
         self._handed_over: dict[Path, Signature] = {}
         self._suspects: dict[Path, _Suspect] = {}
-        self._by_real_path: dict[str, Path] = {}
         self._sweep: Iterator[None] | None = None
         self._next_sweep = time.monotonic() + SWEEP_EVERY
-        self._mission = mission
-
-    def follow(self, mission: Mission) -> None:
-        self._mission = mission
 
     def scan(self) -> Changes:
         """Every mod and settings file as it is now, with no waiting."""
         self._suspects.clear()
         changes: Changes = {}
-        targets = self._targets()
+        targets = self._look()
         for path in dict.fromkeys([*targets, *self._handed_over]):
             self._hand_over(path, files.signature(path) if path in targets else {}, changes)
         return changes
@@ -73,19 +68,12 @@ class Watcher:
             self._events.close()
         self._events, self._live = None, False
 
-    def _targets(self) -> dict[Path, None]:
+    def _look(self) -> dict[Path, None]:
         """Also keeps the watches on whatever folders the paths lead to now."""
-        mission = self._mission
-        targets = dict.fromkeys([*mission.files, *files.candidates([*mission.mod_roots, *self.more_roots])])
-        if self._live and mission.host.watch == "events":
-            self._by_real_path = {os.path.realpath(path): path for path in targets}
-            folders = {Path(os.path.realpath(file)).parent: False for file in mission.files}
-            trees = {root.resolve(): True for root in mission.mod_roots if root.is_dir()}
-            for real in map(Path, self._by_real_path):
-                if real not in trees and real.parent not in trees:
-                    folders[real if real.is_dir() else real.parent] = real.is_dir()
+        targets = self.targets.look()
+        if self._live and self.targets.mission.host.watch == "events":
             self._events = self._events or FileEvents()
-            self._events.watch(folders | trees)
+            self._events.watch(self.targets.folders())
         elif self._events:
             self._events.close()
             self._events = None
@@ -95,21 +83,11 @@ class Watcher:
         path = Path(touched)
         if files.is_litter(path.name):
             return
-        target = self._target_of(path)
+        target = self.targets.holding(path)
         if target is None:
             return
         if target == path or files.is_mod_file(path.name) or not path.suffix or target.name == path.name:
             self._suspects[target] = _Suspect(when, QUIET)
-
-    def _target_of(self, path: Path) -> Path | None:
-        for each in (path, *path.parents):
-            if str(each) in self._by_real_path:
-                return self._by_real_path[str(each)]
-        for root in self._mission.mod_roots:
-            real = root.resolve()
-            if real in path.parents:
-                return root / path.relative_to(real).parts[0]
-        return None
 
     def _sweep_on(self, now: float) -> None:
         self._sweep = self._sweep or self._sweep_all()
@@ -119,7 +97,7 @@ class Watcher:
         self._sweep, self._next_sweep = None, now + SWEEP_EVERY
 
     def _sweep_all(self) -> Iterator[None]:
-        targets = self._targets()
+        targets = self._look()
         for path in dict.fromkeys([*targets, *self._handed_over]):
             yield
             signature = files.signature(path) if path in targets else {}
@@ -133,7 +111,7 @@ class Watcher:
         if not due or (still_saving and all(now < each.since + WAIT_FOR_OTHERS for each in due.values())):
             return {}
         changes: Changes = {}
-        targets = self._targets()
+        targets = self._look()
         for path, suspect in sorted(due.items(), key=lambda item: item[0] not in self._handed_over):
             # A new mod may be a renamed one, which must not start before its old self has stopped.
             if path not in self._handed_over and any(
@@ -162,7 +140,7 @@ class Watcher:
         for written, when in list(self._events.being_written.items()) if self._events else ():
             file = Path(written)
             ours = files.is_mod_file(file.name) or file.name == path.name
-            if ours and now - when < WAIT_FOR_WRITER and self._target_of(file) == path:
+            if ours and now - when < WAIT_FOR_WRITER and self.targets.holding(file) == path:
                 return WAIT_FOR_MISSING
         return None
 
