@@ -6,6 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 HERE = Path(__file__).parent
 sys.path[:0] = [str(HERE), str(HERE.parent)]
 
@@ -21,8 +23,11 @@ def main(wanted):
             if name.startswith("bench_") and (not wanted or any(word in f"{module.name}.{name}" for word in wanted)):
                 with tempfile.TemporaryDirectory() as folder:
                     rig = Rig(Path(folder))
-                    for row in benchmark(rig):
-                        print(f"| {' | '.join(row)} |", flush=True)
+                    try:
+                        for row in benchmark(rig):
+                            print(f"| {' | '.join(row)} |", flush=True)
+                    except pytest.skip.Exception as reason:
+                        print(f"| {name.removeprefix('bench_')} is not measured: {reason} | | | | | |")
                     assert not rig.failures(), rig.failures()
                     if rig.host:
                         rig.host.close()

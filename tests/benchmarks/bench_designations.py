@@ -1,5 +1,6 @@
 import math
 import random
+from functools import partial
 
 from lupa import lua51
 from measure import at_most, faster, quiet_host, side_by_side, timed
@@ -40,12 +41,22 @@ def bench_nearest_on_one_code(rig):
 CALLS = 1000
 PUBLISHER = """
 local designations, x = hp.use("designations"), 0
-hp.on("bench.go", function()
+local idle = hp.use("idle")
+hp.on("bench.idle", function() for _ = 1, CALLS do idle.rest() end end)
+hp.on("bench.lua", function()
   for _ = 1, CALLS do
     x = x + 1
     designations.publish("Hawk", 1688, { x = x, y = 20.5, z = 30.5 })
   end
 end)
+"""
+PYTHON_PUBLISHER = """
+@hookimpl
+def on_start(hp):
+    def run(event, designations=hp.use("designations")):
+        for x in range(CALLS):
+            designations.publish("Eagle", 1688, {"x": x, "y": 20.5, "z": 30.5})
+    hp.on("bench.python", run)
 """
 BARE_PUBLISHER = """
 local publish, x = ..., 0
@@ -58,12 +69,23 @@ end
 """
 
 
+class Idle:
+    def __init__(self, hp):
+        def rest() -> None: ...
+
+        hp.provide("idle", {"rest": rest})
+
+
 def bench_publish_from_lua(rig):
     """Each call moves the spot, so each sends an event. The baseline's function does nothing."""
-    rig.mod("m.lua", PUBLISHER.replace("CALLS", str(CALLS)))
-    host = quiet_host(rig, {"host.limits.frame_ms": 1000})
+    rig.mod("lua.lua", PUBLISHER.replace("CALLS", str(CALLS)))
+    rig.mod("python.py", PYTHON_PUBLISHER.replace("CALLS", str(CALLS)))
+    host = quiet_host(rig, {"host.limits.frame_ms": 1000}, plugins={"idle": Idle})
     bare = lua51.LuaRuntime().execute(
         BARE_PUBLISHER.replace("CALLS", str(CALLS)), lambda designator, code, x, y, z: None
     )
-    ours, baseline = side_by_side(lambda: host.emit("bench.go"), bare, repeats=3, per=CALLS)
-    yield at_most("`publish` from Lua, guards on", ours, "a bare lupa call with the same scalars", baseline, 10)
+    works = [partial(host.emit, f"bench.{name}") for name in ("lua", "python", "idle")]
+    lua, python, idle, baseline = side_by_side(*works, bare, repeats=3, per=CALLS)
+    yield at_most("`publish` from Lua, guards on", lua, "a bare lupa call with the same scalars", baseline, 10)
+    yield at_most("what bounds it: the same `publish` from Python, with no crossing", python, "the same", baseline)
+    yield at_most("and a guarded call from Lua that has no arguments and does nothing", idle, "the same", baseline)

@@ -1,5 +1,4 @@
 import math
-import os
 import random
 from functools import partial
 
@@ -44,9 +43,6 @@ end
 
 
 def bench_rays(rig):
-    if "HARDPOINT_CORPUS" not in os.environ:
-        yield "sight lines: set HARDPOINT_CORPUS to measure them", "", "", "", "", ""
-        return
     grid = read_tiles([corpus("dem/N44W072.hgt")]).as_grid()
     terrain, dice, lua = Relief(grid), random.Random(1), lua51.LuaRuntime()
     heights = lua.table_from(grid.heights.ravel().tolist())

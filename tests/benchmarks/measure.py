@@ -52,15 +52,15 @@ def met(condition):
     return "yes" if condition else "**no**"
 
 
-def at_most(work, ours, baseline_name, baseline, ratio):
+def at_most(work, ours, baseline_name, baseline, ratio=None):
     result = statistics.median(ours) / statistics.median(baseline)
     return (
         work,
         spread(ours),
         f"{baseline_name}: {spread(baseline)}",
         f"{result:.2f} times",
-        f"at most {ratio:g}",
-        met(result <= ratio),
+        f"at most {ratio:g}" if ratio else "",
+        met(result <= ratio) if ratio else "",
     )
 
 
@@ -78,7 +78,7 @@ def faster(work, ours, baseline_name, baseline, ratio):
 
 def under(work, samples, seconds, share=1.0, baseline=""):
     result = percentile(samples, share)
-    label = "slowest" if share == 1 else f"{share:.0%} within"
+    label = "slowest" if share == 1 else "median" if share == 0.5 else f"{share:.0%} within"
     return (
         work,
         spread(samples),

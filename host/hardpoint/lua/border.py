@@ -7,14 +7,17 @@ process, so tables travel as a flat run of tokens and functions as numbers.
 import types
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec.structs import astuple
 
 from hardpoint.core.ownership import Handle
 from hardpoint.core.values import Unplain, exact_scalar
 
-NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN = range(7)
+NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN, RECORD = range(8)
 MAX_LAYOUT_FIELDS = 40
 
 Token = bytes | int | float | bool
@@ -52,15 +55,14 @@ class Border:
         for value in values:
             kind = type(value)
             if kind is str:
-                tokens.append(to_bytes(value))
+                tokens.append(value.encode() if value.isascii() else to_bytes(value))
             elif kind is float or kind is int or value is True:
                 tokens.append(value)
             elif value is None or value is False:
                 tokens += (False, NIL if value is None else FALSE, 0)
             elif isinstance(value, msgspec.Struct):
-                tokens += (False, MAP, len(kind.__struct_fields__))
-                for pair in zip(kind.__struct_fields__, msgspec.structs.astuple(value), strict=True):
-                    self._put_all(pair, tokens)
+                tokens += (False, RECORD, _field_names(kind.__struct_fields__))
+                self._put_all(astuple(value), tokens)
             elif kind is list or kind is tuple:
                 tokens += (False, LIST, len(value))
                 self._put_all(value, tokens)
@@ -86,7 +88,24 @@ class Border:
     def _take_tagged(self, stream: Iterator[Any], errors: str) -> Any:
         tag, payload, take = next(stream), next(stream), self._take
         if tag == MAP:
-            return {take(stream, errors): take(stream, errors) for _ in range(payload)}
+            taken = {}
+            for key in islice(stream, payload):  # `take`, written out for the usual keys and values
+                key = (
+                    key.decode("utf-8", errors)
+                    if type(key) is bytes
+                    else key
+                    if key is not False
+                    else self._take_tagged(stream, errors)
+                )
+                value = next(stream)
+                taken[key] = (
+                    value.decode("utf-8", errors)
+                    if type(value) is bytes
+                    else value
+                    if value is not False
+                    else self._take_tagged(stream, errors)
+                )
+            return taken
         if tag == LIST:
             return [take(stream, errors) for _ in range(payload)]
         if tag == FUNCTION:
@@ -96,6 +115,11 @@ class Border:
         if tag == UNPLAIN:
             return Unplain(payload.decode())
         return False if tag == FALSE else None
+
+
+@lru_cache(maxsize=1024)
+def _field_names(names: tuple[str, ...]) -> bytes:
+    return " ".join(names).encode()
 
 
 def to_bytes(text: str) -> bytes:
@@ -124,7 +148,7 @@ def layout_of(record: type[msgspec.Struct], depth: int = 0) -> Layout | None:
 
 def flatten(record: msgspec.Struct, layout: Layout) -> list[Any]:
     scalars: list[Any] = []
-    for value, field in zip(msgspec.structs.astuple(record), layout):  # noqa: B905 (strict= halves the speed)
+    for value, field in zip(astuple(record), layout):  # noqa: B905 (strict= halves the speed)
         if type(value) is str:
             scalars.append(to_bytes(value))
         elif len(field) == 1:

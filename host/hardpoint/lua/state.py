@@ -18,10 +18,10 @@ import msgspec
 from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import NO_ARGUMENT, Runner
-from hardpoint.lua.border import Border, Layout, Token, flatten, layout_of, to_bytes
+from hardpoint.lua.border import MAX_LAYOUT_FIELDS, Border, Layout, Token, flatten, layout_of, to_bytes
 from hardpoint.lua.errors import script_error
 
-RESULT, SENT_RESULT, ERROR, STOP = range(4)
+RESULT, SENT_RESULT, ERROR, STOP, TOKENS = range(5)
 CHUNK = 4000
 SCALAR_ROOM = 48 * 2**20
 OUT_OF_MEMORY = b"not enough memory"
@@ -132,7 +132,10 @@ class LuaState:
         self._lua.set_max_memory(self._cap)
 
     def send(self, values: Sequence[Any]) -> None:
-        tokens, receive = self.border.encode(values), self._entries[b"receive"]
+        self._send_tokens(self.border.encode(values))
+
+    def _send_tokens(self, tokens: list[Token]) -> None:
+        receive = self._entries[b"receive"]
         guarded, self._guarded = self._guarded, False
         self._lua.set_max_memory(0)
         try:
@@ -278,7 +281,7 @@ class LuaState:
 
     # Lua calls the three methods below. They never raise: an exception would arrive as a live Python object.
 
-    def _call_from_lua(self, operation: bytes, continued: bool, *tokens: Token) -> tuple[int, Any]:
+    def _call_from_lua(self, operation: bytes, continued: bool, *tokens: Token) -> tuple[Any, ...]:
         try:
             try:
                 self._runner.check()
@@ -295,12 +298,16 @@ class LuaState:
             self._hold(error)
             return STOP, None
 
-    def _reply(self, result: Any) -> tuple[int, Any]:
+    def _reply(self, result: Any) -> tuple[Any, ...]:
         if type(result) in _SCALAR_TYPES:
             return RESULT, result
         if type(result) is str:
             return RESULT, to_bytes(result)
-        self.send((result,))
+        tokens = self.border.encode((result,))
+        # As few as an event's scalars, for which the cap leaves room.
+        if len(tokens) <= MAX_LAYOUT_FIELDS and isinstance(result, msgspec.Struct):
+            return TOKENS, *tokens
+        self._send_tokens(tokens)
         return SENT_RESULT, None
 
     def _more_from_lua(self, first: bool, *tokens: Token) -> None:

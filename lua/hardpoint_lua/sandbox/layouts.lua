@@ -1,9 +1,19 @@
--- Events whose fields are fixed arrive as bare scalars, and a table constructor made for that event
--- puts them together. That is several times faster than the general wire.
+-- Table constructors made for one kind of record, which are several times faster than filling a table.
 local compile = loadstring or load
-local format, concat = string.format, table.concat
+local format, gsub, concat = string.format, string.gsub, table.concat
 
 local layouts = {}
+
+--- By a record's field names, as one text: a function that builds it, calling `take()` for each field.
+layouts.builders = setmetatable({}, {
+  __index = function(builders, names)
+    local fields = gsub(names, "[^ ]+", function(name)
+      return format("[%q] = take(),", name)
+    end)
+    builders[names] = assert(compile("local take = ... return {" .. fields .. "}", "=sandbox/layout"))
+    return builders[names]
+  end,
+})
 
 ---@param fields table[] each `{ name }`, or `{ name, fields }` for a record that may be absent
 ---@param parameters string[]
@@ -20,6 +30,7 @@ local function constructor(fields, parameters)
   return "{" .. concat(parts, ", ") .. "}"
 end
 
+--- For events whose fields are fixed, and so arrive as bare scalars.
 --- A function that takes a function's id and the scalars, and returns `deliver(id, table)`.
 ---@param fields table[]
 ---@param deliver function

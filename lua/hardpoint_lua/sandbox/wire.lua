@@ -2,11 +2,12 @@
 -- Text, numbers and true stand for themselves. `false, tag, payload` stands for anything else.
 local guard = import("guard")
 local host = import("host")
+local layouts = import("layouts")
 local unpack = table.unpack or unpack
-local type, next, rawget, select = type, next, rawget, select
+local type, next, rawget, select, floor = type, next, rawget, select, math.floor
 
-local NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN = 0, 1, 2, 3, 4, 5, 6
-local RESULT, SENT_RESULT, ERROR = 0, 1, 2
+local NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN, RECORD = 0, 1, 2, 3, 4, 5, 6, 7
+local RESULT, SENT_RESULT, ERROR, TOKENS = 0, 1, 2, 4
 local MAX_DEPTH, MAX_TEXT_BYTES, CHUNK = 100, 16 * 2 ^ 20, 64
 
 local wire = {
@@ -32,6 +33,23 @@ end
 
 local put
 
+-- Most tables are a few named numbers and texts, which need no counting first and no watch for loops.
+local function put_if_flat(value)
+  local written, at, bytes = tokens, count + 3, 0
+  for key, item in next, value do
+    local kind = type(item)
+    if type(key) ~= "string" or (kind ~= "number" and kind ~= "string") or at > count + CHUNK then
+      return false
+    end
+    written[at + 1], written[at + 2], at = key, item, at + 2
+    bytes = bytes + #key + (kind == "string" and #item or 0)
+  end
+  local size = (at - count - 3) / 2
+  written[count + 1], written[count + 2], written[count + 3] = false, MAP, floor(size)
+  count, items_left, bytes_left = at, items_left - size, bytes_left - bytes
+  return true
+end
+
 local function put_table(value, depth)
   value = views[value] or value
   if handle_ids[value] then
@@ -40,6 +58,8 @@ local function put_table(value, depth)
     return put_tagged(UNPLAIN, "a table that contains itself")
   elseif depth > MAX_DEPTH then
     return put_tagged(UNPLAIN, "a table nested more than " .. MAX_DEPTH .. " deep")
+  elseif put_if_flat(value) then
+    return
   end
   local size, is_list = 0, true
   for _ in next, value do
@@ -96,9 +116,12 @@ end
 ---@param most_items integer
 function wire.pack(most_items, ...)
   local first_function = last_function
-  tokens, count, items_left, bytes_left, open = {}, 0, most_items, MAX_TEXT_BYTES, {}
+  local values = { ... }
+  -- Made with room for a usual call, since growing a table is slow.
+  tokens = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+  count, items_left, bytes_left, open = 0, most_items, MAX_TEXT_BYTES, {}
   for index = 1, select("#", ...) do
-    put((select(index, ...)), 1)
+    put(values[index], 1)
   end
   local packed, first = tokens, 1
   tokens = nil
@@ -152,6 +175,11 @@ local function take()
   end
   local tag, payload = inbox[position + 2], inbox[position + 3]
   position = position + 3
+  if tag == RECORD then
+    return layouts.builders[payload](take)
+  elseif tag == NIL then
+    return nil
+  end
   local value = {}
   if tag == MAP then
     for _ = 1, payload do
@@ -166,10 +194,8 @@ local function take()
     return borrow(payload, "call")
   elseif tag == HANDLE then
     value.cancel, handle_ids[value] = borrow(payload, "cancel"), payload
-  elseif tag == FALSE then
-    return false
   else
-    return nil
+    return false
   end
   return value
 end
@@ -187,18 +213,24 @@ function wire.received()
   return take_rest()
 end
 
---- Call an operation of hardpoint/lua/runtime.py. Its errors are raised at the mod's line.
----@param operation string
-function wire.call(operation, ...)
-  local status, result = host.call(operation, wire.pack(wire.MAX_ITEMS, ...))
+local function result_of(status, ...)
   if status == RESULT then
-    return result
+    return (...)
+  elseif status == TOKENS then
+    inbox, position = { ... }, 0
+    return take()
   elseif status == SENT_RESULT then
     return (wire.received())
   elseif status == ERROR then
-    guard.raise(result)
+    guard.raise((...))
   end
   guard.stop()
+end
+
+--- Call an operation of hardpoint/lua/runtime.py. Its errors are raised at the mod's line.
+---@param operation string
+function wire.call(operation, ...)
+  return (result_of(host.call(operation, wire.pack(wire.MAX_ITEMS, ...))))
 end
 
 --- The ids of Python's objects that the mod no longer holds, as one text.

@@ -132,11 +132,12 @@ class Registry:
             del self.lases[designator]
         if self.on_own_change:
             self.on_own_change(designator, None)
-        self._show(designator)
+        # A report that has just been made is live, and wins.
+        self._show(designator, new.entry if new and new.entry.reported_at == self._hp.now() else None)
 
-    def _show(self, designator: str) -> Designation | None:
+    def _show(self, designator: str, live: Designation | None = None) -> Designation | None:
         """Bring `shown`, and the indexes on it, up to date."""
-        before, after = self.shown.get(designator), self.live(designator)
+        before, after = self.shown.get(designator), live or self.live(designator)
         if after:
             self.shown[designator] = after
         elif before:

@@ -106,8 +106,8 @@ class Designations:
         return Designation(designator, code, position, self._check_owner(designator), hp.peer, hp.now(), target)
 
     def _check_owner(self, designator: str) -> str:
-        caller, entry = self._hp.caller() or self._hp.id, self._registry.own(designator)
-        if entry and entry.owner != caller:
+        caller, report = self._hp.caller() or self._hp.id, self._registry.reports.get(designator)
+        if report and report.entry.owner != caller and (entry := self._registry.own(designator)):
             raise HardpointError(
                 f"the designation '{designator}' belongs to {entry.owner}, and only its owner may change or "
                 "remove it. Use another designator's name."

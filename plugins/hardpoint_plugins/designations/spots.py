@@ -10,7 +10,7 @@ from hardpoint_plugins.designations.records import Designation
 
 _UNUSED = (0.0, 0.0, 0.0, math.inf)
 _RELATIVE_ROUNDING = 1e-13
-_THREE_NUMBERS = struct.Struct("3d")
+_THREE_NUMBERS, _ROW = struct.Struct("3d"), struct.Struct("4d")  # quicker to write with than NumPy
 
 
 class Spots:
@@ -20,6 +20,7 @@ class Spots:
         self._entries: list[Designation] = []
         self._row_of: dict[str, int] = {}
         self._rows = np.array([_UNUSED] * 4)
+        self._row_bytes = self._rows.data.cast("B")
         self._query = np.ones(4)
         self._query_bytes = self._query.data.cast("B")
 
@@ -34,9 +35,10 @@ class Spots:
             self._entries.append(entry)
             if row == len(self._rows):
                 self._rows = np.vstack([self._rows, np.tile(_UNUSED, (row // 2, 1))])
+                self._row_bytes = self._rows.data.cast("B")
         self._entries[row] = entry
         x, y, z = position.x, position.y, position.z
-        self._rows[row] = (x, y, z, x * x + y * y + z * z)
+        _ROW.pack_into(self._row_bytes, row * _ROW.size, x, y, z, x * x + y * y + z * z)
 
     def remove(self, designator: str) -> None:
         row, last = self._row_of.pop(designator), self._entries.pop()
