@@ -355,8 +355,8 @@ class PictureService(Picture):
     """What each side's radars see, and the talk between its controllers and players."""
     def contacts(self, side: Literal["red", "blue", "neutral"], radar: str | None = ..., /) -> tuple[Contact, ...]:
         """A side's view as of the last whole cycle; with `radar`, the view from that one alone."""
-    def cycle(self, /) -> int:
-        """How many whole cycles there have been. Positions in `contacts` change only when this does."""
+    def updated_at(self, /) -> float:
+        """When the last whole cycle ended. Positions in `contacts` change only when this does."""
     def mode(self, /) -> Literal["global", "mono_radar"]:
         """Whether there is one view for each side, or one for each radar."""
     def change_symbol(self, request: SymbolRequestLike, /) -> str | None:

@@ -49,7 +49,7 @@ hp.every(2, function()
 end)
 
 hp.on("unit_destroyed", function(event)
-  if event.side == enemy then
+  if event.side == enemy and event.reason == "destroyed" then
     hp.state.kills = hp.state.kills + 1
     hp.log("Good effect on target. That makes " .. hp.state.kills .. ".")
   end

@@ -2,9 +2,11 @@
 local now = require("socket").gettime
 local game = { costs = {}, handlers = {}, sweeps = 0 }
 local EVENTS = {
+  S_EVENT_HIT = 2, S_EVENT_KILL = 28,
   S_EVENT_CRASH = 5, S_EVENT_DEAD = 8, S_EVENT_BIRTH = 15, S_EVENT_MARK_ADDED = 25, S_EVENT_MARK_REMOVED = 27, S_EVENT_UNIT_LOST = 30,
 }
-local time, ids, things, by_name, groups, listed, used_marks, removals = 0, 16777216
+local time, ids = 0, 16777216
+local things, by_name, groups, listed, used_marks, removals, corpses
 
 -- So that a benchmark can give each call the cost that it has in the game.
 function game.spend(call, times)
@@ -15,7 +17,7 @@ function game.spend(call, times)
 end
 
 function game.clear(theatre)
-  time, things, by_name, groups, listed, used_marks, removals = 0, {}, {}, {}, {}, {}, {}
+  time, things, by_name, groups, listed, used_marks, removals, corpses = 0, {}, {}, {}, {}, {}, {}, {}
   game.marks, game.menus, game.spots, game.messages, game.api.env.mission = {}, {}, {}, {}, { theatre = theatre }
 end
 
@@ -60,6 +62,8 @@ Static.__index = Static
 
 local Unit = setmetatable({
   SensorType = { RADAR = 1 },
+  getLife = getter("getter", function(unit) return unit.dead and 0 or 4 end),
+  isDead = function(handle) return assert(corpses[handle.id_]) end,
   isActive = getter("getter", function(unit) return not unit.late end),
   getID = getter("getter", function(unit) return tostring(unit.id_ - 16777000) end),
   getVelocity = getter("getter", function(unit) return { x = unit.speed or 0, y = 0, z = 0 } end),
@@ -115,8 +119,19 @@ end
 
 -- The wreck stays listed.
 function game.kill(name)
+  by_name[name].dead = true
   fire("UNIT_LOST", { initiator = Unit.getByName(name) })
   fire("DEAD", { initiator = Unit.getByName(name) })
+end
+
+-- A ground unit is gone at once, and its death is an event only much later.
+function game.burn(name)
+  things[by_name[name].id_], corpses[by_name[name].id_] = nil, true
+end
+
+function game.shoot_down(name)
+  fire("HIT", { target = Unit.getByName(name) })
+  things[by_name[name].id_] = nil
 end
 
 -- A script's removal is no event, and waits for the game to run.
@@ -134,10 +149,8 @@ end
 local function draw(id, mark)
   assert(type(id) == "number" and not used_marks[id], "the mark's id is used")
   used_marks[id], game.marks[tostring(id)] = true, mark
-  if mark.text then
-    mark.idx = id
-    fire("MARK_ADDED", { idx = id, text = mark.text, pos = mark.pos, coalition = mark.coalition, initiator = mark.initiator })
-  end
+  mark.idx, mark.pos = id, mark.pos or mark.circle or mark.line[1]
+  fire("MARK_ADDED", setmetatable({}, { __index = mark }))
 end
 
 function game.place_mark(id, unit, text, x, z)
@@ -214,7 +227,7 @@ game.api = {
     getMarkPanels = function()
       local panels = {}
       for _, mark in pairs(game.marks) do
-        panels[#panels + 1] = mark.text and mark
+        panels[#panels + 1] = mark
       end
       return panels
     end,
@@ -238,7 +251,7 @@ game.api = {
       outTextForUnit = function(id, ...) say(things[assert(type(id) == "number" and id) + 16777000].name, ...) end,
       markToAll = function(id, text, pos) draw(id, { text = text, pos = pos, coalition = -1 }) end,
       markToCoalition = function(id, text, pos, side) draw(id, { text = text, pos = pos, coalition = side }) end,
-      markToGroup = function(id, text, pos, group) draw(id, { text = text, pos = pos, group = things[group + 16777000].name }) end,
+      markToGroup = function(id, text, pos, group) draw(id, { text = text, pos = pos, coalition = -1, groupID = group }) end,
       lineToAll = function(side, id, from, to, colour) draw(id, { line = { from, to }, coalition = side, colour = assert(colour) }) end,
       circleToAll = function(side, id, centre, radius) draw(id, { circle = centre, radius = radius, coalition = side }) end,
       removeMark = function(id)

@@ -1,6 +1,7 @@
 """A mission: where it is, which mods it runs, and everyone's settings."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -143,4 +144,6 @@ def _mission_file(folder: Path) -> Path:
 def _missing(path: Path) -> MissionError:
     nearest = nearest_name(path.name, names_in(path.parent))
     remedy = f"Did you mean {shown(path.with_name(nearest))}?" if nearest else "Check the path."
+    if re.search(r"\w\w:[/\\]", str(path)):
+        remedy = "An address goes in a mission's settings; run that mission's folder."
     return MissionError(f"no such file or folder. {remedy}", Place(shown(path)))

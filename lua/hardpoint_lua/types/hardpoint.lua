@@ -847,9 +847,9 @@ local picture = {}
 ---@return hardpoint.Contact[]
 function picture.contacts(side, radar) end
 
----How many whole cycles there have been. Positions in `contacts` change only when this does.
----@return integer
-function picture.cycle() end
+---When the last whole cycle ended. Positions in `contacts` change only when this does.
+---@return number
+function picture.updated_at() end
 
 ---Whether there is one view for each side, or one for each radar.
 ---@return hardpoint.Mode

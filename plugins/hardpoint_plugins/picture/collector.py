@@ -24,6 +24,7 @@ class Collector:
     def __init__(self, world: World, settings: PictureSettings, watchers: list[Watcher]) -> None:
         self.settings = settings
         self.cycles = 0
+        self.ended_at = 0.0
         self._world = world
         self._watchers = watchers
         self._whole: list[tuple[Unit, ...]] = []
@@ -49,6 +50,7 @@ class Collector:
             names, self._next = self._names[self._next : self._next + size], self._next + size
             self._read(tuple(names))
             if self._next >= len(self._names):
+                self.ended_at = now
                 self._end_cycle()
                 return
 

@@ -43,9 +43,9 @@ class Picture:
             self._views[side, radar] = compute_view(self._collector.units(), self._terrain(), side, radar, labels)[0]
         return self._views[side, radar]
 
-    def cycle(self) -> int:
-        """How many whole cycles there have been. Positions in `contacts` change only when this does."""
-        return self._collector.cycles
+    def updated_at(self) -> float:
+        """When the last whole cycle ended. Positions in `contacts` change only when this does."""
+        return self._collector.ended_at
 
     def mode(self) -> Mode:
         """Whether there is one view for each side, or one for each radar."""

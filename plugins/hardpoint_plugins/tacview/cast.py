@@ -4,24 +4,27 @@ import math
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from hardpoint_plugins.tacview.acmi.reader import HEADING, LATITUDE, LONGITUDE, AcmiObject, Reader, U
-from hardpoint_plugins.tacview.chart import Chart, Transform
+from hardpoint_plugins.tacview.acmi.reader import AcmiObject, Reader, U
+from hardpoint_plugins.tacview.chart import ChartMaker, is_placed
 from hardpoint_plugins.tacview.tags import read_tags
 from hardpoint_plugins.world import Mirror, Point, Position, Scenario, Side, UnitSpec
 
 VELOCITY_SECONDS = 0.5
 """Times are often rounded to 0.01 s, so a velocity from two frames in a row would be noisy."""
-FASTEST = 10_000
+FASTEST = {"plane": 2000, "helicopter": 300, "vehicle": 150, "ship": 150, "static": 150}
 """Metres a second. More is a jump."""
 LEAST_COAST, MOST_COAST = 2.0, 30.0
 _SIDES: dict[str, Side] = {"red": "red", "blue": "blue"}
+_IDENTITY = attrgetter("name", "side", "kind", "type")
 _AT_REST = Position(0.0, 0.0, 0.0)
 
 
 @dataclass
 class _Role:
     spec: UnitSpec
+    pilot: str
     heading: float
     track: deque[tuple[float, Position]] = field(default_factory=lambda: deque(maxlen=64))
 
@@ -32,9 +35,7 @@ class Cast:
         self._roles: dict[str, _Role] = {}
         """By the object's id."""
         self._names: set[str] = set()
-        self._chart = Chart.about(0, 0)
-        self._anchor: Transform = [None] * 9
-        self._reference = (0.0, 0.0)
+        self._charts = ChartMaker()
 
     def scenario(self, reader: Reader) -> Scenario:
         """The units that have been read so far."""
@@ -42,12 +43,12 @@ class Cast:
         for thing, position, heading in self._placed(reader):
             if spec := self._describe(thing, position, heading):
                 self._enter(thing, spec)
-        return Scenario(tuple(role.spec for role in self._roles.values()), (), self._chart.projection)
+        return Scenario(tuple(role.spec for role in self._roles.values()), (), self._charts.chart.projection)
 
     def show(self, reader: Reader, mirror: Mirror, offset: float) -> None:
         """Take the reader's changes. `offset` turns its times into the host's."""
         if self._fit_chart(reader):
-            mirror.projection = self._chart.projection
+            mirror.projection = self._charts.chart.projection
         for thing in reader.changed:
             if thing.removed or thing.destroyed:
                 self._leave(thing.id, mirror, thing.destroyed)
@@ -69,18 +70,17 @@ class Cast:
     def _placed(self, reader: Reader) -> Iterator[tuple[AcmiObject, Position, float | None]]:
         for thing in reader.changed:
             matters = thing.id in self._roles or thing.described
-            if matters and _rank(thing.transform) and not (thing.removed or thing.destroyed):  # noqa: SIM102
-                if place := self._chart.read(thing.transform, reader.reference):
+            if matters and is_placed(thing.transform) and not (thing.removed or thing.destroyed):  # noqa: SIM102
+                if place := self._charts.chart.read(thing.transform, reader.reference):
                     yield thing, *place
 
     def _fit_chart(self, reader: Reader) -> bool:
-        """Again if an object tells more than the last did, or if the reference comes late."""
-        anchor, newcomers = self._anchor, [thing.transform for thing in reader.changed if thing.described]
-        if newcomers and _rank(best := max(newcomers, key=_rank)) > _rank(anchor):
-            anchor = best
-        if anchor is self._anchor and reader.reference == self._reference:
+        if not self._charts.learn((thing.transform for thing in reader.changed), reader.reference):
             return False
-        self._anchor, self._reference, self._chart = anchor, reader.reference, Chart.fitted(anchor, reader.reference)
+        for id, role in self._roles.items():
+            if (thing := reader.objects.get(id)) and thing.transform[U] is None:
+                reader.changed[thing] = None
+                role.track.clear()
         return True
 
     def _describe(self, thing: AcmiObject, position: Position, heading: float | None) -> UnitSpec | None:
@@ -89,11 +89,11 @@ class Cast:
         if tags is None:
             return None
         (kind, attributes), type = tags, said.get("Name") or tags[0]
-        name = said.get("Pilot") or said.get("CallSign")
-        if role := self._roles.get(thing.id):
+        name, role = _pilot(thing), self._roles.get(thing.id)
+        if role and role.pilot == name:
             name = role.spec.name
-        elif not name or name in self._names:
-            name = f"{(name or type)[:180]} #{thing.id}"
+        while not name or (name in self._names and not (role and role.spec.name == name)):
+            name = f"{name or type} #{thing.id}"[-200:]
         return UnitSpec(
             name, _SIDES.get(said.get("Color", "").lower(), "neutral"), kind,
             Point(x=position.x, y=position.y, z=position.z), type, attributes,
@@ -103,7 +103,7 @@ class Cast:
 
     def _recast(self, thing: AcmiObject, spec: UnitSpec | None, mirror: Mirror) -> None:
         role = self._roles.get(thing.id)
-        if role and spec and (spec.side, spec.kind, spec.type) == (role.spec.side, role.spec.kind, role.spec.type):
+        if role and spec and _IDENTITY(spec) == _IDENTITY(role.spec):
             return
         self._leave(thing.id, mirror, destroyed=False)
         if spec:
@@ -111,7 +111,7 @@ class Cast:
             mirror.add(spec)
 
     def _enter(self, thing: AcmiObject, spec: UnitSpec) -> None:
-        self._roles[thing.id] = _Role(spec, spec.heading)
+        self._roles[thing.id] = _Role(spec, _pilot(thing), spec.heading)
         self._names.add(spec.name)
 
     def _leave(self, id: str, mirror: Mirror, destroyed: bool) -> None:
@@ -128,7 +128,7 @@ def _move(role: _Role, time: float, position: Position, heading: float | None, m
         track.popleft()
     if track and position != track[-1][1]:
         seconds, before = time - track[0][0], track[0][1]
-        if position.distance_to(before) <= FASTEST * seconds:
+        if position.distance_to(before) <= FASTEST[role.spec.kind] * seconds:
             velocity = Position(
                 (position.x - before.x) / seconds, (position.y - before.y) / seconds, (position.z - before.z) / seconds
             )
@@ -140,11 +140,8 @@ def _move(role: _Role, time: float, position: Position, heading: float | None, m
     mirror.move(role.spec.name, position, velocity, role.heading, time + offset, coast)
 
 
-def _rank(transform: Transform) -> int:
-    """How much it tells of the map. 0 is no position at all."""
-    if transform[U] is not None:
-        return 2 if transform[HEADING] is None else 3
-    return int(transform[LONGITUDE] is not None or transform[LATITUDE] is not None)
+def _pilot(thing: AcmiObject) -> str:
+    return thing.properties.get("Pilot") or thing.properties.get("CallSign", "")
 
 
 def _range(text: str | None) -> float:

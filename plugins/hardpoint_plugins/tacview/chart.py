@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Self
 
 import pyproj
@@ -11,6 +12,7 @@ from hardpoint_plugins.world import Position
 
 Transform = list[float | None]
 _UTM_ZONE_DEGREES = 6
+_LEAST_METRES, _ENOUGH_METRES = 50, 20_000
 
 
 class Chart:
@@ -25,31 +27,35 @@ class Chart:
         return cls(f"+proj=tmerc +lat_0={latitude} +lon_0={(longitude + 180) % 360 - 180} +ellps=WGS84 +units=m")
 
     @classmethod
-    def fitted(cls, transform: Transform, reference: tuple[float, float]) -> Self:
-        """The map on which an object has the U and V that it gives. Without those, the object is the origin."""
-        (longitude, latitude), yaw, heading = _degrees(transform, reference), transform[YAW], transform[HEADING]
-        if transform[U] is None or transform[V] is None:
-            return cls.about(longitude, latitude)
-        meridian = longitude
-        if yaw is not None and heading is not None and abs(latitude) > 5:
+    def fitted(cls, first: Transform, second: Transform, reference: tuple[float, float]) -> Self:
+        """The map on which two places have the U and V that they give. Without those, the first is the origin."""
+        (longitude, latitude), u, v = _degrees(first, reference), first[U], first[V]
+        local, meridian = cls.about(longitude, latitude), longitude
+        if u is None or v is None:
+            return local
+        if second is not first and abs(latitude) > 1:
             # The angle between true and map north tells the map's meridian, which in DCS is a UTM zone's.
-            guess = longitude - ((yaw - heading + 180) % 360 - 180) / math.sin(math.radians(latitude))
+            true = math.atan2(*local._project(*_degrees(second, reference)))
+            turn = math.degrees(true - math.atan2((second[U] or 0) - u, (second[V] or 0) - v))
+            guess = longitude - ((turn + 180) % 360 - 180) / math.sin(math.radians(latitude))
             nearest = guess // _UTM_ZONE_DEGREES * _UTM_ZONE_DEGREES + _UTM_ZONE_DEGREES / 2
-            meridian = nearest if abs(nearest - guess) < 1 and abs(nearest - longitude) < 20 else longitude
+            if abs(guess - longitude) < 20:
+                meridian = nearest if abs(nearest - guess) < 0.3 else guess
         bare = f"+proj=tmerc +lon_0={meridian} +k_0=0.9996 +ellps=WGS84 +units=m"
         east, north = pyproj.Proj(bare)(longitude, latitude)
-        return cls(f"{bare} +x_0={transform[U] - east:.2f} +y_0={transform[V] - north:.2f}")
+        return cls(f"{bare} +x_0={u - east:.2f} +y_0={v - north:.2f}")
 
     def read(self, transform: Transform, reference: tuple[float, float]) -> tuple[Position, float | None] | None:
         """The position and any heading; nothing if it is off the map."""
         east, north, heading, yaw = transform[U], transform[V], transform[HEADING], transform[YAW]
-        if east is None and north is None:
-            east, north = self._project(*_degrees(transform, reference))
-            if not math.hypot(east, north) < 1e9:
+        if east is None or north is None:
+            projected = self._project(*_degrees(transform, reference))
+            if not math.hypot(*projected) < 1e9:
                 return None
+            east, north = projected[0] if east is None else east, projected[1] if north is None else north
         if heading is None and yaw is not None:
             heading = yaw - self._convergence(*_degrees(transform, reference))
-        return Position(north or 0.0, transform[ALTITUDE] or 0.0, east or 0.0), heading
+        return Position(north, transform[ALTITUDE] or 0.0, east), heading
 
     def write(self, position: Position, heading: float | None = None, pitch: float = 0) -> str:
         longitude, latitude = self._project(position.z, position.x, inverse=True)
@@ -65,6 +71,43 @@ class Chart:
         if self._meridian is None:
             return 0.0
         return ((longitude - self._meridian + 180) % 360 - 180) * math.sin(math.radians(latitude))
+
+
+class ChartMaker:
+    """A recording does not name its map, so the chart is fitted again as its objects tell more."""
+
+    def __init__(self) -> None:
+        self.chart = Chart.about(0, 0)
+        self._first: Transform | None = None
+        self._second: Transform = []
+        self._span = 0.0
+        self._reference = (0.0, 0.0)
+
+    def learn(self, transforms: Iterable[Transform], reference: tuple[float, float]) -> bool:
+        """True if the chart has changed."""
+        before = self._second, self._reference
+        for transform in transforms if self._span < _ENOUGH_METRES else ():
+            first = self._first
+            if not _is_mapped(transform):
+                if first is None and is_placed(transform):
+                    self._first = self._second = transform
+            elif first is None or not _is_mapped(first):
+                self._first = self._second = transform
+            elif (span := math.dist(first[U : V + 1], transform[U : V + 1])) > max(_LEAST_METRES, 4 * self._span):  # type: ignore[arg-type]
+                self._second, self._span = transform, span
+        self._reference = reference
+        if self._first is None or (self._second is before[0] and reference == before[1]):
+            return False
+        self.chart = Chart.fitted(self._first, self._second, reference)
+        return True
+
+
+def is_placed(transform: Transform) -> bool:
+    return transform.count(None) < len(transform)
+
+
+def _is_mapped(transform: Transform) -> bool:
+    return None not in (transform[LONGITUDE], transform[LATITUDE], transform[U], transform[V])
 
 
 def _degrees(transform: Transform, reference: tuple[float, float]) -> tuple[float, float]:

@@ -13,8 +13,9 @@ from hardpoint_plugins.tacview.settings import USUAL_PORT, TacviewSettings
 from hardpoint_plugins.world import Mirror, Scenario
 
 MOST_CHUNKS_PER_TICK = 8
-SETTLING_SECONDS = 2
-"""How long a new connection has to tell the present state, unless a second frame shows that it has."""
+SETTLING_SECONDS = 3
+"""How long a new connection has, from its first object, to tell the present state. That may begin with old frames."""
+_HEADER = "FileType=text/acmi/tacview\n"
 
 
 def read_address(url: str) -> tuple[str, int]:
@@ -53,9 +54,8 @@ class Live:
                     self._show(mirror)
                     self._lose(news, mirror)
                 case _:
-                    for block in self._blocks.cut(news):
-                        self._reader.take(block)
-                        self._reader.read_until(math.inf)
+                    for number, text in self._blocks.cut(news):
+                        self._read(number, text)
         self._show(mirror)
 
     def close(self) -> None:
@@ -64,8 +64,19 @@ class Live:
 
     def _begin(self) -> None:
         self._hp.log(f"connected to {self._url}.")
-        self._blocks, self._reader = Blocks(self._bad_lines), Reader(self._bad_lines)
-        self._settles_at, self._trouble = self._hp.now() + SETTLING_SECONDS, None
+        self._blocks, self._trouble = Blocks(self._bad_lines), None
+
+    def _read(self, number: int, text: str) -> None:
+        """Each header begins a new account of the game, on a new connection or the same."""
+        if (header := text.rfind(_HEADER)) == 0 or (
+            header > 0 and text[header - 1] in "\n\ufeff" and text[header - 2] != "\\"
+        ):
+            number, text = number + text.count("\n", 0, header), text[header:]
+            self._reader, self._settles_at = Reader(self._bad_lines), math.inf
+        self._reader.take((number, text))
+        self._reader.read_until(math.inf)
+        if self._reader.objects:
+            self._settles_at = min(self._settles_at, self._hp.now() + SETTLING_SECONDS)
 
     def _lose(self, trouble: Down, mirror: Mirror) -> None:
         self._settles_at = math.inf
@@ -78,11 +89,16 @@ class Live:
 
     def _show(self, mirror: Mirror) -> None:
         reader, before, now = self._reader, self._shown, self._hp.now()
+        if not reader.frames:
+            return
         if reader is not before:
-            if not (reader.frames > 1 or (reader.frames and now >= self._settles_at)):
+            other_mission = before and reader.reference_time != before.reference_time
+            behind = before and reader.time < before.time
+            caught_up = reader.objects and reader.frames > 1 and (other_mission or not behind)
+            if before and not caught_up and now < self._settles_at:
                 return
             self._shown = reader
-            if before and (reader.reference_time != before.reference_time or reader.time < before.time):
+            if other_mission or behind:
                 mirror.new_round()
                 self._cast = Cast(self._radars)
             self._cast.keep_only(reader, mirror)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hardpoint_plugins.tacview.handshake import MAX_GREETING_BYTES, client_greeting, is_greeting, password_hashes
 
 CHUNK_BYTES, MOST_CHUNKS = 2**14, 256
-HANDSHAKE_SECONDS, RETRY_SECONDS = 10, 2
+HANDSHAKE_SECONDS, RETRY_SECONDS = 5, 2
 SILENT_SECONDS = 900
 """Servers are often told to delay their feed by 600."""
 
@@ -66,19 +66,29 @@ class Receiver:
             greeting = b""
             while b"\0" not in greeting and len(greeting) < MAX_GREETING_BYTES and (data := self._socket.recv(1)):
                 greeting += data
+            if not greeting:
+                raise OSError("the server closes the connection at once. It may be full")
             if not is_greeting(greeting):
                 raise OSError("what answers there is no Tacview feed. Check the port")
-            self._socket.sendall(client_greeting(password_hash))
-            self._socket.settimeout(SILENT_SECONDS)
-            chunk = b""
-            with contextlib.suppress(ConnectionResetError):
-                chunk = self._socket.recv(CHUNK_BYTES)
-            if not chunk:
-                raise _Rejected
+            chunk = self._sign_in(self._socket, password_hash)
             self._put(Connected())
+            self._socket.settimeout(SILENT_SECONDS)
+            chunk = chunk or self._socket.recv(CHUNK_BYTES)
             while chunk and not self._closed.is_set():
                 self._put(chunk)
                 chunk = self._socket.recv(CHUNK_BYTES)
+
+    def _sign_in(self, line: socket.socket, password_hash: int) -> bytes:
+        """The first data, if any comes soon. A rejection is just a socket that closes before that."""
+        try:
+            line.sendall(client_greeting(password_hash))
+            if chunk := line.recv(CHUNK_BYTES):
+                return chunk
+        except TimeoutError:
+            return b""
+        except ConnectionError:
+            pass
+        raise _Rejected
 
     def _put(self, news: bytes | Connected | Down) -> None:
         """A full queue holds the server back."""

@@ -68,10 +68,10 @@ class Recorder:
             spares = (path.with_name(f"{stem}-{number}{dot}{suffixes}") for number in itertools.count(1))
             kept = path.rename(next(spare for spare in spares if not spare.exists()))
             self._hp.log(f"the earlier {path.name} is now {kept.name}.")
-        if not path.name.lower().endswith(".zip.acmi"):
+        if not path.name.lower().endswith((".zip.acmi", ".zip")):
             return self._open.enter_context(path.open("wb"))
         archive = self._open.enter_context(zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED))
-        return self._open.enter_context(archive.open(f"{path.name[:-9]}.txt.acmi", "w", force_zip64=True))
+        return self._open.enter_context(archive.open("recording.txt.acmi", "w", force_zip64=True))
 
     def _sample(self, names: tuple[str, ...]) -> None:
         self._sketch.begin(self._hp.now())

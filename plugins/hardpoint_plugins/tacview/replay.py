@@ -1,5 +1,6 @@
 """A recording as the world's feed. Its first frame is the host's second 0."""
 
+import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -29,16 +30,17 @@ class Replay:
         self._reader.time = self._start = self._recording.start or 0.0
         self._over = False
         self._cast = Cast(radars)
-        self._read()
+        self._read(self._start)
         self.scenario = self._cast.scenario(self._reader)
         if self._recording.cut:
             hp.warn(f"{path.name} seems to be cut short at {self._recording.cut}. It plays up to there.")
 
     def advance(self, mirror: Mirror) -> None:
+        """A check reads it all at once, for its bad lines."""
         if self._over:
             return
-        reader, more = self._reader, self._read()
-        if reader.changed:
+        reader, more = self._reader, self._read(math.inf if self._hp.admin.dry else self._start + self._hp.now())
+        if reader.changed and not self._hp.admin.dry:
             self._cast.show(reader, mirror, -self._start)
         if not more:
             self._over = True
@@ -56,9 +58,9 @@ class Replay:
         self._blocks.close()
         self._bad_lines.sum_up()
 
-    def _read(self) -> bool:
+    def _read(self, until: float) -> bool:
         """False at the end."""
-        while not self._reader.read_until(self._start + self._hp.now() + _ROUNDING):
+        while not self._reader.read_until(until + _ROUNDING):
             try:
                 self._reader.take(next(self._blocks))
             except (StopIteration, NotARecording):

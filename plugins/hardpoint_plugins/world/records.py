@@ -166,8 +166,8 @@ class PlayerJoined(_WorldEvent, frozen=True):
     unit: str
     side: Side
 
-    def describe(self) -> str:
-        return f"{self.player} joined in {self.unit}"
+    def describe(self) -> str | None:
+        return f"{self.player} joined in {self.unit}" if self.player != self.unit else None
 
 
 class PlayerLeft(_WorldEvent, frozen=True):
@@ -177,8 +177,8 @@ class PlayerLeft(_WorldEvent, frozen=True):
     unit: str
     side: Side
 
-    def describe(self) -> str:
-        return f"{self.player} left {self.unit}"
+    def describe(self) -> str | None:
+        return f"{self.player} left {self.unit}" if self.player != self.unit else None
 
 
 class RoundStarted(_WorldEvent, frozen=True):

@@ -300,3 +300,41 @@ def test_the_hook_takes_only_its_own_commands_and_only_with_the_secret(rig, serv
 def test_a_link_that_cannot_work_is_refused_at_the_start(rig, settings, words):
     with pytest.raises(MissionError, match=words):
         rig.open(settings=settings)
+
+
+def test_a_kill_is_a_kill_though_its_event_comes_late(rig, server):
+    server.spawn("Tank")
+    server.spawn("Jet", category=0)
+    server.spawn("Wreck", dead=True)
+    world = link(rig, server)
+    rig.until(lambda: set(world.names()) == {"Hawk", "Tank", "Jet"})
+    server.run('burn("Tank") shoot_down("Jet")')
+    rig.until(lambda: world.names() == ("Hawk",))
+    assert [event.reason for event in rig.events("unit_destroyed")] == ["destroyed"] * 2
+
+
+def test_a_unit_that_cannot_be_read_is_one_warning(rig, server):
+    server.run('api.Unit.getPlayerName = function() error("no such thing") end')
+    rig.open(settings=server.settings)
+    rig.until(rig.warnings)
+    rig.idle(0.4)
+    assert (["no such thing" in each for each in rig.warnings()], len(rig.events("unit_spawned"))) == ([True], 1)
+
+
+def test_names_that_are_not_utf8_stay_apart_and_can_be_drawn_for(rig, server):
+    server.run(
+        'for n = 200, 201 do spawn({ name = string.char(n), x = 0, z = 0, side = 2, category = 0, player = "P" .. n }) end'
+    )
+    world = link(rig, server)
+    rig.until(lambda: len(server.menu()) == 3 * RECON_MENU)
+    assert set(world.names()) == {"Hawk", "\\xc8", "\\xc9"}
+
+
+def test_shapes_and_a_groups_marks_stay_out_and_a_flood_of_marks_is_read_again(rig, server):
+    link(rig, server)
+    server.run("""local action, at = api.trigger.action, { x = 0, y = 0, z = 0 }
+        action.markToGroup(1, "secret", at, 1) action.circleToAll(-1, 2, at, 5)
+        for id = 3, 5202 do action.markToAll(id, "open", at) end""")  # fmt: skip
+    rig.until(lambda: len(rig.events("mark_added")) > 10_000 and len(rig.host.use("ui").marks()) == 5200)
+    assert {mark.text for mark in rig.events("mark_added")} == {"open"}
+    assert ["more events than the link can hold" in each for each in rig.warnings()] == [True]

@@ -224,3 +224,27 @@ def test_blocks_are_the_same_wherever_the_stream_is_cut(parts, size):
             assert not block.endswith("\\\n")
             text += block
     assert text + cutter.rest == data.decode().replace("\r\n", "\n")
+
+
+def test_a_unit_may_change_its_pilot_and_stop_giving_map_coordinates(rig):
+    world = play(rig, recording(f"#0\n1,T=30|40|0|500|700,{PLANE},Pilot=A\n#1\n1,Pilot=B\n#5\n1,T=|40.01|\n#9\n"))
+    rig.host.advance(5)
+    assert (world.names(), world.players()) == (("B",), ("B",))
+    assert place(world.unit("B")) == pytest.approx((1810, 0, 500), abs=1)
+
+
+def test_a_late_reference_moves_the_units_that_came_before_it(rig):
+    world = play(
+        rig,
+        recording(f"#0\n1,T=0|0|0,{PLANE}\n2,T=0.1|0|0,{PLANE}\n#1\n0,ReferenceLatitude=60\n3,T=0.1|0|0,{PLANE}\n#9\n"),
+    )
+    rig.host.advance(1)
+    _, early, late = world.units()
+    assert (early.position, early.velocity.z) == (late.position, 0)
+
+
+def test_half_an_id_removes_nothing_and_a_check_finds_every_bad_line(rig):
+    world = play(rig, recording(f"#0\n1,{at(0, 0, 0)},{PLANE},Pilot=A\n#5\nno good\n-1"))
+    rig.host.run(speed=None)
+    assert world.names() == ("A",)
+    assert "flight.acmi:6" in hardpoint("check", rig.folder / "flight.acmi").stdout

@@ -188,3 +188,25 @@ def test_a_wrong_password_a_silent_client_and_a_changed_password_get_a_closed_so
 def test_two_sides_cannot_share_a_password(rig):
     with pytest.raises(MissionError, match="password of its own"):
         rig.open(settings={"tacview.serve": {"blue": "a", "red": "a"}})
+
+
+def test_old_frames_in_a_late_joiners_state_are_no_new_round_but_a_new_header_can_be(rig, game):
+    game.listen()
+    world = game.follow("local")
+    with game.admit(state(100, "a")):
+        rig.until(world.names)
+    with game.admit(state(0, "a")) as line:
+        rig.until(lambda: len(rig.logs("tacview")) == 2)
+        rig.idle(0.05)
+        line.sendall(state(110, "b").encode())
+        rig.until(lambda: world.names() == ("a", "b"))
+        assert rig.events("round_started") == []
+        line.sendall(recording(state(0, "c", reference="2021")).encode())
+        rig.until(lambda: world.names() == ("c",))
+    assert len(rig.events("round_started")) == 1
+
+
+def test_a_served_frame_has_the_time_of_its_positions(rig, port):
+    rig.host.advance(3)
+    with connect(rig, port, HASHES["crc32"]) as client:
+        assert b"\n#2.000\n" in received(rig, client, b"Near")

@@ -1,7 +1,7 @@
 -- The hook's agent among the game's units. It is loaded for each mission, and acts only when it is asked.
 local fields = include("fields.lua")
 
-local MOST_NEWS, NEWS_AT_ONCE = 5000, 40
+local MOST_NEWS, NEWS_AT_ONCE, MARKS_AT_ONCE, MOST_SAMPLE_STEPS = 5000, 40, 4, 50
 
 -- A new mission keeps this state's globals and event handlers.
 local earlier = HardpointLink
@@ -9,18 +9,23 @@ local agent = { round = ..., theatre = env.mission and env.mission.theatre or ""
 agent.marks_drawn = earlier and earlier.marks_drawn or 0
 
 local news, first, last = {}, 1, 0
+local untold_marks = {}
 local function tell(line)
-  if last - first < MOST_NEWS then
+  if last - first <= MOST_NEWS then
     last = last + 1
-    news[last] = line
+    news[last] = last - first > MOST_NEWS and "overflow\n" or line
   end
 end
 
-local census = include("census.lua")(fields, tell)
+local new_census = include("census.lua")
+local census = new_census(fields, tell)
 local drawings = include("drawings.lua")(fields, tell, agent)
 
+-- Scripts' lines and shapes are marks too, with no text. A mark for one group may not say whose that is.
 local function tell_mark(mark)
-  if not drawings.is_ours(mark.idx) then
+  local shape = not mark.initiator and (mark.text or "") == ""
+  local private = (mark.groupID or -1) > -1 and mark.coalition ~= 1 and mark.coalition ~= 2
+  if not (shape or private or drawings.is_ours(mark.idx)) then
     local known, author = pcall(function()
       return mark.initiator:getPlayerName()
     end)
@@ -30,14 +35,22 @@ local function tell_mark(mark)
 end
 
 local function unmarked(mark)
+  untold_marks["gone " .. mark.idx] = untold_marks[1] and true
   if not drawings.is_ours(mark.idx) then
     tell(fields.join("unmarked", mark.idx))
   end
 end
 
-local hearers = {}
+local function about(field, hearer)
+  return function(event)
+    hearer(event[field])
+  end
+end
+
+local hearers, died = {}, about("initiator", census.died)
 for name, hearer in pairs({
-  BIRTH = census.born, DEAD = census.died, CRASH = census.died, UNIT_LOST = census.died,
+  BIRTH = about("initiator", census.born), HIT = about("target", census.hit), KILL = about("target", census.died),
+  DEAD = died, CRASH = died, UNIT_LOST = died,
   MARK_ADDED = tell_mark, MARK_CHANGE = tell_mark, MARK_REMOVED = unmarked,
 }) do
   hearers[world.event["S_EVENT_" .. name] or name] = hearer
@@ -72,9 +85,7 @@ end
 function agent.watch()
   news, first, last = {}, 1, 0
   census.start_over()
-  for _, mark in ipairs(world.getMarkPanels and world.getMarkPanels() or {}) do
-    pcall(tell_mark, mark)
-  end
+  untold_marks = world.getMarkPanels and world.getMarkPanels() or {}
   return ""
 end
 
@@ -87,8 +98,18 @@ function agent.listen()
   return take_news(false)
 end
 
+local function tell_untold_marks()
+  for _ = 1, MARKS_AT_ONCE do
+    local mark = table.remove(untold_marks)
+    if mark and not untold_marks["gone " .. mark.idx] then
+      pcall(tell_mark, mark)
+    end
+  end
+  return true
+end
+
 function agent.sweep()
-  return take_news(last > 0 or census.step())
+  return take_news(last > 0 or untold_marks[1] and tell_untold_marks() or census.step())
 end
 
 function agent.forget(owner)
@@ -107,8 +128,18 @@ function commands.heights(_, tag, x, z, step, count)
   return "heights\t" .. fields.escape(tag) .. "\t" .. table.concat(heights, " ") .. "\n"
 end
 
+-- The start of a census of its own, for the doctor.
 function commands.sample()
-  return census.sample()
+  local lines = {}
+  local trial = new_census(fields, function(line)
+    lines[#lines + 1] = line
+  end)
+  for _ = 1, MOST_SAMPLE_STEPS do
+    if lines[1] or not trial.step() then
+      break
+    end
+  end
+  return table.concat(lines)
 end
 
 function agent.command(owner, line)

@@ -1,6 +1,7 @@
 -- Walks the game's units a few at a time, and tells only what the host could not have foreseen.
 local WORK_AT_ONCE, UPDATE_WORK, NEW_UNIT_WORK = 12, 4, 10
 local STRAY_METRES, LONGEST_SILENCE, LONGEST_SILENCE_OF_PLAYERS = 0.5, 5, 0.2
+local DYING_SECONDS, HIT_SECONDS, MOST_FAILURES = 5, 120, 10
 local AT_REST = { x = 0, y = 0, z = 0 }
 local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" } -- by Group.Category
 local SIDES = { 2, 1, 0 }
@@ -51,6 +52,14 @@ local function walk(visit, pause)
   end
 end
 
+-- Some statics have no life to begin with, so theirs tells nothing.
+local function is_live(object, is_unit, told)
+  if is_unit then
+    return object:isActive() and object:getLife() >= 1
+  end
+  return not (told and told.died_at and told.side)
+end
+
 local function is_foreseen(told, p, now)
   local elapsed, at, v = now - told.time, told.p, told.v
   local north, up, east = at.x + v.x * elapsed - p.x, at.y + v.y * elapsed - p.y, at.z + v.z * elapsed - p.z
@@ -60,7 +69,7 @@ end
 return function(fields, tell)
   local census = {}
   local seen, unseen -- what was told of each object, by its id_: in this sweep, and only in the last
-  local by_name, types, sweep
+  local by_name, types, failures, sweep
   local epoch, now, allowance = 0, 0, 0
 
   local function describe_type(object, name, farp)
@@ -86,7 +95,7 @@ return function(fields, tell)
       describe_type(object, type_name, farp)
     end
     tell(fields.join("unit", name, side, kind, type_name, group and group:getName() or name, p.x, p.y, p.z, heading))
-    by_name[name] = { name = name, field = fields.escape(name), side = side, player = "" }
+    by_name[name] = { object = object, name = name, field = fields.escape(name), side = side, player = "" }
     return by_name[name]
   end
 
@@ -108,25 +117,27 @@ return function(fields, tell)
 
   -- Gives how much work it was, in glances at a unit that has done nothing new.
   local function look_at(object, side, kind, group, farp)
-    local id, work = object.id_, 1
+    local id = object.id_
     local told = unseen[id]
     if seen[id] or not object:isExist() then
-      return work
-    elseif not told or told.side ~= side then
-      if group and not object:isActive() then
-        return work
-      end
-      told, work = introduce(object, side, kind, group, farp), NEW_UNIT_WORK
-      update(told, object, group)
-    elseif not told.dead then -- a wreck can be listed for a while
+      return 1
+    end
+    -- A wreck can be listed for a while, and a late event can be about an earlier unit with this id_.
+    local is_new = not told or told.side ~= side or told.died_at and now - told.died_at > DYING_SECONDS
+    if is_new and is_live(object, group, told) then
+      seen[id], unseen[id] = introduce(object, side, kind, group, farp), nil
+      update(seen[id], object, group)
+      return NEW_UNIT_WORK
+    end
+    seen[id], unseen[id] = told, nil
+    if told and not told.died_at then
       local silence = told.player ~= "" and LONGEST_SILENCE_OF_PLAYERS or LONGEST_SILENCE
       if told.epoch ~= epoch or now - told.time > silence or not is_foreseen(told, object:getPoint(), now) then
         update(told, object, group)
-        work = UPDATE_WORK
+        return UPDATE_WORK
       end
     end
-    seen[id], unseen[id] = told, nil
-    return work
+    return 1
   end
 
   local function spend(work)
@@ -138,24 +149,34 @@ return function(fields, tell)
 
   local function visit(object, side, kind, group, farp)
     local worked, work = pcall(look_at, object, side, kind, group, farp)
+    if not worked and not failures[work] and #failures < MOST_FAILURES and try(object.isExist, object) then
+      failures[#failures + 1], failures[work] = work, true
+      tell(fields.join("failed", "unit", work))
+    end
     spend(worked and work or 1)
   end
 
   -- Its name may have passed to a newer object.
   local function tell_gone(told, reason)
-    if not told.dead and by_name[told.name] == told then
+    if not told.died_at and by_name[told.name] == told then
       by_name[told.name] = nil
       tell(fields.join("gone", told.name, reason))
     end
-    told.dead = true
+    told.died_at = told.died_at or timer.getTime()
   end
 
-  -- A script's removal of a unit is no event, so it is found only by its absence.
+  -- A killed unit can be gone a minute before its death is an event, and a script's removal is none at all.
+  local function was_killed(told)
+    local object = told.object
+    local life = try(object.getLife, object)
+    return life and life < 1 or try(object.isDead, object) or told.hit_at and now - told.hit_at < HIT_SECONDS
+  end
+
   local function sweep_for_ever()
     while true do
       walk(visit, spend)
       for _, told in pairs(unseen) do
-        tell_gone(told, "removed")
+        tell_gone(told, was_killed(told) and "destroyed" or "removed")
         spend(UPDATE_WORK)
       end
       seen, unseen = {}, seen
@@ -165,7 +186,7 @@ return function(fields, tell)
   end
 
   function census.start_over()
-    seen, unseen, by_name, types, sweep = {}, {}, {}, {}, coroutine.wrap(sweep_for_ever)
+    seen, unseen, by_name, types, failures, sweep = {}, {}, {}, {}, {}, coroutine.wrap(sweep_for_ever)
   end
 
   function census.refresh()
@@ -178,31 +199,28 @@ return function(fields, tell)
     return sweep()
   end
 
-  function census.died(event)
-    local told = seen[event.initiator.id_] or unseen[event.initiator.id_]
-    if told then
-      tell_gone(told, "destroyed")
+  local function record_of(object)
+    return object and (seen[object.id_] or unseen[object.id_])
+  end
+
+  function census.died(object)
+    if record_of(object) then
+      tell_gone(record_of(object), "destroyed")
+    end
+  end
+
+  function census.hit(object)
+    if record_of(object) then
+      record_of(object).hit_at = timer.getTime()
     end
   end
 
   -- A seat keeps its id_ from one life to the next.
-  function census.born(event)
-    local told = seen[event.initiator.id_] or unseen[event.initiator.id_]
-    if told and told.dead then
+  function census.born(object)
+    local told = record_of(object)
+    if told and (told.died_at or told.player ~= "") then
       told.side = nil
     end
-  end
-
-  -- Any one live unit, for the doctor's trials.
-  function census.sample()
-    return coroutine.wrap(function()
-      walk(function(object, _, _, group)
-        if group and object:isExist() and object:isActive() then
-          local p = object:getPosition().p
-          coroutine.yield(fields.join("sample", object:getName(), p.x, p.y, p.z))
-        end
-      end, function() end)
-    end)()
   end
 
   census.start_over()

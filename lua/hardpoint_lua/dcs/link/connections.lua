@@ -71,13 +71,16 @@ end
 
 function connections.listen(port, complain)
   function open_server()
-    local opened, problem = socket.bind("127.0.0.1", port)
-    if opened then
+    local opened = assert((socket.tcp4 or socket.tcp)())
+    -- socket.bind always sets this, and on Windows it would let two games share the port.
+    opened:setoption("reuseaddr", package.config:sub(1, 1) == "/")
+    local bound, problem = opened:bind("127.0.0.1", port)
+    if bound and opened:listen(16) then
       opened:settimeout(0)
-    else
-      complain("cannot listen on port " .. port .. ": " .. tostring(problem))
+      return opened
     end
-    return opened
+    opened:close()
+    complain("cannot listen on port " .. port .. ": " .. tostring(problem))
   end
   server = open_server()
 end

@@ -104,9 +104,9 @@ def _examine_state(state: str, theatre: str, trouble: str) -> Iterator[Finding]:
 
 
 def _try_commands(wire: Wire) -> Iterator[Finding]:
-    finding, answer = _try(wire, ("sample",))
+    finding, answer = _try(wire, ("sample",), wanted="unit")
     yield finding
-    unit, x, y, z = answer[1:] if answer else ("", "0", "0", "0")
+    unit, x, y, z = (answer[1], *answer[6:9]) if answer and answer[3] != "static" else ("", "0", "0", "0")
     text = "Hardpoint link check"
     drawings: list[Command] = [
         ("mark", "1", -1, "", x, y, z, text),
@@ -137,7 +137,7 @@ def _try_commands(wire: Wire) -> Iterator[Finding]:
             )
 
 
-def _try(wire: Wire, *commands: Command) -> tuple[Finding, list[str] | None]:
+def _try(wire: Wire, *commands: Command, wanted: str = "heights") -> tuple[Finding, list[str] | None]:
     for command in (*commands, ("ping",)):
         wire.send(*command)
     name, lines = str(commands[0][0]), {}
@@ -149,7 +149,9 @@ def _try(wire: Wire, *commands: Command) -> tuple[Finding, list[str] | None]:
         return Finding(
             "WRONG", name, lines["failed"][-1] if "failed" in lines else "the game stopped, paused or did not answer."
         ), None
-    return Finding("ok", name, f"gives {' '.join(lines[name][2:])}" if name in lines else "works."), lines.get(name)
+    return Finding("ok", name, f"gives {' '.join(lines[wanted][2:])}" if wanted in lines else "works."), lines.get(
+        wanted
+    )
 
 
 def _answers(wire: Wire) -> Iterator[list[str]]:

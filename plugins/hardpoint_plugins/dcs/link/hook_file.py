@@ -31,6 +31,8 @@ class HookFile:
             raise self._refusal("is no folder")
         if (saved_games / "Scripts" / "MissionScripting.lua").exists() or (saved_games / "bin").is_dir():
             raise self._refusal("is the game's own folder, which is left alone")
+        if saved_games.resolve().name.lower() in ("scripts", "hooks", "config", "missions"):
+            raise self._refusal("is a folder within a profile")
         if not (saved_games / "Config").is_dir() and (profiles := sorted(saved_games.glob("DCS*/Config"))):
             raise MissionError(
                 f"holds the game's profiles. Name one, as in {profiles[0].parent}.", Place(str(saved_games))

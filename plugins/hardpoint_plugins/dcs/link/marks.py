@@ -22,8 +22,7 @@ class Messages:
         hp.on("message", lambda message: self._waiting.append((hp.now() + message.duration, message)))
 
     def start_over(self) -> None:
-        while self._waiting and self._waiting[0][0] < self._hp.now():
-            self._waiting.popleft()
+        self._waiting = deque((each for each in self._waiting if each[0] >= self._hp.now()), MOST_WAITING_MESSAGES)
 
     def commands(self) -> Iterator[Command]:
         for _ in range(min(len(self._waiting), MESSAGES_AT_ONCE)):

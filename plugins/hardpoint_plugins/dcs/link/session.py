@@ -64,6 +64,7 @@ class Session:
             "refused": self._hear_refusal,
             "pong": self._hear_pong,
             "failed": lambda command, problem: self._warn_once(f"the game failed at a {command}: {problem}"),
+            "overflow": self._hear_overflow,
             "click": menus.click,
             "heights": self._surveyor.take_row,
         }
@@ -117,6 +118,11 @@ class Session:
 
     def _hear_pong(self) -> None:
         self._awaiting_pong = False
+
+    def _hear_overflow(self) -> None:
+        self._warn_once("the game had more events than the link can hold; reading its units and marks again.")
+        if self._round and self.theatre is not None and self._in_play:
+            self._begin(self._round, self.theatre)
 
     def _hear_state(self, state: str, round: str, theatre: str, trouble: str) -> None:
         was_in_play, self._state = self._in_play, state

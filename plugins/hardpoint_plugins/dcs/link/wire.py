@@ -5,17 +5,17 @@ import os
 import re
 import select
 import socket
-from urllib.parse import unquote
 
 from hardpoint_plugins.world import Side
 
 PROTOCOL = 1
 MOST_RECEIVED_AT_ONCE, MOST_LINE_BYTES = 2**15, 2**16
+MOST_ODD_NAMES = 10_000
 MOST_TEXT = 2000
 """Characters of a field. The game compiles each command, at a cost that grows with its length."""
 SIDE_NUMBERS: dict[Side | None, int] = {None: -1, "neutral": 0, "red": 1, "blue": 2}
 Command = tuple[object, ...]
-_TO_ESCAPE = re.compile("[%\x00-\x1f]")
+_TO_ESCAPE, _ESCAPE = re.compile("[%\x00-\x1f]"), re.compile("%([0-7][0-9A-F])")
 _UNDER_WAY = {0, errno.EINPROGRESS, errno.EWOULDBLOCK, getattr(errno, "WSAEWOULDBLOCK", 0)}
 
 
@@ -27,10 +27,13 @@ class Wire:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._error = self._socket.connect_ex(("127.0.0.1", port))
         self._unsent, self._unread = bytearray(), b""
+        self._originals: dict[object, str] = {}
+        """Names that are not UTF-8, by the escaped form that the host knows them by."""
         self.send("hello", PROTOCOL, secret, role)
 
     def send(self, *fields: object) -> None:
-        self._unsent += ("\t".join(map(_written, fields)) + "\n").encode(errors="replace")
+        originals = [self._originals.get(field, field) for field in fields]
+        self._unsent += ("\t".join(map(_written, originals)) + "\n").encode(errors="surrogateescape")
 
     def flush(self) -> None:
         """Raises `OSError` once the connection is lost, as `receive` does."""
@@ -52,11 +55,21 @@ class Wire:
         whole, _, self._unread = (self._unread + data).rpartition(b"\n")
         if len(self._unread) > MOST_LINE_BYTES:
             raise OSError(errno.EPROTO, "what answers there is not Hardpoint's hook")
-        lines = whole.decode(errors="replace").split("\n") if whole else []
-        return [[*map(unquote, line.split("\t"))] if "%" in line else line.split("\t") for line in lines]
+        lines = whole.decode(errors="surrogateescape").split("\n") if whole else []
+        return [
+            line.split("\t") if line.isascii() and "%" not in line else [*map(self._read, line.split("\t"))]
+            for line in lines
+        ]
 
     def close(self) -> None:
         self._socket.close()
+
+    def _read(self, field: str) -> str:
+        original = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), field)
+        valid = original.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        if valid != original and len(self._originals) < MOST_ODD_NAMES:
+            self._originals[valid] = original
+        return valid
 
     def _ready(self) -> bool:
         if not self.connected:

@@ -1,6 +1,7 @@
 """A recording on disk, plain or zipped, whole or cut short, as blocks in the order of time."""
 
 import contextlib
+import lzma
 import math
 import re
 import sqlite3
@@ -18,8 +19,9 @@ CHUNK_BYTES = 2**16
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*FileType=text/acmi/tacview\s+FileVersion=(\d+)")
 _FRAME = re.compile(r"^(?<!\\\n)#.*", re.MULTILINE)
 _OTHER_ARCHIVES = {b"7z\xbc\xaf": "7z", b"Rar!": "RAR", b"\x1f\x8b\x08": "gzip"}
+_SIGNATURE = "0,AuthenticationKey="
 _LOCAL_HEADER = struct.Struct("<6xHH16xHH")
-_ENDS_IN_A_POSITION = re.compile(r",T=[^,]*$")
+_SAFE_TO_CUT = re.compile(r"#.*|.*,(?!T=)\w+=[^,]*")
 
 
 class NotARecording(Exception):
@@ -46,23 +48,27 @@ class Recording:
         return self._blocks(complain) if self._in_order else _sorted_on_disk(self._blocks(complain))
 
     def _blocks(self, complain: Complaint) -> Generator[Block, None, None]:
-        blocks, damage, begun = Blocks(complain), None, False
+        blocks, damage, begun, from_dcs, text = Blocks(complain), None, False, False, ""
         try:
             with self._path.open("rb") as file:
                 for chunk in _unpacked(file):
                     if not begun:
                         _check_header(chunk)
+                        from_dcs = b"DataRecorder=DCS2ACMI" in chunk
                     begun = True
-                    yield from blocks.cut(chunk)
-        except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
+                    for number, text in blocks.cut(chunk):
+                        yield number, text
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             damage = str(error) or "the archive ends early"
         if not begun:
             raise NotARecording(f"cannot be read ({damage or 'it is empty'}). Copy it again.")
         last = blocks.rest
-        if damage or (last.strip() and not last.startswith("0,AuthenticationKey")):
-            self.cut = f"line {blocks.number:,} ({damage or 'that line has no end'})"
-        # Half a number would be a wrong place, or a wrong time.
-        if not (damage or _ENDS_IN_A_POSITION.search(last) or (frame_time(last) or math.inf) < self.end):
+        signed = _SIGNATURE in text[-1000:] + last
+        if damage or (not signed and (last.strip() or from_dcs)):
+            reason = damage or ("that line has no end" if last else "DCS ends a file with an AuthenticationKey")
+            self.cut = f"line {blocks.number:,} ({reason})"
+        # Half a number would be a wrong place, time or id.
+        if not damage and _SAFE_TO_CUT.fullmatch(last) and not (last[0] == "#" and (frame_time(last) or 0) < self.end):
             yield blocks.number, last
 
 

@@ -103,6 +103,8 @@ class Reader:
                 transform[meaning] = value = float(part)
                 if not -_FARTHEST < value < _FARTHEST:
                     raise _BadLine("T has a number that is out of range")
+        if len(parts) in (3, 6) and (parts[0] or parts[1]):  # what it said before of the map is out of date
+            transform[U] = transform[V] = transform[HEADING] = None
         thing.transform, thing.moved_at = transform, self.time
 
     def _read_rare(self, line: str) -> None:
@@ -126,15 +128,19 @@ class Reader:
     def _read_global(self, text: str) -> None:
         if text.startswith("Event="):  # its text may hold bare commas
             kind, *ids = text.removeprefix("Event=").split("|")
-            if kind == "Destroyed" and ids and (victim := self.objects.get(_id(ids[0]))):
-                victim.destroyed, self.changed[victim] = True, None
+            if kind == "Destroyed" and ids:
+                just_removed = (each for each in self.changed if each.id == _id(ids[0]))
+                if victim := self.objects.get(_id(ids[0])) or next(just_removed, None):
+                    victim.destroyed, self.changed[victim] = True, None
             return
         properties, (longitude, latitude) = _properties(text), self.reference
         longitude = float(properties.get("ReferenceLongitude", longitude))
         latitude = float(properties.get("ReferenceLatitude", latitude))
         if not (abs(longitude) <= 360 and abs(latitude) <= 90):
             raise _BadLine("the reference lies nowhere on earth")
-        self.reference = longitude, latitude
+        if (longitude, latitude) != self.reference:
+            self.reference = longitude, latitude
+            self.changed.update(dict.fromkeys(self.objects.values()))
         self.reference_time = properties.get("ReferenceTime", self.reference_time)
 
 

@@ -21,6 +21,7 @@ class _Written:
     id: str
     transform: str
     properties: Mapping[str, str]
+    moving: bool = False
 
     def line(self, known: Mapping[str, str]) -> str:
         """With the properties that differ from those `known`."""
@@ -48,8 +49,8 @@ class Writer:
         if written is None or written.properties != properties:
             self.objects[key] = _Written(written.id if written else f"{next(self._ids):x}", transform, properties)
             self._add(self.objects[key].line(written.properties if written else {}))
-        elif written.transform != transform:
-            written.transform = transform
+        elif written.transform != transform or written.moving:  # one repeat tells that it has stopped
+            written.moving, written.transform = written.transform != transform, transform
             self._add(f"{written.id},T={transform}\n")
 
     def remove(self, key: Hashable) -> None:
