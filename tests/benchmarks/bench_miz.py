@@ -1,6 +1,10 @@
 import logging
+import os
+import statistics
+from pathlib import Path
 
-from measure import faster, timed
+import pytest
+from measure import faster, met, side_by_side, spread, timed
 
 from hardpoint import Host
 from support import corpus
@@ -20,3 +24,28 @@ def bench_opening_a_large_mission(rig):
     rounds = [(timed(ours), timed(dcs.Mission().load_file, str(path))) for _ in range(3)]
     mine, theirs = zip(*rounds, strict=True)
     yield faster("opening `syria-21mb.miz`, with every plugin", mine, "pydcs loading it", theirs, 20)
+
+
+def bench_ctld(rig):
+    """HARDPOINT_CTLD is a checkout of ciribob/DCS-CTLD."""
+    folder = Path(os.environ.get("HARDPOINT_CTLD") or pytest.skip("set HARDPOINT_CTLD to a checkout of CTLD"))
+    settings = {
+        "world.source": str(folder / "test-mission.miz"),
+        "dcs": {"paths": {r"d:\dev\_dcs-other\CTLD": str(folder)}, "replace": {"mist.lua": str(folder / "mist.lua")}},
+    }
+
+    def ten_minutes():
+        with Host.open(rig.folder, settings=settings, watch=False) as host:
+            host.advance(600)
+            assert host.use("designations").all()
+
+    (samples,) = side_by_side(ten_minutes, repeats=1, rounds=5)
+    pace = 600 / statistics.median(samples)
+    yield (
+        "opening CTLD's test mission, and running ten minutes",
+        spread(samples),
+        "real time: 600 s",
+        f"{pace:.0f} times faster",
+        "at least 100",
+        met(pace >= 100),
+    )

@@ -1,7 +1,8 @@
 import random
 import time
 
-from measure import duration, timed, under
+from lupa import lua51
+from measure import duration, spread, timed, under
 
 from support import Process, on_start
 
@@ -24,6 +25,7 @@ FUNCTIONS = {
     "lua": "function rule_N(unit, limit)\n  local range = math.sqrt(unit.x ^ 2 + unit.z ^ 2) + N\n  if range > limit then return 'far N' end\n  return { name = unit.name, range = range }\nend\n",
     "py": "def rule_N(unit, limit):\n    reach = (unit['x'] ** 2 + unit['z'] ** 2) ** 0.5 + N\n    if reach > limit:\n        return 'far N'\n    return {'name': unit['name'], 'range': reach}\n",
 }
+COMPILERS = {"lua": lua51.LuaRuntime().compile, "py": lambda source: compile(source, "mod", "exec")}
 STARTS = {
     "lua": 'hp.state.version = VERSION hp.on("unit_destroyed", print) hp.every(1, function() end) hp.use("world")',
     "py": on_start("hp.state['version'] = VERSION\nhp.on('unit_destroyed', print)\nhp.every(1, int)\nhp.use('world')"),
@@ -35,19 +37,26 @@ def bench_reload_pause(rig):
 
     def save(id, language, version):
         rules = "".join(FUNCTIONS[language].replace("N", str(n)) for n in range(100))
-        rig.mod(f"{id}.{language}", rules + STARTS[language].replace("VERSION", str(version)))
+        return rig.mod(f"{id}.{language}", rules + STARTS[language].replace("VERSION", str(version)))
 
     for n in range(100):
         save(f"m{n}", list(FUNCTIONS)[n % 2], 0)
     host = rig.open(watch=True)
     rig.idle(1.5)
     for id, language, name in (("m50", "lua", "Lua"), ("m51", "py", "Python")):
-        pauses = []
+        pauses, compiling = [], []
         for version in range(1, 21):
-            save(id, language, version)
-            frames = []
+            source, frames = save(id, language, version).read_text(), []
+            time.sleep(0.05)
+            compiling.append(timed(COMPILERS[language], source))
             while host.state(id)["version"] != version:
                 time.sleep(0.01)
                 frames.append(timed(host.step, 0.05))
             pauses.append(max(frames))
-        yield under(f"the pause in frames when a 500-line {name} mod reloads among 100", pauses, 0.01, 0.5)
+        yield under(
+            f"the pause in frames when a 500-line {name} mod reloads among 100",
+            pauses,
+            0.01,
+            0.5,
+            f"compiling it alone: {spread(compiling)}",
+        )

@@ -72,7 +72,7 @@ class Runner:
 
     def run_each(self, tasks: Iterable[Task], argument: Any = NO_ARGUMENT) -> None:
         """Call every task, whatever each one raises. This is the host's hottest loop."""
-        clock, counted_from, bare = perf_counter, self._counted_from, argument is NO_ARGUMENT
+        clock, counted_from, given = perf_counter, self._counted_from, argument is not NO_ARGUMENT
         now = clock()
         try:
             for task in tasks:
@@ -81,7 +81,7 @@ class Runner:
                     self.called_at = now
                     function = task.function
                     try:
-                        function() if bare else function(argument)
+                        function(argument) if given else function()
                     except BaseException as error:
                         self.fail(owner, error, function)
                     owner.seconds -= now - (now := clock())

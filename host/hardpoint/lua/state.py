@@ -18,11 +18,11 @@ import msgspec
 from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import NO_ARGUMENT, Runner
-from hardpoint.lua.border import MAX_LAYOUT_FIELDS, Border, Layout, Token, flatten, layout_of, to_bytes
+from hardpoint.lua.border import Border, Layout, Token, flatten, layout_of, to_bytes
 from hardpoint.lua.errors import script_error
 
 RESULT, SENT_RESULT, ERROR, STOP, TOKENS = range(5)
-CHUNK = 4000
+CHUNK, SMALL_TOKENS, SMALL_BYTES = 4000, 64, 2**16
 SCALAR_ROOM = 48 * 2**20
 OUT_OF_MEMORY = b"not enough memory"
 _SCALAR_TYPES = (float, int, bool, type(None))
@@ -304,8 +304,8 @@ class LuaState:
         if type(result) is str:
             return RESULT, to_bytes(result)
         tokens = self.border.encode((result,))
-        # As few as an event's scalars, for which the cap leaves room.
-        if len(tokens) <= MAX_LAYOUT_FIELDS and isinstance(result, msgspec.Struct):
+        # A small result fits in the room under the cap, so it can return with the call.
+        if len(tokens) <= SMALL_TOKENS and sum([len(each) for each in tokens if type(each) is bytes]) <= SMALL_BYTES:
             return TOKENS, *tokens
         self._send_tokens(tokens)
         return SENT_RESULT, None

@@ -11,6 +11,8 @@ class Targets:
     def __init__(self, mission: Mission) -> None:
         self.mission = mission
         self.more_roots: list[Path] = []
+        self.known: dict[Path, None] = {}
+        """As of the last look."""
         self._by_real_path: dict[str, Path] = {}
 
     def look(self) -> dict[Path, None]:
@@ -18,7 +20,8 @@ class Targets:
         mission = self.mission
         found = {os.path.realpath(file): file for file in mission.files}
         self._by_real_path = found | candidates([*mission.mod_roots, *self.more_roots], self._by_real_path)
-        return dict.fromkeys(self._by_real_path.values())
+        self.known = dict.fromkeys(self._by_real_path.values())
+        return self.known
 
     def folders(self) -> dict[Path, bool]:
         """Those whose events tell of the targets, and for each whether that takes its whole tree."""

@@ -111,7 +111,7 @@ class Watcher:
         if not due or (still_saving and all(now < each.since + WAIT_FOR_OTHERS for each in due.values())):
             return {}
         changes: Changes = {}
-        targets = self._look()
+        targets = self.targets.known if due.keys() <= self.targets.known.keys() else self._look()
         for path, suspect in sorted(due.items(), key=lambda item: item[0] not in self._handed_over):
             # A new mod may be a renamed one, which must not start before its old self has stopped.
             if path not in self._handed_over and any(

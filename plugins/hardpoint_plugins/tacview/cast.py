@@ -1,5 +1,6 @@
 """Casts a reader's objects as the world's units."""
 
+import itertools
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
@@ -89,17 +90,21 @@ class Cast:
         if tags is None:
             return None
         (kind, attributes), type = tags, said.get("Name") or tags[0]
-        name, role = _pilot(thing), self._roles.get(thing.id)
-        if role and role.pilot == name:
-            name = role.spec.name
-        while not name or (name in self._names and not (role and role.spec.name == name)):
-            name = f"{name or type} #{thing.id}"[-200:]
+        name = self._name(thing, type)
         return UnitSpec(
             name, _SIDES.get(said.get("Color", "").lower(), "neutral"), kind,
             Point(x=position.x, y=position.y, z=position.z), type, attributes,
             player=name if kind in ("plane", "helicopter") else None, heading=heading or 0,
             group=said.get("Group") or None, detection_range=self._radars.get(type, _range(said.get("RadarRange"))),
         )  # fmt: skip
+
+    def _name(self, thing: AcmiObject, type: str) -> str:
+        pilot, role = _pilot(thing), self._roles.get(thing.id)
+        if role and role.pilot == pilot:
+            return role.spec.name
+        numbered = f"{(pilot or type)[:160]} #{thing.id}"
+        choices = itertools.chain((pilot, numbered), (f"{numbered}.{number}" for number in itertools.count(2)))
+        return next(name for name in choices if name and name not in self._names)
 
     def _recast(self, thing: AcmiObject, spec: UnitSpec | None, mirror: Mirror) -> None:
         role = self._roles.get(thing.id)

@@ -78,14 +78,16 @@ function G.world.searchObjects(categories, volume, f, argument)
 end
 
 local zones = {}
+for _, zone in ipairs(world.zones()) do
+  zones[zone.name] = { x = zone.x, y = zone.z, radius = zone.radius }
+end
 for _, zone in pairs((import("api_mission").data.triggers or {}).zones or {}) do
   zones[zone.name or ""], zones[zone.zoneId or ""] = zone, zone
 end
 
 --- By name or by id.
 function search.zone(key)
-  local own = not zones[key] and type(key) == "string" and world.zone(key)
-  return zones[key] or own and { x = own.x, y = own.z, radius = own.radius } or nil
+  return zones[key]
 end
 
 function search.in_zone(unit, zone)
