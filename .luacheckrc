@@ -18,4 +18,4 @@ files["lua/hardpoint_lua/types/testing.lua"] = {
 }
 files["tests/stand_in"] = { std = "lua51", max_line_length = 140 }
 files["**/*_test.lua"] = { std = "max+busted", read_globals = { "game" } }
-files["plugins/hardpoint_plugins/kit/generate/dcs_survey"] = { read_globals = { "hp" } }
+files["tools/generate/dcs_survey"] = { read_globals = { "hp" } }

@@ -14,6 +14,7 @@ TASKS = {
     "demo": (".", ["hardpoint", "run", "examples/convoy"]),
     "test": (".[dev]", ["pytest", "-n", "auto"]),
     "soak": (".[dev,soak]", ["tests.soak"]),
+    "generate": (".[dev]", ["tools.generate"]),
     "bench": (".[dev]", ["tests.benchmarks"]),
 }
 

@@ -18,14 +18,15 @@ if TYPE_CHECKING:
     from hardpoint.hookspecs import hookimpl, hookspec
     from hardpoint.host import Host
     from hardpoint.mission.text import read_text
-    from hardpoint.mods.manifest import RESERVED_IDS
+    from hardpoint.mods.manifest import reserved_ids
+    from hardpoint.mods.profiler import Cost, ModCost, Profile, Profiler
     from hardpoint.mods.slot import ModInfo
     from hardpoint.plugins import PluginHandle
 
 __all__ = [
-    "RESERVED_IDS",
     "Admin",
     "BadValue",
+    "Cost",
     "Emitted",
     "Event",
     "Handle",
@@ -35,6 +36,7 @@ __all__ = [
     "Log",
     "MissionError",
     "Mod",
+    "ModCost",
     "ModFailed",
     "ModInfo",
     "ModReloaded",
@@ -42,6 +44,8 @@ __all__ = [
     "ModStopped",
     "Place",
     "PluginHandle",
+    "Profile",
+    "Profiler",
     "Record",
     "Report",
     "System",
@@ -52,6 +56,7 @@ __all__ = [
     "hookspec",
     "printable",
     "read_text",
+    "reserved_ids",
     "run_options",
     "suggest",
 ]
@@ -73,7 +78,8 @@ _HOMES = {
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
     "mission.text": "read_text",
-    "mods.manifest": "RESERVED_IDS",
+    "mods.manifest": "reserved_ids",
+    "mods.profiler": "Cost ModCost Profile Profiler",
     "mods.slot": "ModInfo",
     "plugins": "PluginHandle",
 }

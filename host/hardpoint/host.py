@@ -22,7 +22,7 @@ from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import Mission
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manager import ModManager
-from hardpoint.mods.manifest import RESERVED_IDS
+from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.monitor import Monitor
 from hardpoint.mods.persistence import Persistence
 from hardpoint.mods.profiler import Profiler
@@ -225,7 +225,7 @@ class Host:
     def _start(self, plugins: Mapping[str, type]) -> None:
         self._saves.list_mods(self._watcher.scan())
         self._plugins.start(
-            self._saves.mission, self._admin, plugins, skip=self._mods.catalogue.by_id.keys() - RESERVED_IDS
+            self._saves.mission, self._admin, plugins, skip=self._mods.catalogue.by_id.keys() - reserved_ids()
         )
         self._mods.plugin_versions = self._plugins.versions
         if self._kernel.plugins_mods:

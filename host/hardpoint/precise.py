@@ -1,8 +1,14 @@
-"""Decorators that do nothing. Type checkers read the generated `precise.pyi`, where they give exact types."""
+"""Decorators that do nothing. To a type checker, they give `use` the exact type of each built-in service."""
 
+from typing import TYPE_CHECKING
 
-def _unchanged(method: object) -> object:
-    return method
+__all__ = ["host_use", "mod_use"]
 
+if TYPE_CHECKING:
+    from hardpoint_plugins.typed_services import host_use, mod_use
+else:
 
-mod_use = host_use = _unchanged
+    def host_use(method: object) -> object:
+        return method
+
+    mod_use = host_use

@@ -17,7 +17,7 @@ from hardpoint.cli.options import mods_option, set_option
 def check(path: str, mods: Sequence[str], settings: Sequence[str], as_json: bool) -> None:
     """List every problem in a mission or in mods.
 
-    PATH is a mission folder, a .miz file, a mod, or a folder of mods.
+    PATH is a mission folder, a file that a plugin opens, a mod, or a folder of mods.
 
     The mods are started on a dry host, which uses no saved state, opens no port and connects to no server. So their
     code does run, and a Python mod can do whatever you can: check only Python that you trust.

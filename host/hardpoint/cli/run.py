@@ -32,7 +32,7 @@ class _WithPluginFlags(click.Command):
 @run_options
 @click.option("--profile", is_flag=True, help="End by printing time and memory per mod, handler and system.")
 def run(fast: bool, speed: float | None, **options: Any) -> None:
-    """Run the mission at PATH: a folder with a mission.toml, or a file that a plugin opens (.miz, .acmi).
+    """Run the mission at PATH: a folder with a mission.toml, or a file that a plugin opens.
 
     Mods and settings reload when they are saved. Ctrl-C stops. With --systems and no --for, it only starts.
     """

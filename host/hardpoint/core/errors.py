@@ -73,7 +73,7 @@ class Item(int):
 
 
 def key_path(path: Sequence[Key]) -> str:
-    """Spell a path of keys: `units[#2].position.x`."""
+    """Spell a path of keys: `items[#2].size.x`."""
     if len(path) > 12:
         return f"{key_path(path[:8])}..."
     text = ""

@@ -11,7 +11,7 @@ class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Event(Record, frozen=True):
-    """A declared event. `UnitSpawned` is the event `unit_spawned` and the hook `on_unit_spawned`."""
+    """A declared event. `ModStarted` is the event `mod_started` and the hook `on_mod_started`."""
 
     lasting: ClassVar[bool] = False
     """It tells of a change that a failed start does not undo, so it is sent even then."""

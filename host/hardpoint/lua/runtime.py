@@ -29,21 +29,22 @@ class LuaRuntime:
         sources: Mapping[str, str],
         shown: Mapping[str, str],
     ) -> None:
-        self._kernel, self._owner, self._hp, self._scripts, self._api, self._shown = (
-            kernel,
-            owner,
-            hp,
-            scripts,
-            api,
-            shown,
-        )
+        self._kernel, self._owner, self._hp = kernel, owner, hp
+        self._scripts, self._api, self._shown = scripts, api, shown
         if api and api not in kernel.lua_apis:
             raise ScriptError(
                 f"no plugin offers the api '{api}'. {suggest(api, kernel.lua_apis)}", Place(shown[scripts[0]])
             )
         self._modules = [name[: -len(".lua")].replace("/", ".") for name in sources]
-        self._state = LuaState(version, kernel.runner, owner, shown, self._operations(), kernel.last_lua_event)
-        self._state.api_folder = kernel.lua_apis.get(api or "")
+        self._state = LuaState(
+            version,
+            kernel.runner,
+            owner,
+            shown,
+            self._operations(),
+            kernel.last_lua_event,
+            kernel.lua_apis.get(api or ""),
+        )
         for name, source in sources.items():
             try:
                 self._state.add_file(name, source)

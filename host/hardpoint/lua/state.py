@@ -7,10 +7,8 @@ end the process.
 
 import functools
 import importlib
-import importlib.resources
 from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import msgspec
@@ -20,24 +18,13 @@ from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import NO_ARGUMENT, Runner
 from hardpoint.lua.border import Border, Layout, Token, flatten, layout_of, to_bytes
 from hardpoint.lua.errors import script_error
+from hardpoint.lua.sources import sandbox_source, trusted_file
 
 RESULT, SENT_RESULT, ERROR, STOP, TOKENS = range(5)
 CHUNK, SMALL_TOKENS, SMALL_BYTES = 4000, 64, 2**16
 SCALAR_ROOM = 48 * 2**20
 OUT_OF_MEMORY = b"not enough memory"
 _SCALAR_TYPES = (float, int, bool, type(None))
-
-
-@functools.cache
-def _sandbox_file(name: bytes) -> bytes:
-    return (importlib.resources.files("hardpoint_lua") / "sandbox" / f"{name.decode()}.lua").read_bytes()
-
-
-@functools.cache
-def _compiled(lupa: ModuleType, name: bytes) -> bytes:
-    """Compiling the sandbox would be most of the time that a Lua mod takes to start."""
-    lua = lupa.LuaRuntime(encoding=None).globals()
-    return bytes(lua.string.dump((lua.loadstring or lua.load)(_sandbox_file(name), b"=sandbox/" + name)))
 
 
 def _deny(*_: object) -> None:
@@ -89,9 +76,10 @@ class LuaState:
         shown: Mapping[str, str],
         operations: Mapping[bytes, Callable[..., Any]],
         last_event: list[Any],
+        api_folder: Path | None,
     ) -> None:
         assert owner.limits
-        self._lupa = lupa = importlib.import_module(f"lupa.lua{version.replace('.', '')}")
+        lupa = importlib.import_module(f"lupa.lua{version.replace('.', '')}")
         self.lua_error: type[Exception] = lupa.LuaError
         self.border = Border(functools.partial(LuaFunction, self))
         self.released: list[int] = []
@@ -114,9 +102,9 @@ class LuaState:
             max_memory=0,
         )
         self.memory_used: Callable[[], int] = self._lua.get_memory_used
-        self.api_folder: Path | None = None
-        self._pinned = (self._trusted_file, self._call_from_lua, self._more_from_lua, self._must_stop)
-        self._entries = dict(self._lua.execute(_sandbox_file(b"boot"), *self._pinned).items())
+        read_trusted = functools.partial(trusted_file, lupa, api_folder)
+        self._pinned = (read_trusted, self._call_from_lua, self._more_from_lua, self._must_stop)
+        self._entries = dict(self._lua.execute(sandbox_source(b"boot"), *self._pinned).items())
         self._deliver = self._entries[b"deliver"]
 
     def add_file(self, name: str, source: str) -> None:
@@ -246,14 +234,6 @@ class LuaState:
         self.layouts.clear()
         self._entries.clear()
         del self._lua, self._deliver, self._pinned, self._operations, self.memory_used, self.border
-
-    def _trusted_file(self, name: bytes) -> bytes | None:
-        if self.api_folder is None or not name.startswith(b"api_"):
-            return _compiled(self._lupa, name)
-        try:
-            return (self.api_folder / f"{name.decode().removeprefix('api_')}.lua").read_bytes()
-        except OSError:
-            return None
 
     def _learn(self, kind: type) -> None:
         layout = layout_of(kind) if issubclass(kind, msgspec.Struct) and kind.__struct_config__.frozen else None

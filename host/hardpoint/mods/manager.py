@@ -14,9 +14,9 @@ from hardpoint.mission.text import shown
 from hardpoint.mods.catalogue import Catalogue, Listing
 from hardpoint.mods.dependencies import load_order, wanted
 from hardpoint.mods.draft import Draft, prepare
-from hardpoint.mods.files import MANIFEST, Snapshot
+from hardpoint.mods.files import MANIFEST
 from hardpoint.mods.lifecycle import Lifecycle
-from hardpoint.mods.manifest import RESERVED_IDS, satisfies
+from hardpoint.mods.manifest import reserved_ids, satisfies
 from hardpoint.mods.slot import ModInfo, Slot, Status
 from hardpoint.mods.version import Version
 
@@ -34,10 +34,6 @@ class ModManager:
         self._cycles: dict[str, list[str]] = {}
         self._ordered_by: object = None
         kernel.on_breach = self._stop_at_limit
-
-    def list_files(self, snapshots: Mapping[Path, Snapshot | None]) -> None:
-        for id, error in self.catalogue.update(snapshots):
-            self._kernel.report(failure(id, "load", error))
 
     def update(self, mission: Mission, saved: Collection[Path] = (), forced: Collection[str] = ()) -> None:
         """Stop what has gone, and start or reload what has changed or is `forced`."""
@@ -112,7 +108,7 @@ class ModManager:
         slot.attempted, slot.last_notice = attempt, ""
         slot.draft = slot.missing_service = None
         try:
-            if slot.id in RESERVED_IDS or slot.id in self.plugin_versions:
+            if slot.id in reserved_ids() or slot.id in self.plugin_versions:
                 raise MissionError(f"the id '{slot.id}' is a plugin's; rename the mod.", Place(shown(snapshot.path)))
             if isinstance(manifest, MissionError):
                 raise manifest

@@ -1,8 +1,10 @@
 """`mod.toml`: a mod's id, version, dependencies and default settings."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Mapping
+from importlib import metadata
 from typing import Any, Literal
 
 import msgspec
@@ -16,10 +18,11 @@ from hardpoint.core.values import copy_plain
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
 
-RESERVED_IDS = frozenset(
-    {"host", "mission", "world", "net", "ui", "commander", "designations", "recon", "milestones"}
-    | {"picture", "dcs", "tacview", "console"}
-)
+
+@functools.cache
+def reserved_ids() -> frozenset[str]:
+    """The ids that no mod may have."""
+    return frozenset({"host", "mission", *metadata.entry_points(group="hardpoint.reserved_ids").names})
 
 
 class Manifest(Record, frozen=True):
@@ -32,7 +35,7 @@ class Manifest(Record, frozen=True):
     lua: Literal["5.1", "5.4"] = "5.1"
     """The version of Lua that it runs on."""
     api: str | None = None
-    """A plugin's Lua API to run the mod in, such as `dcs`."""
+    """The name of a plugin's Lua API, to run the mod in."""
     scripts: tuple[str, ...] = ()
     """Lua files to run, in order, in place of `main.lua`."""
     persist: bool = False

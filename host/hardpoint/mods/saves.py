@@ -7,7 +7,7 @@ from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.mission.mission import Mission
 from hardpoint.mods.manager import ModManager
-from hardpoint.mods.manifest import RESERVED_IDS
+from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.watcher import Changes, Watcher
 
 
@@ -36,7 +36,9 @@ class Saves:
         self._mods.update(self.mission, changes if saved else (), forced)
 
     def list_mods(self, changes: Changes) -> None:
-        self._mods.list_files({path: each for path, each in changes.items() if path not in self.mission.files})
+        snapshots = {path: each for path, each in changes.items() if path not in self.mission.files}
+        for id, error in self._mods.catalogue.update(snapshots):
+            self._kernel.report(failure(id, "load", error))
 
     def _reread_mission(self) -> None:
         try:
@@ -61,7 +63,7 @@ class Saves:
         named += [(id, ["host", "mod_limits", id]) for id in mission.host.mod_limits]
         for id, path in named:
             mission.layers.table(id)
-            if id in known or id in RESERVED_IDS or self._mods.has_known(id):
+            if id in known or id in reserved_ids() or self._mods.has_known(id):
                 continue
             problem = f"there is no mod or plugin '{id}'. {suggest(id, known)}"
             error = MissionError(problem, mission.layers.place(path), path)

@@ -1,5 +1,5 @@
 ---@meta hardpoint
--- Generated from the Python declarations by `python -m hardpoint_plugins.kit.generate`. Do not edit.
+-- Generated from the Python declarations by `python dev.py generate`. Do not edit.
 
 ---Something that a mod set going. `cancel()` ends it, and is harmless the second time.
 ---@class hardpoint.Handle

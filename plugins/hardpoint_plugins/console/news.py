@@ -19,7 +19,7 @@ from hardpoint_plugins.console.protocol import (
     ToWorker,
     Unlabel,
 )
-from hardpoint_plugins.designations import DesignationPublished, DesignationRemoved
+from hardpoint_plugins.designations import Designation, DesignationPublished, DesignationRemoved
 from hardpoint_plugins.picture import Chat, SymbolChanged
 from hardpoint_plugins.ui import Mark, MarkAdded, MarkRemoved
 from hardpoint_plugins.world import Unit, UnitDestroyed
@@ -39,7 +39,7 @@ class News:
         self._cycle: list[ToWorker] = []
         self._last_cycle: list[ToWorker] = []
         self._marks: dict[int, Mark | None] = {}
-        self._lasers: dict[str, None] = {}
+        self._lasers: dict[str, Designation | DesignationPublished | None] = {}
         self._labels: dict[str, dict[object, Relabel]] = {}
         self._log: list[LogEntry] = []
         self._routine: list[LogEntry] = []
@@ -61,7 +61,9 @@ class News:
                 self._marks[data.id] = data
             case MarkRemoved():
                 self._marks[data.id] = None
-            case DesignationPublished() | DesignationRemoved():
+            case DesignationPublished():
+                self._lasers[data.designator] = data
+            case DesignationRemoved():
                 self._lasers[data.designator] = None
             case SymbolChanged():
                 change = Relabel(data.side, data.radar, data.unit, data.symbol, data.label, data.by)
@@ -77,10 +79,7 @@ class News:
     def take(self) -> list[ToWorker]:
         messages, self._messages = self._messages, []
         if self._marks or self._lasers:
-            designators = list(itertools.islice(self._lasers, MOST_LASERS_PER_FRAME))
-            for designator in designators:
-                del self._lasers[designator]
-            messages.append(Overlay(self._marks, dict(self._describe_lasers(designators))))
+            messages.append(Overlay(self._marks, dict(self._take_lasers())))
             self._marks = {}
         if self._log or self._routine:
             self._past_log += self._log
@@ -93,15 +92,13 @@ class News:
         labels = [change for by_view in self._labels.values() for change in by_view.values()]
         self._messages = [*self._last_cycle, *self._cycle, *labels, Logged(list(self._past_log))]
         self._marks = {mark.id: mark for mark in self._hp.use("ui").marks()}
-        self._lasers = {entry.designator: None for entry in self._hp.use("designations").all()}
+        self._lasers = {entry.designator: entry for entry in self._hp.use("designations").all()}
 
-    def _describe_lasers(self, designators: list[str]) -> Iterator[tuple[str, Laser | None]]:
-        if not designators:
-            return
-        registry = self._hp.use("designations")
-        sides = {unit.name: unit.side for unit in self._hp.use("world").read(designators)}
+    def _take_lasers(self) -> Iterator[tuple[str, Laser | None]]:
+        designators = list(itertools.islice(self._lasers, MOST_LASERS_PER_FRAME))
+        sides = {unit.name: unit.side for unit in self._hp.use("world").read(designators)} if designators else {}
         for name in designators:
-            entry = registry.get(name)
+            entry = self._lasers.pop(name)
             yield name, Laser(entry.code, entry.position, sides.get(name)) if entry and entry.position else None
 
     def _note(self, emitted: Emitted, data: Any) -> None:

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from hardpoint_plugins import _on_first_use
+
 if TYPE_CHECKING:
     from hardpoint_plugins.dcs.records import Airfield, DcsLinkChanged, FileAttributes, Mgrs, Stand, UnitType
     from hardpoint_plugins.dcs.service import Dcs
@@ -9,11 +11,4 @@ if TYPE_CHECKING:
 __all__ = ["Airfield", "Dcs", "DcsLinkChanged", "FileAttributes", "Mgrs", "Stand", "UnitType"]
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        """On first use, so that `hardpoint --help` can list the command without loading a host."""
-        if name not in __all__:
-            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-        from hardpoint_plugins.dcs import records, service
-
-        return getattr(service if name == "Dcs" else records, name)
+    __getattr__ = _on_first_use(__name__, Dcs="service", **dict.fromkeys(set(__all__) - {"Dcs"}, "records"))

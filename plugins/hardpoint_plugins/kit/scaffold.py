@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 import hardpoint_lua
-from hardpoint import RESERVED_IDS, suggest
+from hardpoint import reserved_ids, suggest
 
 Files = dict[Path, bytes]
 _KIT = Path(__file__).parent
@@ -40,7 +40,7 @@ def mission_files(folder: Path, python: bool, ready_made: Iterable[str]) -> File
 
 def mod_files(folder: Path, python: bool) -> Files:
     name = folder.resolve().name
-    if re.sub(r"\W", "_", name.lower()) in RESERVED_IDS or name.startswith((".", "_")) or name in ("mods", "tests"):
+    if re.sub(r"\W", "_", name.lower()) in reserved_ids() or name.startswith((".", "_")) or name in ("mods", "tests"):
         raise Refused(f"a mod cannot be called '{name}'; choose another name for its folder.")
     home = next((each for each in folder.resolve().parents if (each / ".editor/mod.schema.json").exists()), None)
     return _mod(folder, python, home) if home else _mod(folder, python, folder) | _editor_files(folder)

@@ -1,6 +1,7 @@
 """Recon: what a player's aircraft can see, as marks and events. Others import only what is named here."""
 
 from hardpoint_plugins.recon.records import (
+    LayerOptions,
     LayerState,
     ReconAutoRefreshDisabled,
     ReconAutoRefreshEnabled,
@@ -16,6 +17,7 @@ from hardpoint_plugins.recon.records import (
 from hardpoint_plugins.recon.service import Recon
 
 __all__ = [
+    "LayerOptions",
     "LayerState",
     "Recon",
     "ReconAutoRefreshDisabled",

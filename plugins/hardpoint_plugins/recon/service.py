@@ -38,6 +38,11 @@ class Recon:
         self._refresher = Refresher(self._scans, lambda scan: self._scanner.refresh(scan, self._on(scan.player)))
         self._menu = ReconMenu(ui, self.start, self.stop, self.toggle_layer)
         self._update_menus()
+        hp.on("recon_scan", lambda event: self._scan_announced(event.player))
+        hp.on("player_joined", lambda event: self._player_changed(event.player))
+        hp.on("player_left", lambda event: self._player_changed(event.player))
+        hp.on("unit_destroyed", lambda event: self._unit_died(event.unit))
+        hp.on("round_started", lambda event: self._start_round())
 
     def start(self, player: str) -> bool:
         """Scan, in place of any earlier scan, and refresh from then on. False if it is refused."""
@@ -117,7 +122,7 @@ class Recon:
         """Add a layer, which goes when your mod does."""
         return self._layers.add(name, options)
 
-    # The plugin calls the next six. Their names keep them out of the service.
+    # The plugin calls `_tick` and `_configure`. Their names keep them out of the service.
 
     def _tick(self) -> None:
         if self._scans:

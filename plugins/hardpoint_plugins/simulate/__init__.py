@@ -2,17 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from hardpoint_plugins import _on_first_use
+
 if TYPE_CHECKING:
     from hardpoint_plugins.simulate.simulation import PeerPlan, Simulation
 
 __all__ = ["PeerPlan", "Simulation"]
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        """On first use, so that `hardpoint --help` can list the command without loading a host."""
-        if name not in __all__:
-            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-        from hardpoint_plugins.simulate import simulation
-
-        return getattr(simulation, name)
+    __getattr__ = _on_first_use(__name__, PeerPlan="simulation", Simulation="simulation")

@@ -2,6 +2,7 @@
 
 from hardpoint_plugins.world.mirror import Feed, Mirror
 from hardpoint_plugins.world.records import (
+    Fate,
     Group,
     Kind,
     Metres,
@@ -22,11 +23,12 @@ from hardpoint_plugins.world.records import (
     WorldEnded,
     Zone,
 )
-from hardpoint_plugins.world.service import World
+from hardpoint_plugins.world.service import RouteOptions, World
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.grid import Grid
 
 __all__ = [
+    "Fate",
     "Feed",
     "Grid",
     "Group",
@@ -39,6 +41,7 @@ __all__ = [
     "Point",
     "Position",
     "RoundStarted",
+    "RouteOptions",
     "Scenario",
     "Side",
     "Terrain",

@@ -55,7 +55,7 @@ def test_what_is_not_ours_is_left_alone(tmp_path, command, file, words):
 
 def test_the_doctor_tries_each_command_beside_a_linked_host_and_leaves_nothing(rig, server):
     rig.open(settings=server.settings)
-    rig.until(server.menu)
+    rig.until(lambda: len(server.menu()) == 9)
     before, result = server.drawn(), dcs("doctor", server.folder)
     passed = {line.split()[1] for line in result.output.splitlines() if line.startswith("ok")}
     assert passed >= {

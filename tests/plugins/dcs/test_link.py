@@ -5,7 +5,9 @@ import socket
 import pytest
 
 from hardpoint import Host, MissionError
+from hardpoint_plugins.console import ground_file
 from support import Process, wait_for
+from web import Console
 
 ODD = "Tha'lah \"]]"
 DRAWS = """
@@ -338,3 +340,15 @@ def test_shapes_and_a_groups_marks_stay_out_and_a_flood_of_marks_is_read_again(r
     rig.until(lambda: len(rig.events("mark_added")) > 10_000 and len(rig.host.use("ui").marks()) == 5200)
     assert {mark.text for mark in rig.events("mark_added")} == {"open"}
     assert ["more events than the link can hold" in each for each in rig.warnings()] == [True]
+
+
+def test_the_console_shows_the_ground_as_it_is_sampled(rig, server, monkeypatch):
+    monkeypatch.setenv("HARDPOINT_CACHE_DIR", str(rig.folder / "cache"))
+    monkeypatch.setattr(ground_file, "LEAST_SECONDS_BETWEEN_WRITES", 0)
+    console = Console(rig, [], server.settings | {"dcs.terrain_radius": 100})
+
+    async def script(connect):
+        return await (await connect(token=console.token)).next("terrain")
+
+    ground = console.talk(script)
+    assert ground["south"] <= 0 < ground["north"]

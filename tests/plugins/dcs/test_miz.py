@@ -1,8 +1,10 @@
+import struct
 import zipfile
 
 import pytest
 
 from hardpoint import Host, MissionError
+from hardpoint_plugins.dcs import terrain_cache
 from hardpoint_plugins.world import Position
 from support import ROOT, corpus, hardpoint
 
@@ -100,3 +102,14 @@ def test_the_ready_made_mods_hit_a_vehicle_on_a_real_mission():
     )  # fmt: skip
     assert "Hélico-1-1 is lasing Unité Sol-1-3" in result.stdout
     assert "Missile 1 hit Unité Sol-1-3" in result.stdout
+
+
+def test_terrain_in_format_one_lies_under_a_mission_on_its_map(rig, monkeypatch):
+    """Spelt out, so that no change can drift from what users have stored."""
+    monkeypatch.setattr(terrain_cache, "cache_folder", lambda: rig.folder)  # pydcs's facts stay in the shared one
+    rig.write(
+        "terrain-1/Caucasus/-2_3.f32",
+        struct.pack("<4225f", *(100 * row + column for row in range(65) for column in range(65))),
+    )
+    world = rig.open(settings={"world.source": str(corpus("miz/two-ships.miz"))}).use("world")
+    assert world.height(-16_000 + 2 * 125, 24_000 + 5 * 125) == 205

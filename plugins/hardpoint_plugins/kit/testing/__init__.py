@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from hardpoint_plugins import _on_first_use
+
 if TYPE_CHECKING:
     from hardpoint_plugins.kit.testing.game import Game
     from hardpoint_plugins.kit.testing.peer import ModError, Peer
@@ -9,10 +11,4 @@ if TYPE_CHECKING:
 __all__ = ["Game", "ModError", "Peer"]
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-        from hardpoint_plugins.kit.testing import game, peer
-
-        return getattr(game if name == "Game" else peer, name)
+    __getattr__ = _on_first_use(__name__, Game="game", ModError="peer", Peer="peer")

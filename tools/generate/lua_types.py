@@ -6,7 +6,7 @@ import textwrap
 from typing import Any
 
 from hardpoint import Handle, Mod, System
-from hardpoint_plugins.kit.generate.annotations import (
+from tools.generate.annotations import (
     Call,
     Form,
     RecordType,
@@ -17,7 +17,7 @@ from hardpoint_plugins.kit.generate.annotations import (
     name_of,
     split,
 )
-from hardpoint_plugins.kit.generate.declarations import NOTICE, Api, Service
+from tools.generate.declarations import NOTICE, Api, Service
 
 SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}
 

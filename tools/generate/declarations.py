@@ -17,7 +17,7 @@ from hardpoint.core.systems import SystemOptions
 from hardpoint.handle import _LookUp, _OwnOptions
 from hardpoint.mission.mission import HostSettings, MissionSettings
 from hardpoint.mods.manifest import Manifest
-from hardpoint_plugins.kit.generate.annotations import (
+from tools.generate.annotations import (
     Call,
     Field,
     RecordType,
@@ -28,7 +28,7 @@ from hardpoint_plugins.kit.generate.annotations import (
     records_in,
 )
 
-NOTICE = "Generated from the Python declarations by `python -m hardpoint_plugins.kit.generate`. Do not edit."
+NOTICE = "Generated from the Python declarations by `python dev.py generate`. Do not edit."
 
 # Where the host annotates loosely and checks by hand, these are the types that it checks for.
 _CHECKED_AS: dict[str, dict[str, Any]] = {

@@ -1,4 +1,4 @@
-# Generated from the Python declarations by `python -m hardpoint_plugins.kit.generate`. Do not edit.
+# Generated from the Python declarations by `python dev.py generate`. Do not edit.
 # fmt: off
 # ruff: noqa: E501, I001
 # A service extends its provider's class, so that it passes for one, but takes its arguments by position only.
@@ -6,7 +6,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NotRequired, Protocol, TypeAlias, TypedDict, overload
 
-from hardpoint.core.ownership import Handle
+from hardpoint import Handle
 from hardpoint_plugins.commander.plugin import Commander
 from hardpoint_plugins.dcs.records import Airfield
 from hardpoint_plugins.dcs.records import FileAttributes

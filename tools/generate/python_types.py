@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from hardpoint import Handle
-from hardpoint_plugins.kit.generate.annotations import (
+from tools.generate.annotations import (
     Form,
     RecordType,
     doc_of,
@@ -13,7 +13,7 @@ from hardpoint_plugins.kit.generate.annotations import (
     name_of,
     records_in,
 )
-from hardpoint_plugins.kit.generate.declarations import NOTICE, Api, Service
+from tools.generate.declarations import NOTICE, Api, Service
 
 _HEAD = f"""\
 # {NOTICE}
@@ -48,7 +48,9 @@ class _Stub:
             self._use("mod_use", with_options=True),
             self._use("host_use", with_options=False),
         ]
-        imports = sorted(f"from {each.__module__} import {each.__name__}\n" for each in self._imports)
+        imports = sorted(
+            f"from {each.__module__.replace('.core.ownership', '')} import {each.__name__}\n" for each in self._imports
+        )
         return "\n".join([_HEAD, "".join(imports), _LOOSE_DICT, *("\n".join(block) + "\n" for block in blocks)])
 
     def _input(self, record: RecordType) -> list[str]:

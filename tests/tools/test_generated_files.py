@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from hardpoint_plugins.kit.generate import generated_files
-from hardpoint_plugins.kit.generate.annotations import doc_of, name_of
-from hardpoint_plugins.kit.generate.declarations import read_declarations
 from support import ROOT
+from tools.generate import generated_files
+from tools.generate.annotations import doc_of, name_of
+from tools.generate.declarations import read_declarations
 
 
 @pytest.fixture(scope="module")
@@ -15,7 +15,7 @@ def api():
 
 def test_no_generated_file_is_stale():
     stale = [name for name, text in generated_files().items() if (ROOT / name).read_text(encoding="utf-8") != text]
-    assert not stale, f"run `python -m hardpoint_plugins.kit.generate` to rewrite {', '.join(stale)}"
+    assert not stale, f"run `python dev.py generate` to rewrite {', '.join(stale)}"
 
 
 def test_every_call_and_event_has_a_docstring(api):

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from hardpoint_plugins.kit.generate import dcs_coverage, lua_types, python_types, reference, schemas
-from hardpoint_plugins.kit.generate.declarations import read_declarations
+from tools.generate import dcs_coverage, lua_types, python_types, reference, schemas
+from tools.generate.declarations import read_declarations
 
-CHECKOUT = Path(__file__).resolve().parents[4]
+CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def generated_files() -> dict[str, str]:
@@ -13,7 +13,7 @@ def generated_files() -> dict[str, str]:
     api = read_declarations()
     return {
         "lua/hardpoint_lua/types/hardpoint.lua": lua_types.render(api),
-        "host/hardpoint/precise.pyi": python_types.render(api),
+        "plugins/hardpoint_plugins/typed_services.pyi": python_types.render(api),
         "plugins/hardpoint_plugins/kit/schemas/mission.schema.json": schemas.render_mission(api),
         "plugins/hardpoint_plugins/kit/schemas/mod.schema.json": schemas.render_mod(api),
         "docs/reference.md": reference.render(api),

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from hardpoint_plugins.kit.generate.annotations import Field, RecordType, bounds, doc_of, members, name_of, split
-from hardpoint_plugins.kit.generate.declarations import NOTICE, Api, settings_of
+from tools.generate.annotations import Field, RecordType, bounds, doc_of, members, name_of, split
+from tools.generate.declarations import NOTICE, Api, settings_of
 
 Schema = dict[str, Any]
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}

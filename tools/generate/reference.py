@@ -1,10 +1,11 @@
 """The reference page."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from hardpoint_plugins.kit.generate.annotations import (
+from tools.generate import face
+from tools.generate.annotations import (
     Call,
     Field,
     Form,
@@ -18,15 +19,19 @@ from hardpoint_plugins.kit.generate.annotations import (
     records_in,
     split,
 )
-from hardpoint_plugins.kit.generate.declarations import NOTICE, Api, Service
-from hardpoint_plugins.kit.generate.lua_types import SCALARS
-from hardpoint_plugins.kit.generate.schemas import toml_fields
+from tools.generate.declarations import NOTICE, Api, Service
+from tools.generate.lua_types import SCALARS
+from tools.generate.schemas import toml_fields
 
 _INTRODUCTION = """\
 # Reference
 
 [`hp`](#hp) · [Services](#services) · [Events](#events) · [Records](#records) · [Choices](#choices) ·
-[mission.toml](#missiontoml) · [mod.toml](#modtoml)
+[mission.toml](#missiontoml) · [mod.toml](#modtoml) · [Commands](#commands) · [Hooks](#hooks) ·
+[Python names](#python-names)
+
+This page and [the console's API](console-api.md) list all that is public, and later releases keep it working.
+Anything else is private, whatever its name.
 
 Calls have the same names and positional arguments in Lua and Python. An argument marked `?` may be left out, and a
 value whose type is marked `?` may be nothing.
@@ -73,8 +78,31 @@ def render(api: Api) -> str:
         *(block for id, table in api.settings.items() for block in _record(api, f"[{id}]", table, toml_fields(table))),
         "## mod.toml",
         _fields(api, toml_fields(api.manifest)),
+        "## Commands",
+        "Each has `--help`, which explains its flags.",
+        _table(("Command", "Takes"), [(f"`{command}`", _code(flags)) for command, flags in face.commands()]),
+        "## Hooks",
+        "Besides each event's. Mods have only `on_start` and `on_stop`; the rest are for [plugins](plugins.md).",
+        _table(("Hook", "Meaning"), [(_code([face.written(*each)]), doc_of(each[1])) for each in face.hooks().items()]),
+        "## Python names",
+        "What may be imported. Services, events and records have the members given above, and a class has its base's.\n"
+        "A `Game` is a `Peer`, a `PluginHandle` a `Mod`, and a `System` a `Handle`.",
+        *_python_names([*records, *api.events.values(), *(service.kind for service in api.services)]),
     ]
     return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _python_names(given_above: Sequence[type]) -> Iterator[str]:
+    for package, names in face.python_names().items():
+        members = {name: face.members_of(thing, given_above) for name, thing in names.items()}
+        yield f"### `{package}`"
+        yield _code(face.written(name, thing) for name, thing in names.items() if not members[name])
+        if rows := [(f"`{name}`", _code(listed)) for name, listed in members.items() if listed]:
+            yield _table(("Class", "Members"), rows)
+
+
+def _code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _service(api: Api, service: Service) -> list[str]:

@@ -1,9 +1,6 @@
 """Rewrites the generated files that are stale."""
 
-from hardpoint_plugins.kit.generate import CHECKOUT, generated_files
-
-if not (CHECKOUT / "host" / "hardpoint").is_dir():
-    raise SystemExit("This rewrites files in Hardpoint's own checkout, so it needs an editable install of one.")
+from tools.generate import CHECKOUT, generated_files
 
 for name, text in generated_files().items():
     path = CHECKOUT / name

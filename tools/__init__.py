@@ -1,0 +1,1 @@
+"""What only Hardpoint's own maintainers run. None of it is installed."""
