@@ -4,7 +4,7 @@ local hp = require("hardpoint")
 local world = hp.use("world")
 local designations = hp.use("designations")
 
-local enemy = hp.settings.side == "blue" and "red" or "blue"
+local enemy = assert(({ blue = "red", red = "blue" })[hp.settings.side:lower()], 'side must be "blue" or "red"')
 hp.state.kills = hp.state.kills or 0
 
 local function designators()

@@ -1,8 +1,10 @@
 """Each kind of load at its usual size and at ten times that, each run in a process of its own."""
 
+import contextlib
 import multiprocessing
 import statistics
 import tempfile
+from collections import deque
 from pathlib import Path
 from time import perf_counter
 
@@ -59,7 +61,7 @@ def designations(rig, count):
 
 def peers(rig, count):
     rig.mod("a.lua", 'hp.use("designations").lase("laser " .. hp.use("commander").me(), 1688, "Ship")')
-    rig.seen = type("Unkept", (), {"append": id})()
+    rig.seen = deque(maxlen=0)
     yield
     with simulate(rig, *range(1, count + 1), delay=0.05) as simulation:
         simulation.run_until(10)
@@ -80,14 +82,14 @@ def recording_seconds(rig, count):
 
 def run(load, size):
     """Seconds and bytes of growth, for each host. A load yields once it is prepared, and again when it is done."""
-    for each in (2, size):  # the first only loads what is needed
-        with tempfile.TemporaryDirectory() as folder:
-            steps = load(Rig(Path(folder)), each)
+    with contextlib.ExitStack() as running:
+        for each in (2, size):  # the first only loads what is needed, and stays so that its memory is not used again
+            steps = load(Rig(Path(running.enter_context(tempfile.TemporaryDirectory()))), each)
+            running.callback(steps.close)
             next(steps)
             before, began = psutil.Process().memory_info().rss, perf_counter()
             hosts = next(steps)
             seconds, grown = perf_counter() - began, psutil.Process().memory_info().rss - before
-            steps.close()
     return seconds / hosts, max(grown, LEAST_BYTES) / hosts
 
 

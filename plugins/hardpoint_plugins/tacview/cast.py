@@ -92,7 +92,7 @@ class Cast:
         (kind, attributes), type = tags, said.get("Name") or tags[0]
         name = self._name(thing, type)
         return UnitSpec(
-            name, _SIDES.get(said.get("Color", "").lower(), "neutral"), kind,
+            name, _SIDES.get(said.get("Color", "").strip().lower(), "neutral"), kind,
             Point(x=position.x, y=position.y, z=position.z), type, attributes,
             player=name if kind in ("plane", "helicopter") else None, heading=heading or 0,
             group=said.get("Group") or None, detection_range=self._radars.get(type, _range(said.get("RadarRange"))),
