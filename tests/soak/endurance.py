@@ -94,7 +94,7 @@ def faults(rig, seconds=600):
         "while True: hp.emit('p.x')",
         "run()",
     ]
-    dice, count, longest, ticks = random.Random(1), 0, 0.0, []
+    dice, count, longest, ticks = random.Random(1), 0, (0.0, ""), []
     rig.mod("healthy.lua", 'hp.every(0.05, function() hp.emit("healthy.tick") end)')
     rig.write("mission.toml", "[host.limits]\nstart_seconds = 0.3")
     with Host.open(rig.folder, watch=False) as host:
@@ -119,10 +119,10 @@ def faults(rig, seconds=600):
             began, count = time.monotonic(), count + 1
             host.reload()
             host.advance(0.1)
-            longest = max(longest, time.monotonic() - began)
+            longest = max(longest, (time.monotonic() - began, path.read_text() if path.exists() else "a deletion"))
             assert len(ticks) == 2 * count
     print(
-        f"{count:,} in {seconds} s; the healthy mod missed no tick; the longest, with its reload, took {longest:.1f} s"
+        f"{count:,} in {seconds} s; the healthy mod missed no tick; the longest, with its reload, took {longest[0]:.1f} s: {longest[1]!r}"
     )
 
 

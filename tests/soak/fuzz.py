@@ -20,6 +20,7 @@ with atheris.instrument_imports(include=["hardpoint", "hardpoint_plugins"]):
     from hardpoint_plugins.dcs.scenario import scenario_of
     from hardpoint_plugins.milestones.records import MilestoneSettings
     from hardpoint_plugins.net import InProcessNetwork
+    from hardpoint_plugins.tacview import recorder, replay  # noqa: F401 (so that atheris follows them)
     from hardpoint_plugins.world.plugin import WorldSettings
     from hardpoint_plugins.world.terrain.srtm import read_tiles
 
@@ -119,6 +120,20 @@ def state(rig):
                 rows.decode(row.data)
 
     return read, [file.read_bytes()]
+
+
+def acmi(rig):
+    """Played, and recorded again."""
+
+    def read(data):
+        (rig.folder / "out.acmi").unlink(missing_ok=True)
+        settings = {"tacview.record": "out.acmi", "host.tick_rate": 1}
+        with Host.open(rig.write("a.acmi", data), settings=settings, watch=False) as host:
+            host.advance(5)
+            assert host.failures == 0
+
+    text = b"FileType=text/acmi/tacview\nFileVersion=2.2\n0,ReferenceLongitude=3,ReferenceLatitude=40\n#0\n1,T=1|2|3|4|5|6|7|8|9,Type=Air,Pilot=a\\,b\\\nc,Color=Red,RadarRange=9\n2,T=1|2.1|3,Type=Sea\n#2\n1,T=1.1|2||900|80\n0,Event=Destroyed|2|\n#1\n-1\n"
+    return read, [text, zipped("a.acmi", text)]
 
 
 def fuzz(name, folder):

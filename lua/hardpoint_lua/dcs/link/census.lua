@@ -1,10 +1,11 @@
--- Walks the game's units a few at a time, and tells only what the host could not have foreseen.
+-- Looks at the game's units a few at a time, and tells only what the host could not have foreseen.
+local try = include("try.lua")
+local walk = include("walk.lua")
+
 local WORK_AT_ONCE, UPDATE_WORK, NEW_UNIT_WORK = 12, 4, 10
 local STRAY_METRES, LONGEST_SILENCE, LONGEST_SILENCE_OF_PLAYERS = 0.5, 5, 0.2
 local DYING_SECONDS, HIT_SECONDS, MOST_FAILURES = 5, 120, 10
 local AT_REST = { x = 0, y = 0, z = 0 }
-local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" } -- by Group.Category
-local SIDES = { 2, 1, 0 }
 local RADAR_SHARE = 0.66874 -- of a radar's nominal range, as getSensors gives it
 local abs = math.abs
 
@@ -15,41 +16,6 @@ local function radar_range(object)
     longest = math.max(longest, air and air.upperHemisphere.headOn / RADAR_SHARE or 0)
   end
   return longest
-end
-
-local function is_farp(airbase)
-  return airbase:getDesc().category == Airbase.Category.HELIPAD
-end
-
--- A getter can raise on what has just been removed.
-local function try(f, ...)
-  local worked, result = pcall(f, ...)
-  return worked and result or nil
-end
-
--- Calls visit(object, side, kind, group, is_farp) for each, and pause() after each listing.
-local function walk(visit, pause)
-  for _, side in ipairs(SIDES) do
-    for category = 0, #KINDS do
-      local groups = try(coalition.getGroups, side, category) or {}
-      pause(#groups / 10)
-      for _, group in ipairs(groups) do
-        for _, unit in ipairs(try(group.getUnits, group) or {}) do
-          visit(unit, side, KINDS[category], group)
-        end
-        pause(1)
-      end
-    end
-    for _, static in ipairs(try(coalition.getStaticObjects, side) or {}) do
-      visit(static, side, "static")
-    end
-    for _, airbase in ipairs(try(coalition.getAirbases, side) or {}) do
-      if try(is_farp, airbase) then
-        visit(airbase, side, "static", nil, true)
-      end
-      pause(1)
-    end
-  end
 end
 
 -- Some statics have no life to begin with, so theirs tells nothing.

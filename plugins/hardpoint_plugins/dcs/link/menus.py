@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from hardpoint_plugins.dcs.link.wire import Command
 from hardpoint_plugins.ui import MenuItem, Ui
 from hardpoint_plugins.world import PlayerJoined, PlayerLeft, Unit, World
 
+REMEMBERED_ERASED = 2000
 GROUPS_AT_ONCE, PAGE_LENGTH, MOST_LEVELS, MOST_ITEMS = 2, 10, 20, 1000
 """The game's menu has ten keys to a page."""
 Path = tuple[str, ...]
@@ -42,6 +44,8 @@ class Menus:
     def start_over(self) -> None:
         self._shown: dict[str, list[_Shown]] = {}
         self._clicks: dict[str, tuple[str, Path]] = {}
+        self._erased: deque[str] = deque()
+        """A click on one of these may still be on its way."""
         self._to_check: dict[str, list[Unit]] = {}
         self._checked_at_change = -1
 
@@ -78,8 +82,9 @@ class Menus:
         ]
         for old in before[len(kept) :]:
             yield "erase", old.ids[0]
-            for id in old.ids:
-                self._clicks.pop(id, None)
+            self._erased += old.ids
+        while len(self._erased) > REMEMBERED_ERASED:
+            self._clicks.pop(self._erased.popleft(), None)
         for item in wanted[len(kept) :]:
             kept.append(_Shown(item, []))
             yield from itertools.islice(self._draw(item, (), units[0].name, kept[-1].ids), MOST_ITEMS)

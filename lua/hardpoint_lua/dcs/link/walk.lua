@@ -1,0 +1,34 @@
+-- Goes through every unit, static and FARP in the game.
+local try = include("try.lua")
+
+local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" } -- by Group.Category
+local SIDES = { 2, 1, 0 }
+
+local function is_farp(airbase)
+  return airbase:getDesc().category == Airbase.Category.HELIPAD
+end
+
+-- Calls visit(object, side, kind, group, is_farp) for each, and pause(work) after each listing.
+return function(visit, pause)
+  for _, side in ipairs(SIDES) do
+    for category = 0, #KINDS do
+      local groups = try(coalition.getGroups, side, category) or {}
+      pause(#groups / 10)
+      for _, group in ipairs(groups) do
+        for _, unit in ipairs(try(group.getUnits, group) or {}) do
+          visit(unit, side, KINDS[category], group)
+        end
+        pause(1)
+      end
+    end
+    for _, static in ipairs(try(coalition.getStaticObjects, side) or {}) do
+      visit(static, side, "static")
+    end
+    for _, airbase in ipairs(try(coalition.getAirbases, side) or {}) do
+      if try(is_farp, airbase) then
+        visit(airbase, side, "static", nil, true)
+      end
+      pause(1)
+    end
+  end
+end
