@@ -250,7 +250,7 @@ class DcsService(Dcs):
     def flag_age(self, name: str, /) -> float:
         """Seconds since the flag became true."""
     def theatre(self, /) -> str:
-        """The map's name."""
+        """The map's name. A recording's is known by its projection, and is empty if that is no map's."""
     def unit_type(self, name: str, kind: Literal["plane", "helicopter", "vehicle", "ship", "static"], category: str = ..., /) -> UnitType:
         """The facts of a type. An unknown one has its kind's."""
     def kind_of_type(self, name: str, /) -> Literal["plane", "helicopter", "vehicle", "ship", "static"] | None:

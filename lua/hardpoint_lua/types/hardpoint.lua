@@ -591,7 +591,7 @@ function dcs.set_flag(name, value) end
 ---@return number
 function dcs.flag_age(name) end
 
----The map's name.
+---The map's name. A recording's is known by its projection, and is empty if that is no map's.
 ---@return string
 function dcs.theatre() end
 

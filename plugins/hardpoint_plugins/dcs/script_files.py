@@ -17,12 +17,23 @@ Stamp = tuple[int, int] | None
 class ScriptFiles:
     def __init__(self, hp: PluginHandle, settings: DcsSettings) -> None:
         self.settings = settings
-        self.miz: Path | None = None
+        self._miz: Path | None = None
         self._hp = hp
         self._read: dict[Path, Stamp] = {}
         self._last_look: dict[Path, Stamp] = {}
         self.readers: dict[Path, set[str]] = {}
         """The mods that have read each file."""
+
+    @property
+    def miz(self) -> Path | None:
+        return self._miz
+
+    @miz.setter
+    def miz(self, path: Path | None) -> None:
+        # Watched even if no script reads it, since a save may add units.
+        self._miz = path
+        if path:
+            self._note(path)
 
     def warn_of_useless_settings(self) -> None:
         folders = [*self.settings.paths.values(), *filter(None, [self.settings.folder])]
@@ -75,7 +86,14 @@ class ScriptFiles:
 
     def granted(self, path: str) -> Path | None:
         folder = self.settings.folder
-        return self._inside(folder, _slashes(path).removeprefix(GRANTED.rstrip("/")).lstrip("/")) if folder else None
+        name = f"{_slashes(path)}/".removeprefix(GRANTED).strip("/")
+        return self._inside(folder, name) if folder else None
+
+    def write(self, path: Path, data: bytes, append: bool) -> None:
+        """A script that stores its state in a file that it also runs must not reload itself."""
+        self._read.pop(path, None)
+        with path.open("ab" if append else "wb") as opened:
+            opened.write(data)
 
     def saved(self) -> list[Path]:
         """Those that have changed since they were read, and not since the last look."""
@@ -89,14 +107,14 @@ class ScriptFiles:
     def _note(self, path: Path) -> None:
         # A later reader leaves the first stamp, so that an earlier one still hears of the save.
         self._read.setdefault(path, _stamp(path))
-        if mod := self._hp.caller():
-            self.readers.setdefault(path, set()).add(mod)
+        self.readers.setdefault(path, set()).update(filter(None, [self._hp.caller()]))
 
     def _inside(self, folder: str, name: str) -> Path | None:
         root = self._hp.path(folder)
         path = self._hp.path(f"{root}/{name}")
         with contextlib.suppress(OSError, ValueError):
             if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+                path.exists()  # raises for a name that the system refuses
                 return path
         return None
 

@@ -1,5 +1,6 @@
 """The `dcs` service: what the Lua scripting environment needs from Python."""
 
+import contextlib
 import json
 import math
 from collections import Counter
@@ -11,7 +12,7 @@ from hardpoint import HardpointError, PluginHandle, read_text
 from hardpoint_plugins.dcs.catalogue import Catalogue
 from hardpoint_plugins.dcs.records import Airfield, FileAttributes, Mgrs, Stand, UnitType
 from hardpoint_plugins.dcs.script_files import ScriptFiles
-from hardpoint_plugins.dcs.theatres import projection_of
+from hardpoint_plugins.dcs.theatres import _THEATRES, projection_of
 from hardpoint_plugins.world import Kind, Metres, Name, Point, UnitFilter, World
 
 MAX_NAMES = 100_000
@@ -32,7 +33,6 @@ class Dcs:
         self._catalogue = catalogue
         self._theatre = theatre
         self._airfields = cache(lambda theatre: catalogue().airfields(theatre))
-        self._projection = cache(_projection)
         self._flags: dict[str, tuple[float, float]] = {}
         self._declared: set[str] = set()
         self._used: set[str] = set()
@@ -56,8 +56,9 @@ class Dcs:
         return self._hp.now() - self._flags.get(name, (0, 0))[1]
 
     def theatre(self) -> str:
-        """The map's name."""
-        return self._theatre()
+        """The map's name. A recording's is known by its projection, and is empty if that is no map's."""
+        named, projection = self._theatre(), self._world.projection()
+        return _theatre_of(projection) if projection and projection != projection_of(named) else named
 
     def unit_type(self, name: Name, kind: Kind, category: str = "") -> UnitType:
         """The facts of a type. An unknown one has its kind's."""
@@ -70,11 +71,11 @@ class Dcs:
 
     def airfields(self) -> tuple[Airfield, ...]:
         """The map's."""
-        return tuple(field for field, _ in self._airfields(self._theatre()))
+        return tuple(field for field, _ in self._airfields(self.theatre()))
 
     def parking(self, airfield: int) -> tuple[Stand, ...]:
         """An airfield's stands."""
-        return next((stands for field, stands in self._airfields(self._theatre()) if field.id == airfield), ())
+        return next((stands for field, stands in self._airfields(self.theatre()) if field.id == airfield), ())
 
     def pose(self, name: str) -> tuple[float, ...] | None:
         """A live unit's position, velocity and heading in radians, as seven numbers."""
@@ -104,11 +105,11 @@ class Dcs:
 
     def to_degrees(self, x: Metres, z: Metres) -> tuple[float, ...]:
         """Latitude and longitude."""
-        return _finite(self._projection(self._theatre())(z, x, inverse=True))
+        return self._project(z, x, inverse=True)
 
     def from_degrees(self, latitude: float, longitude: float) -> tuple[float, ...]:
         """x and z."""
-        return _finite(self._projection(self._theatre())(longitude, latitude))
+        return self._project(longitude, latitude)
 
     def to_mgrs(self, latitude: float, longitude: float) -> Mgrs:
         """The grid reference, to the metre."""
@@ -124,11 +125,17 @@ class Dcs:
 
     def to_json(self, value: Any) -> str:
         """For `net.lua2json`."""
-        return json.dumps(value)
+        try:
+            return json.dumps(value, ensure_ascii=False)
+        except TypeError:
+            raise HardpointError("JSON cannot hold a function.") from None
 
     def from_json(self, text: str) -> Any:
         """For `net.json2lua`."""
-        return json.loads(text)
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise HardpointError(f"the text is not JSON: {error}.") from None
 
     def mission_table(self, name: str) -> str | None:
         """The Lua source of `mission`, `warehouses`, `dictionary` or `mapResource`."""
@@ -164,21 +171,20 @@ class Dcs:
 
     def folder_write(self, path: str, text: str, append: bool) -> bool:
         """False if it cannot be written, or would pass 16 MiB."""
-        file = self._files.granted(path)
-        try:
-            if file is None or (append and file.exists() and file.stat().st_size > MAX_GRANTED_FILE_BYTES):
-                return False
-            with file.open("ab" if append else "wb") as opened:
-                opened.write(text.encode())
-        except OSError:
-            return False
-        return True
+        file, data = self._files.granted(path), text.encode()
+        with contextlib.suppress(OSError):
+            if file and len(data) + (file.stat().st_size if append and file.exists() else 0) <= MAX_GRANTED_FILE_BYTES:
+                self._files.write(file, data, append)
+                return True
+        return False
 
     def folder_make(self, path: str) -> bool:
         """Make a folder."""
-        if folder := self._files.granted(path):
-            folder.mkdir(parents=True, exist_ok=True)
-        return folder is not None
+        with contextlib.suppress(OSError):
+            if folder := self._files.granted(path):
+                folder.mkdir(parents=True, exist_ok=True)
+                return True
+        return False
 
     def folder_list(self, path: str) -> tuple[str, ...]:
         """The names in a folder."""
@@ -213,6 +219,16 @@ class Dcs:
         if len(self._used) < 1000:
             self._used.add(name)
 
+    def _project(self, east: float, north: float, inverse: bool = False) -> tuple[float, ...]:
+        """Gives north first."""
+        projection = self._world.projection() or projection_of(self._theatre())
+        if projection is None:
+            raise HardpointError(f"the projection of the map '{self._theatre()}' is not known.")
+        result: tuple[float, ...] = _projector(projection)(east, north, inverse=inverse)
+        if not all(map(math.isfinite, result)):
+            raise HardpointError("that place is off the map.")
+        return result[::-1]
+
     def _sum_up(self) -> None:
         if self._errors:
             self._hp.warn(f"scripts called env.error {self._errors.total():,} time(s).")
@@ -220,15 +236,16 @@ class Dcs:
             self._hp.log(f"only recorded, not simulated: {', '.join(sorted(self._used))}.")
 
 
-def _projection(theatre: str) -> Any:
+@cache
+def _projector(projection: str) -> Any:
     import pyproj
 
-    if (projection := projection_of(theatre)) is None:
-        raise HardpointError(f"the projection of the map '{theatre}' is not known.")
     return pyproj.Proj(projection)
 
 
-def _finite(east_and_north: tuple[float, float]) -> tuple[float, ...]:
-    if not all(map(math.isfinite, east_and_north)):
-        raise HardpointError("that place is off the map.")
-    return east_and_north[::-1]
+@cache
+def _theatre_of(projection: str) -> str:
+    def origin(of: str | None) -> Any:
+        return _projector(of)(0, 0, inverse=True)
+
+    return next((name for name in _THEATRES if math.dist(origin(projection_of(name)), origin(projection)) < 1e-3), "")

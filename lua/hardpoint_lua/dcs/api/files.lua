@@ -15,6 +15,10 @@ local function read_one(file, format)
     return string.sub(text, from)
   elseif from > #text then
     return nil
+  elseif format == "*n" or format == "*number" then
+    local digits, after = string.match(text, "^%s*([-+]?[%d.]+[eE]?[-+]?%d*)()", from)
+    file.position = after or from
+    return tonumber(digits)
   elseif type(format) == "number" then
     file.position = from + format
     return string.sub(text, from, from + format - 1)
@@ -22,7 +26,7 @@ local function read_one(file, format)
   local stop = string.find(text, "\n", from, true) or #text + 1
   local line = string.gsub(string.sub(text, from, stop - 1), "\r$", "")
   file.position = stop + 1
-  return (format == "*n" or format == "*number") and tonumber(line) or line
+  return line
 end
 
 local function open(path, mode)
@@ -33,8 +37,12 @@ local function open(path, mode)
   end
   local handle = {}
 
-  function handle.read(_, format)
-    return file.text and read_one(file, format) or nil
+  function handle.read(_, format, ...)
+    local value = file.text and read_one(file, format) or nil
+    if value and ... then
+      return value, handle.read(_, ...)
+    end
+    return value
   end
 
   function handle.lines()
@@ -76,7 +84,10 @@ G.lfs.tempdir, G.lfs.currentdir = G.lfs.writedir, G.lfs.writedir
 
 function G.lfs.attributes(path, name)
   local attributes = dcs.folder_attributes(path)
-  return attributes and name and attributes[name] or attributes
+  if attributes and name then
+    return attributes[name]
+  end
+  return attributes
 end
 
 function G.lfs.dir(path)
