@@ -35,7 +35,7 @@ FIRING = {
 }
 
 
-def write_miz(path, script, triggers=()):
+def write_miz(path, script, triggers=(), forces=FORCES):
     """`script` is loaded at the start, as `script.lua`. Each trigger is (kind, condition, action)."""
     conditions, actions, polled = "", "[1] = [[a_do_script_file(getValueResourceByKey('ResKey_1'));]],", ""
     for index, (kind, condition, action) in enumerate(triggers):
@@ -47,14 +47,14 @@ def write_miz(path, script, triggers=()):
     trig = f"conditions = {{ {conditions} }}, actions = {{ {actions} }}, func = {{ {polled} }}, flag = {{}}"
     start = "funcStartup = { 'mission.trig.actions[1]()' }"
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("mission", f"mission = {{ {FORCES} trig = {{ {trig}, {start} }} }}")
+        archive.writestr("mission", f"mission = {{ {forces} trig = {{ {trig}, {start} }} }}")
         archive.writestr("l10n/DEFAULT/dictionary", "dictionary = { DictKey_1 = 'Through the gate' }")
         archive.writestr("l10n/DEFAULT/mapResource", "mapResource = { ResKey_1 = 'script.lua' }")
         archive.writestr("l10n/DEFAULT/script.lua", textwrap.dedent(script).strip("\n"))
 
 
-def play(rig, script, triggers=(), settings=(), **options):
-    write_miz(rig.folder / "test.miz", script, triggers)
+def play(rig, script, triggers=(), settings=(), forces=FORCES, **options):
+    write_miz(rig.folder / "test.miz", script, triggers, forces)
     return rig.open(settings={"world.source": "test.miz", **dict(settings)}, **options)
 
 

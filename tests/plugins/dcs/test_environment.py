@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from dcs_missions import play, said
+from dcs_missions import FORCES, play, said
 from hardpoint_plugins.world import Position
 from support import ROOT
 
@@ -40,6 +40,11 @@ EVENTS = """
         ("Group.getByName('Radar'):getController():getDetectedTargets(4)[1].object:getName()", "Jet"),
         ("#Group.getByName('Eyes'):getController():getDetectedTargets()", "2"),
         ("net.json2lua(net.lua2json({ a = { 7 } })).a[1]", "7"),
+        ("select(2, pcall(net.json2lua, '{')):match('not JSON')", "not JSON"),
+        ("Airbase.getByName('Batumi'):hasAttribute('Airfields')", "true"),
+        ("Unit.getByName('Tank') <= Unit.getByName('EWR')", "true"),
+        ("#Group.getByName('Eyes'):getController():getDetectedTargets(nil, nil, 4)", "0"),
+        ("table.foreachi({ 5 }, math.max)", "5"),
         ("loadstring('return Unit ~= nil')()", "true"),
         ("io or lfs or require or python or hp", "nil"),
         ("getfenv(Unit.getName) == _G and getfenv(0) == _G and getfenv(2) == _G", "true"),
@@ -153,6 +158,7 @@ def test_marks_and_drawings_are_the_hosts_and_can_be_removed(rig):
     [
         ("SPHERE, params = { point = { x = 0, y = 0, z = 0 }, radius = 1000 }", ["Tank", "JTAC"]),
         ("BOX, params = { min = { x = 500, y = -9, z = -9 }, max = { x = 4000, y = 9, z = 9 } }", ["JTAC", "EWR"]),
+        ("BOX, params = { min = { x = 5, y = -1 / 0, z = -9 }, max = { x = 999, y = 1 / 0, z = 9 } }", ["JTAC"]),
         ("SEGMENT, params = { from = { x = 2000, y = 0, z = 0 }, to = { x = 4000, y = 0, z = 0 } }", ["EWR"]),
     ],
 )
@@ -173,6 +179,106 @@ def test_land_is_the_worlds_terrain(rig):
     ground, visible, hit = said(rig)
     assert height > 0
     assert (float(ground), visible, float(hit)) == (pytest.approx(height), "false", pytest.approx(height, abs=3))
+
+
+@pytest.mark.parametrize(
+    ("height", "north", "east", "kelvin", "pascal"),
+    [
+        (0, 4, 0, 288.15, 101325),
+        (1000, 2, 5, 281.65, 89875),
+        (5000, 0, 20, 255.65, 54020),
+        (15000, 0, 30, 216.65, 12045),
+    ],
+)
+def test_the_atmosphere_is_the_standard_one_with_the_missions_wind(rig, height, north, east, kelvin, pascal):
+    weather = """weather = { qnh = 760, season = { temperature = 15 }, wind = {
+        atGround = { speed = 4, dir = 0 }, at2000 = { speed = 10, dir = 90 }, at8000 = { speed = 30, dir = 90 } } },"""
+    script = f"""
+        local at = {{ x = 0, y = {height}, z = 0 }}
+        local wind = atmosphere.getWind(at)
+        for _, value in ipairs({{ wind.x, wind.z, atmosphere.getTemperatureAndPressure(at) }}) do env.info(value) end
+    """
+    play(rig, script, forces=FORCES + weather)
+    assert list(map(float, said(rig))) == pytest.approx([north, east, kelvin, pascal], rel=1e-3, abs=1e-6)
+
+
+def test_net_knows_the_players(rig):
+    script = """
+        local id = net.get_player_list()[1]
+        net.log(table.concat({ net.get_name(id), net.get_player_info(id).side, net.get_slot(id) }, " "))
+        net.log(tostring(net.get_player_info(id, "ucid") or net.get_player_info(99)))
+        net.send_chat("all", true); net.send_chat_to("you", id); net.send_chat_to("nobody", 99)
+    """
+    play(rig, script, settings={"world.players": {"Ann": "Huey"}}).advance(0.1)
+    assert said(rig) == ["Ann 2 2 6", "nil"]
+    assert [(each.player, each.text) for each in rig.events("message")] == [(None, "all"), ("Ann", "you")]
+
+
+@pytest.mark.parametrize(
+    ("orders", "east"),
+    [
+        ("c:setTask({ id = 'Hold' })", 0),
+        ("c:pushTask({ id = 'Hold' }); c:popTask()", 100),
+        ("c:resetTask(); assert(not c:hasTask())", 0),
+        ("stop(true); stop(false)", 100),
+        ("c:setSpeed(20)", 200),
+        ("stop(true); c:setSpeed(20)", 0),
+        ("stop(true); c:setOnOff(false); c:setOnOff(true)", 0),
+        ("c:setOnOff(false); go(-500)", 0),
+        ("c:setOnOff(false); go(-500); c:setOnOff(true)", -100),
+        ("go(-500); stop(true); stop(false); assert(c:hasTask())", -100),
+        (
+            "c:setTask({ id = 'ControlledTask', params = { task = { id = 'Hold' }, condition = { userFlag = 1 } } })",
+            100,
+        ),
+    ],
+)
+def test_a_controllers_orders(rig, orders, east):
+    script = """
+        local c = Group.getByName("Column"):getController()
+        local function stop(value) c:setCommand({ id = "StopRoute", params = { value = value } }) end
+        local function go(y) c:setTask({ id = "Mission", params = { route = { points = { { x = 0, y = y } } } } }) end
+    """
+    host = play(rig, script + orders)
+    host.advance(10)
+    assert (host.use("world").unit("Tank").position.z, said(rig)) == (pytest.approx(east), [])
+
+
+def test_a_finished_route_can_be_switched_back_and_runs_its_scripts_again(rig):
+    script = """
+        local c = Group.getByName("Column"):getController()
+        c:setSpeed(500)
+        local back = { id = "SwitchWaypoint", params = { goToWaypointIndex = 1 } }
+        timer.scheduleFunction(function() c:setCommand(back) end, nil, 4)
+    """
+    play(rig, script).advance(10)
+    assert said(rig) == ["at Column"] * 2
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "c:setOption(9, 1)",
+        "c:setTask({ id = 'WrappedAction', params = { action = { id = 'Option', params = { name = 9, value = 1 } } } })",
+        "c:setOnOff(false)",
+        "radar:enableEmission(false)",
+    ],
+)
+def test_a_radar_can_be_put_out(rig, order):
+    script = f"""
+        local radar, c = Unit.getByName("EWR"), Group.getByName("Radar"):getController()
+        local function look() env.info(("%s %s"):format(tostring((radar:getRadar())), #c:getDetectedTargets(4))) end
+        look(); {order}; look()
+    """
+    play(rig, script)
+    assert said(rig) == ["true 1", "false 0"]
+
+
+def test_a_groups_mark_reaches_a_player_who_joins_later(rig):
+    host = play(rig, "trigger.action.markToGroup(1, 'Here', { x = 0, y = 0, z = 0 }, 6)")
+    host.use("world").join("Ann", "Huey")
+    host.advance(0.1)
+    assert [(mark.player, mark.text) for mark in host.use("ui").marks()] == [("Ann", "Here")]
 
 
 def test_a_warehouse_keeps_count(rig):

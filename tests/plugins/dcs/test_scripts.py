@@ -1,6 +1,6 @@
 import pytest
 
-from dcs_missions import play, said, write_miz
+from dcs_missions import FORCES, play, said, write_miz
 from support import hardpoint
 
 BUSY = """
@@ -89,6 +89,104 @@ def test_io_stays_inside_the_granted_folder(rig):
     assert not (rig.folder / "outside.txt").exists()
 
 
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("table.concat({ io.open('granted.txt'):read('*n', '*n', '*l', '*l') }, '|')", "1|2.5| x|y"),
+        ("lfs.mkdir('granted.txt')", "false"),
+        ("lfs.attributes('granted.txt', 'size') .. tostring(lfs.attributes('granted.txt', 'uid'))", "9nil"),
+        ("io.open(('a'):rep(300)) or lfs.attributes(('a'):rep(300))", "nil"),
+        ("lfs.dir(lfs.writedir())()", "granted.txt"),
+    ],
+)
+def test_a_call_in_the_granted_folder(rig, expression, value):
+    rig.write("saves/granted.txt", "1 2.5 x\ny")
+    play(rig, f"env.info(tostring({expression}))", settings={"dcs.folder": "saves"})
+    assert said(rig) == [value]
+
+
+def test_a_script_that_stores_its_state_does_not_reload_itself(rig):
+    rig.write("saves/state.lua", "return 1")
+    script = """
+        env.info(dofile(lfs.writedir() .. "state.lua"))
+        io.open(lfs.writedir() .. "state.lua", "w"):write("return 22"):close()
+    """
+    play(rig, script, settings={"dcs.folder": "saves"}, watch=True)
+    rig.idle(0.5)
+    assert said(rig) == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("init", "logs"),
+    [
+        ("initScript = 'env.info(1)', initScriptFile = '',", ["1", "file"]),
+        ("initScriptFile = 'ResKey_1',", ["file", "file"]),
+        ("initScript = 'env.info(1)', initScriptFile = 'script.lua',", ["1", "file", "file"]),
+    ],
+)
+def test_init_scripts_run_before_the_triggers(rig, init, logs):
+    play(rig, "env.info('file')", forces=FORCES + init)
+    assert said(rig) == logs
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_saved_miz_adds_its_new_units_and_leaves_the_dead(rig, scripts):
+    world = play(rig, "", settings={"dcs.scripts": scripts}, watch=True).use("world")
+    world.destroy("Tank")
+    forces = FORCES.replace('"EWR"', '"New"').replace('"Late"', '"Later"').replace("Reserve", "More")
+    write_miz(rig.folder / "test.miz", "Group.getByName('More'):activate()", forces=forces)
+    rig.until(lambda: world.unit("New"))
+    assert (bool(world.unit("Later")), world.unit("Tank"), said(rig)) == (scripts, None, [])
+
+
+def test_a_reload_puts_out_a_laser_that_the_new_scripts_lack(rig):
+    host = play(rig, BUSY)
+    write_miz(rig.folder / "test.miz", "")
+    host.reload("dcs_mission")
+    host.advance(0.1)
+    assert host.use("designations").all() == ()
+
+
+@pytest.mark.parametrize(
+    ("action", "result"),
+    [
+        ("a_set_flag_value(1, 5); a_dec_flag(1, 2)", "flag(1) == 3"),
+        ("a_set_flag(1); a_clear_flag(1); a_set_flag_random(2, 4, 4)", "flag(1) + flag(2) == 4"),
+        ("a_deactivate_group(1)", "not Group.getByName('Column')"),
+        ("a_explosion_unit(2, 100)", "not Unit.getByName('EWR')"),
+        ("a_explosion(4, 0, 5e6)", "not Unit.getByName('Tank') and Unit.getByName('JTAC')"),
+        ("a_group_stop(1)", "speed() == 0"),
+        ("a_group_off(1)", "speed() == 0"),
+        ("a_group_stop(1); a_group_resume(1); a_group_off(1); a_group_on(1)", "speed() == 10"),
+        ("a_mark_to_all(1, 'DictKey_1', 4, true, '')", "world.getMarkPanels()[1].text == 'Through the gate'"),
+        ("a_mark_to_coalition(1, 'A', 4, 'red')", "world.getMarkPanels()[1].coalition == 1"),
+        ("a_mark_to_group(1, 'A', 4, 6); a_remove_mark(1)", "#world.getMarkPanels() == 0"),
+    ],
+)
+def test_a_triggers_action(rig, action, result):
+    script = f"""
+        local flag, tank = trigger.misc.getUserFlag, Unit.getByName("Tank")
+        local function speed() return tank:getVelocity().z end
+        timer.scheduleFunction(function() env.info(({result}) and "yes" or "no") end, nil, 2)
+    """
+    play(rig, script, [("once", "true", action)]).advance(3)
+    assert said(rig) == ["yes"]
+
+
+def test_triggers_address_texts_and_radio_items(rig):
+    action = """
+        a_out_text_delay_s('blue', 'side', 5); a_out_text_delay_c(2, 'country', 5); a_out_text_delay_g(6, 'group', 5)
+        a_out_text_delay_u(6, 'unit', 5); a_out_text_delay_g(5, 'others', 5)
+        a_add_radio_item('All', 1, 1); a_add_radio_item('Gone', 1, 1); a_remove_radio_item('Gone')
+        a_add_radio_item_for_group(6, 'Ours', 1, 1); a_add_radio_item_for_group(6, 'Old', 1, 1)
+        a_remove_radio_item_for_group(6, 'Old'); a_add_radio_item_for_coalition('red', 'Theirs', 1, 1)
+    """
+    host = play(rig, "", [("once", "true", action)], {"world.players": {"Ann": "Huey"}})
+    host.advance(2)
+    assert [each.text for each in rig.events("message")] == ["side", "country", "group", "unit"]
+    assert {item.label for item in host.use("ui").menus("Ann")} - {"RECON"} == {"All", "Ours"}
+
+
 def test_scripts_can_be_left_out(rig):
     host = play(rig, "env.info('ran')", settings={"dcs.scripts": False})
     assert (said(rig), host.use("world").unit("Tank").type) == ([], "T-90")
@@ -125,7 +223,12 @@ def test_saving_a_mapped_file_reloads_only_the_mod_that_read_it(rig, watch, logs
 @pytest.mark.parametrize(
     ("condition", "holds"),
     [
-        ("c_group_alive(1) and c_unit_alive(4) and c_group_dead(3)", True),
+        ("c_group_alive(1) and c_unit_alive(4) and c_unit_dead(6)", True),
+        ("c_group_dead(3) or c_unit_dead(3) or c_group_life_less(3, 50) or c_group_alive(3)", False),
+        ("c_unit_altitude_higher_AGL(5, 1000) and c_unit_altitude_lower(5, 3000) and c_unit_speed_higher(1, 9)", True),
+        ("c_part_of_coalition_out_zone('blue', 4, 'AIRPLANE') and c_all_of_group_out_zone(2, 4)", True),
+        ("c_part_of_coalition_out_zone('red', 4, 'AIRPLANE')", False),
+        ("c_random_less(100) and not c_random_less(0) and c_flag_less(7, 4) and c_time_since_flag(7, 0.5)", True),
         ("c_unit_in_zone(1, 4)", False),
         ("c_all_of_coalition_out_zone('red', 4)", True),
         ("c_unit_altitude_higher(5, 1000) and c_unit_speed_lower(1, 11)", True),

@@ -5,14 +5,13 @@ local mission = import("api_mission")
 local G, dcs, world, of = api.globals, api.hp.use("dcs"), api.hp.use("world"), entities.of
 local Airbase, Warehouse = entities.class(G.Airbase, "Airbase", G.Object), entities.class(G.Warehouse, "Warehouse")
 
-local OWNERS = { NEUTRAL = 0, RED = 1, BLUE = 2 }
 local RUNWAY_METRES = 2400 -- pydcs has each runway's heading, but not its size or its exact place
 local airfields = {}
 
 for index, field in ipairs(dcs.airfields()) do
-  local owner = OWNERS[string.upper((mission.warehouses.airports[field.id] or {}).coalition or "")] or 0
+  local owner = entities.SIDES[string.lower((mission.warehouses.airports[field.id] or {}).coalition or "")] or 0
   local record = { airbase = Airbase.Category.AIRDROME, name = field.name, type = field.name, kind = "static" }
-  record.side, record.country, record.field = owner, ({ [0] = 82, 81, 80 })[owner], field
+  record.side, record.country, record.field = owner, entities.USUAL_COUNTRY[owner], field
   record.data = { x = field.x, y = field.z, category = "Airfields" }
   airfields[index] = entities.register(record, field.id)
 end
@@ -65,6 +64,10 @@ function Airbase.getDesc(base)
     or G.Object.getDesc(base)
   desc.category, desc.life = record.airbase, 3600
   return desc
+end
+
+function Airbase.hasAttribute(base, name)
+  return Airbase.getDesc(base).attributes[name] == true
 end
 
 function Airbase.getUnit(base)

@@ -31,4 +31,10 @@ function audience.of(scope, id)
   return players
 end
 
+--- What is for a group goes to each of its players, so it must follow who is in it.
+function audience.on_change(f)
+  api.hp.on("player_joined", f)
+  api.hp.on("player_left", f)
+end
+
 return audience

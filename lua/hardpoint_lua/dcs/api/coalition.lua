@@ -58,8 +58,7 @@ end
 --- Put a group that a script made into the world.
 function spawning.spawn(group)
   local leader, first = group.units[1].data, group.points[1] or {}
-  local flies = group.kind == "plane" or group.kind == "helicopter"
-  local airborne = flies and not string.find(first.type or "", "^TakeOff")
+  local airborne = entities.flies(group) and not string.find(first.type or "", "^TakeOff")
   group.waiting, group.halted = nil, group.data.uncontrolled
   for _, unit in ipairs(group.units) do
     local data, facts = unit.data, entities.type_of(unit)
@@ -98,6 +97,8 @@ local function add(data, kind, country)
   for _, unit in ipairs(units[1] and units or { {} }) do
     if type(unit.x) ~= "number" or type(unit.y) ~= "number" or type(unit.type) ~= "string" then
       api.raise("each unit to add needs a type, an x and a y")
+    elseif type(unit.name) == "string" and world.is_mirrored(unit.name) then
+      api.raise("'" .. unit.name .. "' cannot be replaced, since a recording or a live game controls it")
     end
   end
   for _, unit in ipairs(kind ~= "static" and (entities.groups[data.name] or {}).units or {}) do
@@ -125,6 +126,9 @@ function coalition.addGroup(country, category, data)
 end
 
 function coalition.addStaticObject(country, data)
+  if type(data) ~= "table" then
+    api.raise("coalition.addStaticObject takes a country and an object's table")
+  end
   data = copy(data, 0)
   return entities.unit_handle(add({ name = data.name, units = { data } }, "static", country).units[1])
 end

@@ -6,7 +6,6 @@ local G, dcs, of = api.globals, api.hp.use("dcs"), entities.of
 local Controller = entities.class(G.Controller, "Controller")
 
 local EYESIGHT_METRES = 5000
-local ALARM_STATE, GREEN = 9, 1
 
 local function get(object)
   local record = of(object)
@@ -16,17 +15,15 @@ local function get(object)
 end
 G.Unit.getController, G.Group.getController = get, get
 
-local function order(name)
-  return function(controller, task)
-    local group = of(controller).group
-    group.has_task = group.has_task or name ~= "setCommand"
-    if not routes.perform(group, task) then
-      dcs.note_recorded("Controller." .. name .. " (" .. tostring(task.id) .. ")")
-    end
-  end
+function Controller.setCommand(controller, command)
+  routes.perform(of(controller).group, command)
 end
 
-Controller.setTask, Controller.pushTask, Controller.setCommand = order("setTask"), order("pushTask"), order("setCommand")
+function Controller.setTask(controller, task)
+  of(controller).group.has_task = true
+  routes.perform(of(controller).group, task)
+end
+Controller.pushTask = Controller.setTask
 
 function Controller.resetTask(controller)
   local group = of(controller).group
@@ -44,36 +41,27 @@ end
 
 function Controller.setOnOff(controller, on)
   local group = of(controller).group
-  if (group.off or false) == (on and true or false) then
-    group.off = not on
-    if on then
-      routes.resume(group)
-    else
-      routes.send(group)
-    end
-  end
+  group.off = not on
+  routes.refresh(group)
 end
 
 function Controller.setOption(controller, id, value)
-  if id == ALARM_STATE and of(controller).group.kind == "vehicle" then
-    of(controller).group.stowed = value == GREEN
-  else
-    dcs.note_recorded("Controller.setOption (other than the alarm state)")
-  end
+  routes.set_option(of(controller).group, id, value)
 end
 
 for name, key in pairs({ setSpeed = "speed", setAltitude = "altitude" }) do
   Controller[name] = function(controller, value)
     local group = of(controller).group
     group[key] = math.max(0, value)
-    routes.resume(group)
+    routes.refresh(group)
   end
 end
 
 --- By name: true if seen, false if only on radar.
 local function detected(controller, ...)
-  local record, by_radar, by_sight = of(controller), (...) == nil, (...) == nil
-  for _, method in ipairs({ ... }) do
+  local record, methods = of(controller), { ... }
+  local by_radar, by_sight = not next(methods), not next(methods)
+  for _, method in pairs(methods) do -- scripts pass nil for each method that they leave out
     by_radar = by_radar or method == Controller.Detection.RADAR
     by_sight = by_sight or method == Controller.Detection.VISUAL or method == Controller.Detection.OPTIC
   end
@@ -87,8 +75,7 @@ local function detected(controller, ...)
   for _, unit in ipairs(record.group.off and {} or record.members) do
     if unit.live then
       look(unit, by_sight and EYESIGHT_METRES or 0, false)
-      local radiates = by_radar and not unit.silent and not record.group.stowed
-      look(unit, radiates and entities.type_of(unit).radar_range or 0, true)
+      look(unit, by_radar and entities.radar_range(unit) or 0, true)
     end
   end
   return names, visible

@@ -7,11 +7,11 @@ local world, dcs = hp.use("world"), hp.use("dcs")
 
 local KINDS = { "plane", "helicopter", "vehicle", "ship", "static" }
 local FIRST_UNIT_ID, FIRST_SPARE_EDITOR_ID = 16777216, 100000
-local USUAL_COUNTRY = { [0] = 82, 81, 80 }
 
 local entities = {
   SIDES = { neutral = 0, neutrals = 0, red = 1, blue = 2 },
   SIDE_NAMES = { [0] = "neutral", "red", "blue" },
+  USUAL_COUNTRY = { [0] = 82, 81, 80 },
   CATEGORIES = { plane = 0, helicopter = 1, vehicle = 2, ship = 3, static = 4 },
   by_id = {},
   units = {},
@@ -32,6 +32,16 @@ function entities.type_of(unit)
   local key = unit.kind .. unit.type
   types[key] = types[key] or dcs.unit_type(unit.type, unit.kind, unit.data.category or "")
   return types[key]
+end
+
+--- 0 unless it has a radar that is on.
+function entities.radar_range(unit)
+  local on = unit.live and not (unit.silent or unit.group.off or unit.group.stowed)
+  return on and entities.type_of(unit).radar_range or 0
+end
+
+function entities.flies(record)
+  return record.kind == "plane" or record.kind == "helicopter"
 end
 
 local function add_unit(group, data, name)
@@ -65,7 +75,7 @@ function entities.adopt(name)
   elseif not unit or unit.dead then
     local side, group = entities.SIDES[found.side], entities.groups[found.group]
     if not group or group.kind ~= found.kind or not entities.first_unit(group) then
-      group = entities.add_group({ name = found.group }, found.kind, side, USUAL_COUNTRY[side])
+      group = entities.add_group({ name = found.group }, found.kind, side, entities.USUAL_COUNTRY[side])
     end
     unit = add_unit(group, { type = found.type, x = found.position.x, y = found.position.z }, name)
   end
@@ -95,8 +105,11 @@ function entities.pose(unit)
       known[unit] = true
     end
   end
-  local data = unit.data
-  return unit.pose or { data.x or 0, data.alt or world.height(data.x or 0, data.y or 0), data.y or 0, 0, 0, 0, 0 }
+  if unit.pose then
+    return unit.pose
+  end
+  local x, z = unit.data.x or 0, unit.data.y or 0
+  return { x, unit.data.alt or world.height(x, z), z, 0, 0, 0, tonumber(unit.data.heading) or 0 }
 end
 
 --- Like `api.attempt`, but asks the world for each pose once. A mod with `hp` can move units unseen, so it always asks.
@@ -107,33 +120,27 @@ function entities.attempt_at_one_instant(...)
   return ok, result
 end
 
-local handles_for = {}
+-- Shared by every class, since Lua 5.1 compares only tables that have the same function.
+local function equal(a, b)
+  return a.id_ == b.id_
+end
+
+local function less(a, b)
+  return a.id_ < b.id_
+end
+
+local function refuse()
+  api.raise("an object's handle cannot be written to")
+end
 
 --- Make `class` a class of handles: read-only tables that hold only `id_`.
 function entities.class(class, name, parent)
   class.className_, class.parentClass_, class.__index = name, parent, class
-  class.__eq, class.__lt, class.__le = handles_for.equal, handles_for.less, handles_for.at_most
-  class.__newindex = handles_for.refuse
+  class.__eq, class.__lt, class.__newindex = equal, less, refuse
   function class.tonumber(handle)
     return handle.id_
   end
   return setmetatable(class, parent and { __index = parent })
-end
-
-function handles_for.equal(a, b)
-  return a.id_ == b.id_
-end
-
-function handles_for.less(a, b)
-  return a.id_ < b.id_
-end
-
-function handles_for.at_most(a, b)
-  return a.id_ <= b.id_
-end
-
-function handles_for.refuse()
-  api.raise("an object's handle cannot be written to")
 end
 
 function entities.handle(record, class)

@@ -51,6 +51,10 @@ function events.remove(unit, killed)
     return
   elseif unit.live then
     entities.pose(unit)
+    if world.is_mirrored(unit.name) then
+      world.destroy(unit.name) -- which refuses, and warns once
+      return
+    end
     leaving[unit.name] = leaving[unit.name] or {}
     table.insert(leaving[unit.name], { unit = unit, killed = killed })
     world.destroy(unit.name)
@@ -76,7 +80,7 @@ hp.on("unit_destroyed", function(event)
   end
   if not unit or event.reason ~= "destroyed" or (gone and not gone.killed) then
     return
-  elseif unit.kind == "plane" or unit.kind == "helicopter" then
+  elseif entities.flies(unit) then
     fire_for(unit, E.S_EVENT_PILOT_DEAD, E.S_EVENT_CRASH)
   end
   fire_for(unit, E.S_EVENT_DEAD, E.S_EVENT_UNIT_LOST)

@@ -23,7 +23,7 @@ local function check()
   for _, unit in ipairs(entities.unit_list) do
     local was = unit.flying
     unit.flying = nil
-    if unit.live and (unit.kind == "plane" or unit.kind == "helicopter") then
+    if unit.live and entities.flies(unit) then
       local handle = entities.unit_handle(unit)
       unit.flying = in_air(handle)
       if was ~= nil and was ~= unit.flying then

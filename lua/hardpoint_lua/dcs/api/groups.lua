@@ -49,7 +49,9 @@ end
 
 function Group.activate(handle)
   local group = of(handle)
-  if group.waiting then
+  -- The world has no late group that was saved into the .miz after the start.
+  local is_new = group.data.lateActivation and not world.group(group.name) and entities.first_unit(group)
+  if group.waiting or is_new then
     import("api_coalition").spawn(group)
   elseif entities.first_unit(group) and world.group(group.name) and world.activate(group.name) then
     for _, unit in ipairs(group.units) do

@@ -76,11 +76,13 @@ end
 
 G.math.mod, G.string.gfind = G.math.fmod, G.string.gmatch
 
-function G.table.foreach(items, f)
-  for key, item in pairs(items) do
-    local result = f(key, item)
-    if result ~= nil then
-      return result
+for name, each in pairs({ foreach = pairs, foreachi = ipairs }) do
+  G.table[name] = function(items, f)
+    for key, item in each(items) do
+      local result = f(key, item)
+      if result ~= nil then
+        return result
+      end
     end
   end
 end

@@ -40,8 +40,11 @@ local function shapes_of(mark)
 end
 
 local function draw(id, mark)
-  erase(id)
   local audiences, origin = audience.of(mark.scope, mark.whose), mark.points[1]
+  if id == nil or type(origin) ~= "table" or not origin.z then
+    api.raise("a mark needs an id, and a point with x, y and z")
+  end
+  erase(id)
   marks[id], mark.copies = mark, #audiences
   for index, options in ipairs(audiences) do
     options.position, options.text = { x = origin.x, z = origin.z }, string.sub(tostring(mark.text or ""), 1, 2500)
@@ -83,6 +86,14 @@ function G.world.getMarkPanels()
   end
   return panels
 end
+
+audience.on_change(function()
+  for _, id in ipairs(select(2, import("api_mission").items(marks))) do
+    if marks[id].scope == "Group" then
+      draw(id, marks[id])
+    end
+  end
+end)
 
 local LINE, CIRCLE, RECTANGLE, ARROW, TEXT, QUAD = 1, 2, 3, 4, 5, 6
 

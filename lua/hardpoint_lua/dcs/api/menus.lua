@@ -1,7 +1,7 @@
 -- `missionCommands`: the F10 menu, as `ui` entries.
 local api = import("api")
 local audience = import("api_audience")
-local hp, ui = api.hp, api.hp.use("ui")
+local ui = api.hp.use("ui")
 
 local commands = {}
 local entries = {}
@@ -77,15 +77,12 @@ for name, f in pairs({ addCommand = add, addSubMenu = add_section, removeItem = 
   end
 end
 
--- A group's entries are each of its players', so they follow who is in it.
-for _, event in ipairs({ "player_joined", "player_left" }) do
-  hp.on(event, function()
-    for _, entry in ipairs(entries) do
-      if entry.scope == "Group" then
-        show(entry)
-      end
+audience.on_change(function()
+  for _, entry in ipairs(entries) do
+    if entry.scope == "Group" then
+      show(entry)
     end
-  end)
-end
+  end
+end)
 
 return {}

@@ -21,11 +21,18 @@ function G.net.get_player_info(id, key)
   local seat = names[id] and world.player(names[id])
   local unit = seat and entities.adopt(seat.name)
   local info = unit and { id = id, name = unit.player, side = unit.side, slot = tostring(unit.editor_id), ping = 0 }
-  return info and key and info[key] or info
+  if info and key then
+    return info[key]
+  end
+  return info
 end
 
 function G.net.get_name(id)
   return G.net.get_player_info(id, "name")
+end
+
+function G.net.get_slot(id)
+  return G.net.get_player_info(id, "side"), G.net.get_player_info(id, "slot")
 end
 
 function G.net.send_chat(text)

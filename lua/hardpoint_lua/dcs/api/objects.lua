@@ -99,7 +99,7 @@ function Object.hasAttribute(object, name)
 end
 
 function Object.getLife(object)
-  return of(object).dead and 0 or LIFE[of(object).kind]
+  return entities.exists(of(object)) and LIFE[of(object).kind] or 0
 end
 
 local function by_name(static)
@@ -182,7 +182,7 @@ end
 
 function Unit.getRadar(unit)
   local record = of(unit)
-  return type_of(record).radar_range > 0 and not record.silent and not record.group.off, nil
+  return entities.radar_range(record) > 0, nil
 end
 
 function StaticObject.getCargoWeight(cargo)

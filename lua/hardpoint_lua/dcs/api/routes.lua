@@ -2,14 +2,11 @@
 local api = import("api")
 local entities = import("api_entities")
 local mission = import("api_mission")
-local G, hp, world = api.globals, api.hp, api.hp.use("world")
+local G, hp, world, dcs = api.globals, api.hp, api.hp.use("world"), api.hp.use("dcs")
 
 local CHECK_SECONDS = 0.5
+local ALARM_STATE, GREEN = 9, 1
 local routes, watched = {}, {}
-
-local function flies(group)
-  return group.kind == "plane" or group.kind == "helicopter"
-end
 
 --- The waypoints from `first` on, for a unit that keeps its offset from the leader.
 function routes.waypoints(group, first, north, east)
@@ -20,7 +17,7 @@ function routes.waypoints(group, first, north, east)
     waypoints[#waypoints + 1] = {
       x = point.x + north,
       z = point.y + east,
-      y = flies(group) and (lands and 0 or group.altitude or tonumber(point.alt)) or nil,
+      y = entities.flies(group) and (lands and 0 or group.altitude or tonumber(point.alt)) or nil,
       speed = group.speed or tonumber(point.speed) and math.max(0, point.speed),
       above_ground = lands or point.alt_type == "RADIO",
     }
@@ -36,7 +33,7 @@ function routes.reached(group)
   return group.reached
 end
 
---- Send the group on from point `first`. With none, it halts.
+--- Send the group on from point `first`. With none, it halts. While its AI is off, it waits.
 function routes.send(group, first)
   routes.reached(group)
   local leader = entities.first_unit(group)
@@ -45,39 +42,72 @@ function routes.send(group, first)
   for _, unit in ipairs(group.units) do
     if unit.live then
       local at = entities.pose(unit)
-      world.route(unit.name, first and routes.waypoints(group, first, at[1] - lead[1], at[3] - lead[3]) or {})
+      local moves = first and not group.off
+      world.route(unit.name, moves and routes.waypoints(group, first, at[1] - lead[1], at[3] - lead[3]) or {})
     end
   end
   entities.poses = nil
 end
 
 function routes.resume(group)
-  routes.send(group, math.max(routes.reached(group), 1) + 1)
+  routes.send(group, math.max(routes.reached(group) + 1, group.first or 2))
+end
+
+--- Take in a change of speed, height or AI, without starting a group that was halted.
+function routes.refresh(group)
+  if not group.halted then
+    routes.resume(group)
+  end
+end
+
+function routes.set_option(group, id, value)
+  if id == ALARM_STATE and group.kind == "vehicle" then
+    group.stowed = value == GREEN
+  else
+    dcs.note_recorded("Controller.setOption (other than the alarm state)")
+  end
 end
 
 local function run_script(group, command)
   local params = command.params or {}
-  local chunk, problem
-  if command.id == "Script" then
-    chunk, problem = api.compile("a waypoint of " .. group.name, tostring(mission.text(params.command)))
-  else
-    chunk, problem = import("api_triggers").embedded(mission.resources[params.file] or params.file)
-  end
-  api.attempt(chunk or error, chunk and entities.handle(group, G.Group) or problem, not chunk and 0 or nil)
+  api.attempt(function()
+    local chunk, problem
+    if command.id == "Script" then
+      chunk, problem = api.compile("a waypoint of " .. group.name, tostring(mission.text(params.command)))
+    else
+      chunk = import("api_triggers").embedded(params.file)
+    end
+    return (chunk or error(problem, 0))(entities.handle(group, G.Group))
+  end)
 end
 
---- Do what can be done of a task or a command. Returns whether all of it was simulated.
+--- Whether a task's start condition holds now.
+local function may_start(condition)
+  local flag = condition.userFlag and G.trigger.misc.getUserFlag(condition.userFlag) ~= 0
+  if condition.time or condition.condition then
+    dcs.note_recorded("a task's start condition (a time or Lua)")
+  end
+  return (flag == nil or flag == (condition.userFlagValue ~= false))
+    and (not condition.probability or hp.random() * 100 < condition.probability)
+end
+
+--- Do what can be done of a task or a command, and record the rest.
 function routes.perform(group, task)
   local params = type(task) == "table" and task.params or {}
   local id = type(task) == "table" and task.enabled ~= false and task.id
   if id == "ComboTask" then
-    local simulated = true
     for _, each in ipairs((mission.items(params.tasks))) do
-      simulated = routes.perform(group, each) and simulated
+      routes.perform(group, each)
     end
-    return simulated
   elseif id == "ControlledTask" or id == "WrappedAction" then
-    return routes.perform(group, params.task or params.action)
+    if next(params.stopCondition or {}) then
+      dcs.note_recorded("a task's stop condition")
+    end
+    if may_start(params.condition or {}) then
+      routes.perform(group, params.task or params.action)
+    end
+  elseif id == "Option" then
+    routes.set_option(group, params.name, params.value)
   elseif id == "Mission" then
     routes.follow(group, params.route and (params.route.points or params.route))
   elseif id == "Script" or id == "ScriptFile" then
@@ -87,13 +117,12 @@ function routes.perform(group, task)
   elseif id == "StopRoute" or id == "Start" then
     routes.resume(group)
   elseif id == "GoToWaypoint" or id == "SwitchWaypoint" then
-    local index = tonumber(params.goToWaypointIndex or params.nWaypointIndx) or 1
+    local index = math.max(1, tonumber(params.goToWaypointIndex or params.nWaypointIndx) or 1)
     routes.send(group, index)
-    group.performed = index - 1
-  else
-    return not id
+    routes.watch(group, index - 1)
+  elseif id then
+    dcs.note_recorded("the task " .. tostring(id))
   end
-  return true
 end
 
 function routes.watch(group, performed)

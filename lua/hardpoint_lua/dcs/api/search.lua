@@ -4,6 +4,7 @@ local entities = import("api_entities")
 local G, world = api.globals, api.hp.use("world")
 local VOLUME = G.world.VolumeType
 
+local FAR_METRES = 100000
 local search = {}
 
 local function minus(a, b)
@@ -24,7 +25,9 @@ local function bounds(volume)
   if volume.id == VOLUME.SPHERE then
     return p.point, p.radius
   elseif volume.id == VOLUME.BOX then
-    return p.min, size(minus(p.max, p.min)), function(at)
+    -- Scripts give a box no floor or ceiling with math.huge.
+    local low = { x = p.min.x, y = math.max(p.min.y, -FAR_METRES), z = p.min.z }
+    return low, size(minus({ x = p.max.x, y = math.min(p.max.y, FAR_METRES), z = p.max.z }, low)), function(at)
       return at.x >= p.min.x and at.x <= p.max.x and at.z >= p.min.z and at.z <= p.max.z
         and at.y >= p.min.y and at.y <= p.max.y
     end

@@ -82,4 +82,14 @@ function Spot.destroy(handle)
   put_out(of(handle))
 end
 
+-- Entries outlive a reload, so those that the new scripts have not taken over must go. A mod with `hp` may have
+-- published its own, and leaves them to expire.
+hp.after(0, function()
+  for _, entry in ipairs(api.globals.hp and {} or designations.all()) do
+    if entry.owner == hp.id and not lasers[entry.designator] then
+      designations.remove(entry.designator)
+    end
+  end
+end)
+
 return {}

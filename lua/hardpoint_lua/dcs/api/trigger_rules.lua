@@ -53,6 +53,15 @@ local function live()
   return true
 end
 
+--- A late unit is not yet alive, but neither is it dead.
+local function survivors(units)
+  local total = 0
+  for _, unit in ipairs(units) do
+    total = total + (entities.exists(unit) and 1 or 0)
+  end
+  return total
+end
+
 for subject, units_of in pairs(SUBJECTS) do
   local function in_and_out(id, zone_id, kind)
     local zone = search.zone(zone_id)
@@ -79,27 +88,30 @@ for subject, units_of in pairs(SUBJECTS) do
     return count(units_of(id), live) > 0
   end
   rules["c_" .. subject .. "_dead"] = function(id)
-    return count(units_of(id), live) == 0
+    return survivors(units_of(id)) == 0
   end
 end
 rules.c_unit_in_zone, rules.c_unit_out_zone = rules.c_part_of_unit_in_zone, rules.c_part_of_unit_out_zone
 
 function rules.c_group_life_less(id, percent)
   local units = SUBJECTS.group(id)
-  return 100 * count(units, live) < percent * #units
+  return 100 * survivors(units) < percent * #units
 end
 
 local MEASURES = {
-  altitude = function(at)
+  ["c_unit_altitude_%s"] = function(at)
     return at[2]
   end,
-  speed = function(at)
+  ["c_unit_altitude_%s_AGL"] = function(at)
+    return at[2] - G.land.getHeight({ x = at[1], y = at[3] })
+  end,
+  ["c_unit_speed_%s"] = function(at)
     return math.sqrt(at[4] ^ 2 + at[5] ^ 2 + at[6] ^ 2)
   end,
 }
 for name, measure in pairs(MEASURES) do
   for comparison, sign in pairs({ higher = 1, lower = -1 }) do
-    rules["c_unit_" .. name .. "_" .. comparison] = function(id, limit)
+    rules[string.format(name, comparison)] = function(id, limit)
       return count(SUBJECTS.unit(id), function(unit)
         return sign * (measure(entities.pose(unit)) - limit) > 0
       end) > 0
@@ -165,6 +177,11 @@ function rules.a_set_flag_random(id, low, high)
   set_flag(id, G.math.random(low, high))
 end
 
+local function above_zone(id, height)
+  local zone = search.zone(id) or api.raise("the mission has no zone " .. tostring(id))
+  return { x = zone.x, y = G.land.getHeight(zone) + height, z = zone.y }
+end
+
 local function side(id)
   return entities.SIDES[id] or id
 end
@@ -177,28 +194,33 @@ for suffix, scope in pairs({ s = "Coalition", c = "Country", g = "Group", u = "U
   end
 end
 
-for suffix, scope in pairs({ [""] = "", _for_coalition = "ForCoalition", _for_group = "ForGroup" }) do
-  local add, remove = commands["addCommand" .. scope], commands["removeItem" .. scope]
-  local function addressed(f, id, ...)
-    if scope == "" then
-      return f(nil, id, ...)
-    end
-    return f(side(id), ...)
+local add_command, remove_item = commands.addCommand, commands.removeItem
+
+function rules.a_add_radio_item(text, id, value)
+  add_command(text, nil, set_flag, id, value or 1)
+end
+
+function rules.a_remove_radio_item(text)
+  remove_item({ text })
+end
+
+for suffix, scope in pairs({ coalition = "Coalition", group = "Group" }) do
+  local add, remove = commands["addCommandFor" .. scope], commands["removeItemFor" .. scope]
+  rules["a_add_radio_item_for_" .. suffix] = function(whose, text, id, value)
+    add(side(whose), text, nil, set_flag, id, value or 1)
   end
-  local function call(f, whose, ...)
-    return whose and f(whose, ...) or not whose and f(...)
-  end
-  rules["a_add_radio_item" .. suffix] = function(...)
-    addressed(function(whose, text, id, value)
-      call(add, whose, text, nil, set_flag, id, value or 1)
-    end, ...)
-  end
-  rules["a_remove_radio_item" .. suffix] = function(...)
-    addressed(function(whose, text)
-      call(remove, whose, { text })
-    end, ...)
+  rules["a_remove_radio_item_for_" .. suffix] = function(whose, text)
+    remove(side(whose), { text })
   end
 end
+
+for suffix, scope in pairs({ all = "All", coalition = "Coalition", group = "Group" }) do
+  local mark = action["markTo" .. scope]
+  rules["a_mark_to_" .. suffix] = function(id, text, zone_id, whose)
+    mark(id, mission.text(text), above_zone(zone_id, 0), side(whose))
+  end
+end
+rules.a_remove_mark = action.removeMark
 
 local GROUP_ORDERS = {
   a_activate_group = "activateGroup",
@@ -219,8 +241,7 @@ for rule, name in pairs(GROUP_ORDERS) do
 end
 
 function rules.a_explosion(zone_id, altitude, power)
-  local zone = search.zone(zone_id)
-  action.explosion({ x = zone.x, y = G.land.getHeight(zone) + altitude, z = zone.y }, power)
+  action.explosion(above_zone(zone_id, altitude), power)
 end
 
 function rules.a_explosion_unit(id)

@@ -20,31 +20,24 @@ local attempt = api.attempt
 
 --- Compile a script in the .miz, or the working copy that replaces it.
 function triggers.embedded(name)
-  name = tostring(name)
-  return api.compile(dcs.script_name(name), dcs.script(name))
-end
-
-local function run(chunk, problem)
-  return select(2, attempt(chunk or error, problem, problem and 0))
+  name = tostring(mission.resources[name] or name)
+  local chunk, problem = api.compile(dcs.script_name(name), dcs.script(name))
+  return chunk or error(problem, 0)
 end
 
 local own = { mission = { trig = {} } }
 local running = "a trigger"
-
-function own.a_do_script(source)
-  return run(api.compile(running, tostring(mission.text(source))))
-end
 
 function own.c_predicate(source)
   local chunk, problem = api.compile(running, tostring(mission.text(source)))
   local ok, holds = attempt(chunk or error, problem, problem and 0)
   return ok and holds
 end
+own.a_do_script = own.c_predicate
 
 function own.a_do_script_file(name)
   attempt(function()
-    local chunk, problem = triggers.embedded(mission.resources[name] or name)
-    return (chunk or error(problem, 0))()
+    return triggers.embedded(name)()
   end)
 end
 
@@ -91,10 +84,11 @@ function triggers.start()
   end
 
   running = "the init script"
-  if data.initScriptFile then
-    own.a_do_script_file(data.initScriptFile)
-  elseif data.initScript then
+  if data.initScript then
     own.a_do_script(data.initScript)
+  end
+  if (data.initScriptFile or "") ~= "" then
+    own.a_do_script_file(data.initScriptFile)
   end
   run_all(trig.funcStartup)
   if reloading then
