@@ -1,11 +1,19 @@
 -- Spot. A laser is a designation, named for its source unit, and reported again for as long as it is on.
 local api = import("api")
 local entities = import("api_entities")
-local hp, designations, of = api.hp, api.hp.use("designations"), entities.of
+local hp, designations = api.hp, api.hp.use("designations")
 local Spot = entities.class(api.globals.Spot, "Spot")
 
 local REPORT_SECONDS = 1
 local lasers = {}
+
+--- A destroyed spot's record is freed, since scripts make a new one for each target. Its handle stays harmless.
+local function of(handle)
+  if getmetatable(handle) == Spot and not entities.by_id[rawget(handle, "id_")] then
+    return { point = { x = 0, y = 0, z = 0 } }
+  end
+  return entities.of(handle)
+end
 
 local function publish(spot)
   if spot.designator then
@@ -36,7 +44,7 @@ local function new_spot(point, category)
 end
 
 function Spot.createLaser(source, _, point, code)
-  local unit, spot = of(source), new_spot(point, Spot.Category.LASER)
+  local unit, spot = entities.of(source), new_spot(point, Spot.Category.LASER)
   spot.code, spot.designator = tonumber(code) or 1688, free_name(unit)
   publish(spot)
   lasers[spot.designator] = spot
@@ -79,7 +87,11 @@ function Spot.getCategory(handle)
 end
 
 function Spot.destroy(handle)
-  put_out(of(handle))
+  local spot = of(handle)
+  put_out(spot)
+  if spot.category then
+    entities.by_id[spot.id] = nil
+  end
 end
 
 -- Entries outlive a reload, so those that the new scripts have not taken over must go. A mod with `hp` may have
