@@ -9,7 +9,6 @@ from typing import Any, Literal, NotRequired, Protocol, TypeAlias, TypedDict, ov
 from hardpoint import Handle
 from hardpoint_plugins.commander.plugin import Commander
 from hardpoint_plugins.dcs.records import Airfield
-from hardpoint_plugins.dcs.records import FileAttributes
 from hardpoint_plugins.dcs.records import Mgrs
 from hardpoint_plugins.dcs.records import Stand
 from hardpoint_plugins.dcs.records import UnitType
@@ -242,7 +241,7 @@ class CommanderService(Commander):
         """Like `hp.every`, but `f` runs only while this host commands."""
 
 class DcsService(Dcs):
-    """What the DCS scripting environment is built on. Mods rarely need it, except for the mission's flags."""
+    """The mission's flags, and what DCS knows of its maps and unit types."""
     def flag(self, name: str, /) -> float:
         """A user flag's value; 0 if it was never set."""
     def set_flag(self, name: str, value: float, /) -> None:
@@ -259,12 +258,6 @@ class DcsService(Dcs):
         """The map's."""
     def parking(self, airfield: int, /) -> tuple[Stand, ...]:
         """An airfield's stands."""
-    def pose(self, name: str, /) -> tuple[float, ...] | None:
-        """A live unit's position, velocity and heading in radians, as seven numbers."""
-    def near(self, point: PointLike, radius: float, /) -> tuple[str, ...]:
-        """The names of the units within `radius`, nearest first."""
-    def detect(self, name: str, radius: float, aircraft_only: bool, /) -> tuple[str, ...]:
-        """The enemies that a unit has within `radius` and in sight."""
     def to_degrees(self, x: float, z: float, /) -> tuple[float, ...]:
         """Latitude and longitude."""
     def from_degrees(self, latitude: float, longitude: float, /) -> tuple[float, ...]:
@@ -273,40 +266,6 @@ class DcsService(Dcs):
         """The grid reference, to the metre."""
     def from_mgrs(self, grid: MgrsLike, /) -> tuple[float, ...]:
         """Latitude and longitude."""
-    def to_json(self, value: Any, /) -> str:
-        """For `net.lua2json`."""
-    def from_json(self, text: str, /) -> Any:
-        """For `net.json2lua`."""
-    def mission_table(self, name: str, /) -> str | None:
-        """The Lua source of `mission`, `warehouses`, `dictionary` or `mapResource`."""
-    def script(self, name: str, /) -> str:
-        """An embedded script's source, or its replacement's."""
-    def script_name(self, name: str, /) -> str:
-        """What errors call that script."""
-    def find_file(self, path: str, /) -> str | None:
-        """Where `dcs.paths` leads a script's path, if a file is there."""
-    def read_file(self, path: str, /) -> str | None:
-        """That file's source."""
-    def has_folder(self, /) -> bool:
-        """Whether `dcs.folder` is granted. The calls below take paths within it."""
-    def folder_read(self, path: str, /) -> str | None:
-        """A file's text, or nothing."""
-    def folder_write(self, path: str, text: str, append: bool, /) -> bool:
-        """False if it cannot be written, or would pass 16 MiB."""
-    def folder_make(self, path: str, /) -> bool:
-        """Make a folder."""
-    def folder_list(self, path: str, /) -> tuple[str, ...]:
-        """The names in a folder."""
-    def folder_attributes(self, path: str, /) -> FileAttributes | None:
-        """As `lfs.attributes` gives them."""
-    def script_error(self, text: str, /) -> None:
-        """Show and count an `env.error`. Repeats are only counted."""
-    def declare_recorded(self, name: str, /) -> None:
-        """Say that a function is only recorded."""
-    def recorded(self, /) -> tuple[str, ...]:
-        """The functions that are only recorded."""
-    def note_recorded(self, name: str, /) -> None:
-        """Say that such a function was used."""
 
 class DesignationsService(Designations):
     """The contract between everything that marks and everything that seeks."""

@@ -20,7 +20,7 @@ that is only recorded changes nothing and gives a neutral answer. `Unit`, `Stati
 def render() -> str:
     seen: list[Any] = []
     with Host.open(Path(__file__).with_name("dcs_survey"), watch=False, listeners=[seen.append]) as host:
-        recorded = set(host.use("dcs").recorded())
+        recorded = set(host.use("_dcs_scripts").recorded())
     tables = sorted(each.data.text.split() for each in seen if each.event == "log" and each.source == "dcs_survey")
     rows = []
     for table, *names in tables:

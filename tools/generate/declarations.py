@@ -126,7 +126,7 @@ def _watch_a_start(built_in: set[str]) -> tuple[dict[str, type], dict[str, Recor
                 raise RuntimeError("a plugin failed to start; run an empty mission to see why.")
     provided, asked = ([call.args for call in each.call_args_list] for each in (provide, read))
     return (
-        {name: type(service) for hp, name, service in provided if hp.id in built_in},
+        {name: type(service) for hp, name, service in provided if hp.id in built_in and name[0] != "_"},
         {hp.id: kind for hp, kind in asked if hp.id in built_in},
     )
 

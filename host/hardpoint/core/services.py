@@ -56,7 +56,8 @@ class Services:
                 f"the service '{name}' is gone: {self._last_provider[name]}, which provided it, has stopped "
                 "or no longer does."
             )
-        raise HardpointError(f"no running mod provides the service '{name}'. {suggest(name, self._functions)}")
+        public = [each for each in self._functions if not each.startswith("_")]
+        raise HardpointError(f"no running mod provides the service '{name}'. {suggest(name, public)}")
 
     def call(self, caller: Owner, service: str, name: str, args: Sequence[Any]) -> Any:
         try:

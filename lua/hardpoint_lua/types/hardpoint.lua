@@ -107,11 +107,6 @@
 ---Called with the `milestone_reached` event, once on each peer.
 ---@field run? fun(data: any): any
 
----@class hardpoint.FileAttributes
----@field mode string
----@field size integer
----@field modification integer
-
 ---@class hardpoint.Group
 ---@field name string
 ---@field side hardpoint.Side
@@ -572,7 +567,7 @@ function commander.is_me() end
 ---@return hardpoint.Handle
 function commander.every(seconds, f) end
 
----What the DCS scripting environment is built on. Mods rarely need it, except for the mission's flags.
+---The mission's flags, and what DCS knows of its maps and unit types.
 ---@class hardpoint.DcsService
 local dcs = {}
 
@@ -616,24 +611,6 @@ function dcs.airfields() end
 ---@return hardpoint.Stand[]
 function dcs.parking(airfield) end
 
----A live unit's position, velocity and heading in radians, as seven numbers.
----@param name string
----@return number[]?
-function dcs.pose(name) end
-
----The names of the units within `radius`, nearest first.
----@param point hardpoint.Point|hardpoint.Offset|hardpoint.Position
----@param radius number
----@return string[]
-function dcs.near(point, radius) end
-
----The enemies that a unit has within `radius` and in sight.
----@param name string
----@param radius number
----@param aircraft_only boolean
----@return string[]
-function dcs.detect(name, radius, aircraft_only) end
-
 ---Latitude and longitude.
 ---@param x number
 ---@param z number
@@ -656,88 +633,6 @@ function dcs.to_mgrs(latitude, longitude) end
 ---@param grid hardpoint.Mgrs
 ---@return number[]
 function dcs.from_mgrs(grid) end
-
----For `net.lua2json`.
----@param value any
----@return string
-function dcs.to_json(value) end
-
----For `net.json2lua`.
----@param text string
----@return any
-function dcs.from_json(text) end
-
----The Lua source of `mission`, `warehouses`, `dictionary` or `mapResource`.
----@param name string
----@return string?
-function dcs.mission_table(name) end
-
----An embedded script's source, or its replacement's.
----@param name string
----@return string
-function dcs.script(name) end
-
----What errors call that script.
----@param name string
----@return string
-function dcs.script_name(name) end
-
----Where `dcs.paths` leads a script's path, if a file is there.
----@param path string
----@return string?
-function dcs.find_file(path) end
-
----That file's source.
----@param path string
----@return string?
-function dcs.read_file(path) end
-
----Whether `dcs.folder` is granted. The calls below take paths within it.
----@return boolean
-function dcs.has_folder() end
-
----A file's text, or nothing.
----@param path string
----@return string?
-function dcs.folder_read(path) end
-
----False if it cannot be written, or would pass 16 MiB.
----@param path string
----@param text string
----@param append boolean
----@return boolean
-function dcs.folder_write(path, text, append) end
-
----Make a folder.
----@param path string
----@return boolean
-function dcs.folder_make(path) end
-
----The names in a folder.
----@param path string
----@return string[]
-function dcs.folder_list(path) end
-
----As `lfs.attributes` gives them.
----@param path string
----@return hardpoint.FileAttributes?
-function dcs.folder_attributes(path) end
-
----Show and count an `env.error`. Repeats are only counted.
----@param text string
-function dcs.script_error(text) end
-
----Say that a function is only recorded.
----@param name string
-function dcs.declare_recorded(name) end
-
----The functions that are only recorded.
----@return string[]
-function dcs.recorded() end
-
----Say that such a function was used.
----@param name string
-function dcs.note_recorded(name) end
 
 ---The contract between everything that marks and everything that seeks.
 ---@class hardpoint.DesignationsService

@@ -13,6 +13,7 @@ from hardpoint_plugins.dcs.miz import read_miz
 from hardpoint_plugins.dcs.records import DcsLinkChanged, DcsSettings
 from hardpoint_plugins.dcs.scenario import scenario_of
 from hardpoint_plugins.dcs.script_files import ScriptFiles
+from hardpoint_plugins.dcs.script_support import ScriptSupport
 from hardpoint_plugins.dcs.service import Dcs
 from hardpoint_plugins.dcs.terrain_cache import TerrainCache
 from hardpoint_plugins.world import Feed, Scenario, Terrain
@@ -73,7 +74,8 @@ class DcsPlugin:
         if self._session:
             self._session.start()
         self._files.warn_of_useless_settings()
-        hp.provide("dcs", Dcs(hp, self._files, lambda: self._catalogue, self._present_theatre))
+        hp.provide("dcs", Dcs(hp, lambda: self._catalogue, self._present_theatre))
+        hp.provide("_dcs_scripts", ScriptSupport(hp, self._files))
         hp.offer_lua_api("dcs", Path(hardpoint_lua.__file__).with_name("dcs") / "api")
         if self._has_scripts and self._files.settings.scripts:
             hp.add_mod(Path(__file__).with_name(MOD), LIMITS)

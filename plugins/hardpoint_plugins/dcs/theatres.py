@@ -1,5 +1,9 @@
 """Each DCS map is a transverse Mercator on WGS84. The figures are those that pydcs 1.0.0 measured."""
 
+import math
+from functools import cache
+from typing import Any
+
 # Central meridian, false easting, false northing.
 _THEATRES = {
     "Afghanistan": (63, -300150, -3759657),
@@ -22,3 +26,20 @@ def projection_of(theatre: str) -> str | None:
         return None
     meridian, east, north = _THEATRES[theatre]
     return f"+proj=tmerc +lat_0=0 +lon_0={meridian} +k_0=0.9996 +x_0={east} +y_0={north} +ellps=WGS84 +units=m"
+
+
+@cache
+def projector(projection: str) -> Any:
+    import pyproj
+
+    return pyproj.Proj(projection)
+
+
+@cache
+def theatre_of(projection: str) -> str:
+    """The map that has the same origin, or an empty name."""
+
+    def origin(of: str | None) -> Any:
+        return projector(of)(0, 0, inverse=True)
+
+    return next((name for name in _THEATRES if math.dist(origin(projection_of(name)), origin(projection)) < 1e-3), "")

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from dcs_missions import FORCES, play, said
+from hardpoint import HardpointError
 from hardpoint_plugins.world import Position
 from support import ROOT
 
@@ -102,6 +103,29 @@ def test_a_scripts_laser_guides_the_python_seeker(rig):
     host.advance(60)
     assert host.use("designations").get("JTAC").code == 1688
     assert host.use("world").unit("EWR") is None
+
+
+def test_destroyed_spots_are_freed_and_their_handles_stay_harmless(rig):
+    script = """
+        timer.scheduleFunction(function(_, now)
+          for _ = 1, 1000 do
+            spot = Spot.createInfraRed(Unit.getByName("JTAC"), nil, { x = 0, y = 0, z = 0 })
+            spot:destroy()
+          end
+          spot:setPoint({ x = 1, y = 1, z = 1 })
+          spot:destroy()
+          return now + 1
+        end, nil, 1)
+    """
+    host = play(rig, script, settings={"host.mod_limits.dcs_mission.memory_mib": 8})
+    host.advance(40)
+    assert (said(rig), host.mods()[0].status) == ([], "running")
+
+
+def test_the_scripts_own_service_is_never_suggested(rig):
+    with pytest.raises(HardpointError, match="Choose from: commander, dcs,") as refusal:
+        rig.open().use("_dcs_script")
+    assert "_dcs_scripts" not in str(refusal.value)
 
 
 def test_a_groups_menu_reaches_a_player_who_joins_later(rig):

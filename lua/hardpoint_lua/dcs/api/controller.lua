@@ -2,7 +2,7 @@
 local api = import("api")
 local entities = import("api_entities")
 local routes = import("api_routes")
-local G, dcs, of = api.globals, api.hp.use("dcs"), entities.of
+local G, support, of = api.globals, api.hp.use("_dcs_scripts"), entities.of
 local Controller = entities.class(G.Controller, "Controller")
 
 local EYESIGHT_METRES = 5000
@@ -67,7 +67,7 @@ local function detected(controller, ...)
   end
   local names, visible = {}, {}
   local function look(unit, range, aircraft_only)
-    for _, name in ipairs(range > 0 and dcs.detect(unit.name, range, aircraft_only) or {}) do
+    for _, name in ipairs(range > 0 and support.detect(unit.name, range, aircraft_only) or {}) do
       names[#names + 1] = visible[name] == nil and name or nil
       visible[name] = visible[name] or not aircraft_only
     end

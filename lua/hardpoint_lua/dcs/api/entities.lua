@@ -3,7 +3,7 @@
 local api = import("api")
 local mission = import("api_mission")
 local hp = api.hp
-local world, dcs = hp.use("world"), hp.use("dcs")
+local world, dcs, support = hp.use("world"), hp.use("dcs"), hp.use("_dcs_scripts")
 
 local KINDS = { "plane", "helicopter", "vehicle", "ship", "static" }
 local FIRST_UNIT_ID, FIRST_SPARE_EDITOR_ID = 16777216, 100000
@@ -100,7 +100,7 @@ end
 function entities.pose(unit)
   local known = entities.poses
   if unit.live and not (known and known[unit]) then
-    unit.pose = dcs.pose(unit.name) or unit.pose
+    unit.pose = support.pose(unit.name) or unit.pose
     if known then
       known[unit] = true
     end

@@ -1,8 +1,8 @@
 -- `io` and `lfs`, which are nil unless the admin grants a folder. Everything stays inside that folder.
 local api = import("api")
-local G, dcs = api.globals, api.hp.use("dcs")
+local G, support = api.globals, api.hp.use("_dcs_scripts")
 
-if not dcs.has_folder() then
+if not support.has_folder() then
   return {}
 end
 
@@ -31,8 +31,8 @@ end
 
 local function open(path, mode)
   mode = string.sub(mode or "r", 1, 1)
-  local file = { position = 1, text = mode == "r" and dcs.folder_read(path) }
-  if not file.text and (mode == "r" or not dcs.folder_write(path, "", mode == "a")) then
+  local file = { position = 1, text = mode == "r" and support.folder_read(path) }
+  if not file.text and (mode == "r" or not support.folder_write(path, "", mode == "a")) then
     return nil, path .. ": No such file or directory", 2
   end
   local handle = {}
@@ -52,7 +52,7 @@ local function open(path, mode)
   end
 
   function handle.write(_, ...)
-    return mode ~= "r" and dcs.folder_write(path, G.table.concat({ ... }), true) and handle or nil
+    return mode ~= "r" and support.folder_write(path, G.table.concat({ ... }), true) and handle or nil
   end
 
   -- Each write goes straight to the disk, so there is nothing left for these to do.
@@ -75,7 +75,7 @@ function G.io.close(file)
   return file.close()
 end
 
-G.lfs = { mkdir = dcs.folder_make }
+G.lfs = { mkdir = support.folder_make }
 
 function G.lfs.writedir()
   return ROOT
@@ -83,7 +83,7 @@ end
 G.lfs.tempdir, G.lfs.currentdir = G.lfs.writedir, G.lfs.writedir
 
 function G.lfs.attributes(path, name)
-  local attributes = dcs.folder_attributes(path)
+  local attributes = support.folder_attributes(path)
   if attributes and name then
     return attributes[name]
   end
@@ -91,7 +91,7 @@ function G.lfs.attributes(path, name)
 end
 
 function G.lfs.dir(path)
-  local names, index = dcs.folder_list(path), 0
+  local names, index = support.folder_list(path), 0
   return function()
     index = index + 1
     return names[index]

@@ -1,6 +1,6 @@
 -- The parts of Lua 5.1 that mission scripts have and ordinary mods do not, each kept inside the sandbox.
 local api = import("api")
-local G, dcs = api.globals, api.hp.use("dcs")
+local G, support = api.globals, api.hp.use("_dcs_scripts")
 local trusted = _G
 
 function G.loadstring(source, name)
@@ -12,11 +12,11 @@ function G.loadstring(source, name)
 end
 
 function G.loadfile(path)
-  local file = dcs.find_file(tostring(path))
+  local file = support.find_file(tostring(path))
   if not file then
     return nil, "cannot open " .. tostring(path) .. "; map its folder with the setting dcs.paths"
   end
-  return api.compile(file, dcs.read_file(tostring(path)))
+  return api.compile(file, support.read_file(tostring(path)))
 end
 
 function G.dofile(path)

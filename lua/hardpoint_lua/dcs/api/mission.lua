@@ -1,12 +1,12 @@
 -- The mission's own tables, and `env`. Without a .miz, they describe an empty mission.
 local api = import("api")
 local G, hp = api.globals, api.hp
-local dcs = hp.use("dcs")
+local dcs, support = hp.use("dcs"), hp.use("_dcs_scripts")
 
 local mission = {}
 
 local function read(name)
-  local source, globals = dcs.mission_table(name), {}
+  local source, globals = support.mission_table(name), {}
   if source then
     local chunk, problem = api.compile(name, source)
     setfenv(chunk or api.raise(problem), globals)()
@@ -66,7 +66,7 @@ function G.env.warning(text)
 end
 
 function G.env.error(text)
-  dcs.script_error(string.sub(tostring(text), 1, 10000))
+  support.script_error(string.sub(tostring(text), 1, 10000))
 end
 
 return mission

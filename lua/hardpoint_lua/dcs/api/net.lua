@@ -1,11 +1,11 @@
 -- `net`, as far as a mission can use it.
 local api = import("api")
 local entities = import("api_entities")
-local G, dcs, world, ui = api.globals, api.hp.use("dcs"), api.hp.use("world"), api.hp.use("ui")
+local G, support, world, ui = api.globals, api.hp.use("_dcs_scripts"), api.hp.use("world"), api.hp.use("ui")
 
 local ids, names = {}, {}
 
-G.net = { log = G.env.info, lua2json = dcs.to_json, json2lua = dcs.from_json }
+G.net = { log = G.env.info, lua2json = support.to_json, json2lua = support.from_json }
 
 function G.net.get_player_list()
   local list = {}

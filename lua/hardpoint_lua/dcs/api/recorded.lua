@@ -1,13 +1,13 @@
 -- Functions that are only recorded: they change nothing, give a neutral answer, and are listed when the run ends.
 local api = import("api")
-local G, dcs = api.globals, api.hp.use("dcs")
+local G, support = api.globals, api.hp.use("_dcs_scripts")
 
 local recorded, noted = {}, {}
 
 function recorded.note(name)
   if not noted[name] then
     noted[name] = true
-    dcs.note_recorded(name)
+    support.note_recorded(name)
   end
 end
 
@@ -18,7 +18,7 @@ local function record(path, names, answer)
     holder = holder[part]
   end
   for name in string.gmatch(names, "%S+") do
-    dcs.declare_recorded(path .. "." .. name)
+    support.declare_recorded(path .. "." .. name)
     holder[name] = function(...)
       recorded.note(path .. "." .. name)
       if answer then

@@ -2,7 +2,7 @@
 local api = import("api")
 local entities = import("api_entities")
 local mission = import("api_mission")
-local G, hp, world, dcs = api.globals, api.hp, api.hp.use("world"), api.hp.use("dcs")
+local G, hp, world, support = api.globals, api.hp, api.hp.use("world"), api.hp.use("_dcs_scripts")
 
 local CHECK_SECONDS = 0.5
 local ALARM_STATE, GREEN = 9, 1
@@ -64,7 +64,7 @@ function routes.set_option(group, id, value)
   if id == ALARM_STATE and group.kind == "vehicle" then
     group.stowed = value == GREEN
   else
-    dcs.note_recorded("Controller.setOption (other than the alarm state)")
+    support.note_recorded("Controller.setOption (other than the alarm state)")
   end
 end
 
@@ -85,7 +85,7 @@ end
 local function may_start(condition)
   local flag = condition.userFlag and G.trigger.misc.getUserFlag(condition.userFlag) ~= 0
   if condition.time or condition.condition then
-    dcs.note_recorded("a task's start condition (a time or Lua)")
+    support.note_recorded("a task's start condition (a time or Lua)")
   end
   return (flag == nil or flag == (condition.userFlagValue ~= false))
     and (not condition.probability or hp.random() * 100 < condition.probability)
@@ -101,7 +101,7 @@ function routes.perform(group, task)
     end
   elseif id == "ControlledTask" or id == "WrappedAction" then
     if next(params.stopCondition or {}) then
-      dcs.note_recorded("a task's stop condition")
+      support.note_recorded("a task's stop condition")
     end
     if may_start(params.condition or {}) then
       routes.perform(group, params.task or params.action)
@@ -121,7 +121,7 @@ function routes.perform(group, task)
     routes.send(group, index)
     routes.watch(group, index - 1)
   elseif id then
-    dcs.note_recorded("the task " .. tostring(id))
+    support.note_recorded("the task " .. tostring(id))
   end
 end
 

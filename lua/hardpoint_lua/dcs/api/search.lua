@@ -50,7 +50,7 @@ end
 --- The live units within `radius`, nearest first.
 function search.near(point, radius)
   local units = {}
-  for _, name in ipairs(api.hp.use("dcs").near({ x = point.x, y = point.y, z = point.z }, radius)) do
+  for _, name in ipairs(api.hp.use("_dcs_scripts").near({ x = point.x, y = point.y, z = point.z }, radius)) do
     local unit = entities.units[name]
     units[#units + 1] = unit and unit.live and unit or entities.adopt(name)
   end

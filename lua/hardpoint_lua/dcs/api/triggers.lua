@@ -5,7 +5,7 @@ local mission = import("api_mission")
 local recorded = import("api_recorded")
 local routes = import("api_routes")
 local rules = import("api_trigger_rules")
-local G, hp, dcs = api.globals, api.hp, api.hp.use("dcs")
+local G, hp, support = api.globals, api.hp, api.hp.use("_dcs_scripts")
 
 local POLL_SECONDS = 1
 local EVENTS = {
@@ -21,7 +21,7 @@ local attempt = api.attempt
 --- Compile a script in the .miz, or the working copy that replaces it.
 function triggers.embedded(name)
   name = tostring(mission.resources[name] or name)
-  local chunk, problem = api.compile(dcs.script_name(name), dcs.script(name))
+  local chunk, problem = api.compile(support.script_name(name), support.script(name))
   return chunk or error(problem, 0)
 end
 
