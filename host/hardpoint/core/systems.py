@@ -92,6 +92,8 @@ class Systems:
         self._systems: Holdings[str, _System] = Holdings(trial, lambda: runner.current, "systems", self._changed)
         self.guests = Guests(runner, trial, self._tell_job)
         self._ordered: dict[Point, tuple[_System, ...]] | None = None
+        self._named_by: dict[str, set[str]] = {}
+        """For a name, the systems that have it in their `before` or `after`."""
         self._unchecked: list[_System] = []
         self._made = 0
 
@@ -147,7 +149,13 @@ class Systems:
         self._ordered = None
         if old:
             old.cancel()
+            for other in {*old.before, *old.after}:
+                self._named_by[other].remove(name)
+                if not self._named_by[other]:
+                    del self._named_by[other]
         if new:
+            for other in (*new.before, *new.after):
+                self._named_by.setdefault(other, set()).add(name)
             new.function = new.run
             for guest, component in self.guests.of(name):
                 self._tell_job(name, guest, component)
@@ -160,12 +168,21 @@ class Systems:
                 self._ask(system, system.job.admit, guest, component)
 
     def _refuse_cycle(self, new: _System) -> None:
-        # The systems of the version being replaced are about to go, so they cannot be part of a cycle.
-        staying = [s for s in self._systems.values() if s.owner is new.owner or s.owner.id != new.owner.id]
-        systems = {s.name: s for s in [*staying, new]}
-        if cycle := find_cycle(_constraints(systems.values())):
+        if cycle := find_cycle(_constraints(self._linked_to(new))):
             chain = " -> ".join(reversed(cycle))
             raise HardpointError(f"systems cannot run in a cycle: {chain}. Drop one `before` or `after`.")
+
+    def _linked_to(self, new: _System) -> list[_System]:
+        """Those that constraints tie to `new`, however indirectly. No other can share a cycle with it."""
+        linked, seen = [new], {new.name}
+        for system in linked:
+            for name in {*system.before, *system.after, *self._named_by.get(system.name, ())} - seen:
+                seen.add(name)
+                other = self._systems.get(name)
+                # The systems of the version being replaced are about to go.
+                if other and (other.owner is new.owner or other.owner.id != new.owner.id):
+                    linked.append(other)
+        return sorted(linked, key=lambda system: system.order)
 
     def _order(self) -> dict[Point, tuple[_System, ...]]:
         systems = sorted(self._systems.values(), key=lambda system: (system.owner.rank, system.order))

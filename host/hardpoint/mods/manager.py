@@ -142,7 +142,8 @@ class ModManager:
     def _obstacle(self, slot: Slot, draft: Draft) -> str | None:
         if slot.id in self._cycles:
             return f"mods cannot require each other: {' -> '.join(self._cycles[slot.id])}. Drop one of those."
-        return self._unmet(draft) or self._would_break(slot, draft)
+        # Nothing that requires a mod runs while it does not.
+        return self._unmet(draft) or (self._would_break(slot, draft) if slot.running else None)
 
     def _unmet(self, draft: Draft) -> str | None:
         for id, versions in draft.manifest.requires.items():

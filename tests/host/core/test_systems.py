@@ -43,6 +43,17 @@ def test_a_cycle_shows_its_chain(rig):
     assert "a.lua:2: systems cannot run in a cycle: a.x -> a.y -> a.x" in rig.failure().message
 
 
+def test_a_system_with_no_constraints_can_close_a_cycle_of_other_mods(rig):
+    rig.mod("a.lua", 'hp.system("x", print, { after = "c.z" })')
+    rig.mod("b.lua", 'hp.system("y", print, { after = "a.x", before = "c.z" })')
+    rig.mod("c.lua", 'hp.system("z", print)')
+    host = rig.open()
+    assert "c.lua:1: systems cannot run in a cycle: a.x -> b.y -> c.z -> a.x" in rig.failure().message
+    rig.save("b.lua", 'hp.system("y", print, { after = "a.x" })')
+    host.reload("c")
+    assert [system.name for system in host.systems()] == ["c.z", "a.x", "b.y"]
+
+
 def test_reversing_an_order_in_a_reload_is_no_cycle(rig):
     rig.mod("a.lua", 'hp.system("x", print, { before = "y" }); hp.system("y", print)')
     host = rig.open()
