@@ -38,7 +38,7 @@ class HostSettings(Record, frozen=True):
     data_dir: str | None = None
     """Where state is saved. By default, `.hardpoint` in the mission's folder."""
     save_interval: Annotated[float, Meta(gt=0)] = 2
-    """Seconds between saves of state that has changed."""
+    """State that has changed is saved within this many seconds."""
     limits: Limits = Limits()
     """What each mod may use."""
     mod_limits: dict[str, dict[str, Any]] = {}  # noqa: RUF012 (msgspec copies an empty default)

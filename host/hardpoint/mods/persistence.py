@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 SHORTEST_REAL_INTERVAL = 0.25
 """At full speed, mission time passes too quickly to go by alone."""
+HEAD_START = 0.5
+"""Copying and writing take time, so a save begins this long before it is due, or half an interval if that is less."""
 
 
 class Persistence:
@@ -29,7 +31,7 @@ class Persistence:
         """Each frame takes one step of the first."""
         self._kernel = kernel
         self._folder = folder
-        self._interval = interval
+        self._interval = interval - min(HEAD_START, interval / 2)
         self._store: Store | None = None
         self._round_began = (time.monotonic(), 0.0)
 
