@@ -30,6 +30,8 @@ class Collector:
         self._whole: list[tuple[Unit, ...]] = []
         self._gone_from_whole: set[str] = set()
         self._slices: list[tuple[Unit, ...]] = []
+        self._spent: list[tuple[Unit, ...]] = []
+        """The picture before the last. Freeing it takes time too, so one slice goes with each that is read."""
         self._gone: set[str] = set()
         self._names: list[str] = []
         """This cycle's units, fixed at its start, so that none shifts from one slice to another."""
@@ -68,12 +70,14 @@ class Collector:
 
     def _read(self, names: tuple[str, ...]) -> None:
         began = perf_counter()
+        del self._spent[-1:]
         self._slices.append(units := self._world.read(names))
         for watcher in self._watchers:
             watcher.slice_read(units, perf_counter() - began)
 
     def _end_cycle(self) -> None:
         gone = {name for name in self._gone if self._world.is_dead(name)}
+        self._spent = self._whole
         self._whole, self._gone_from_whole, self._slices, self._gone = self._slices, gone, [], set()
         self._names, self._next, self.cycles = list(self._world.names()), 0, self.cycles + 1
         for watcher in self._watchers:
