@@ -162,7 +162,7 @@ class Mod:
     def use(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
         """A service. An absent one is an error, or None with `optional`."""
         name, services = name_of("use: name", name), self._kernel.services
-        if convert(options or {}, _LookUp, "use: options").optional and name not in services:
+        if options and convert(options, _LookUp, "use: options").optional and name not in services:
             return None
         services.require(name)
         return ServiceHandle(name, partial(services.call, self._owner, name))

@@ -19,7 +19,10 @@ class Refresher:
         self._current: tuple[Scan, Work] | None = None
 
     def tick(self, now: float, interval: float) -> None:
-        waiting = sorted([s for s in self._scans.values() if s.due <= now + _ROUNDING], key=lambda s: s.due)[::-1]
+        waiting = [scan for scan in self._scans.values() if scan.due <= now + _ROUNDING]
+        if not waiting and not self._current:
+            return
+        waiting = sorted(waiting, key=lambda scan: scan.due)[::-1]
         # More work than fits in an interval must lengthen frames rather than leave the marks ever staler.
         behind = max(0.0, now - waiting[-1].due - interval) / interval if waiting else 0.0
         budget = BUDGET_PER_TICK * (1 + 10 * behind)

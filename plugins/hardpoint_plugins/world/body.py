@@ -47,11 +47,6 @@ class Body:
         x, z = origin.x + velocity.x * elapsed, origin.z + velocity.z * elapsed
         return Position(x, self.height(x, z) if self.grounded else origin.y + velocity.y * elapsed, z)
 
-    def map_distance(self, point: Position, now: float) -> float:
-        """Level distance, which needs no look at the ground."""
-        origin, velocity, elapsed = self.origin, self.velocity, now - self.departed
-        return math.hypot(origin.x + velocity.x * elapsed - point.x, origin.z + velocity.z * elapsed - point.z)
-
     def unit(self, now: float) -> Unit:
         return Unit(
             self.name, self.side, self.kind, self.type, self.attributes, self.position(now), self.velocity,

@@ -69,7 +69,21 @@ class Population:
                 self.changed_course(body)
 
     def around(self, centre: Position, radius: float) -> Iterable[Body]:
-        """Every unit within `radius`, among a few more."""
+        """The units within `radius` on the map, which needs no look at the ground."""
+        if radius == math.inf:
+            return self.bodies.values()
+        now, x, z, hypot = self.now, centre.x, centre.z, math.hypot
+        return [
+            body
+            for body in self._in_squares_near(centre, radius)
+            if hypot(
+                body.origin.x + body.velocity.x * (now - body.departed) - x,
+                body.origin.z + body.velocity.z * (now - body.departed) - z,
+            )
+            <= radius
+        ]
+
+    def _in_squares_near(self, centre: Position, radius: float) -> Iterable[Body]:
         if radius / SQUARE_METRES > math.sqrt(len(self.bodies)):
             return self.bodies.values()
         found: list[Body] = []

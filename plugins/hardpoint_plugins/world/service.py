@@ -58,8 +58,7 @@ class World:
                 raise HardpointError("world.units: a `radius` needs a `near` position to count from.")
             return tuple(body.unit(now) for body in _matching(self._bodies.values(), filter))
         centre, radius = self.locate(filter.near), math.inf if filter.radius is None else filter.radius
-        nearby = _matching(self._population.around(centre, radius), filter)
-        units = [body.unit(now) for body in nearby if body.map_distance(centre, now) <= radius]
+        units = [body.unit(now) for body in _matching(self._population.around(centre, radius), filter)]
         ranked = sorted((unit.position.distance_to(centre), unit.name, unit) for unit in units)
         return tuple(unit for distance, _, unit in ranked if distance <= radius)
 
