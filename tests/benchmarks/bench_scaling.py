@@ -10,7 +10,7 @@ from time import perf_counter
 
 import psutil
 from bench_frames import moving_units
-from measure import met, spread
+from measure import met, spread, times
 
 from acmi import PLANE, at, recording
 from hardpoint import Host
@@ -107,7 +107,7 @@ def bench_scaling(rig):
                 zip(*results, strict=True) for results in zip(*rounds, strict=True)
             )
             memory, usual_memory = statistics.median(grown), statistics.median(usual_grown)
-            ratios = statistics.median(seconds) / statistics.median(usual_seconds), memory / usual_memory
+            ratios = times(seconds, usual_seconds), memory / usual_memory
             yield (
                 work.format(10 * usual),
                 f"{spread(seconds)}, {memory / 2**20:.1f} MiB",

@@ -109,6 +109,6 @@ def bench_recon_scan(rig):
         outside = [unit(f"U{i}", x=x, z=z) for i, (x, z) in enumerate(spots) if math.hypot(x, z) > 5000]
         hosts.append(scouts_among(rig, inside + outside, [(0, 0)])[0])
         scans.append(partial(hosts[-1].use("recon").start, "P0"))
-    many, few = side_by_side(*scans, repeats=10)
+    many, few = side_by_side(*scans, repeats=3, rounds=60)
     hosts[0].close()
     yield at_most("a scan of 50 targets, with 50,000 units outside its radius", many, "with 5,000", few, 1.1)

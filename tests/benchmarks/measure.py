@@ -52,8 +52,13 @@ def met(condition):
     return "yes" if condition else "**no**"
 
 
+def times(more, less):
+    """The median of each round's own ratio, so that a change in the machine's speed between rounds cancels."""
+    return statistics.median(a / b for a, b in zip(more, less, strict=True))
+
+
 def at_most(work, ours, baseline_name, baseline, ratio=None):
-    result = statistics.median(ours) / statistics.median(baseline)
+    result = times(ours, baseline)
     return (
         work,
         spread(ours),
@@ -65,7 +70,7 @@ def at_most(work, ours, baseline_name, baseline, ratio=None):
 
 
 def faster(work, ours, baseline_name, baseline, ratio):
-    result = statistics.median(baseline) / statistics.median(ours)
+    result = times(baseline, ours)
     return (
         work,
         spread(ours),
