@@ -1,5 +1,6 @@
 """Prints one table of benchmarks. Arguments choose some by name: `python dev.py bench events`."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -21,6 +22,7 @@ def main(wanted):
             continue
         for name, benchmark in vars(importlib.import_module(module.name)).items():
             if name.startswith("bench_") and (not wanted or any(word in f"{module.name}.{name}" for word in wanted)):
+                gc.collect()  # or this benchmark would pay to free the last one's world
                 with tempfile.TemporaryDirectory() as folder:
                     rig = Rig(Path(folder))
                     try:
