@@ -3,10 +3,32 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 
+from released import Release  # noqa: E402
 from support import Rig  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+SLOW_FIXTURES = {"browser", "unstarted_server"}  # Chromium, and a real Luanti server
+
+
+def pytest_configure(config):
+    """Whoever chooses tests by hand gets all that they chose."""
+    option = config.option
+    if not (config.args_source == pytest.Config.ArgsSource.ARGS or option.keyword or option.markexpr or option.lf):
+        option.markexpr = "not slow"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker("slow")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.option.markexpr == "not slow":
+        terminalreporter.line("The slow tests were left out. To run them: python dev.py test -m slow")
 
 
 @pytest.fixture(autouse=True)
@@ -38,3 +60,8 @@ def lua(request, rig):
         return rig.mod(f"{id}/main.lua", source)
 
     return write
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    return Release(tmp_path_factory.mktemp("released"))

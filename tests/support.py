@@ -47,7 +47,7 @@ def corpus(name):
 
 def hardpoint(*args, **options):
     command = [*COMMAND, *map(str, args)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
 def wait_for(condition, poke=lambda: None, seconds=20):
@@ -129,11 +129,11 @@ class Rig:
 class Process:
     """`hardpoint run` as a real process, with its events in a file."""
 
-    def __init__(self, folder, *args, name="run", **options):
+    def __init__(self, folder, *args, name="run", program=COMMAND, **options):
         self._events, self._output = folder / f"{name}.jsonl", folder / f"{name}.txt"
         self._events.unlink(missing_ok=True)
         with self._output.open("w") as output:
-            command = [*COMMAND, "run", *map(str, args), "--events", str(self._events)]
+            command = [*program, "run", *map(str, args), "--events", str(self._events)]
             command += [] if any("console" in part for part in command[4:] if "=" in part) else ["--no-console"]
             self.popen = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
 
@@ -145,7 +145,7 @@ class Process:
         self.popen.wait()
 
     def output(self):
-        return self._output.read_text(encoding="utf-8")
+        return self._output.read_text(encoding="locale")
 
     def events(self, name=None):
         lines = self._events.read_text().split("\n")[:-1] if self._events.exists() else []

@@ -12,14 +12,14 @@ from support import wait_for
 
 
 class Console:
-    def __init__(self, rig, units, settings=()):
+    def __init__(self, rig, units, settings=(), **options):
         self.rig, told = rig, []
         usual = {
             "console.port": 0,
             "console.passwords": {"blue": "b-pass", "red": "r-pass"},
             "picture.update_time": 0.3,
         }
-        self.host = rig.open(units, usual | dict(settings), real_time=True, tell=told.append)
+        self.host = rig.open(units, usual | dict(settings), real_time=True, tell=told.append, **options)
         self.until(lambda: told, seconds=90)
         self.url, self.token = told[0].removeprefix("Console: ").split("/#token=")
 

@@ -7,21 +7,25 @@ if TYPE_CHECKING:
     from hardpoint.cli.options import finite, run_options
     from hardpoint.cli.output import printable
     from hardpoint.cli.report import Report
+    from hardpoint.cli.spool import Spool
     from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, suggest
     from hardpoint.core.events import Emitted
     from hardpoint.core.holdings import Holdings
     from hardpoint.core.ownership import Handle
     from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped, Record
-    from hardpoint.core.shapes import convert
-    from hardpoint.core.systems import System, SystemInfo
+    from hardpoint.core.systems.schedule import System, SystemInfo
+    from hardpoint.core.values.shapes import convert
     from hardpoint.handle import Mod
     from hardpoint.hookspecs import hookimpl, hookspec
     from hardpoint.host import Host
+    from hardpoint.journal.writer import JournalWriter
+    from hardpoint.limits.profiler import Cost, ModCost, Profile, Profiler
     from hardpoint.mission.text import read_text
+    from hardpoint.mods.beside import libraries_beside
     from hardpoint.mods.manifest import reserved_ids
-    from hardpoint.mods.profiler import Cost, ModCost, Profile, Profiler
     from hardpoint.mods.slot import ModInfo
-    from hardpoint.plugins import PluginHandle
+    from hardpoint.plugin_handle import PluginHandle
+    from hardpoint.storage.output_file import OutputFile
 
 __all__ = [
     "Admin",
@@ -33,6 +37,7 @@ __all__ = [
     "HardpointError",
     "Holdings",
     "Host",
+    "JournalWriter",
     "Log",
     "MissionError",
     "Mod",
@@ -42,18 +47,21 @@ __all__ = [
     "ModReloaded",
     "ModStarted",
     "ModStopped",
+    "OutputFile",
     "Place",
     "PluginHandle",
     "Profile",
     "Profiler",
     "Record",
     "Report",
+    "Spool",
     "System",
     "SystemInfo",
     "convert",
     "finite",
     "hookimpl",
     "hookspec",
+    "libraries_beside",
     "printable",
     "read_text",
     "reserved_ids",
@@ -66,22 +74,26 @@ _HOMES = {
     "admin": "Admin",
     "cli.output": "printable",
     "cli.options": "finite run_options",
+    "storage.output_file": "OutputFile",
     "cli.report": "Report",
+    "cli.spool": "Spool",
     "core.errors": "BadValue HardpointError MissionError Place suggest",
     "core.events": "Emitted",
     "core.holdings": "Holdings",
     "core.ownership": "Handle",
     "core.records": "Event Log ModFailed ModReloaded ModStarted ModStopped Record",
-    "core.shapes": "convert",
-    "core.systems": "System SystemInfo",
+    "core.values.shapes": "convert",
+    "core.systems.schedule": "System SystemInfo",
     "handle": "Mod",
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
+    "journal.writer": "JournalWriter",
     "mission.text": "read_text",
+    "mods.beside": "libraries_beside",
     "mods.manifest": "reserved_ids",
-    "mods.profiler": "Cost ModCost Profile Profiler",
+    "limits.profiler": "Cost ModCost Profile Profiler",
     "mods.slot": "ModInfo",
-    "plugins": "PluginHandle",
+    "plugin_handle": "PluginHandle",
 }
 
 if not TYPE_CHECKING:

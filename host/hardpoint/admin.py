@@ -2,26 +2,34 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from hardpoint.core.errors import HardpointError, LimitExceeded
+from hardpoint.core.errors import HardpointError, MissionError
 from hardpoint.core.events import Listener
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle
-from hardpoint.core.systems import SystemInfo
-from hardpoint.lua.runtime import LuaRuntime
+from hardpoint.core.records import ModFailed
+from hardpoint.core.systems.schedule import SystemInfo
+from hardpoint.journal.recorder import Recorder
+from hardpoint.journal.writer import Writer
 from hardpoint.mods.manager import ModManager
-from hardpoint.mods.saves import Saves
 from hardpoint.mods.slot import ModInfo
+from hardpoint.storage.persistence import Persistence
+from hardpoint.watch.edits import EditedFiles
+
+if TYPE_CHECKING:
+    from hardpoint.mod_settings import ModSettings
 
 
 class Admin:
-    """A plugin calls `reload`, `set_enabled` and `evaluate` between frames, from `hp.post`."""
+    """A plugin calls `reload`, `set_enabled` and `evaluate` from an inlet's `receive`, or from `hp.post`."""
 
     def __init__(
         self,
         kernel: Kernel,
         mods: ModManager,
-        saves: Saves,
+        edited: EditedFiles,
+        persistence: Persistence,
         real_time: bool,
         tell: Callable[[str], object],
         stop: Callable[[], None],
@@ -31,39 +39,89 @@ class Admin:
         self.watching = False
         """Whether saved files are to take effect."""
         self.dry = False
-        """Whether the host was started only to be checked. Then open no port, reach no server and write no file."""
+        """Whether the host was started only to be checked, and runs no frame. Then `hp.dry` is true as well."""
+        self.frame_seconds = 0.0
+        """How long the last whole frame took, on the wall clock."""
+        self.speed: float | None = None
+        """The `speed` of the latest `Host.run`: None for full speed, or before the first."""
+        self._live_links: list[str] = []
         self.tell = tell
         """Shows text to whoever started the host, and to nobody else: it is no event, so it can hold a secret."""
+        self._recorder: Recorder | None = None
         self._stop = stop
         self._kernel = kernel
         self._mods = mods
-        self._saves = saves
+        self._edited = edited
+        self._persistence = persistence
 
     @property
     def mission_name(self) -> str:
-        return self._saves.mission.name
+        return self._edited.mission.name
 
     @property
     def mission_folder(self) -> Path:
-        return self._saves.mission.folder
+        return self._edited.mission.folder
+
+    @property
+    def replaying(self) -> bool:
+        """Whether the run is a journal's. Then `hp.dry` is true as well."""
+        return self._kernel.door.playback is not None
+
+    def record(self, open_writer: Callable[[dict[str, Any]], Writer]) -> None:
+        """While starting: keep a journal of this run, from its very start. `open_writer` is given the header."""
+        if self._recorder is None:
+            raise HardpointError("a journal can be begun only as a host starts, and not in a replay.")
+        self._recorder.keep(open_writer)
 
     def mods(self) -> tuple[ModInfo, ...]:
         """The mods, in load order."""
         return self._mods.describe()
 
+    def settings(self, mod: str) -> "ModSettings":
+        """A mod's settings as they are now, to show or to save. A save takes effect as any edit of the file does."""
+        from hardpoint.mod_settings import ModSettings  # here, so that a start does not wait for tomlkit
+
+        slot, failures = self._mods.slot(mod), self._kernel.last_failure
+        if mod not in self._mods.listings.by_id:
+            raise MissionError(f"{mod} has no settings, since its files were removed.")
+        _, _, manifest = self._mods.listings.by_id[mod]
+        if isinstance(manifest, MissionError):
+            raise MissionError(str(manifest))
+        running = slot.running.draft.settings if slot.running else None
+        info = next(each for each in self.mods() if each.id == mod)
+        return ModSettings(self._edited.mission, manifest, info, running, failures.get("mission"))
+
+    def refused_settings(self) -> tuple[ModFailed, ...]:
+        """Why the latest save of the mission's files is not in force, in whole or in part. Empty after a good save."""
+        return self._edited.refused_settings
+
     def systems(self) -> tuple[SystemInfo, ...]:
         """The systems, in running order, with their diagnostics."""
         return self._kernel.systems.describe()
 
+    def seconds_since_save(self) -> float | None:
+        """Real seconds since saved state was last confirmed on disk, or None if nothing persists.
+
+        It stays within a few seconds while saving works, even if no state changes. Safe from any thread.
+        """
+        return self._persistence.seconds_since_save()
+
     def listen(self, listener: Listener) -> Handle:
-        """Call `listener(emitted)` for every event."""
-        events = self._kernel.events
-        events.listeners = [*events.listeners, listener]
+        """Call `listener(emitted)` for every event. An error in it is its plugin's failure."""
+        runner = self._kernel.runner
+        return self._kernel.events.listen(runner.isolated(runner.current, listener))
 
-        def cancel() -> None:
-            events.listeners = [each for each in events.listeners if each is not listener]
+    def needs_real_time(self, link: str) -> None:
+        """Name something live that the plugin is linked to, for the warning that `--fast` and `--speed` give."""
+        self._live_links.append(link)
 
-        return Handle(cancel)
+    def _warn_of_speed(self) -> None:
+        for link in self._live_links:
+            self._kernel.warn(
+                self._kernel.host,
+                f"this run is not in real time, but it is linked to {link}. Leave out --fast and --speed, "
+                "or try the mission with hardpoint simulate, which reaches nothing live.",
+            )
 
     def stop(self) -> None:
         """End the run after this frame."""
@@ -71,21 +129,21 @@ class Admin:
 
     def reload(self, mod: str | None = None) -> None:
         """Take in every change on disk now. A `mod` that is named reloads even if it has not changed."""
-        self._saves.apply(self._saves.watcher.scan(), saved=False, forced=[mod] if mod else [])
+        self._edited.reload((mod,) if mod else ())
         if mod:
             self._mods.slot(mod)
 
     def set_enabled(self, mod: str, enabled: bool) -> None:
         """Override `mission.disabled` for the rest of this run."""
         self._mods.enabled[self._mods.slot(mod).id] = enabled
-        self._mods.update(self._saves.mission)
+        self._mods.update(self._edited.mission)
 
-    def evaluate(self, mod: str, code: str) -> str:
-        """Run Lua in a mod's sandbox, under its limits, and give the results as text."""
+    def evaluate(self, mod: str, code: str, on_print: Callable[[str], object] | None = None) -> str:
+        """Run Lua in a mod's sandbox, and give the results as text. `on_print` hears each line that it logs.
+
+        Code that passes one of the mod's limits is cut off with an error, and the mod runs on.
+        """
         version = self._mods.slot(mod).running
-        if version is None or not isinstance(version.runtime, LuaRuntime):
-            raise HardpointError(f"{mod} is {'a Python mod' if version else 'not running'}; choose a running Lua mod.")
-        try:
-            return str(self._kernel.runner.call(version.owner, version.runtime.evaluate, (code,)))
-        except LimitExceeded as breach:
-            raise HardpointError(breach.problem) from None
+        if version is None or not version.owner.alive:
+            raise HardpointError(f"{mod} is not running; choose a running Lua mod.")
+        return version.runtime.evaluate(code, on_print)

@@ -13,17 +13,18 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from hardpoint.core.callbacks import Callback
-from hardpoint.core.components import PythonJob
 from hardpoint.core.errors import BadValue, shorten
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.records import Event, Log, Record
 from hardpoint.core.services import ServiceHandle
-from hardpoint.core.shapes import convert, shape_of
-from hardpoint.core.systems import System, SystemOptions
-from hardpoint.core.values import copy_state, describe, valid_text
+from hardpoint.core.systems.components import PythonJob
+from hardpoint.core.systems.schedule import System, SystemOptions
+from hardpoint.core.values.plain import copy_state, describe, valid_text
+from hardpoint.core.values.shapes import convert, shape_of
+from hardpoint.core.wall_clock import DRY_START
 from hardpoint.mission.layers import Settings
-from hardpoint.precise import mod_use
+from hardpoint.typed_use import mod_use
 
 MAX_LOG_LINE = 10_000
 _NEVER_RUNS = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
@@ -43,6 +44,8 @@ class Memory:
     fresh: bool = True
     migrating: bool = False
     """A migration began and has not finished."""
+    expected: int = 0
+    """The highest version that the running code has given to `hp.migrate`."""
 
     @classmethod
     def new(cls, seed: int, id: str) -> "Memory":
@@ -59,7 +62,7 @@ class _LookUp(Record, frozen=True):
 
 class _OwnOptions(Record, frozen=True):
     key: str | int | None = None
-    """Of the undos that share a key, only the last to go runs."""
+    """The name of what is undone. An undo is skipped while another has its key, as after the caller's reload."""
 
 
 class Mod:
@@ -79,6 +82,11 @@ class Mod:
         return self._owner.id
 
     @property
+    def dry(self) -> bool:
+        """True under `check`, `simulate` and tests, where nothing outside the host should be touched."""
+        return self._kernel.dry
+
+    @property
     def settings(self) -> Settings:
         """The mod's settings, read-only."""
         return self._settings
@@ -96,6 +104,11 @@ class Mod:
         """Seconds on this host's clock."""
         return self._kernel.clock.now
 
+    def wall_time(self) -> float:
+        """Seconds since 1970, in UTC, the same all through a frame. Under `dry`, the start of 2025 plus `now()`."""
+        kernel = self._kernel
+        return DRY_START + self.now() if self.dry and not kernel.door.playback else kernel.wall_clock.now()
+
     def random(self) -> float:
         """The next number in [0, 1) from the mod's own generator, which the run's seed decides."""
         return self._memory.random.random()
@@ -112,6 +125,7 @@ class Mod:
         """Call `f()` at once if `state` is older than `version`, then record it. New state is never old."""
         version, memory = convert(version, int, "migrate: version"), self._memory
         _function("migrate", f)
+        memory.expected = max(memory.expected, version)
         if memory.version < version:
             if not memory.fresh:
                 broken, memory.migrating = memory.migrating, True
@@ -141,6 +155,18 @@ class Mod:
         seconds = _checked("every: seconds", _PERIOD.convert, seconds)
         return self._kernel.timers.add(self._owner, seconds, _function("every", f), repeats=True)
 
+    def background(self, work: Callable[[], object], done: Callable[[Any, str | None], object] | None = None) -> None:
+        """Python only. Run `work()`, which may be `async`, off the frame; then call `done(result, error)` in one."""
+        if inspect.iscoroutine(work):
+            work.close()
+            raise BadValue("must be the async function itself; leave out the () after its name", "background: work")
+        if not callable(work):
+            raise BadValue(f"must be a function, not {describe(work)}", "background: work")
+        if inspect.isgeneratorfunction(work) or inspect.isasyncgenfunction(work):
+            raise BadValue("must be a function without yield", "background: work")
+        checked = None if done is None else _function("background", done)
+        self._kernel.background.add(self._owner, work, checked, hold=self.dry)
+
     def system(self, name: str, f: Callable[[Any, float], object], options: Mapping[str, Any] | None = None) -> System:
         """Call `f(components, dt)` at a point of the frame."""
         name, systems = name_of("system: name", name), self._kernel.systems
@@ -151,7 +177,7 @@ class Mod:
 
     def find_system(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
         """Another mod's system, as "mod.name", to `add` plain data to. With `optional`, None if absent."""
-        optional = convert(options or {}, _LookUp, "find_system: options").optional
+        optional = is_optional("find_system", options)
         return self._kernel.systems.find(self._owner, name_of("find_system: name", name), optional)
 
     def provide(self, name: str, functions: object) -> None:
@@ -160,22 +186,20 @@ class Mod:
 
     @mod_use
     def use(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
-        """A service. An absent one is an error, or None with `optional`."""
+        """A service, still usable after its provider reloads. An absent one is an error, or None with `optional`."""
         name, services = name_of("use: name", name), self._kernel.services
-        if options and convert(options, _LookUp, "use: options").optional and name not in services:
-            return None
-        services.require(name)
-        return ServiceHandle(name, partial(services.call, self._owner, name))
+        found = services.find(self._owner, name, is_optional("use", options))
+        return found and ServiceHandle(name, partial(services.call, self._owner, found))
 
     def caller(self) -> str | None:
-        """Inside a service call, the id of whoever made it."""
+        """Inside a service call, the id of whoever made it; "host" for an embedding program."""
         runner = self._kernel.runner
         return runner.caller.id if runner.caller and runner.current is self._owner else None
 
     def own(self, undo: Callable[[], object], options: Mapping[str, Any] | None = None) -> Handle:
         """Run `undo` when the caller of this service goes; elsewhere, when this version of the mod goes.
 
-        Cancelling the handle runs `undo` early. Of the undos that share a `key`, only the last to go runs.
+        Cancelling the handle runs `undo` early. If undos share a `key`, only the last one due is run.
         """
         key = convert(options or {}, _OwnOptions, "own: options").key
         callback = Callback(self._kernel.runner, self._owner, partial(_discard_result, _function("own", undo)))
@@ -221,6 +245,10 @@ class Mod:
 def name_of(label: str, value: object) -> str:
     name: str = _checked(label, _NAME.convert, value)
     return name
+
+
+def is_optional(member: str, options: object) -> bool:
+    return bool(options) and convert(options, _LookUp, f"{member}: options").optional
 
 
 def _checked(label: str, check: Callable[[Any, None], Any], value: object) -> Any:

@@ -20,7 +20,7 @@ hookimpl: pluggy.HookimplMarker = pluggy.HookimplMarker("hardpoint")
 _MARK = f"{hookimpl.project_name}_impl"
 
 
-class Lifecycle:
+class CommonHooks:
     @hookspec
     def on_start(self, hp: Mod) -> None:
         """The mod or plugin starts, or a mod's new version does."""
@@ -30,7 +30,7 @@ class Lifecycle:
         """The mod or plugin stops. A reload does not call this."""
 
 
-class PluginLifecycle:
+class PluginHooks:
     @hookspec
     def on_tick(self, hp: Mod, dt: float) -> None:
         """The clock has moved on by one tick, and timers and systems are about to run."""
@@ -43,8 +43,8 @@ class PluginLifecycle:
 class Hooks:
     def __init__(self) -> None:
         self.manager = pluggy.PluginManager("hardpoint")
-        self.manager.add_hookspecs(Lifecycle)
-        self.manager.add_hookspecs(PluginLifecycle)
+        self.manager.add_hookspecs(CommonHooks)
+        self.manager.add_hookspecs(PluginHooks)
         self._open_to_mods = {"on_start", "on_stop"}
 
     def declare_events(self, names: Iterable[str]) -> None:
@@ -82,7 +82,7 @@ class Hooks:
             raise ScriptError(str(error)) from None
         bound: dict[str, list[Callable[..., object]]] = {}
         for caller in self.manager.get_hookcallers(plugin) or ():
-            if caller.name in self._open_to_mods or hasattr(PluginLifecycle, caller.name):
+            if caller.name in self._open_to_mods or hasattr(PluginHooks, caller.name):
                 mine = [impl for impl in caller.get_hookimpls() if impl.plugin is plugin]
                 bound[caller.name] = [_bind(impl, hp) for impl in mine]
         return bound
@@ -102,7 +102,9 @@ class Hooks:
                 problem = f"there is no hook '{hook}'. {suggest(hook, valid)}"
             else:
                 problem = self._problem(hook, function, options)
-                problem = problem or annotation_problem(hook, function, hp._kernel.events.declared)
+                events = hp._kernel.events
+                event = events.meant_by(hp._owner, hook.removeprefix("on_"))
+                problem = problem or annotation_problem(hook, event, function, events.declared)
             if problem:
                 raise ScriptError(problem, place_of(function))
 
@@ -121,17 +123,26 @@ class Hooks:
         return ""
 
 
+def marked_hooks(module: ModuleType) -> dict[str, Callable[..., object]]:
+    return {name: each for name, each in vars(module).items() if inspect.isfunction(each) and hasattr(each, _MARK)}
+
+
 def _bind(impl: pluggy.HookImpl, hp: Mod) -> Callable[..., object]:
     """A function of the hook's second argument, whichever arguments the implementation asked for."""
     function, names = impl.function, impl.argnames
     if len(names) == 2 and names[0] == "hp":
         return MethodType(function, hp)  # twice as quick to call as a partial
-    bound = partial(_call_by_name, function, names, hp) if names else partial(_call_bare, function)
+    if len(names) == 1 and names[0] != "hp":
+        return function
+    bound = partial(_call_by_name, function, names, hp) if names else _without_argument(function)
     return update_wrapper(bound, function)
 
 
-def _call_bare(function: Callable[..., object], value: object = None) -> None:
-    function()
+def _without_argument(function: Callable[..., object]) -> Callable[..., None]:
+    def call(value: object = None) -> None:  # twice as quick to call as a partial
+        function()
+
+    return call
 
 
 def _call_by_name(function: Callable[..., object], names: tuple[str, ...], hp: Mod, value: object = None) -> None:

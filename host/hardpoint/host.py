@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from threading import get_ident
 from typing import Any, Self
 
 from hardpoint.admin import Admin
@@ -16,20 +17,25 @@ from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle
 from hardpoint.core.records import HOST_EVENTS, event_name
 from hardpoint.core.services import ServiceHandle
-from hardpoint.core.systems import SystemInfo
+from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.hookspecs import Hooks
+from hardpoint.journal.player import Player
+from hardpoint.journal.reader import is_journal
+from hardpoint.journal.recorder import Recorder
+from hardpoint.journal.records import BETWEEN_FRAMES, STOP
+from hardpoint.limits.monitor import Monitor
+from hardpoint.limits.profiler import Profiler
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import Mission
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import reserved_ids
-from hardpoint.mods.monitor import Monitor
-from hardpoint.mods.persistence import Persistence
-from hardpoint.mods.profiler import Profiler
-from hardpoint.mods.saves import Saves
 from hardpoint.mods.slot import ModInfo
 from hardpoint.plugins import Plugins
-from hardpoint.precise import host_use
+from hardpoint.runtimes.languages import Languages
+from hardpoint.storage.persistence import Persistence
+from hardpoint.typed_use import host_use
+from hardpoint.watch.edits import EditedFiles
 
 StrPath = str | os.PathLike[str]
 LONGEST_SLEEP = 0.02
@@ -46,14 +52,22 @@ class Host:
         self._kernel = Kernel(mission.host.tick_rate, seed)
         hooks = Hooks()
         hooks.declare_events(map(event_name, HOST_EVENTS))
-        self._plugins = Plugins(self._kernel, hooks)
+        self._languages = Languages(self._kernel, hooks)
+        self._plugins = Plugins(self._kernel, hooks, self._languages.lua)
         self._persistence = Persistence(self._kernel, mission.data_dir if persist else None, mission.host.save_interval)
         self._monitor = Monitor(self._kernel)
-        self._mods = ModManager(self._kernel, Lifecycle(self._kernel, hooks, self._persistence, self._monitor))
-        self._saves = Saves(self._kernel, mission, self._mods, watch, self._plugins.change_settings)
-        self._watcher = self._saves.watcher
-        self._admin = Admin(self._kernel, self._mods, self._saves, real_time, tell, self.stop)
+        lifecycle = Lifecycle(self._kernel, self._languages, self._persistence, self._monitor)
+        self._mods = ModManager(self._kernel, lifecycle)
+        self._edited = EditedFiles(
+            self._kernel, mission, self._mods, watch, self._plugins.change_settings, self._plugins.give_way_to
+        )
+        self._watcher = self._edited.watcher
+        self._admin = Admin(self._kernel, self._mods, self._edited, self._persistence, real_time, tell, self.stop)
         self._admin.watching = watch
+        self._reloads = self._kernel.door.add(self._kernel.host, "reloads", str | None, self._admin.reload)
+        self.replay: Player | None = None
+        """For a host that plays a journal: whether it has `ended`, its `difference`, `unmatched` and `notes`."""
+        self._recorder: Recorder | None = None
         self._busy = self._closed = self._stop_requested = False
 
     @classmethod
@@ -70,25 +84,43 @@ class Host:
         listeners: Iterable[Listener] = (),
         real_time: bool = False,
         tell: Callable[[str], object] = print,
+        dry: bool = False,
+        trust: bool = False,
     ) -> Self:
         """Start a mission folder, or a file that a plugin can open. Raises `MissionError` if it is unusable.
 
         `settings` are `{"id.key": value}`, `{"id": {"key": value}}` or `["id.key=value"]`. `plugins` are
         classes by id, in addition to the installed ones. `listeners` hear every event from the first.
         Without `persist`, no saved state is read or written. With `real_time`, plugins start what people
-        watch a run with, and pass its address to `tell`.
+        watch a run with, and pass its address to `tell`. A `dry` host reaches no game or server, opens
+        no port and writes no recording, whatever the mission's files say.
+
+        A journal is replayed, with `mods` in place of the recorded ones of the same ids. One that has
+        Python mods and comes from another machine needs `trust`.
         """
         if isinstance(settings, Mapping):
             overrides = [Override(key, value, f"settings['{key}']") for key, value in settings.items()]
         else:
             overrides = [Override.parse(assignment) for assignment in settings]
-        mission = Mission(Path(path), [Path(each) for each in mods], overrides)
-        mission.check_mod_roots()
-        host = cls(mission, seed, watch, persist, real_time, tell)
+        roots = [Path(each) for each in mods]
+        if player := Player(Path(path), roots, overrides, trust) if is_journal(Path(path)) else None:
+            host = cls(player.mission, player.header.seed, False, False, real_time, tell)
+        else:
+            mission = Mission(Path(path), roots, overrides)
+            mission.check_mod_roots()
+            host = cls(mission, seed, watch, persist, real_time, tell)
+        host._kernel.dry, host.replay = dry, player
         host._kernel.events.listeners = list(listeners)
         try:
+            if player:
+                player.attach(host._kernel, host._mods.owner_of, host.stop)
+            else:
+                host._recorder = host._admin._recorder = Recorder(host._kernel, mission)
             with host._monitor.with_alarm():
                 host._exclusively(host._start, plugins or {})
+            host._admin._recorder = None
+            if host._recorder and not host._recorder.is_kept():
+                host._recorder = None
         except BaseException:
             host._kernel.events.listeners = []
             host.close()
@@ -97,7 +129,7 @@ class Host:
 
     @property
     def name(self) -> str:
-        return self._saves.mission.name
+        return self._edited.mission.name
 
     @property
     def tick_rate(self) -> float:
@@ -121,12 +153,13 @@ class Host:
         """Step one tick at a time, for `seconds` or until `stop`. A `speed` of None never waits."""
         clock = self._kernel.clock
         last = math.inf if seconds is None else clock.ticks + math.ceil(seconds * clock.tick_rate - 1e-6)
-        due = time.monotonic()
+        # Not `monotonic`, which moves in steps of 16 ms on Windows before Python 3.13.
+        due, self._admin.speed = time.perf_counter(), speed
         with self._monitor.with_alarm():
             while clock.ticks < last and not self._stop_requested:
                 if speed is not None:
                     # After a long stall, carry on from now rather than race to catch up.
-                    due = max(due + clock.tick_seconds / speed, time.monotonic() - MOST_SECONDS_BEHIND)
+                    due = max(due + clock.tick_seconds / speed, time.perf_counter() - MOST_SECONDS_BEHIND)
                     self._wait_until(due)
                 if not self._stop_requested:
                     self._exclusively(self._frame, clock.tick_seconds)
@@ -148,7 +181,10 @@ class Host:
 
     def on(self, event: str, handler: Callable[[Any], object]) -> Handle:
         """Call `handler(data)` for each such event, before any mod's handlers."""
-        return self._kernel.events.subscribe(self._kernel.host, event, handler)
+        kernel = self._kernel
+        subscribe = partial(kernel.events.subscribe, kernel.host, event, handler)
+        handle: Handle = kernel.runner.call_in_turn(kernel.host, subscribe)
+        return handle
 
     def emit(self, event: str, data: object = None) -> None:
         """Send the game's own event, with a dot in its name, to the mods."""
@@ -156,10 +192,13 @@ class Host:
 
     def listen(self, listener: Listener) -> Handle:
         """Call `listener(emitted)` for every event."""
-        return self._admin.listen(listener)
+        return self._kernel.events.listen(listener)
 
     def reload(self, mod: str | None = None) -> None:
         """Take in every change on disk now. A `mod` that is named reloads even if it has not changed."""
+        if self._recorder and not self._busy:
+            self._recorder.begin_step(BETWEEN_FRAMES)
+            self._recorder.write(self._reloads.name, self._reloads.kind, [mod], sent=True)
         self._exclusively(self._admin.reload, mod)
 
     def state(self, mod: str) -> dict[Any, Any]:
@@ -188,12 +227,25 @@ class Host:
                     self._exclusively(self._shut_down)
             finally:
                 self._closed = not self._busy
+                if self._closed and (journal := self._recorder or self.replay):
+                    journal.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _run_until(self, arrived: Callable[[], bool]) -> bool:
+        """Step without waiting. False if `stop` came first."""
+        with self._monitor.with_alarm():
+            while not (self._stop_requested or arrived()):
+                self._exclusively(self._frame, self._kernel.clock.tick_seconds)
+        stopped, self._stop_requested = self._stop_requested, False
+        return not stopped
+
+    def _warn_of_speed(self) -> None:
+        self._exclusively(self._admin._warn_of_speed)
 
     def _exclusively(self, work: Callable[..., Any], *args: Any) -> None:
         if self._busy:
@@ -207,6 +259,9 @@ class Host:
         if self._closed:
             raise HardpointError("the host is closed.")
         kernel, collecting = self._kernel, gc.isenabled()
+        turns = kernel.runner.turns
+        if outermost := turns.holder != get_ident():
+            turns.take()
         self._busy = True
         kernel.runner.new_frame()
         # A full collection can outlast a mod's time limit, and is no mod's fault. It runs afterwards.
@@ -216,73 +271,105 @@ class Host:
             result = work(*args)
             if kernel.events.queue or kernel.breached:
                 kernel.settle()
-            return result
         finally:
             self._busy = False
+            if outermost:
+                turns.give_back()
             if collecting:
                 gc.enable()
+        if kernel.background.held and outermost:
+            kernel.background.run_held()
+        return result
 
     def _start(self, plugins: Mapping[str, type]) -> None:
-        self._saves.list_mods(self._watcher.scan())
+        self._edited.scan()
+        self._lock_state()  # before a plugin touches any file
         self._plugins.start(
-            self._saves.mission, self._admin, plugins, skip=self._mods.catalogue.by_id.keys() - reserved_ids()
+            self._edited.mission, self._admin, plugins, skip=self._mods.listings.by_id.keys() - reserved_ids()
         )
         self._mods.plugin_versions = self._plugins.versions
-        if self._kernel.plugins_mods:
-            self._watcher.targets.more_roots = list(self._kernel.plugins_mods)
-            self._saves.list_mods(self._watcher.scan())
-        self._saves.check_ids(self._saves.mission)
-        if self._mods.catalogue.persistent() - set(self._saves.mission.disabled):
+        self._mods.plugins_mods = self._plugins.offers.mods
+        if self._mods.plugins_mods:
+            self._watcher.targets.more_roots = list(self._mods.plugins_mods)
+            self._edited.scan()
+        self._edited.check_ids(self._edited.mission)
+        self._lock_state()  # a plugin may have brought a persistent mod
+        self._kernel.run_posted()
+        self._kernel.door.open(ticked=False)
+        self._mods.update(self._edited.mission)
+
+    def _lock_state(self) -> None:
+        if self._mods.listings.persistent() - set(self._edited.mission.disabled):
             self._persistence.open()
-        self._kernel.take_input()
-        self._mods.update(self._saves.mission)
 
     def _frame(self, dt: float) -> None:
-        kernel = self._kernel
-        clock, settle = kernel.clock, kernel.settle
-        self._take_input()
-        for tick in range(clock.ticks_completed_by(dt)):
+        kernel, began = self._kernel, time.perf_counter()
+        clock, settle, queue, breached = kernel.clock, kernel.settle, kernel.events.queue, kernel.breached
+        if self._recorder:
+            self._recorder.begin_step(dt)
+        elif self.replay:
+            dt = self.replay.begin_frame(dt)
+        self._prepare_frame()
+        ticks = clock.ticks_completed_by(dt)
+        if not ticks:
+            kernel.door.open(ticked=False)
+            settle()
+        for tick in range(ticks):
             if tick:  # a long step is no reason to stop a mod that keeps within its time on each tick
                 kernel.runner.new_frame()
             clock.tick()
+            kernel.door.open(ticked=True)
             kernel.runner.run_each(self._plugins.tick_tasks, clock.tick_seconds)
-            settle()
+            if queue or breached:  # most frames have nothing to settle, and a call costs as much as a plugin's tick
+                settle()
             kernel.timers.run_due()
+            if queue or breached:
+                settle()
+            if kernel.systems.run("fixed_frame", clock.tick_seconds):
+                settle()
+        if kernel.systems.run("frame", dt):
             settle()
-            kernel.systems.run("fixed_frame", clock.tick_seconds)
-            settle()
-        kernel.systems.run("frame", dt)
-        settle()
         kernel.systems.run("post_frame", dt)
+        if self.replay:
+            self.replay.end_frame()
+        self._admin.frame_seconds = time.perf_counter() - began
 
-    def _take_input(self) -> None:
+    def _prepare_frame(self) -> None:
         kernel = self._kernel
-        if changes := self._watcher.poll():
-            self._saves.apply(changes)
         if kernel.services.grew:
             kernel.services.grew = False
             if self._mods.waits_for_service():
                 self._mods.start_what_can()
         if self._persistence.active:
             self._persistence.tend(self._mods.running())
-        if kernel.inbox:
-            kernel.take_input()
-        kernel.settle()
+        if kernel.posted:
+            kernel.run_posted()
+        if kernel.events.queue or kernel.breached:
+            kernel.settle()
+        self._edited.send_saved()
 
     def _wait_until(self, due: float) -> None:
-        while (left := due - time.monotonic()) > 0 and not self._stop_requested:
+        while (left := due - time.perf_counter()) > 0 and not self._stop_requested:
             time.sleep(min(left, LONGEST_SLEEP))
-            if changes := self._watcher.poll():
-                self._exclusively(self._saves.apply, changes)
+            if self._edited.send_saved():
+                if self._recorder:
+                    self._recorder.begin_step(BETWEEN_FRAMES)
+                self._exclusively(self._kernel.door.open, False)
 
     def _shut_down(self) -> None:
+        if self._recorder:
+            self._recorder.begin_step(STOP)
+        elif self.replay:
+            self.replay.begin_stop()
         self._watcher.close()
         try:
             self._mods.stop_all()
         finally:
             self._monitor.close()
             self._persistence.close()
-        self._kernel.take_input()
+        self._kernel.background.close()
+        self._kernel.run_posted()
+        self._kernel.door.open(ticked=False)
         self._kernel.settle()
         self._kernel.retire(self._kernel.host)
         self._plugins.stop()

@@ -32,11 +32,14 @@ def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] =
 
 
 def _rehearse(mission: Subject) -> DryHost:
-    """Start again without each setting that a plugin refuses. Mods come after plugins, so they start only once."""
+    """A plugin's own rule, such as that a name is used once, ends the start. So start again without that setting.
+
+    Mods come after plugins, so they start only once.
+    """
     while True:
         host = DryHost(mission)
         error = host.rehearse()
         if error and not error.keys and mission.source:
             raise error
-        if error is None or not mission.sieve.catch(error):
+        if error is None or not mission.exclusions.catch(error):
             return host

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from hardpoint.core.errors import HardpointError, MissionError
 from hardpoint.core.events import Emitted
 from hardpoint.core.ownership import Owner
+from hardpoint.core.workers import NoWorkers
 from hardpoint.handle import Memory
-from hardpoint.hookspecs import Hooks
 from hardpoint.host import Host
 from hardpoint.mission.mission import Mission
 from hardpoint.mods.draft import Draft
@@ -19,7 +19,8 @@ class DryHost(Host):
     def __init__(self, mission: Mission) -> None:
         super().__init__(mission, seed=0, watch=False, persist=False, real_time=False, tell=lambda text: None)
         self.heard: list[Emitted] = []
-        self._admin.dry = True
+        self._kernel.dry = self._admin.dry = True
+        self._kernel.background.workers = NoWorkers()
         self._kernel.events.listeners = [self.heard.append]
 
     def rehearse(self) -> MissionError | None:
@@ -49,4 +50,4 @@ class DryHost(Host):
         return None
 
     def compile(self, draft: Draft) -> None:
-        Version(self._kernel, Hooks(), draft, Memory.new(0, "")).runtime.close()
+        Version(self._kernel, self._languages, draft, Memory.new(0, "")).runtime.close()

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hardpoint.check.broken_toml import read_leniently
+from hardpoint.check.exclusions import Exclusions
 from hardpoint.check.problems import Problems
-from hardpoint.check.sieve import Sieve
 from hardpoint.check.subject import Subject
 from hardpoint.core.errors import BadValue, MissionError, suggest
 from hardpoint.mission.toml_file import TomlFile
@@ -51,33 +51,35 @@ def check_dependencies(
                 problems.add(f"{needs}, which is not installed. {remedy}", place)
             elif other in mods and other not in enabled:
                 problems.add(f"{needs}, which is in mission.disabled.", place)
-            elif not satisfies(versions[other], needed):
+            elif not satisfies(other, versions[other], needed):
                 problems.add(f"{needs}, and {versions[other]} is installed. Update one of the two.", place)
         for other, needed in manifest.optional.items():
-            if other in versions and not satisfies(versions[other], needed):
+            if other in versions and not satisfies(other, versions[other], needed):
                 message = f"{id} works with {wanted(other, needed)}, and {versions[other]} is installed."
                 problems.add(message, mods[id].file.place(["optional", other]), "warning")
 
 
 def _manifest(file: TomlFile, snapshot: files.Snapshot, problems: Problems) -> Manifest:
-    sieve = Sieve(problems)
-    while True:
+    exclusions = Exclusions(problems)
+
+    def read() -> Manifest:
         try:
-            return manifest_from(sieve.sift(file.data), snapshot)
-        except BadValue as sifted:
-            error = sieve.as_written(sifted)
-            place = file.place(error.path)
-            if not sieve.catch(MissionError(str(error), place, error.path)):
-                return Manifest(default_id(snapshot))
+            return manifest_from(exclusions.filter(file.data), snapshot)
+        except BadValue as filtered:
+            error = exclusions.as_written(filtered)
+            raise MissionError(str(error), file.place(error.path), error.path) from None
+
+    try:
+        return exclusions.collect(read)
+    except MissionError:
+        return Manifest(default_id(snapshot))
 
 
 def _draft(snapshot: files.Snapshot, manifest: Manifest, mission: Subject, problems: Problems) -> Draft | None:
     if snapshot.problem:
         problems.add_error(snapshot.problem)
         return None
-    while True:
-        try:
-            return prepare(snapshot, manifest, mission)
-        except MissionError as error:
-            if not mission.sieve.catch(error):
-                return None
+    try:
+        return mission.exclusions.collect(lambda: prepare(snapshot, manifest, mission))
+    except MissionError:
+        return None

@@ -10,7 +10,7 @@ from hardpoint.check.sources import Use
 from hardpoint.core.errors import Place
 from hardpoint.core.records import Log, ModFailed, ModStarted
 
-_LOCATED = re.compile(r"(?P<file>--set .+?|.+?\.(?:lua|py|toml))(?::(?P<line>\d+))?: (?P<text>.*)", re.S | re.I)
+_LOCATED = re.compile(r"(?P<file>--set .+?|.+?\.(?:lua|py|toml|zip))(?::(?P<line>\d+))?: (?P<text>.*)", re.S | re.I)
 
 
 def report_start(host: DryHost, mods: Mapping[str, FoundMod], uses: Collection[Use], problems: Problems) -> None:

@@ -1,13 +1,49 @@
 """The `hardpoint` command. Each subcommand imports what it needs when it runs, so that help is instant."""
 
+import io
+import sys
+from typing import Any
+
 import click
 
 from hardpoint.cli.check import check
+from hardpoint.cli.leaving import leave_despite_threads
+from hardpoint.cli.replay import replay
 from hardpoint.cli.run import run
+from hardpoint.cli.state import state
 
 
 class _WithPluginCommands(click.Group):
     """Adds the click commands in the `hardpoint.commands` entry-point group."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # a file in a Windows code page cannot hold every name
+                stream.reconfigure(errors="backslashreplace")
+        return super().main(*args, **options)
+
+    def __call__(self, *args: Any, **named: Any) -> Any:
+        """Called only as the program, so the process ends next."""
+        status = 1
+        try:
+            return super().__call__(*args, **named)
+        except SystemExit as leaving:
+            status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+            raise
+        finally:
+            leave_despite_threads(status)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """What the user can mend is one line and exit status 2, whichever command meets it."""
+        from hardpoint.core.errors import MissionError
+
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click leaves quietly
+        except (MissionError, OSError) as error:
+            click.echo(f"error: {error}", err=True)
+            raise click.exceptions.Exit(2) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         from importlib import metadata
@@ -30,4 +66,6 @@ def main() -> None:
 
 
 main.add_command(check)
+main.add_command(replay)
 main.add_command(run)
+main.add_command(state)

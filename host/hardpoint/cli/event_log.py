@@ -1,62 +1,45 @@
 """`--events`: every event as a line of JSON."""
 
-import contextlib
-import json
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TextIO
 
-import msgspec
-
+from hardpoint.cli.streams import Losses, Outlet
 from hardpoint.core.errors import MissionError, Place
-from hardpoint.core.events import Emitted, Listener
+from hardpoint.core.event_text import event_line
+from hardpoint.core.events import Emitted
+from hardpoint.storage.output_file import OutputFile
 
 
-def as_json(data: Any) -> str:
-    return json.dumps(_sorted(data))
+class EventFile:
+    """A listener. It claims the file at once, and keeps the events in memory until `begin`."""
 
-
-def _sorted(data: Any) -> Any:
-    """Maps get one order, since Lua 5.4 gives their keys in a different one on each run."""
-    if isinstance(data, msgspec.Struct):
-        return {name: _sorted(value) for name, value in msgspec.structs.asdict(data).items()}
-    if isinstance(data, dict):
-        return {key: _sorted(data[key]) for key in sorted(data, key=lambda key: (isinstance(key, str), key))}
-    return [_sorted(item) for item in data] if isinstance(data, list | tuple) else data
-
-
-class EventLog:
-    def __init__(self, file: TextIO, name: str, complain: Callable[[str], None]) -> None:
-        self._file = file
+    def __init__(self, name: str, real_time: bool, complain: Callable[[str], None]) -> None:
         self._name = name
-        self._complain = complain
-        self._broken = False
+        self._real_time = real_time
+        self._losses = Losses(f"{name}: events", complain)
+        self._early: list[bytes] = []
+        self._outlet: Outlet | None = None
+        try:
+            self._output = OutputFile(Path(name))
+        except OSError as error:
+            raise self._unusable(error) from None
 
     def __call__(self, emitted: Emitted) -> None:
-        line = json.dumps(emitted._asdict() | {"t": round(emitted.t, 6), "data": _sorted(emitted.data)})
-        try:
-            self._file.write(f"{line}\n")
-            self._file.flush()
-        except OSError as error:
-            if not self._broken:
-                self._complain(f"{self._name}: events cannot be written: {error.strerror}. The mission runs on.")
-            self._broken = True
+        (self._outlet.write if self._outlet else self._early.append)(event_line(emitted).encode())
 
-
-@contextlib.contextmanager
-def open_event_log(name: str, complain: Callable[[str], None]) -> Iterator[Listener]:
-    if name == "-":
-        log = EventLog(sys.stdout, "standard output", complain)
-        with contextlib.redirect_stdout(sys.stderr):  # a Python mod's print must not land among the events
-            yield log
-    else:
+    def begin(self) -> Path | None:
         try:
-            file = Path(name).open("w", encoding="utf-8", newline="\n")  # noqa: SIM115
+            kept = self._output.begin()
         except OSError as error:
-            raise MissionError(f"cannot be written: {error.strerror}.", Place(f"--events {name}")) from None
-        try:
-            yield EventLog(file, name, complain)
-        finally:
-            with contextlib.suppress(OSError):
-                file.close()
+            raise self._unusable(error) from None
+        self._outlet = Outlet(self._output.file, self._real_time, self._losses)
+        self._outlet.write(b"".join(self._early))
+        self._early.clear()
+        return kept
+
+    def close(self) -> None:
+        if not self._outlet or self._outlet.finish():
+            self._output.close()
+
+    def _unusable(self, error: OSError) -> MissionError:
+        return MissionError(f"cannot be written: {error.strerror}.", Place(f"--events {self._name}"))

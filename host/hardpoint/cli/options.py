@@ -27,20 +27,27 @@ mods_option = click.option("--mods", multiple=True, metavar="PATH", help="Add a 
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="ID.KEY=VALUE", help="Override a setting. Repeatable."
 )
+for_option = click.option(
+    "--for", "seconds", type=click.FloatRange(min=0), callback=finite, metavar="SECONDS",
+    help="Stop after this much mission time.",
+)  # fmt: skip
+from_option = click.option(
+    "--from", "start", metavar="NAME", help="First play at full speed up to this milestone, or this many seconds."
+)
+speed_option = click.option(
+    "--speed", type=click.FloatRange(min=0, min_open=True), callback=finite, metavar="N",
+    help="Run at N times real time.",
+)  # fmt: skip
+events_option = click.option("--events", metavar="FILE", help="Record every event as JSON Lines; - is standard output.")
+verbose_option = click.option("--verbose", "-v", is_flag=True, help="Show every event, routine ones too.")
 _OPTIONS: list[Callable[[Any], Any]] = [
-    click.option(
-        "--for", "seconds", type=click.FloatRange(min=0), callback=finite, metavar="SECONDS",
-        help="Stop after this much mission time.",
-    ),
+    for_option,
     click.option("--fast", is_flag=True, help="Run as fast as the machine can."),
-    click.option(
-        "--speed", type=click.FloatRange(min=0, min_open=True), callback=finite, metavar="N",
-        help="Run at N times real time.",
-    ),
+    speed_option,
     click.option("--seed", type=int, default=0, metavar="N", help="Seed all random numbers (default 0)."),
     mods_option,
     set_option,
-    click.option("--events", metavar="FILE", help="Record every event as JSON Lines; - is standard output."),
+    events_option,
     click.option("--systems", is_flag=True, help="End by printing the systems in running order."),
-    click.option("--verbose", "-v", is_flag=True, help="Show every event, routine ones too."),
-]  # fmt: skip
+    verbose_option,
+]

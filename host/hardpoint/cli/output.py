@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import logging
 import re
 from collections.abc import Sequence
 from itertools import groupby
@@ -11,11 +12,11 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 from rich.tree import Tree
 
-from hardpoint.cli.event_log import as_json
 from hardpoint.core.errors import shorten
+from hardpoint.core.event_text import as_json
 from hardpoint.core.events import Emitted
 from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped
-from hardpoint.core.systems import SystemInfo
+from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.host import Host
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -57,12 +58,15 @@ class Output:
             text = f"{emitted.event} {as_json(data)}"
         if text is None:
             return
+        level = logging.INFO
         if isinstance(data, ModFailed):
+            level = logging.ERROR
             text = f"{data.mod} failed: {text}"
             if data.traceback.count(": in ") > 1:
                 text += f"\n{data.traceback}"
         elif isinstance(data, Log) and data.level == "warning":
-            text = f"warning: {text}"
+            level, text = logging.WARNING, f"warning: {text}"
+        self._note(level, f"{clock(emitted.t)}  {emitted.source}  {text}")
         self.print(
             Text.assemble(
                 (f"{clock(emitted.t)}  ", "dim"),
@@ -75,20 +79,25 @@ class Output:
     def running(self, host: Host, speed: float | None, seconds: float | None) -> None:
         pace = "at full speed" if speed is None else "in real time" if speed == 1 else f"at {speed:g}x speed"
         until = "" if seconds is None else f" for {seconds:g} s"
-        hint = "" if speed is None else " Save a mod to reload it; Ctrl-C stops."
-        self.print(Text(printable(f"Running {host.name} {pace}{until}.{hint}"), "bold"))
+        hint = "" if speed is None or host.replay else " Save a mod to reload it; Ctrl-C stops."
+        text = f"{'Replaying' if host.replay else 'Running'} {host.name} {pace}{until}."
+        self._note(logging.INFO, text)
+        self.print(Text(printable(text + hint), "bold"))
 
     def finished(self, host: Host) -> None:
         failures = f", with {host.failures} failure(s)" if host.failures else ""
-        self.print(Text(f"Stopped at {clock(host.now())}{failures}.", "bold red" if failures else "bold"))
+        self.line(f"Stopped at {clock(host.now())}{failures}.", "bold red" if failures else "bold")
 
     def line(self, text: str, style: str) -> None:
+        self._note(logging.INFO, text)
         self.print(Text(printable(text), style))
 
     def notice(self, text: str) -> None:
+        """It can hold a secret, so it is never logged."""
         self.print(Text(printable(text), "bold blue"))
 
     def problem(self, message: str) -> None:
+        self._note(logging.ERROR, message)
         self.print(Text(printable(f"error: {message}"), "red"))
 
     def systems(self, systems: Sequence[SystemInfo]) -> None:
@@ -102,6 +111,9 @@ class Output:
     def print(self, line: RenderableType) -> None:
         with contextlib.suppress(OSError):
             self.console.print(line, soft_wrap=isinstance(line, Text))
+
+    def _note(self, level: int, text: str) -> None:
+        """Keep a line, where there is a log."""
 
 
 def _style(data: object) -> str:

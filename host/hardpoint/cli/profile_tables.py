@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from rich.text import Text
 
 from hardpoint.cli.output import printable
-from hardpoint.core.systems import SYSTEM_LABEL
-from hardpoint.mods.profiler import Cost, Profile
+from hardpoint.core.systems.schedule import SYSTEM_LABEL
+from hardpoint.limits.profiler import Cost, Profile
 
 _FIGURES = ("Calls", "Total ms", "Mean ms", "Max ms", "Memory/call")
 

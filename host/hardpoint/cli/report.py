@@ -1,32 +1,43 @@
-"""Where a command's events go: to the terminal, and to the `--events` file."""
+"""Where a command's events go: to the terminal, to the `--events` file, and to a real-time run's log."""
 
 import contextlib
+import logging
 import sys
+import traceback
+from pathlib import Path
 from typing import Self
 
 import click
 
-from hardpoint.cli.event_log import open_event_log
-from hardpoint.cli.output import Output
-from hardpoint.core.errors import MissionError
+from hardpoint.cli.event_log import EventFile
+from hardpoint.cli.output import Output, printable
+from hardpoint.cli.run_log import RunLog
+from hardpoint.cli.streams import Losses, guarded
+from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.event_text import event_line
 from hardpoint.core.events import Listener
 
 UNUSABLE = 2
 
 
 class Report(Output):
-    """Within `with`, give `listeners` to each host. A `MissionError` is printed, and exits with status 2."""
+    """Within `with`, give `listeners` to each host. A `MissionError` is printed, and exits with status 2.
 
-    def __init__(self, events: str | None, verbose: bool, show_peer: bool = False) -> None:
+    With `real_time`, nothing waits on a disk or a pipe, and lines that find no room are dropped.
+    """
+
+    def __init__(self, events: str | None, verbose: bool, show_peer: bool = False, real_time: bool = False) -> None:
         super().__init__(sys.stderr if events == "-" else sys.stdout, verbose, show_peer)
         self.listeners: list[Listener] = [self.event]
         self._events = events
+        self._real_time = real_time
+        self._event_file: EventFile | None = None
         self._open = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         try:
-            if self._events is not None:
-                self.listeners.append(self._open.enter_context(open_event_log(self._events, self.problem)))
+            self._claim()
+            self._entered()
         except MissionError as error:
             self.__exit__(MissionError, error)
         return self
@@ -36,3 +47,74 @@ class Report(Output):
         if isinstance(error, MissionError):
             Output(sys.stderr, verbose=False).problem(str(error))
             raise click.exceptions.Exit(UNUSABLE)
+
+    def _claim(self) -> None:
+        enter, piped = self._open.enter_context, self._events == "-"
+        if piped and sys.stdout is None:
+            raise MissionError("standard output is closed. Give a file's name instead.", Place("--events -"))
+        self._open.callback(setattr, self.console, "file", self.console.file)
+        enter(guarded("stderr", self._real_time, Losses("standard error", self._complain)))
+        self._open.callback(self._close_log)
+        what = "standard output: events" if piped else "standard output"
+        enter(guarded("stdout", self._real_time, Losses(what, self._complain)))
+        self.console.file = sys.stderr if piped else sys.stdout
+        if piped:
+            stream = sys.stdout
+            self.listeners.append(lambda emitted: print(event_line(emitted), end="", file=stream, flush=True))
+            enter(contextlib.redirect_stdout(sys.stderr))  # a Python mod's print must not land among the events
+        elif self._events is not None:
+            self._event_file = EventFile(self._events, self._real_time, self.problem)
+            self._open.callback(self._event_file.close)
+            self.listeners.append(self._event_file)
+
+    def _entered(self) -> None:
+        self._begin_events()
+
+    def _begin_events(self) -> None:
+        if self._event_file and (kept := self._event_file.begin()):
+            self.line(f"The earlier {self._events} is now {kept.name}.", "dim")
+
+    def _close_log(self) -> None:
+        pass
+
+    def _complain(self, text: str) -> None:
+        """Not through rich, since this can be called from within its write."""
+        self._note(logging.WARNING, text)
+        if sys.stderr:
+            sys.stderr.write(f"warning: {printable(text)}\n")
+
+
+class RunReport(Report):
+    """Changes no file until `begin`, which is called once the host holds its own locks, except to log a failure."""
+
+    def __init__(self, events: str | None, verbose: bool, real_time: bool, logs: Path | None) -> None:
+        super().__init__(events, verbose, real_time=real_time)
+        self._log = RunLog(self._complain) if logs else None
+        self._logs = logs
+
+    def __exit__(self, kind: object, error: BaseException | None, *_: object) -> None:
+        if self._log and self._logs and isinstance(error, Exception):
+            told = str(error) if isinstance(error, MissionError) else "".join(traceback.format_exception(error))
+            self._note(logging.ERROR, f"The mission cannot run: {told.rstrip()}")
+            self._log.begin_if_alone(self._logs)
+        super().__exit__(kind, error)
+
+    def begin(self) -> None:
+        self._begin_events()
+        if self._log and self._logs:
+            self._log.begin(self._logs)
+
+    def warn(self, text: str) -> None:
+        """May be called from any thread."""
+        self._complain(text)
+
+    def _entered(self) -> None:
+        pass
+
+    def _close_log(self) -> None:
+        if self._log:
+            self._log.close()
+
+    def _note(self, level: int, text: str) -> None:
+        if self._log:
+            self._log.write(level, printable(text).replace("\n", "\n    "))

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hardpoint.cli.options import run_options
+from hardpoint.cli.options import from_option, run_options
 
 
 class _WithPluginFlags(click.Command):
@@ -30,6 +30,7 @@ class _WithPluginFlags(click.Command):
 @click.command(cls=_WithPluginFlags)
 @click.argument("path")
 @run_options
+@from_option
 @click.option("--profile", is_flag=True, help="End by printing time and memory per mod, handler and system.")
 def run(fast: bool, speed: float | None, **options: Any) -> None:
     """Run the mission at PATH: a folder with a mission.toml, or a file that a plugin opens.

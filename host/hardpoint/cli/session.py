@@ -1,19 +1,26 @@
-"""One run from the command line, from opening the mission to the exit status."""
+"""One run or replay from the command line, from opening the mission to the exit status."""
 
 import contextlib
-import faulthandler
+import os
 import signal
 import sys
-import threading
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from hardpoint.cli.freeze import stack_shown_if_frozen
+from hardpoint.cli.hangup import Hangup
+from hardpoint.cli.moments import Moment
 from hardpoint.cli.profile_tables import profile_tables
 from hardpoint.cli.progress import progress
-from hardpoint.cli.report import Report
+from hardpoint.cli.replay_report import ReplayReport
+from hardpoint.cli.report import RunReport
+from hardpoint.core.errors import MissionError, Place
 from hardpoint.host import Host
+from hardpoint.journal.reader import is_journal
+from hardpoint.mission.layers import Override
+from hardpoint.mission.mission import DATA_FOLDER, MISSION_FILE, Mission
 
-OK, MOD_FAILED = 0, 1
-FROZEN_SECONDS = 5
+OK, MOD_FAILED, DIFFERENT = 0, 1, 1
 
 
 def run_session(
@@ -27,9 +34,16 @@ def run_session(
     systems: bool,
     verbose: bool,
     profile: bool,
+    start: str | None = None,
 ) -> int:
     real_time = speed is not None and (seconds is not None or not systems)
-    with contextlib.suppress(KeyboardInterrupt), Report(events, verbose) as report:
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        Hangup().heard() as hangup,
+        RunReport(events, verbose, real_time, _log_folder(path, settings) if real_time else None) as report,
+    ):
+        if is_journal(Path(path)):
+            raise MissionError("this is a journal. Play it with `hardpoint replay` in place of `run`.", Place(path))
         with Host.open(
             path,
             mods=mods,
@@ -39,14 +53,12 @@ def run_session(
             real_time=real_time,
             tell=report.notice,
         ) as host:
+            hangup.stops(host.stop)
+            moment = None if start is None else Moment(host, start)
+            report.begin()
             profiler = host.profile() if profile else None
-            if seconds is not None or not systems:
-                report.running(host, speed, seconds)
-                # Events written straight to the same terminal would land in the middle of the bar.
-                wants_bar = speed is None and not (events == "-" and sys.stdout.isatty())
-                bar = progress(report.console, host.now, seconds) if wants_bar else contextlib.nullcontext()
-                with _stopped_by_signals(host), _stack_shown_if_frozen(), bar:
-                    host.run(seconds, speed)
+            if _play_to(moment, host, report, events) and (seconds is not None or not systems):
+                _play(host, report, events, seconds, speed)
             if systems:
                 report.systems(host.systems())
             measured = profiler.report() if profiler else None
@@ -58,23 +70,79 @@ def run_session(
     return OK
 
 
-@contextlib.contextmanager
-def _stack_shown_if_frozen() -> Iterator[None]:
-    """A C call that holds the GIL silences every thread. faulthandler alone can still name the mod's file."""
-    done = threading.Event()
+def replay_session(
+    path: str,
+    seconds: float | None,
+    start: str | None,
+    speed: float | None,
+    mods: Sequence[str],
+    diff: bool,
+    trust: bool,
+    events: str | None,
+    verbose: bool,
+) -> int:
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        Hangup().heard() as hangup,
+        RunReport(events, verbose, real_time=False, logs=None) as report,
+    ):
+        if not is_journal(Path(path)):
+            problem = "this is no journal" if os.path.exists(path) else "there is no such file"  # noqa: PTH110 (Path's raises)
+            raise MissionError(f"{problem}. Give a file that `hardpoint run --journal FILE` wrote.", Place(path))
+        with Host.open(
+            path, mods=mods, listeners=report.listeners, real_time=speed is not None, tell=report.notice, trust=trust
+        ) as host:
+            hangup.stops(host.stop)
+            moment = None if start is None else Moment(host, start)
+            report.begin()
+            fidelity = ReplayReport(host, report)
+            if _play_to(moment, host, report, events):
+                _play(host, report, events, seconds, speed)
+            report.closing = True
+        report.finished(host)
+        differed = fidelity.finish(diff)
+        if diff:
+            return DIFFERENT if differed else OK
+        return MOD_FAILED if host.failures else OK
+    return OK
 
-    def postpone() -> None:
-        with contextlib.suppress(OSError, ValueError):  # standard error is no real file
-            while not done.is_set():
-                faulthandler.dump_traceback_later(FROZEN_SECONDS)
-                done.wait(1)
-            faulthandler.cancel_dump_traceback_later()
 
-    threading.Thread(target=postpone, name="hardpoint-freeze-check", daemon=True).start()
+def _play_to(moment: Moment | None, host: Host, report: RunReport, events: str | None) -> bool:
+    """False if the host stopped on the way."""
+    if moment is None:
+        return True
+    report.line(f"Playing at full speed up to {moment.text}.", "dim")
+    with _playing(host, report, None, _room_for_bar(events)):
+        return moment.play_to()
+
+
+def _play(host: Host, report: RunReport, events: str | None, seconds: float | None, speed: float | None) -> None:
+    report.running(host, speed, seconds)
+    if speed != 1 and not host.replay:
+        host._warn_of_speed()
+    with _playing(host, report, seconds, _room_for_bar(events) and speed is None):
+        host.run(seconds, speed)
+
+
+def _room_for_bar(events: str | None) -> bool:
+    """Events written straight to the same terminal would land in the middle of the bar."""
+    return not (events == "-" and sys.stdout.isatty())
+
+
+def _log_folder(path: str, settings: Sequence[str]) -> Path | None:
+    """Known before the host opens, so that a failure to open can be logged."""
     try:
+        return Mission(Path(path), [], [Override.parse(each) for each in settings]).data_dir / "logs"
+    except MissionError:  # opening the host raises it again
+        return Path(path, DATA_FOLDER, "logs") if os.path.exists(Path(path, MISSION_FILE)) else None  # noqa: PTH110 (Path's raises)
+
+
+@contextlib.contextmanager
+def _playing(host: Host, report: RunReport, seconds: float | None, wants_bar: bool) -> Iterator[None]:
+    began = host.now()
+    bar = progress(report.console, lambda: host.now() - began, seconds) if wants_bar else contextlib.nullcontext()
+    with _stopped_by_signals(host), stack_shown_if_frozen(report.warn), bar:
         yield
-    finally:
-        done.set()
 
 
 @contextlib.contextmanager

@@ -1,12 +1,14 @@
 """Functions that cross between mods."""
 
 from collections.abc import Callable
+from functools import partial
+from threading import get_ident
 from typing import Any
 
 from hardpoint.core.errors import BadValue
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.runner import Runner
-from hardpoint.core.shapes import share
+from hardpoint.core.values.shapes import share
 
 
 class Callback:
@@ -15,14 +17,21 @@ class Callback:
     It gives None once it has failed, been revoked, or outlived its mod.
     """
 
-    __slots__ = ("_function", "_owner", "_runner")
+    __slots__ = ("_function", "_handling", "_owner", "_runner")
 
-    def __init__(self, runner: Runner, owner: Owner, function: Callable[..., Any]) -> None:
+    def __init__(self, runner: Runner, owner: Owner, function: Callable[..., Any], handling: str | None = None) -> None:
+        self._handling = handling
         self._runner = runner
         self._owner = owner
         self._function: Callable[..., Any] | None = function
 
     def __call__(self, *args: Any) -> Any:
+        turns = self._runner.turns
+        if turns.lenders or turns.holder != get_ident():
+            return self._runner.call_in_turn(self._owner, partial(self._call, args))
+        return self._call(args)
+
+    def _call(self, args: tuple[Any, ...]) -> Any:
         owner, function = self._owner, self._function
         if function is None or not owner.alive:
             self._function = None
@@ -36,7 +45,7 @@ class Callback:
         try:
             return _result(self._runner.call(owner, function, copies))
         except BaseException as error:
-            self._runner.fail(owner, error, function)
+            self._runner.fail(owner, error, function, self._handling)
             return None
 
     def revoke(self) -> None:

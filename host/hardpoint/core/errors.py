@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 Key = str | int
+SECRET_KEY = re.compile(r"(?i:password|passwd|secret|token|webhook|apikey)|(?:(?<![A-Za-z])(?i:key)|Key)s?(?![a-z])")
 
 
 class Place(NamedTuple):
@@ -39,6 +40,7 @@ class ScriptError(MissionError):
     def __init__(self, problem: str, place: Place | None = None, traceback: str = "") -> None:
         super().__init__(problem, place)
         self.traceback = traceback
+        self.handling: str | None = None
 
 
 class BadValue(HardpointError):
@@ -54,7 +56,7 @@ class BadValue(HardpointError):
         return self
 
     def __str__(self) -> str:
-        secret = any(re.search("password|token|secret", str(key)) for key in self.path)
+        secret = any(SECRET_KEY.search(str(key)) for key in self.path)
         problem = self.problem.partition(", not ")[0] if secret else self.problem  # messages reach the event log
         return f"{key_path(self.path) or 'the value'} {problem}"
 
@@ -62,10 +64,12 @@ class BadValue(HardpointError):
 class LimitExceeded(BaseException):
     """Unwinds a mod that passed a limit. Not an `Exception`, so that a mod's own handlers let it by."""
 
-    def __init__(self, problem: str = "was stopped") -> None:
+    def __init__(self, problem: str = "was stopped", limit: str = "") -> None:
         super().__init__(problem)
+        self.limit = limit
         self.problem = problem
         self.place: Place | None = None
+        self.handling: str | None = None
 
 
 class Item(int):

@@ -10,9 +10,11 @@ from typing import Any
 from hardpoint.core.events import Declaration
 
 
-def annotation_problem(hook: str, function: Callable[..., object], declared: Mapping[str, Declaration]) -> str:
+def annotation_problem(
+    hook: str, event: str, function: Callable[..., object], declared: Mapping[str, Declaration]
+) -> str:
     """What is wrong with the annotation of `event`, or "" if nothing is."""
-    declaration = declared.get(hook.removeprefix("on_"))
+    declaration = declared.get(event)
     if declaration is None:
         return ""
     annotation = _annotation(inspect.unwrap(function), declared)

@@ -10,8 +10,8 @@ from hardpoint.core.errors import BadValue, HardpointError, suggest
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.records import Event, Log, event_name
 from hardpoint.core.runner import Runner, Task
-from hardpoint.core.shapes import convert, shape_of, share
-from hardpoint.core.values import copy_plain
+from hardpoint.core.values.plain import copy_plain
+from hardpoint.core.values.shapes import convert, shape_of, share, unchecked_warning
 
 STOP = "stop"
 
@@ -36,9 +36,19 @@ class Declaration(NamedTuple):
     frozen: bool
 
 
+class _Handler(Task):
+    __slots__ = ("event",)
+    event: str
+
+    def handling(self) -> str:
+        return f"the event '{self.event}'"
+
+
 class Events:
     def __init__(self, clock: Clock, runner: Runner) -> None:
         self.declared: dict[str, Declaration] = {}
+        self._displaced: dict[str, str] = {}
+        """For each built-in event whose name another plugin has, the name that it goes by."""
         self.listeners: list[Listener] = []
         self.peer = 1
         self.queue: deque[tuple[str, str, Any, bool]] = deque()
@@ -49,31 +59,38 @@ class Events:
         self._subscribed: dict[str, dict[Task, None]] = {}
         self._ordered: dict[str, tuple[Task, ...]] = {}
 
-    def declare(self, declarer: str, kind: type[Event]) -> str:
+    def declare(self, declarer: str, kind: type[Event], gives_way: bool = False) -> str:
         name = event_name(kind)
+        if gives_way and name in self.declared:
+            name = self._displaced.setdefault(name, f"{declarer}.{name}")
         if name in self.declared:
             raise HardpointError(f"the event '{name}' is already declared by {self.declared[name].declarer}.")
         self.declared[name] = self._by_kind[kind] = Declaration(name, kind, declarer, shape_of(kind).frozen)
+        if types := shape_of(kind).unchecked:
+            self.announce(declarer, Log("warning", unchecked_warning(f"the event '{name}'", types)))
         return name
 
+    def meant_by(self, owner: Owner, name: str) -> str:
+        """Built-ins always mean each other's events."""
+        return self._displaced.get(name, name) if owner.built_in else name
+
     def subscribe(self, owner: Owner, name: str, handler: Callable[..., object]) -> Handle:
+        name = self.meant_by(owner, name)
         if name != STOP:
             self.check_name(owner, name)
-        task = Task(owner, handler)
+        task = _Handler(owner, handler)
+        task.event = name
         claim = owner.claim("handlers", partial(self._unsubscribe, name, task))
         self._subscribed.setdefault(name, {})[task] = None
         self._ordered.pop(name, None)
         return Handle(claim.cancel)
 
     def emit(self, owner: Owner, event: str | Event, data: object = None) -> None:
-        if owner.limits:
-            owner.count_event(self._runner.frame)
-        declaration = self._by_kind.get(type(event))
-        if declaration and declaration.frozen and declaration.declarer == owner.id:
-            self.queue.append((declaration.name, owner.id, event, True))
-        elif not isinstance(event, str):
+        if owner.limits and owner.budget.count_event(self._runner.frame) > owner.limits.events_per_frame:
+            owner.exceed(f"{owner.limits.events_per_frame:,} events per frame", "events_per_frame")
+        if not isinstance(event, str):
             self._emit_declared(owner, event)
-        elif event in self.declared:
+        elif (event := self.meant_by(owner, event)) in self.declared:
             declaration = self.declared[event]
             self._check_declarer(owner, declaration)
             self._emit_declared(owner, convert({} if data is None else data, declaration.kind, event))
@@ -83,6 +100,17 @@ class Events:
                 self.queue.append((event, owner.id, copy_plain({} if data is None else data), False))
             except BadValue as error:
                 raise error.inside(f"the event '{event}': data") from None
+
+    def listen(self, listener: Listener) -> Handle:
+        self.listeners = [*self.listeners, listener]
+
+        def cancel() -> None:
+            self.listeners = [each for each in self.listeners if each is not listener]
+
+        return Handle(cancel)
+
+    def is_heard(self, name: str) -> bool:
+        return name in self._subscribed or bool(self.listeners)
 
     def announce(self, source: str, event: Event, position: int | None = None) -> None:
         """Queue one of the host's own events on behalf of `source`."""

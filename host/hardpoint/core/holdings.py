@@ -62,7 +62,7 @@ class Holdings(Mapping[K, V]):
 
     def holder(self, key: K) -> str:
         """The id of the mod that holds `key`."""
-        return self._entries[key].claim.owner.id
+        return self._owner(key).id
 
     def put(self, key: K, value: V, owner: Owner | None = None) -> None:
         """Set an entry, which then belongs to the calling mod."""
@@ -80,7 +80,7 @@ class Holdings(Mapping[K, V]):
         entry = self._entries[key]
         old, entry.value = entry.value, value
         if self._trial.open and self._trial.covers(entry.claim.owner):
-            self._trial.on_failure(partial(self._revert, key, entry, old))
+            self._trial.join(undo=partial(self._revert, key, entry, old))
         if self._changed:
             self._changed(key, old, value)
 
@@ -91,16 +91,19 @@ class Holdings(Mapping[K, V]):
         self._replace(key, old, None)
         return old.value
 
+    def _owner(self, key: K) -> Owner:
+        return self._entries[key].claim.owner
+
     def _replace(self, key: K, old: _Entry[V] | None, new: _Entry[V] | None) -> None:
         entry = new or old
         covered = entry is not None and self._trial.covers(entry.claim.owner)
         if covered:
-            self._trial.on_failure(partial(self._restore, key, old, new))
+            self._trial.join(undo=partial(self._restore, key, old, new))
         if old is not None:
-            if old.claim.owner.starting or not covered:
+            if old.claim.owner.budget.starting or not covered:
                 old.claim.release()
             else:
-                self._trial.defer(old.claim.release)
+                self._trial.join(commit=old.claim.release)
         self._set(key, new)
 
     def _restore(self, key: K, old: _Entry[V] | None, new: _Entry[V] | None) -> None:

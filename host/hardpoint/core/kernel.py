@@ -2,25 +2,30 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
+from hardpoint.core.background import Background
 from hardpoint.core.clock import Clock
+from hardpoint.core.door import Door
 from hardpoint.core.events import Events
 from hardpoint.core.limits import Limits
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import HOST_EVENTS, Event, Log, ModFailed
 from hardpoint.core.runner import Runner, Task
 from hardpoint.core.services import Services
-from hardpoint.core.systems import Systems
+from hardpoint.core.systems.schedule import Systems
 from hardpoint.core.timers import Timers
 from hardpoint.core.trial import Trial
+from hardpoint.core.wall_clock import WallClock
 
 
 class Kernel:
     def __init__(self, tick_rate: float, seed: int) -> None:
         self.seed = seed
+        self.dry = False
+        """Whether the host is cut off from the outside. Mods and plugins read it as `hp.dry`."""
         self.host = Owner("host")
         self.host.rank = -sys.maxsize
         self.clock = Clock(tick_rate)
@@ -28,18 +33,18 @@ class Kernel:
         self.runner = Runner(self.host, self.report)
         self.events = Events(self.clock, self.runner)
         self.timers = Timers(self.clock, self.runner)
-        self.services = Services(self.runner, self.trial)
+        self.services = Services(self.runner, self.trial, self.warn)
         self.systems = Systems(self.runner, self.trial, self.warn)
-        self.inbox: deque[Task] = deque()
-        """Outside input. Any thread may append; it enters between frames."""
+        self.door = Door(self.runner, self.events)
+        self.background = Background(self.runner, self.door, self.trial, self.warn)
+        self.wall_clock = WallClock(self.runner, self.door)
+        self.posted: deque[Task] = deque()
+        """Work for the start of the next frame. Any thread may append."""
         self.breached: deque[Owner] = deque()
         self.on_breach: Callable[[Owner], None] = self.retire
-        self.last_lua_event: list[Any] = [None, ()]
-        """The latest event to reach Lua, with its scalars, so that it is flattened once for all mods."""
-        self.lua_apis: dict[str, Path] = {}
-        """The folder of each Lua API that a plugin offers."""
-        self.plugins_mods: dict[Path, Mapping[str, float]] = {}
-        """Mods that plugins bring, with the limits that fit each."""
+        self.before_each_event: Callable[[], None] | None = None
+        self.clearing_up = 0
+        """Above 0 while an owner is retired or a start is undone."""
         self.failures = 0
         self.last_failure: dict[str, ModFailed] = {}
         for event in HOST_EVENTS:
@@ -56,14 +61,16 @@ class Kernel:
     def warn(self, owner: Owner, text: str) -> None:
         self.events.announce(owner.id, Log("warning", text))
 
-    def take_input(self) -> None:
-        """Only what has arrived so far, so that a fast sender cannot hold the frame."""
-        self.runner.run_each([self.inbox.popleft() for _ in range(len(self.inbox))])
+    def run_posted(self) -> None:
+        """Only what is there so far, so that a fast sender cannot hold the frame."""
+        self.runner.run_each([self.posted.popleft() for _ in range(len(self.posted))])
 
     def settle(self) -> None:
         """Deliver every waiting event, and clear away the mods that passed a limit."""
         queue, breached = self.events.queue, self.breached
         while queue or breached:
+            if self.before_each_event:
+                self.before_each_event()
             if breached:
                 self.on_breach(breached.popleft())
             else:
@@ -76,21 +83,35 @@ class Kernel:
     def retire(self, owner: Owner) -> None:
         """Undo all that `owner` holds, newest first. Its own clean-up gets one more frame's time."""
         owner.alive = owner.closing = True
-        owner.set_starting(False)
-        for claim in list(reversed(owner.claims)):
-            claim.cancel()
+        owner.budget.set_starting(False)
+        with self._clear_up():
+            for claim in list(reversed(owner.claims)):
+                claim.cancel()
         owner.alive = False
         owner.breach = None
 
-    def begin_trial(self, owner: Owner) -> int:
+    def begin_trial(self, owner: Owner) -> list[str]:
+        """If it fails, the events that it caused are dropped, and the list that this returns gets its log lines."""
+        logged: list[str] = []
         self.trial.begin(owner.id)
-        return len(self.events.queue)
+        self.trial.join(undo=partial(self._drop_events, owner, len(self.events.queue), logged))
+        return logged
 
-    def abandon_trial(self, owner: Owner, queued_before: int) -> list[str]:
-        """Undo a failed start, and drop the events that it caused. Returns the lines that it logged."""
+    def abandon_trial(self, owner: Owner) -> None:
         self.retire(owner)
-        self.trial.end(succeeded=False)
+        with self._clear_up():
+            self.trial.end(succeeded=False)
+
+    @contextmanager
+    def _clear_up(self) -> Iterator[None]:
+        self.clearing_up += 1
+        try:
+            yield
+        finally:
+            self.clearing_up -= 1
+
+    def _drop_events(self, owner: Owner, queued_before: int, logged: list[str]) -> None:
         queue = self.events.queue
         caused = [queue.pop() for _ in range(len(queue) - queued_before)][::-1]
         queue.extend(entry for entry in caused if isinstance(entry[2], Event) and entry[2].lasting)
-        return [data.text for _, source, data, _ in caused if source == owner.id and isinstance(data, Log)]
+        logged += [data.text for _, source, data, _ in caused if source == owner.id and isinstance(data, Log)]

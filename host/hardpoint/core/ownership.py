@@ -1,9 +1,12 @@
 """Everything has an owner, and goes when its owner goes."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
+from hardpoint.core.budget import Budget
+from hardpoint.core.error_book import ErrorBook
 from hardpoint.core.errors import HardpointError, LimitExceeded
 from hardpoint.core.limits import Limits
 
@@ -51,9 +54,8 @@ class Owner:
     """One version of a mod, or a plugin, or the host itself. Only mods have `limits`."""
 
     __slots__ = (
-        "_events_frame", "_events_sent", "_on_breach", "alive", "allowance", "breach", "callback_givers",
-        "calls_in", "claims",
-        "closing", "counts", "errors", "files", "frame", "id", "limits", "rank", "seconds", "spent", "starting",
+        "_on_breach", "alive", "breach", "budget", "built_in", "callback_givers", "claims", "closing", "counts",
+        "errors", "id", "limits", "rank",
     )  # fmt: skip
 
     def __init__(
@@ -61,6 +63,8 @@ class Owner:
     ) -> None:
         self.id = id
         self.limits = limits
+        self.built_in = False
+        """Whether it is a plugin that comes with Hardpoint."""
         self.rank = 0
         """Its place in the load order."""
         self.alive = True
@@ -69,35 +73,9 @@ class Owner:
         self.counts: Counter[str] = Counter()
         self.breach: LimitExceeded | None = None
         self._on_breach = on_breach
-        self.files: dict[str, str] = {}
-        """Its Python source, by the file name that tracebacks give."""
-        self.errors: Counter[object] = Counter()
         self.callback_givers: set[str] = set()
-
-        self.starting = False
-        self.allowance = limits.frame_ms / 1000 if limits else 0.0
-        self.seconds = 0.0
-        """All the time that it has used."""
-        self.calls_in = 0
-        self.frame, self.spent = -1, 0.0
-        self._events_frame, self._events_sent = -1, 0
-
-    def set_starting(self, starting: bool) -> None:
-        self.starting, self.frame = starting, -1
-        if self.limits:
-            self.allowance = self.limits.start_seconds if starting else self.limits.frame_ms / 1000
-
-    def spend(self, frame: int, seconds: float) -> float:
-        """The total for this frame. It starts afresh on first use, so that idle mods cost nothing."""
-        self.spent = self.spent + seconds if frame == self.frame else seconds
-        self.frame = frame
-        return self.spent
-
-    def count_event(self, frame: int) -> None:
-        self._events_sent = self._events_sent + 1 if frame == self._events_frame else 1
-        self._events_frame = frame
-        if self.limits and self._events_sent > self.limits.events_per_frame:
-            self.exceed(f"{self.limits.events_per_frame:,} events per frame", "events_per_frame")
+        self.budget = Budget(limits)
+        self.errors = ErrorBook()
 
     def claim(self, kind: str, undo: Callable[[], object], inherited: bool = False) -> Claim:
         """Take possession of one of a `kind`. An inherited one passes to the mod's next version."""
@@ -129,13 +107,26 @@ class Owner:
             self.alive = False
             self.breach = LimitExceeded(
                 f"{self.id} passed its limit of {limit}. Mend it and save it, "
-                f"or raise host.mod_limits.{self.id}.{setting}."
+                f"or raise host.mod_limits.{self.id}.{setting}.",
+                limit,
             )
             if self._on_breach:
                 self._on_breach(self)
         raise self.breach
 
+    @contextmanager
+    def spared(self) -> Iterator[None]:
+        """A limit that is passed within this unwinds the running code, and the mod then lives on."""
+        on_breach, self._on_breach = self._on_breach, None
+        try:
+            yield
+        finally:
+            self._on_breach = on_breach
+            if self.breach:
+                self.alive, self.breach = True, None
+
     def exceed_time(self) -> NoReturn:
-        if self.starting:
-            self.exceed(f"{self.allowance:g} s of time to start", "start_seconds")
-        self.exceed(f"{self.allowance * 1000:g} ms of time per frame", "frame_ms")
+        allowance = self.budget.allowance
+        if self.budget.starting:
+            self.exceed(f"{allowance:g} s of time to start", "start_seconds")
+        self.exceed(f"{allowance * 1000:g} ms of time per frame", "frame_ms")

@@ -77,9 +77,11 @@ class ModFailed(Event, frozen=True):
     file: str | None = None
     line: int | None = None
     traceback: str = ""
+    handling: str | None = None
+    """The event, timer, system, thread or callback, such as a menu entry's, that was running."""
 
     def describe(self) -> str:
-        return self.message
+        return f"{self.message}\nWhile handling {self.handling}." if self.handling else self.message
 
 
 HOST_EVENTS: tuple[type[Event], ...] = (Log, ModStarted, ModReloaded, ModStopped, ModFailed)

@@ -1,18 +1,24 @@
 """Runs mods' code: one mod at a time, isolated, and on that mod's time."""
 
-from collections.abc import Callable, Iterable, Sequence
+import sys
+import time
+from collections.abc import Callable, Container, Iterable, Sequence
+from functools import partial
 from threading import get_ident
 from time import perf_counter, thread_time
+from traceback import walk_stack
 from typing import Any
 
-from hardpoint.core.errors import HardpointError, LimitExceeded, ScriptError
-from hardpoint.core.faults import failure, locate, place_of
+from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
+from hardpoint.core.faults import failure, is_ctrl_c, locate, place_of
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
+from hardpoint.core.turns import Turns
 
-MAX_DISTINCT_ERRORS = 100
 FREE_SECONDS = 0.0005
 """The start of a frame is not counted against any limit, which spares most frames the bookkeeping."""
+CPU_STEP = 1 / 64 if sys.platform == "win32" else 0.0
+"""Windows counts a thread's processor time in steps of this many seconds."""
 NO_ARGUMENT: Any = object()
 
 
@@ -40,6 +46,10 @@ class Task:
         """What a profile calls it, if it has a name of its own."""
         return None
 
+    def handling(self) -> str | None:
+        """What a failure in it is said to have been handling."""
+        return None
+
 
 class Runner:
     def __init__(self, host: Owner, report: Callable[[ModFailed], None]) -> None:
@@ -48,13 +58,18 @@ class Runner:
         self.caller: Owner | None = None
         """Inside a service call, who made it."""
         self.frame = 0
-        self.thread = get_ident()
+        self.turns = Turns()
+        self.thread, self.cpu_clock = get_ident(), _cpu_clock()
         self.called_at = 0.0
         """When the running mod was called, moved on by any time that is not held against it."""
         self._payer: Owner | None = None
         """The outermost mod, while it has called into other code."""
         self._report = report
-        self._counted_from = self._cpu_read_at = self._cpu = 0.0
+        self._counted_from = self._cpu_read_at = self._cpu = self._spare_cpu = 0.0
+
+    @property
+    def payer(self) -> Owner | None:
+        return self._payer
 
     @property
     def nested(self) -> bool:
@@ -64,16 +79,18 @@ class Runner:
     def new_frame(self) -> None:
         """Give every mod its whole allowance again."""
         self.frame += 1
-        self.thread = get_ident()
         now = perf_counter()
         self._counted_from = now + FREE_SECONDS
+        if self.thread != get_ident():
+            self.thread, self.cpu_clock, self._cpu_read_at = get_ident(), _cpu_clock(), 0.0
         if now > self._cpu_read_at + FREE_SECONDS:
-            self._cpu_read_at, self._cpu = now, thread_time()
+            self._read_cpu(now)
 
     def run_each(self, tasks: Iterable[Task], argument: Any = NO_ARGUMENT) -> None:
         """Call every task, whatever each one raises. This is the host's hottest loop."""
-        clock, counted_from, given = perf_counter, self._counted_from, argument is not NO_ARGUMENT
-        now = clock()
+        now, counted_from = perf_counter(), self._counted_from
+        if now > counted_from:
+            self._read_cpu(now)
         try:
             for task in tasks:
                 self.current = owner = task.owner
@@ -81,12 +98,18 @@ class Runner:
                     self.called_at = now
                     function = task.function
                     try:
-                        function(argument) if given else function()
+                        if argument is NO_ARGUMENT:
+                            function()
+                        else:
+                            function(argument)
                     except BaseException as error:
-                        self.fail(owner, error, function)
-                    owner.seconds -= now - (now := clock())
-                    if now > counted_from and owner.limits:
-                        self._charge(owner, function, now)
+                        self.fail(owner, error, function, task.handling())
+                    if self.turns.lenders:
+                        self.turns.reclaim()
+                    began, now = now, perf_counter()
+                    owner.budget.seconds += now - began
+                    if now > counted_from:
+                        self._charge(task, function, now)
         finally:
             self.current = self.host
 
@@ -107,6 +130,41 @@ class Runner:
         finally:
             self.current, self.caller, self._payer = outer, outer_caller, payer
 
+    def call_in_turn(self, owner: Owner, function: Callable[[], Any], harmless: bool = False) -> Any:
+        """Call as `owner` from any thread. The events that it causes wait for the frame's own thread.
+
+        A `harmless` call does not wait for another mod's handler, which may itself be waiting for the caller's lock.
+        """
+        turns, me = self.turns, get_ident()
+        turns.reclaim()
+        if turns.holder == me:
+            return function()
+        own_files = {frame.f_code.co_filename for frame, _ in walk_stack(sys._getframe())}
+        turns.take(partial(self._lending_files, owner, own_files, harmless))
+        who = self.current, self.caller, self._payer, self.thread, self.cpu_clock
+        when = self.called_at, self._cpu_read_at, self._cpu
+        try:
+            # As its own payer, it has a whole allowance for this call, and the frame's is untouched.
+            self.current, self.caller, self._payer, self.thread, self.cpu_clock = owner, None, owner, me, _cpu_clock()
+            self.called_at = self._cpu_read_at = perf_counter()
+            self._cpu = thread_time()
+            return function()
+        finally:
+            self.current, self.caller, self._payer, self.thread, self.cpu_clock = who
+            self.called_at, self._cpu_read_at, self._cpu = when
+            turns.give_back()
+
+    def isolated(self, owner: Owner, function: Callable[..., object]) -> Callable[..., None]:
+        """A plugin's `function`, made safe to call in the middle of the host's own work: its errors are reported."""
+
+        def call(*args: object) -> None:
+            try:
+                function(*args)
+            except BaseException as error:
+                self.fail(owner, error, function)
+
+        return call
+
     def check(self) -> None:
         """Raise if the running mod has been stopped or is out of time."""
         owner = self.current
@@ -114,36 +172,67 @@ class Runner:
             owner.check_alive()
         if owner.limits is None:
             return
-        earlier = owner.spent if owner.frame == self.frame and not self._payer else 0.0
-        over = earlier + perf_counter() - self.called_at - owner.allowance
+        earlier = owner.budget.spent if owner.budget.frame == self.frame and not self._payer else 0.0
+        over = earlier + perf_counter() - self.called_at - owner.budget.allowance
         if over > 0:
             # A busy or suspended machine is not the mod's fault, so the processor time must bear it out.
-            unproven = owner.allowance - (thread_time() - self._cpu)
+            unproven = owner.budget.allowance - earlier - (thread_time() - self._cpu)
             if unproven <= 0:
                 owner.exceed_time()
             self.called_at += over + unproven
 
-    def fail(self, owner: Owner, error: BaseException, function: Callable[..., object]) -> None:
-        """Report what a callback raised: once for each line, after which repeats are only counted."""
-        if isinstance(error, KeyboardInterrupt):
+    def fail(
+        self, owner: Owner, error: BaseException, function: Callable[..., object], handling: str | None = None
+    ) -> None:
+        """Report what a callback raised, unless it is a Ctrl-C or a limit."""
+        self.turns.reclaim()
+        if is_ctrl_c(error, owner):
             raise error
         if isinstance(error, LimitExceeded):
-            _locate_breach(owner, error, function)
+            _locate_breach(owner, error, function, handling)
             return
         fault = locate(error, owner)
-        if fault.place is None:
-            fault = ScriptError(fault.problem, place_of(function), fault.traceback)
-        key = fault.place if len(owner.errors) < MAX_DISTINCT_ERRORS or fault.place in owner.errors else None
-        owner.errors[key] += 1
-        if owner.errors[key] == 1:
+        self.report_once(owner, fault, fault.place or place_of(function), handling)
+
+    def report_once(self, owner: Owner, fault: ScriptError, place: Place | None, handling: str | None) -> None:
+        """Once for each line, after which repeats are only counted."""
+        if owner.errors.count(place) == 1:
+            fault = ScriptError(fault.problem, place, fault.traceback)
+            fault.handling = handling
             self._report(failure(owner.id, "callback", fault))
+
+    def _lending_files(self, owner: Owner, own_files: set[str], harmless: bool) -> Container[str]:
+        """The running mod's files, if the waiting thread is that mod's."""
+        current = self.current
+        lends = harmless or current is owner or not own_files.isdisjoint(current.errors.files)
+        return current.errors.files if lends else ()
+
+    def _read_cpu(self, now: float) -> float:
+        """The most processor time that this thread can have had since the last reading."""
+        if (passed := now - self._cpu_read_at) < FREE_SECONDS:  # too little to be worth a system call
+            return passed
+        before, self._cpu_read_at, self._cpu = self._cpu, now, thread_time()
+        return self._cpu - before
+
+    def _used(self, now: float) -> float:
+        """The running call's time. What it leaves of a step goes to the next calls, or short ones would seem free."""
+        cpu = self._read_cpu(now) + self._spare_cpu
+        used = min(now - self.called_at, cpu)
+        self._spare_cpu = min(cpu - used, CPU_STEP)
+        return used
 
     def _timed(self, owner: Owner, function: Callable[..., Any], args: Sequence[Any]) -> Any:
         outer_called_at = self.called_at
-        owner.calls_in += 1
+        owner.budget.calls_in += 1
         self.called_at = began = perf_counter()
+        if not self._payer and began > self._counted_from:
+            self._read_cpu(began)
         try:
-            result = function(*args)
+            try:
+                result = function(*args)
+            finally:
+                if self.turns.lenders:
+                    self.turns.reclaim()
             self.check()
             return result
         except LimitExceeded as error:
@@ -152,20 +241,28 @@ class Runner:
         finally:
             now = perf_counter()
             if not self._payer:
-                owner.seconds += now - began
-                owner.spend(self.frame, now - self.called_at)
+                owner.budget.seconds += now - began
+                owner.budget.spend(self.frame, self._used(now))
             self.called_at = outer_called_at if owner.alive else outer_called_at + now - began
 
-    def _charge(self, owner: Owner, function: Callable[..., object], now: float) -> None:
-        if owner.spend(self.frame, now - self.called_at) > owner.allowance:
-            self.called_at = now
+    def _charge(self, task: Task, function: Callable[..., object], now: float) -> None:
+        owner, used = task.owner, self._used(now)
+        if owner.limits and owner.budget.spend(self.frame, used) > owner.budget.allowance:
             try:
-                self.check()
+                owner.check_alive()
+                owner.exceed_time()
             except (LimitExceeded, HardpointError) as error:
-                _locate_breach(owner, error, function)
-            owner.spent -= self.called_at - now
+                _locate_breach(owner, error, function, task.handling())
 
 
-def _locate_breach(owner: Owner, error: BaseException, function: Callable[..., object]) -> None:
-    if owner.breach and owner.breach.place is None:
-        owner.breach.place = locate(error, owner).place or place_of(function)
+def _cpu_clock() -> int | None:
+    """By which another thread can read this one's processor time."""
+    return time.pthread_getcpuclockid(get_ident()) if hasattr(time, "pthread_getcpuclockid") else None
+
+
+def _locate_breach(
+    owner: Owner, error: BaseException, function: Callable[..., object], handling: str | None = None
+) -> None:
+    if breach := owner.breach:
+        breach.place = breach.place or locate(error, owner).place or place_of(function)
+        breach.handling = breach.handling or handling

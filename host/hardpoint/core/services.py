@@ -1,19 +1,31 @@
 """Services: named sets of functions that any mod can call, in either language."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from hardpoint.core.callbacks import Callback
-from hardpoint.core.errors import HardpointError, LimitExceeded, ScriptError, suggest
-from hardpoint.core.faults import locate, place_of
+from hardpoint.core.errors import HardpointError, LimitExceeded, ScriptError, shorten, suggest
+from hardpoint.core.faults import is_ctrl_c, locate, place_of
 from hardpoint.core.holdings import Holdings
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.runner import Runner
-from hardpoint.core.signatures import Signature
 from hardpoint.core.trial import Trial
-from hardpoint.core.values import describe
+from hardpoint.core.values.plain import describe
+from hardpoint.core.values.shapes import unchecked_warning
+from hardpoint.core.values.signatures import Signature
+
+_FALLBACK = "_built_in."
+"""A built-in service whose name is not reserved has this prefix, and the plain name too until that is taken."""
+
+
+class Awaited(NamedTuple):
+    """What a start asked for and did not get. If it failed, it is tried again when one of these is provided."""
+
+    absent: set[str]
+    fallbacks: set[str]
+    """Names that a built-in answered to, where the mod may have meant another mod's service."""
 
 
 class _Function(NamedTuple):
@@ -23,34 +35,68 @@ class _Function(NamedTuple):
 
 
 class Services:
-    def __init__(self, runner: Runner, trial: Trial) -> None:
-        self.missed: str | None = None
-        """The service last asked for in vain, so that a start that failed for it can be tried again."""
+    def __init__(self, runner: Runner, trial: Trial, warn: Callable[[Owner, str], None]) -> None:
+        self.awaited = Awaited(set(), set())
+        self.reserved: Collection[str] = ()
+        self.unreserved: set[str] = set()
+        """Built-in names that a mod or another plugin may take."""
         self.grew = False
         self._runner = runner
+        self._trial = trial
+        self._warn = warn
         self._provided: Holdings[str, dict[str, _Function]] = Holdings(
             trial, lambda: runner.current, "services", self._changed
         )
         self._functions: dict[str, dict[str, _Function]] = {}
         self._last_provider: dict[str, str] = {}
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._functions
+    def offers_any(self, awaited: Awaited) -> bool:
+        return bool(awaited.absent & self._functions.keys() or awaited.fallbacks & self._provided.keys())
 
     def provide(self, owner: Owner, name: str, functions: object) -> None:
         """`functions` is a map of functions, or an object whose public methods are the service."""
-        if name in self._provided and (holder := self._provided.holder(name)) != owner.id:
+        key = name
+        if owner.built_in and name not in self.reserved and not name.startswith("_"):
+            self.unreserved.add(name)
+            key = _FALLBACK + name
+        if key in self._provided and (holder := self._provided.holder(key)) != owner.id:
             raise HardpointError(f"the service '{name}' is already provided by {holder}; choose another name.")
         service = {
-            key: _Function(owner, function, Signature(f"{name}.{key}", function, owner.limits is None))
-            for key, function in _functions_of(name, functions).items()
+            member: _Function(owner, function, Signature(f"{name}.{member}", function, owner.limits is None))
+            for member, function in _functions_of(name, functions).items()
         }
-        self._provided.put(name, service, owner)
+        self._provided.put(key, service, owner)
+        for _, function, signature in service.values():
+            for argument, types in signature.unchecked.items():
+                where = f"{place}: " if (place := place_of(function)) else ""
+                self._warn(owner, unchecked_warning(f"{where}{signature.label}: {argument}", types))
+
+    def find(self, user: Owner, name: str, optional: bool = False) -> str | None:
+        """The name by which `user` is to call a service. Built-ins always mean each other's."""
+        if name in self.unreserved:
+            if user.built_in:
+                name = _FALLBACK + name
+            elif name not in self._provided:
+                self.awaited.fallbacks.add(name)
+        if optional and name not in self._functions:
+            return None
+        self.require(name)
+        if user.limits and name.startswith("_") and (plugin := self._provided._owner(name)).limits is None:
+            raise HardpointError(f"the service '{name}' is private to the plugin {plugin.id}, and mods cannot use it.")
+        return name
+
+    def find_for_api(self, plugin: Owner, mod: Owner, name: str, optional: bool) -> str | None:
+        """For a plugin's trusted code inside a mod. It has that plugin's private services, and no other's."""
+        foreign = name.startswith("_") and name in self._provided and self._provided._owner(name) is not plugin
+        return self.find(mod if foreign else plugin, name, optional)
 
     def require(self, name: str) -> None:
         if name in self._functions:
             return
-        self.missed = name
+        if self._trial.open:
+            self.awaited.absent.add(name)
+        if name.startswith(_FALLBACK):
+            raise HardpointError(f"the built-in service '{name.removeprefix(_FALLBACK)}' is off.")
         if name in self._last_provider:
             raise HardpointError(
                 f"the service '{name}' is gone: {self._last_provider[name]}, which provided it, has stopped "
@@ -61,7 +107,7 @@ class Services:
 
     def call(self, caller: Owner, service: str, name: str, args: Sequence[Any]) -> Any:
         try:
-            owner, function, signature = self._functions[service][name]
+            function = self._functions[service][name]
         except KeyError:
             self.require(service)
             raise HardpointError(
@@ -69,12 +115,10 @@ class Services:
             ) from None
         if not caller.alive:
             caller.check_alive()
-        if signature.takes_callbacks:
-            return self._call_with_callbacks(caller, self._functions[service][name], args)
-        args = signature.arguments(args, None, trusted=not caller.limits and caller is not self._runner.host)
-        if signature.shares_result:
-            return self._runner.call(owner, function, args, caller)
-        return self._invoke(caller, self._functions[service][name], args)
+        if function.signature.takes_callbacks:
+            return self._call_with_callbacks(caller, function, args)
+        trusted = not caller.limits and caller is not self._runner.host
+        return self._invoke(caller, function, function.signature.arguments(args, None, trusted))
 
     def _call_with_callbacks(self, caller: Owner, function: _Function, args: Sequence[Any]) -> Any:
         given: list[Callback] = []
@@ -83,7 +127,7 @@ class Services:
             function.owner.callback_givers.add(caller.id)
             if isinstance(value, Callback):  # passed on; it stays its writer's
                 return value
-            given.append(Callback(self._runner, caller, value))
+            given.append(Callback(self._runner, caller, value, _given_to(function, args)))
             return given[-1]
 
         result = self._invoke(caller, function, function.signature.arguments(args, wrap, trusted=False))
@@ -97,12 +141,12 @@ class Services:
         try:
             owner.check_alive()
             return signature.result(self._runner.call(owner, call, args, caller))
-        except KeyboardInterrupt:
-            raise
         except LimitExceeded:
             caller.check_alive()
             raise HardpointError(f"{signature.label} failed: {owner.id} was stopped at a limit.") from None
         except BaseException as error:
+            if is_ctrl_c(error, owner):
+                raise
             fault = locate(error, owner)
             fault = fault if fault.place else ScriptError(fault.problem, place_of(call))
             raise HardpointError(f"{signature.label} failed in {owner.id}: {fault}") from None
@@ -114,6 +158,21 @@ class Services:
             self._functions[name] = new
             self._last_provider[name] = self._provided.holder(name)
             self.grew = True
+        plain = name.removeprefix(_FALLBACK)
+        if plain in self.unreserved and plain not in self._provided:
+            if _FALLBACK + plain in self._provided:
+                self._functions[plain] = self._provided[_FALLBACK + plain]
+            else:
+                self._functions.pop(plain, None)
+
+
+def _given_to(function: _Function, args: Sequence[Any]) -> str:
+    """Names a callback by the call that took it: `ui.menu('Tools/Smoke')`."""
+    first = args[0] if args else None
+    if isinstance(first, list | tuple) and all(isinstance(part, str) for part in first):
+        first = "/".join(first)
+    name = repr(shorten(first, 200)) if isinstance(first, str) else "..."
+    return f"{function.signature.label}({name})"
 
 
 def _revoke(callbacks: list[Callback]) -> None:

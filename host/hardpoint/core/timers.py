@@ -26,6 +26,9 @@ class _Timer(Task):
     def label(self) -> str:
         return f"every {self.period:g} s" if self.repeats else "after"
 
+    def handling(self) -> str:
+        return f"the timer {'every' if self.repeats else 'after'} {self.period:g} s"
+
 
 class Timers:
     def __init__(self, clock: Clock, runner: Runner) -> None:
@@ -45,7 +48,8 @@ class Timers:
         return Handle(timer.claim.cancel)
 
     def run_due(self) -> None:
-        if self._heap and self._heap[0][0] <= self._horizon():
+        # Most ticks have nothing due, and are spared the rounding.
+        if self._heap and self._heap[0][0] < self._clock.now * 1e6 + 2:
             self._runner.run_each(self._due())
 
     def _horizon(self) -> int:

@@ -1,18 +1,17 @@
-"""A mod's start is a trial: what it causes waits, and what it replaces comes back if it fails."""
+"""A mod's start is a trial. Whatever must depend on its outcome joins it, with a step for each outcome."""
 
 from collections.abc import Callable
 
 from hardpoint.core.ownership import Owner
 
-Action = Callable[[], object]
+Step = Callable[[], object]
 
 
 class Trial:
     def __init__(self) -> None:
         self.open = False
         self._mod = ""
-        self._on_success: list[Action] = []
-        self._on_failure: list[Action] = []
+        self._joined: list[tuple[Step | None, Step | None]] = []
 
     def begin(self, mod: str) -> None:
         self.open, self._mod = True, mod
@@ -21,19 +20,15 @@ class Trial:
         """Whether changes to what `owner` holds are undone. Those inside another mod are not."""
         return self.open and (owner.id == self._mod or owner.limits is None)
 
-    def defer(self, action: Action) -> None:
-        """Run `action` when the trial succeeds; at once if there is none."""
+    def join(self, commit: Step | None = None, undo: Step | None = None) -> None:
+        """Commits run in order if the start works, and undos in reverse if not. Outside a trial, commit at once."""
         if self.open:
-            self._on_success.append(action)
-        else:
-            action()
-
-    def on_failure(self, action: Action) -> None:
-        if self.open:
-            self._on_failure.append(action)
+            self._joined.append((commit, undo))
+        elif commit:
+            commit()
 
     def end(self, succeeded: bool) -> None:
-        actions = self._on_success if succeeded else self._on_failure[::-1]
-        self.open, self._on_success, self._on_failure = False, [], []
-        for action in actions:
-            action()
+        joined, self.open, self._joined = self._joined, False, []
+        steps = [commit for commit, _ in joined] if succeeded else [undo for _, undo in reversed(joined)]
+        for step in filter(None, steps):
+            step()

@@ -43,6 +43,10 @@ class Override:
             value = {key: value}
         self.data: dict[str, Any] = value
 
+    def gives(self, id: str, key: str) -> bool:
+        table = self.data.get(id)
+        return isinstance(table, dict) and key in table
+
     def place(self, path: Sequence[Key]) -> Place:
         return Place(self._label)
 

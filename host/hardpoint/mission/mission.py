@@ -11,13 +11,14 @@ from msgspec import Meta, structs
 from hardpoint.core.errors import BadValue, MissionError, Place, nearest_name
 from hardpoint.core.limits import Limits
 from hardpoint.core.records import Record
-from hardpoint.core.shapes import convert
-from hardpoint.mission.layers import Layer, Layers, Override
+from hardpoint.core.values.shapes import convert
+from hardpoint.mission.layers import Layers, Override
 from hardpoint.mission.paths import from_setting, in_any_case, names_in
 from hardpoint.mission.text import read_bytes, shown
 from hardpoint.mission.toml_file import TomlFile
 
 T = TypeVar("T")
+DATA_FOLDER = ".hardpoint"
 MISSION_FILE = "mission.toml"
 
 
@@ -56,6 +57,7 @@ class Mission:
         self.files: tuple[Path, ...] = ()
         self._lone_mods: list[Path] = []
         self._find_files(path)
+        self._read: dict[Path, TomlFile] = {}
         self.layers = self._read_layers(overrides)
         self.overridden_ids = {override.path[0] for override in overrides}
 
@@ -69,9 +71,24 @@ class Mission:
         self.mod_roots = [*self._lone_mods, *default, *self._listed_roots, *self._given[1]]
 
     def reread(self) -> "Mission":
-        if self.files and not self.files[0].exists():
-            raise _missing(self.files[0])
-        return Mission(*self._given)
+        mission = self._again()
+        # A failed copy leaves an empty file. An admin may empty the overrides on purpose, but not to start mods.
+        starts_mods = not set(self.disabled) <= set(mission.disabled)
+        for path, file in mission._read.items():
+            emptied = file.is_blank and path in self._read and self._read[path].data
+            if emptied and (starts_mods or path == self.files[0]):
+                raise MissionError("is empty. To drop all its settings, leave a # comment in it.", Place(file.name))
+        return mission
+
+    @property
+    def overrides(self) -> Sequence[Override]:
+        return self._given[2]
+
+    def text_of(self, file: Path) -> str | None:
+        return self._read[file].text if file in self._read else None
+
+    def layer_of(self, file: Path) -> Layers:
+        return Layers([self._read[file]] if file in self._read else [])
 
     def settings(self, id: str, kind: type[T]) -> T:
         return self.layers.read(id, lambda table: convert(table, kind, id))
@@ -94,7 +111,7 @@ class Mission:
     def data_dir(self) -> Path:
         if self.host.data_dir:
             return self.folder / from_setting(self.host.data_dir)
-        return self.folder / ".hardpoint" / (self.source.stem if self.source else "")
+        return self.folder / DATA_FOLDER / (self.source.stem if self.source else "")
 
     def check_mod_roots(self) -> None:
         """At the start, a mods path that was named must exist. Later it may be missing for a while."""
@@ -106,6 +123,14 @@ class Mission:
             if not os.path.exists(root) and root != self.folder / "mods":  # noqa: PTH110 (Path's raises)
                 place = self.layers.place(["mission", "mods"]) if root in self._listed_roots else None
                 yield MissionError(str(_missing(root)), place or Place("--mods"))
+
+    def _again(self) -> "Mission":
+        if self.files and not self.files[0].exists():
+            raise _missing(self.files[0])
+        return Mission(*self._given)
+
+    def _content_of(self, file: Path) -> bytes | None:
+        return read_bytes(file) if file.exists() else None
 
     def _find_files(self, path: Path) -> None:
         if not path.exists():
@@ -119,9 +144,12 @@ class Mission:
         else:
             self.source = path
 
+    def is_overridden(self, id: str, key: str) -> bool:
+        return any(each.gives(id, key) for each in self._given[2])
+
     def _read_layers(self, overrides: Sequence[Override]) -> Layers:
-        files: list[Layer] = [TomlFile(file, read_bytes(file)) for file in self.files if file.exists()]
-        return Layers([*files, *overrides])
+        self._read = {file: TomlFile(file, data) for file in self.files if (data := self._content_of(file)) is not None}
+        return Layers([*self._read.values(), *overrides])
 
     def _read_limits(self, mod: str) -> Limits:
         def check(table: dict[str, Any]) -> Limits:

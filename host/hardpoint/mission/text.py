@@ -1,6 +1,5 @@
 """Reads text files as people save them."""
 
-import codecs
 import os
 import re
 from pathlib import Path
@@ -8,15 +7,11 @@ from pathlib import Path
 from hardpoint.core.errors import MissionError, Place
 
 MAX_FILE_BYTES = 16 * 2**20
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Python keeps a byte that is not UTF-8 as one of these code points.
-_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
-_DECLARED_ENCODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+# What editors save. Each further code page would be one more way to misread a short file.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_DECLARED = re.compile(rb"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+"""Python lets a file name its own code page, in a comment on its first two lines."""
+LINE_END = re.compile("\r\r\n|\r\n?|\n")
 _SLIPS = {
     "[\u201c\u201d\u2018\u2019\u201e]": 'curly quotes; use straight quotes (") instead',
     "[\u00a0\u200b\u202f\ufeff]": "an invisible or non-breaking space; type the spaces again",
@@ -46,28 +41,20 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def encoding_of(data: bytes) -> str:
+    import chardet  # here, so that a command that reads no file does not wait for it
+    from chardet.registry import lookup_encoding
+
+    allowed = [*_ENCODINGS, *filter(None, (lookup_encoding(name.decode()) for name in _DECLARED.findall(data[:400])))]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=allowed, compat_names=False)
+    # It names no encoding for what looks binary, such as a script that begins with "BM".
+    return found["encoding"] or "utf-8"
+
+
 def read_text(data: bytes) -> str:
     """The text, with no byte-order mark and with every line ending a single newline."""
-    text = _characters(data).lstrip("\ufeff").removesuffix("\x1a")
-    return re.sub("\r\r\n|\r\n?", "\n", text) if "\r" in text else text
-
-
-def _characters(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if len(data) >= 4 and data[:4].count(0) == 2 and (data[0] == data[2] == 0 or data[1] == data[3] == 0):
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    if declared := _DECLARED_ENCODING.match(data[:400]):
-        try:
-            return data.decode(declared[1].decode()).encode().decode()
-        except (LookupError, ValueError):
-            pass
-    return data.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
+    text = data.decode(encoding_of(data), "replace").lstrip("\ufeff").removesuffix("\x1a")
+    return LINE_END.sub("\n", text) if "\r" in text else text
 
 
 def typing_hint(text: str, line: int | None) -> str:

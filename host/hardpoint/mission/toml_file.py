@@ -22,11 +22,12 @@ ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
 class TomlFile:
     def __init__(self, path: Path, content: bytes) -> None:
         self.name = shown(path)
-        self._text = read_text(content)
+        self.text = read_text(content)
+        self.is_blank = not self.text.strip()
         try:
-            self.data: dict[str, Any] = _parse(self._text)
+            self.data: dict[str, Any] = _parse(self.text)
         except tomli.TOMLDecodeError as error:
-            hint = typing_hint(self._text, error.lineno) or _USUAL_FORM
+            hint = typing_hint(self.text, error.lineno) or _USUAL_FORM
             raise MissionError(f"{error.msg} at column {error.colno}.{hint}", Place(self.name, error.lineno)) from None
         except (RecursionError, ValueError):
             raise MissionError(
@@ -38,7 +39,7 @@ class TomlFile:
         best_line, best_length = None, 0
         table: list[Key] = []
         counts: dict[tuple[Key, ...], int] = {}
-        for number, line in enumerate(self._text.split("\n"), 1):
+        for number, line in enumerate(self.text.split("\n"), 1):
             if header := HEADER.match(line):
                 table = keys = _table_path(header[2], header[1] == "[[", counts)
             elif assignment := ASSIGNMENT.match(line):

@@ -29,8 +29,9 @@ def read_archive(
                 if escape := _escape(entry):
                     name = shorten(entry.orig_filename)
                     raise _refusal(path, f"is refused: its entry '{name}' {escape}, so it could lead out of the mod.")
-                parts = PurePosixPath(entry.filename).parts
-                if parts and not entry.is_dir() and wanted(parts):
+                name = entry.filename.replace("\\", "/")  # PowerShell writes backslashes
+                parts = PurePosixPath(name).parts
+                if parts and not name.endswith("/") and wanted(parts):
                     entries[parts] = entry
             check_size(path, [entry.file_size for entry in entries.values()])
             in_one_folder = len({parts[0] for parts in entries}) == 1 and all(len(parts) > 1 for parts in entries)
@@ -43,15 +44,13 @@ def read_archive(
 
 
 def _escape(entry: zipfile.ZipInfo) -> str | None:
-    name = entry.orig_filename  # on Windows, `filename` has had its backslashes replaced
-    if "\\" in name:
-        return "has a backslash in place of /"
+    name = entry.orig_filename.replace("\\", "/")
     if name.startswith("/"):
         return "is an absolute path"
     if re.search(r"(^|/)[A-Za-z]:", name):
         return "has a drive letter"
     if ".." in name.split("/"):
-        return "has .. in its path"
+        return "has .. in its path" + (" (a backslash counts as /)" if "\\" in entry.orig_filename else "")
     return "is a symbolic link" if stat.S_ISLNK(entry.external_attr >> 16) else None
 
 

@@ -1,6 +1,7 @@
 """Starts, reloads and stops one mod at a time, and says what happened."""
 
 import copy
+from collections.abc import Collection
 from time import perf_counter
 
 from hardpoint.core.errors import BadValue, MissionError, Place
@@ -8,29 +9,32 @@ from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Event, ModFailed, ModReloaded, ModStarted, ModStopped, Phase
 from hardpoint.handle import Memory
-from hardpoint.hookspecs import Hooks
+from hardpoint.limits.monitor import Monitor
 from hardpoint.mods.draft import Draft
-from hardpoint.mods.monitor import Monitor
-from hardpoint.mods.persistence import Persistence
 from hardpoint.mods.slot import Slot
 from hardpoint.mods.version import StartFailed, Version
+from hardpoint.runtimes.languages import Languages
+from hardpoint.runtimes.python.state_changes import state_changes
+from hardpoint.storage.persistence import Persistence
 
 
 class Lifecycle:
-    def __init__(self, kernel: Kernel, hooks: Hooks, persistence: Persistence, monitor: Monitor) -> None:
+    def __init__(self, kernel: Kernel, languages: Languages, persistence: Persistence, monitor: Monitor) -> None:
         self._persistence = persistence
         self._monitor = monitor
         self._kernel = kernel
-        self._hooks = hooks
+        self._languages = languages
 
     def start(self, slot: Slot, draft: Draft, rank: int) -> bool:
         """Start `draft`, in place of the running version if there is one."""
         began, old = perf_counter(), slot.running
-        slot.draft = slot.missing_service = slot.unreported = None
+        slot.draft = slot.awaited = slot.unreported = None
         try:
             if draft.language == "python":
                 self._monitor.start()
-            new = Version(self._kernel, self._hooks, draft, self._stored(slot, draft) or self._memory_for_next(slot))
+            memory = self._stored(slot, draft) or self._memory_for_next(slot)
+            before = self._persistence.snapshot(memory) if draft.manifest.persist else None
+            new = Version(self._kernel, self._languages, draft, memory)
             new.owner.rank = rank
             announced = len(self._kernel.events.queue)
             slot.memory = new.start(old)
@@ -42,20 +46,28 @@ class Lifecycle:
             return False
         slot.running, slot.status, slot.may_drop_state, slot.last_notice = new, "running", False, ""
         self._kernel.last_failure.pop(slot.id, None)
+        if slot.is_newest(draft):
+            slot.refused = None
         if draft.manifest.persist:
             slot.has_persisted = True
-            self._persistence.save(slot.id, slot.memory)
-        news: Event = ModStarted(slot.id)
+            self._persistence.save(slot.id, slot.memory, before)
+            if before and before.version > memory.expected:
+                self._warn_of_newer_state(new, before.version, memory.expected)
+        event: Event = ModStarted(slot.id)
         if old:
             self._note_end(slot, old)
-            news = ModReloaded(slot.id, round((perf_counter() - began) * 1000, 1))
+            taken = round((perf_counter() - began) * 1000, 1)
+            event = ModReloaded(slot.id, self._kernel.door.ask("host.reload_time", float, lambda: taken, 0.0))
         # Ahead of what the start caused, so that a reader sees the mod arrive before it speaks.
-        self._kernel.events.announce("host", news, announced)
+        self._kernel.events.announce("host", event, announced)
         return True
+
+    def name_state_left_behind(self, installed: Collection[str]) -> None:
+        self._persistence.name_left_behind(installed)
 
     def compiles(self, draft: Draft) -> bool:
         try:
-            Version(self._kernel, self._hooks, draft, Memory.new(0, "")).runtime.close()
+            Version(self._kernel, self._languages, draft, Memory.new(0, "")).runtime.close()
         except MissionError:
             return False
         return True
@@ -68,30 +80,44 @@ class Lifecycle:
         if version.draft.manifest.persist:
             self._persistence.save(slot.id, slot.memory)
         version.end()
+        if (last := self._kernel.last_failure.get(slot.id)) and last.phase == "reload":
+            del self._kernel.last_failure[slot.id]  # it says that the old version is still running
         self._note_end(slot, version)
         self._kernel.events.announce("host", ModStopped(slot.id, reason))
 
     def fail(self, slot: Slot, error: MissionError) -> None:
-        self._kernel.report(self.failure(slot, error))
+        self._kernel.report(self.refuse(slot, error))
         if not slot.running:
             slot.status = "failed"
 
-    def failure(self, slot: Slot, error: MissionError, phase: Phase | None = None, more: str = "") -> ModFailed:
+    def refuse(self, slot: Slot, error: MissionError, phase: Phase | None = None, more: str = "") -> ModFailed:
+        """Note that a version cannot start, and give the failure to report."""
+        if slot.running:
+            slot.refused = failure(slot.id, phase or "reload", error)
         outcome = f"The old version of {slot.id} is still running." if slot.running else f"{slot.id} is not running."
         return failure(slot.id, phase or ("reload" if slot.running else "load"), error, outcome + more)
 
     def _start_failed(self, slot: Slot, draft: Draft, failed: StartFailed) -> None:
-        more = " It will be tried again when that service appears." if failed.missing_service else ""
+        absent = " or ".join(f"'{name}'" for name in sorted(failed.awaited.absent)) if failed.awaited else ""
+        more = f" It will be tried again when the service {absent} appears." if absent else ""
         if failed.logged:
             more += f"\nIts last log line before the error: {failed.logged[-1]}"
-        report = self.failure(slot, failed.error, failed.phase, more)
-        if failed.missing_service:
+        report = self.refuse(slot, failed.error, failed.phase, more)
+        if failed.awaited:
             # Held back, because a mod later in the load order may yet provide the service.
-            slot.draft, slot.missing_service, slot.unreported = draft, failed.missing_service, report
+            slot.draft, slot.awaited, slot.unreported = draft, failed.awaited, report
         else:
             self._kernel.report(report)
         if not slot.running:
-            slot.status = "waiting" if failed.missing_service else "failed"
+            slot.status = "waiting" if absent else "failed"
+
+    def _warn_of_newer_state(self, version: Version, found: int, expected: int) -> None:
+        knows = f"migrates only to {expected}" if expected else "has no migration"
+        self._kernel.warn(
+            version.owner,
+            f"its saved state is at version {found}, and this code {knows}. It runs on the newer state. To go back to "
+            f"the state from before the migration, stop the host and run `hardpoint state restore {version.owner.id}`.",
+        )
 
     def _stored(self, slot: Slot, draft: Draft) -> Memory | None:
         """What an earlier run saved. It wins over what the mod made while `persist` was off."""
@@ -109,7 +135,7 @@ class Lifecycle:
         if slot.may_drop_state:
             return self._salvage(slot, slot.running)
         try:
-            return slot.running.memory()
+            memory = slot.running.memory()
         except BadValue as error:
             slot.may_drop_state = True
             draft = slot.running.draft
@@ -117,6 +143,13 @@ class Lifecycle:
                 f"the running version's {error}. Save again to reload without it.",
                 Place(draft.shown[draft.main]),
             ) from None
+        self._warn_of_changes(slot.running)
+        return memory
+
+    def _warn_of_changes(self, version: Version) -> None:
+        if version.draft.language == "python":
+            for change in state_changes(version.runtime.state()):
+                self._kernel.warn(version.owner, change)
 
     def _salvage(self, slot: Slot, version: Version) -> Memory:
         dropped: list[BadValue] = []
@@ -128,11 +161,13 @@ class Lifecycle:
             return self._persistence.recall(slot.id, memory) if version.draft.manifest.persist else memory
         for each in dropped[:5]:
             self._kernel.warn(version.owner, f"{each}. It was left out.")
+        if not dropped and version.draft.manifest.persist:
+            self._warn_of_changes(version)
         return memory
 
     def _note_end(self, slot: Slot, version: Version) -> None:
         slot.callback_givers |= version.owner.callback_givers - {slot.id}
-        for place, count in version.owner.errors.items():
+        for place, count in version.owner.errors.counts.items():
             if count > 1:
                 where = f"the error at {place}" if place else "other errors"
                 self._kernel.warn(version.owner, f"{where} happened {count:,} times.")

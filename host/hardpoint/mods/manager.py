@@ -8,23 +8,28 @@ from hardpoint.core.errors import MissionError, Place, suggest
 from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Owner
+from hardpoint.core.records import ModFailed
 from hardpoint.handle import Memory
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import shown
-from hardpoint.mods.catalogue import Catalogue, Listing
 from hardpoint.mods.dependencies import load_order, wanted
 from hardpoint.mods.draft import Draft, prepare
 from hardpoint.mods.files import MANIFEST
 from hardpoint.mods.lifecycle import Lifecycle
-from hardpoint.mods.manifest import reserved_ids, satisfies
+from hardpoint.mods.listings import Listing, Listings
+from hardpoint.mods.manifest import place_in_manifest, reserved_ids, satisfies
 from hardpoint.mods.slot import ModInfo, Slot, Status
 from hardpoint.mods.version import Version
+
+STOPPED_AT_LIMIT = "host.limit of "
 
 
 class ModManager:
     def __init__(self, kernel: Kernel, lifecycle: Lifecycle) -> None:
-        self.catalogue = Catalogue()
+        self.listings = Listings()
         self.plugin_versions: Mapping[str, str] = {}
+        self.plugins_mods: Mapping[Path, Mapping[str, float]] = {}
+        """Mods that plugins bring, with the limits that fit each."""
         self.enabled: dict[str, bool] = {}
         """The admin's choices, which override the mission's."""
         self._kernel = kernel
@@ -33,12 +38,17 @@ class ModManager:
         """In load order. A deleted mod's slot stays, with its state."""
         self._cycles: dict[str, list[str]] = {}
         self._ordered_by: object = None
+        self._twins: list[str] = []
         kernel.on_breach = self._stop_at_limit
 
     def update(self, mission: Mission, saved: Collection[Path] = (), forced: Collection[str] = ()) -> None:
         """Stop what has gone, and start or reload what has changed or is `forced`."""
-        listings = self.catalogue.by_id
+        listings = self.listings.by_id
         disabled = {id for id in listings if not self.enabled.get(id, id not in mission.disabled)}
+        told, self._twins = self._twins, list(self.listings.twins(disabled))
+        for warning in self._twins:
+            if warning not in told:
+                self._kernel.warn(self._kernel.host, warning)
         for id in listings.keys() - self._slots.keys():
             self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
         for slot in list(self._slots.values()):
@@ -66,20 +76,24 @@ class ModManager:
                 and (unmet := self._unmet(slot.running.draft))
             ):
                 self._kernel.warn(self._kernel.host, f"the old version of {slot.id} runs on, though {unmet}")
+        self._lifecycle.name_state_left_behind(self.listings.by_id)
         self._kernel.services.grew = False
 
     def running(self) -> Iterator[Version]:
         return (slot.running for slot in self._slots.values() if slot.running)
 
+    def owner_of(self, id: str) -> Owner | None:
+        return next((each.owner for each in self.running() if each.owner.id == id), None)
+
     def waits_for_service(self) -> bool:
-        return any(slot.missing_service for slot in self._slots.values())
+        return any(slot.awaited for slot in self._slots.values())
 
     def stop_all(self) -> None:
         self._stop([slot for slot in self._slots.values() if slot.running], "the host is stopping")
 
     def describe(self) -> tuple[ModInfo, ...]:
-        listed = [slot for id, slot in self._slots.items() if id in self.catalogue.by_id]
-        return tuple(slot.info(self._kernel.last_failure.get(slot.id)) for slot in listed)
+        listed = [slot for id, slot in self._slots.items() if id in self.listings.by_id]
+        return tuple(slot.info(self._kernel.last_failure.get(slot.id), self._waits_for(slot)) for slot in listed)
 
     def has_known(self, id: str) -> bool:
         return id in self._slots
@@ -106,18 +120,22 @@ class ModManager:
         if attempt == slot.attempted and not forced:
             return
         slot.attempted, slot.last_notice = attempt, ""
-        slot.draft = slot.missing_service = None
+        slot.draft = slot.tried = slot.awaited = slot.newest = slot.refused = None
+        if not slot.running:
+            self._kernel.last_failure.pop(slot.id, None)  # it was about other files
         try:
             if slot.id in reserved_ids() or slot.id in self.plugin_versions:
                 raise MissionError(f"the id '{slot.id}' is a plugin's; rename the mod.", Place(shown(snapshot.path)))
             if isinstance(manifest, MissionError):
                 raise manifest
             draft = prepare(snapshot, manifest, mission)
-            if defaults := self._kernel.plugins_mods.get(snapshot.path):
+            # By the end of its path, since a journal may come from another installation.
+            ours = (limits for path, limits in self.plugins_mods.items() if path.parts[-3:] == snapshot.path.parts[-3:])
+            if defaults := next(ours, None):
                 draft = draft._replace(limits=mission.limits_from(defaults, slot.id))
-            if slot.running and not draft.sources[draft.main].strip():
+            if slot.running and draft.scripts and not draft.sources[draft.main].strip():
                 raise MissionError("is empty. To stop the mod, delete or disable it.", Place(draft.shown[draft.main]))
-            slot.draft = draft
+            slot.draft = slot.newest = draft
         except MissionError as error:
             self._lifecycle.fail(slot, error)
 
@@ -126,11 +144,14 @@ class ModManager:
         for rank, slot in enumerate(self._slots.values()):
             if not slot.draft or self._obstacle(slot, slot.draft):
                 continue
-            if slot.missing_service and slot.missing_service not in self._kernel.services:
+            if slot.awaited and not self._kernel.services.offers_any(slot.awaited):
                 continue
             self._warn_of_optional(slot.draft)
-            if self._lifecycle.start(slot, slot.draft, rank):
+            draft = slot.tried = slot.draft._replace(libraries=self._libraries_of(slot.draft))
+            if self._lifecycle.start(slot, draft, rank):
                 progressed = True
+                if draft.manifest.library:
+                    self._renew_users_of(slot.id)
                 starts[slot.id] += 1
                 givers, slot.callback_givers = slot.callback_givers, set()
                 for giver in map(self._slots.get, givers):
@@ -139,30 +160,55 @@ class ModManager:
                         giver.draft = giver.draft or giver.running.draft
         return progressed
 
+    def _libraries_of(self, draft: Draft) -> dict[str, Draft]:
+        """Their running versions, so that a bad save of a library reaches nobody."""
+        found: dict[str, Draft] = {}
+        pending = list(draft.manifest.requires)
+        for id in pending:
+            slot = self._slots.get(id)
+            if id not in found and slot and slot.running and slot.running.draft.manifest.library:
+                found[id] = slot.running.draft
+                pending += found[id].manifest.requires
+        return found
+
+    def _renew_users_of(self, library: str) -> None:
+        for slot in self._slots.values():
+            draft = slot.draft or slot.tried or (slot.running.draft if slot.running else None)
+            if draft and library in draft.manifest.requires:
+                slot.draft, slot.awaited, slot.unreported = draft, None, None
+
     def _obstacle(self, slot: Slot, draft: Draft) -> str | None:
         if slot.id in self._cycles:
             return f"mods cannot require each other: {' -> '.join(self._cycles[slot.id])}. Drop one of those."
         # Nothing that requires a mod runs while it does not.
         return self._unmet(draft) or (self._would_break(slot, draft) if slot.running else None)
 
+    def _waits_for(self, slot: Slot) -> str | None:
+        if slot.status != "waiting" or not slot.draft:
+            return None
+        services = " or ".join(f"'{name}'" for name in sorted(slot.awaited.absent)) if slot.awaited else ""
+        return self._obstacle(slot, slot.draft) or (f"it needs the service {services}." if services else None)
+
     def _unmet(self, draft: Draft) -> str | None:
         for id, versions in draft.manifest.requires.items():
             version, needs = self._running_version(id), f"it needs {wanted(id, versions)}"
-            if version is None and id in self.catalogue.by_id:
+            if version is None and id in self.listings.by_id:
                 return f"{needs}, which is not running."
             if version is None:
-                known = {*self.catalogue.by_id, *self.plugin_versions} - {draft.manifest.id}
+                known = {*self.listings.by_id, *self.plugin_versions} - {draft.manifest.id}
                 return f"{needs}, which is not installed. Add it to the mods. {suggest(id, known)}"
-            if not satisfies(version, versions):
+            if not satisfies(id, version, versions):
                 return f"{needs}, and {version} is installed. Update one of the two."
         return None
 
     def _would_break(self, slot: Slot, draft: Draft) -> str | None:
         for other in self._slots.values():
             versions = other.running and other.running.draft.manifest.requires.get(slot.id)
-            if not versions or satisfies(draft.manifest.version, versions):
+            if not versions or satisfies(slot.id, draft.manifest.version, versions):
                 continue
-            follows = other.draft and satisfies(draft.manifest.version, other.manifest.requires.get(slot.id, "*"))
+            follows = other.draft and satisfies(
+                slot.id, draft.manifest.version, other.manifest.requires.get(slot.id, "*")
+            )
             if not (follows and other.draft and self._lifecycle.compiles(other.draft)):
                 return (
                     f"version {draft.manifest.version} would break {other.id}, which needs "
@@ -172,7 +218,7 @@ class ModManager:
 
     def _warn_of_optional(self, draft: Draft) -> None:
         for id, versions in draft.manifest.optional.items():
-            if (version := self._running_version(id)) and not satisfies(version, versions):
+            if (version := self._running_version(id)) and not satisfies(id, version, versions):
                 text = f"{draft.manifest.id} works with {wanted(id, versions)}, and {version} is installed."
                 self._kernel.warn(self._kernel.host, text)
 
@@ -192,16 +238,18 @@ class ModManager:
         if not slot.running:
             slot.status = "waiting"
         if slot.running or not obstacle.endswith("which is not running."):
-            snapshot = self.catalogue.by_id[slot.id].snapshot
+            snapshot = self.listings.by_id[slot.id].snapshot
             place = Place(snapshot.shown(snapshot.find(MANIFEST) or MANIFEST))
-            self._kernel.report(self._lifecycle.failure(slot, MissionError(obstacle, place)))
+            if slot.draft and self._unmet(slot.draft):
+                place = place_in_manifest(snapshot, "requires")
+            self._kernel.report(self._lifecycle.refuse(slot, MissionError(obstacle, place)))
         else:
             self._kernel.warn(self._kernel.host, f"{slot.id} is waiting: {obstacle}")
 
     def _withdraw(self, slot: Slot, status: Status, reason: str) -> None:
         if slot.running:
             self._stop([slot], reason)
-        slot.draft = slot.attempted = slot.missing_service = None
+        slot.draft = slot.tried = slot.attempted = slot.awaited = None
         slot.status = status
 
     def _stop(self, slots: list[Slot], reason: str) -> None:
@@ -227,6 +275,7 @@ class ModManager:
         slot = self._slots[owner.id]
         if slot.running and slot.running.owner is owner and owner.breach:
             error = slot.running.breach(owner.breach)
-            self._kernel.report(failure(slot.id, "limit", error, f"{slot.id} is stopped until its next save."))
+            failed = failure(slot.id, "limit", error, f"{slot.id} is stopped until its next save.")
+            self._kernel.report(self._kernel.door.ask(STOPPED_AT_LIMIT + slot.id, ModFailed, lambda: failed, failed))
             self._stop([slot], "it passed a limit")
             slot.draft, slot.status = None, "stopped"

@@ -8,15 +8,18 @@ from importlib import metadata
 from typing import Any, Literal
 
 import msgspec
+from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
-from hardpoint.core.errors import BadValue, Item, MissionError, suggest
+from hardpoint.core.errors import BadValue, Item, MissionError, Place, suggest
 from hardpoint.core.records import Record
-from hardpoint.core.shapes import shape_of
-from hardpoint.core.values import copy_plain
+from hardpoint.core.values.plain import copy_plain
+from hardpoint.core.values.shapes import shape_of
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
+
+_FIRST_RELEASE = "0.1.0"
 
 
 @functools.cache
@@ -38,6 +41,10 @@ class Manifest(Record, frozen=True):
     """The name of a plugin's Lua API, to run the mod in."""
     scripts: tuple[str, ...] = ()
     """Lua files to run, in order, in place of `main.lua`."""
+    library: bool = False
+    """Mods that require it may load its modules, as `its_id.module`. It needs no main file."""
+    packages: tuple[str, ...] = ()
+    """Python packages that must be installed before it starts, as `requests>=2`."""
     persist: bool = False
     """Keep `hp.state` across restarts too."""
     requires: dict[str, str] = {}  # noqa: RUF012 (msgspec copies an empty default)
@@ -81,8 +88,15 @@ def manifest_from(table: Mapping[str, Any], snapshot: Snapshot) -> Manifest:
     return manifest if manifest.id else msgspec.structs.replace(manifest, id=default_id(snapshot))
 
 
-def satisfies(version: str, wanted: str) -> bool:
-    return _specifier(wanted).contains(version, prereleases=True)
+def place_in_manifest(snapshot: Snapshot, *keys: str) -> Place:
+    name = snapshot.find(MANIFEST) or MANIFEST
+    return TomlFile(snapshot.path / name, snapshot.files.get(name, b"")).place(keys)
+
+
+def satisfies(id: str, version: str, wanted: str) -> bool:
+    """A built-in plugin still offers all that it did in the first release, so it stands in for that version too."""
+    versions = [version, _FIRST_RELEASE] if id in reserved_ids() else [version]
+    return any(_specifier(wanted).contains(each, prereleases=True) for each in versions)
 
 
 def _specifier(wanted: str) -> SpecifierSet:
@@ -99,6 +113,12 @@ def _check(manifest: Manifest) -> None:
         Version(manifest.version)
     except InvalidVersion:
         raise BadValue(f"must look like \"1.2.0\", not '{manifest.version}'", "version") from None
+    for index, package in enumerate(manifest.packages):
+        try:
+            Requirement(package)
+        except InvalidRequirement:
+            problem = f'must look like "requests" or "requests>=2", not \'{package}\''
+            raise BadValue(problem, "packages", Item(index)) from None
     for table, needs in (("requires", manifest.requires), ("optional", manifest.optional)):
         for id, wanted in needs.items():
             try:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from hardpoint.core.records import ModFailed, Record
+from hardpoint.core.services import Awaited
 from hardpoint.handle import Memory
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import Manifest
@@ -13,7 +14,7 @@ Status = Literal["running", "waiting", "failed", "stopped", "disabled"]
 
 
 class ModInfo(Record, frozen=True):
-    """A mod as an admin sees it. `error` is its last failure since it last started."""
+    """A mod as an admin sees it. `error` is its last failure since it last started, or else `refused`."""
 
     id: str
     status: Status
@@ -24,6 +25,10 @@ class ModInfo(Record, frozen=True):
     """Callback errors in the running version, repeats included."""
     seconds: float
     memory_bytes: int | None
+    refused: ModFailed | None = None
+    """Why its latest save did not replace the version that was running. It stays until a good save."""
+    waits_for: str | None = None
+    """What keeps a waiting mod from starting, as a sentence."""
 
 
 @dataclass
@@ -34,10 +39,15 @@ class Slot:
     running: Version | None = None
     draft: Draft | None = None
     """What should run, and does not yet."""
+    tried: Draft | None = None
+    """What was last started, well or not, to start again when one of its libraries changes."""
+    newest: Draft | None = None
+    """From the latest save, if that could be read."""
+    refused: ModFailed | None = None
     attempted: object = None
     """The files and settings last tried, so that a save that changes nothing does nothing."""
     status: Status = "waiting"
-    missing_service: str | None = None
+    awaited: Awaited | None = None
     has_persisted: bool = False
     may_drop_state: bool = False
     """The author has been told that `state` holds something that cannot be kept."""
@@ -50,12 +60,19 @@ class Slot:
         draft = self.draft or (self.running and self.running.draft)
         return draft.manifest if draft else Manifest(self.id)
 
-    def info(self, error: ModFailed | None) -> ModInfo:
+    def is_newest(self, draft: Draft) -> bool:
+        """False for an old version that starts again, as when a mod that it requires comes back."""
+        return self.newest is not None and draft.sources is self.newest.sources
+
+    def info(self, error: ModFailed | None, waits_for: str | None) -> ModInfo:
+        error = error or self.refused
         if self.running is None:
             language = self.draft.language if self.draft else None
-            return ModInfo(self.id, self.status, self.manifest.version, language, error, 0, 0.0, None)
+            return ModInfo(
+                self.id, self.status, self.manifest.version, language, error, 0, 0.0, None, self.refused, waits_for
+            )
         owner, draft = self.running.owner, self.running.draft
         return ModInfo(
-            self.id, self.status, draft.manifest.version, draft.language, error, owner.errors.total(),
-            owner.seconds, self.running.runtime.memory_bytes(),
+            self.id, self.status, draft.manifest.version, draft.language, error, owner.errors.counts.total(),
+            owner.budget.seconds, self.running.runtime.memory_bytes(), self.refused,
         )  # fmt: skip

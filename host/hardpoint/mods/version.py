@@ -1,43 +1,29 @@
 """One running version of a mod, from its trial start to its end."""
 
 import copy
-from collections.abc import Generator
-from typing import Protocol
 
 from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, MissionError, Place, ScriptError
-from hardpoint.core.faults import locate
+from hardpoint.core.faults import is_ctrl_c, locate
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Phase
-from hardpoint.core.values import copy_state
+from hardpoint.core.services import Awaited
+from hardpoint.core.values.plain import copy_state
 from hardpoint.handle import Memory, Mod
-from hardpoint.hookspecs import Hooks
-from hardpoint.lua.runtime import LuaRuntime
-from hardpoint.mods.draft import Draft
-from hardpoint.mods.python_runtime import PythonRuntime
-
-
-class Runtime(Protocol):
-    """A mod's code, compiled on construction."""
-
-    def start(self) -> None: ...
-    def state(self) -> object: ...
-    def save_in_slices(self) -> Generator[None, None, bytes | None]: ...
-    def memory_bytes(self) -> int | None: ...
-    def close(self) -> None: ...
+from hardpoint.mods.draft import Draft, language_of
+from hardpoint.runtimes.languages import Languages
+from hardpoint.runtimes.protocol import PROMPT
 
 
 class StartFailed(Exception):
-    def __init__(
-        self, error: MissionError, phase: Phase | None, logged: list[str], missing_service: str | None
-    ) -> None:
+    def __init__(self, error: MissionError, phase: Phase | None, logged: list[str], awaited: Awaited | None) -> None:
         self.error = error
         self.phase = phase
         self.logged = logged
-        self.missing_service = missing_service
+        self.awaited = awaited
 
 
 class Version:
-    def __init__(self, kernel: Kernel, hooks: Hooks, draft: Draft, memory: Memory) -> None:
+    def __init__(self, kernel: Kernel, languages: Languages, draft: Draft, memory: Memory) -> None:
         """Compile the mod, to run on `memory`, which becomes its own."""
         self.draft = draft
         self.owner = kernel.new_mod(draft.manifest.id, draft.limits)
@@ -46,42 +32,33 @@ class Version:
         self._kernel = kernel
         self._memory = memory
         hp = Mod(kernel, self.owner, memory, draft.settings)
-        self.runtime: Runtime = (
-            LuaRuntime(
-                kernel,
-                self.owner,
-                hp,
-                draft.manifest.lua,
-                draft.manifest.api,
-                draft.scripts,
-                draft.sources,
-                draft.shown,
-            )
-            if draft.language == "lua"
-            else PythonRuntime(draft, self.owner, hp, hooks)
-        )
+        # A library's files in the other language never run here, but a bad save of one must be refused too.
+        for language in set(map(language_of, draft.sources)) - {draft.language}:
+            languages.compile(draft.code_in(language), self.owner, hp).close()
+        self.runtime = languages.compile(draft.code, self.owner, hp)
 
     def start(self, old: "Version | None") -> Memory:
         """Take over from `old`, or raise `StartFailed` and leave it as it was. Returns a copy of the memory."""
         kernel, owner = self._kernel, self.owner
-        queued = kernel.begin_trial(owner)
-        kernel.services.missed = None
+        logged = kernel.begin_trial(owner)
+        awaited = kernel.services.awaited = Awaited(set(), set())
         kernel.runner.new_frame()
-        owner.set_starting(True)
+        owner.budget.set_starting(True)
         try:
             kernel.runner.call(owner, self.runtime.start, ())
             memory = self.memory()
         except BaseException as error:
-            fault, missed = self._fault(error), kernel.services.missed
+            fault = self._fault(error)
             phase: Phase | None = "limit" if owner.breach else None
-            logged = kernel.abandon_trial(owner, queued)
+            kernel.abandon_trial(owner)
             self.runtime.close()
-            if isinstance(error, KeyboardInterrupt):
+            if is_ctrl_c(error, owner):
                 raise
-            missing = missed if missed and f"'{missed}'" in fault.problem else None
-            raise StartFailed(fault, phase, logged, missing) from None
+            if old:  # it ran with the services that there are
+                awaited.fallbacks.clear()
+            raise StartFailed(fault, phase, logged, awaited if any(awaited) and not phase else None) from None
         kernel.runner.new_frame()
-        owner.set_starting(False)
+        owner.budget.set_starting(False)
         kernel.trial.end(succeeded=True)
         if old:
             owner.inherit(old.owner)
@@ -99,7 +76,7 @@ class Version:
         return self._memory.version
 
     def has_run_since_asked(self) -> bool:
-        before, self._activity = self._activity, (self.owner.seconds, self.owner.calls_in)
+        before, self._activity = self._activity, (self.owner.budget.seconds, self.owner.budget.calls_in)
         return before != self._activity
 
     def end(self) -> None:
@@ -108,8 +85,10 @@ class Version:
 
     def breach(self, error: LimitExceeded) -> ScriptError:
         main = self.draft.shown[self.draft.main]
-        own = error.place and (self.draft.manifest.api or error.place.file in self.draft.shown.values())
-        return ScriptError(error.problem, error.place if own else Place(main))
+        own = error.place and (error.place is PROMPT or self.draft.manifest.api or self.draft.shows(error.place.file))
+        fault = ScriptError(error.problem, error.place if own else Place(main))
+        fault.handling = error.handling
+        return fault
 
     def _fault(self, error: BaseException) -> ScriptError:
         if self.owner.breach:

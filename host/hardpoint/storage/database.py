@@ -34,6 +34,13 @@ def refuse_if_newer(path: Path) -> None:
             )
 
 
+def undo_cut_save(path: Path) -> None:
+    """SQLite undoes a save that a kill cut short at the next read, which changes the file. `read` reports errors."""
+    if _journal(path).exists():
+        with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(path, timeout=0)) as connection:
+            connection.execute("PRAGMA user_version")
+
+
 def read(path: Path) -> dict[str, Row]:
     """Raises `Damaged`, or `sqlite3.Error` if the file may be sound but cannot be read."""
     try:

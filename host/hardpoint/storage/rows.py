@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from hardpoint.core.values import MAX_DEPTH, MAX_INTEGER, MAX_STATE_ITEMS, MAX_TEXT_BYTES, copy_state
+from hardpoint.core.values.plain import MAX_DEPTH, MAX_INTEGER, MAX_STATE_ITEMS, MAX_TEXT_BYTES, copy_state
 
 SLICE_ITEMS = 3000
 _BROKEN_TEXT, _LUA_BYTES = 1, 2
@@ -34,7 +34,7 @@ def encode_in_slices(state: Any) -> Generator[None, None, bytes | None]:
         copy = marshal.loads(marshal.dumps(state))
     except (ValueError, RecursionError):
         return None
-    pending, items, text = [(copy, 1)], 0, 0
+    pending, items, text, visited = [(copy, 1)], 0, 0, 0
     pause_at = SLICE_ITEMS
     while pending:
         container, depth = pending.pop()
@@ -43,8 +43,11 @@ def encode_in_slices(state: Any) -> Generator[None, None, bytes | None]:
             return None
         if keyed and not set(map(type, container)) <= {str, int}:
             return None
+        items += len(container)
+        if items > MAX_STATE_ITEMS:
+            return None
         for value in itertools.chain(container, container.values()) if keyed else container:
-            kind, items = type(value), items + 1
+            kind, visited = type(value), visited + 1
             if kind is str:
                 text += len(value)
             elif kind is int or kind is float:
@@ -52,12 +55,10 @@ def encode_in_slices(state: Any) -> Generator[None, None, bytes | None]:
                     return None
             elif kind is not bool and value is not None:
                 pending.append((value, depth + 1))
-            if items > pause_at:
-                if items > MAX_STATE_ITEMS:
-                    return None
-                pause_at += max(SLICE_ITEMS, items // 8)
+            if visited > pause_at:
+                pause_at += max(SLICE_ITEMS, visited // 8)
                 yield
-    return encode(copy) if text <= MAX_TEXT_BYTES and items <= MAX_STATE_ITEMS else None
+    return encode(copy) if text <= MAX_TEXT_BYTES else None
 
 
 def decode(data: bytes) -> dict[Any, Any]:

@@ -3,10 +3,31 @@
 local env = import("environment")
 local guard = import("guard")
 local modules = import("modules")
+local services = import("services")
 local wire = import("wire")
 local unpack = table.unpack or unpack
 
-local api = { globals = env, hp = import("hp"), raise = guard.raise }
+local hp = import("hp")
+
+-- The mod's `hp`, but names mean what they mean to the plugin, so this one reaches the plugin's private services.
+-- Never hand it to a script: theirs is `api.mod_hp`.
+local trusted_hp = setmetatable({
+  use = function(name, options)
+    return (services.handle(name, wire.call("api_use", name, options)))
+  end,
+  on = function(event, f)
+    return (hp.on(wire.call("api_event", event), f))
+  end,
+}, { __metatable = false, __index = hp, __newindex = hp })
+
+local api = { globals = env, hp = trusted_hp, mod_hp = hp, raise = guard.raise }
+
+--- One timer that can be set again and again, for less than `hp.after` costs. Setting it cancels its earlier time.
+---@param f fun(now: number)
+---@return fun(seconds: number) set
+function api.alarm(f)
+  return (wire.call("api_alarm", f))
+end
 
 --- Compile text among the mod's globals, as the file `name`.
 ---@param name string

@@ -4,6 +4,7 @@ local guard = import("guard")
 local hp = import("hp")
 local layouts = import("layouts")
 local modules = import("modules")
+local services = import("services")
 local wire = import("wire")
 local functions, received = wire.functions, wire.received
 local xpcall, describe, failure = xpcall, guard.describe, guard.failure
@@ -13,6 +14,7 @@ import("heap_watch")
 local MAX_STATE_ITEMS = 1000000
 
 local entries = { receive = wire.receive, dropped = wire.dropped, add_file = modules.add }
+entries.add_library_file = modules.add_from_library
 entries.stop_place = guard.take_stop_place
 
 -- Lua 5.1's xpcall passes no arguments, and a closure for each call would cost more than these do.
@@ -45,7 +47,7 @@ end
 
 --- Call a function with one scalar or ready-made table. Returns nothing unless it fails.
 function entries.deliver(id, value)
-  callee, argument = functions[id], value
+  callee, argument, wire.turn = functions[id], value, wire.turn + 1
   local ok, problem = xpcall(call_with_argument, describe)
   if not ok then
     return failure(problem)
@@ -81,8 +83,8 @@ end
 
 function entries.start()
   return answer(body.run(function()
-    local has_api, scripts, id, settings, state = received()
-    hp.id, hp.settings, hp.state = id, read_only(settings), state
+    local has_api, scripts, id, dry, settings, state = received()
+    hp.id, hp.dry, hp.settings, hp.state = id, dry, read_only(settings), state
     if has_api then
       import("api_main")
     end
@@ -106,10 +108,20 @@ function entries.continue_saving()
   return import("saving").continue()
 end
 
+function entries.measure_state(first)
+  return import("saving").measure(rawget(hp, "state"), first)
+end
+
 function entries.evaluate()
   return answer(xpcall(function()
     return wire.pack(1, import("prompt").run(received()))
   end, describe))
+end
+
+for _, name in ipairs({ "remember", "restore", "forget" }) do
+  entries[name .. "_variables"] = function()
+    import("variables")[name]()
+  end
 end
 
 function entries.layout()
@@ -128,6 +140,7 @@ function entries.release(...)
 end
 
 function entries.collect()
+  services.forget()
   collectgarbage()
 end
 

@@ -1,5 +1,6 @@
 -- The `hp` handle. Each member calls the one of the same name in Python, which checks the arguments.
 local guard = import("guard")
+local services = import("services")
 local systems = import("systems")
 local wire = import("wire")
 local call = wire.call
@@ -16,7 +17,7 @@ local function define(name, f)
   end
 end
 
-for name in string.gmatch("now random migrate on emit after every provide caller own", "%S+") do
+for name in string.gmatch("now wall_time random migrate on emit after every provide caller own", "%S+") do
   define(name, function(...)
     return call(name, ...)
   end)
@@ -28,26 +29,15 @@ for name in string.gmatch("log warn", "%S+") do
   end)
 end
 
+define("background", function()
+  guard.raise("hp.background is for Python mods only. In Lua, spread long work out with hp.every.")
+end)
+
 define("system", systems.make)
 define("find_system", systems.find)
 
--- Functions are looked up at each call, so the handle follows its provider through reloads.
 define("use", function(name, options)
-  if not call("use", name, options) then
-    return nil
-  end
-  return setmetatable({}, {
-    __metatable = false,
-    __index = function(service, key)
-      service[key] = function(...)
-        if (...) == service then
-          guard.raise("write " .. name .. "." .. key .. "(...) with a dot, not a colon")
-        end
-        return (call("service", name, key, ...))
-      end
-      return service[key]
-    end,
-  })
+  return services.handle(name, call("use", name, options))
 end)
 
 return setmetatable(hp, {

@@ -1,6 +1,6 @@
 -- Saves hp.state without holding up a frame: one quick pass lists its values, and later frames turn the
 -- list into MessagePack. Anything that is not plain data gives up, and Python's careful way names it.
-local type, next, rawget = type, next, rawget
+local type, next, rawget, pcall = type, next, rawget, pcall
 local char, find, concat = string.char, string.find, table.concat
 local floor, frexp, pack = math.floor, math.frexp, string.pack
 
@@ -9,7 +9,7 @@ local LEAST_SLICE, MOST_SLICES = 1000, 30
 local LIST, MAP = {}, {}
 
 local saving = {}
-local values, count, position, text_bytes
+local values, count, position, text_bytes, items
 
 local function list(value, depth)
   local size, is_list = 0, depth > 1
@@ -17,7 +17,8 @@ local function list(value, depth)
     size = size + 1
     is_list = is_list and rawget(value, size) ~= nil
   end
-  if depth > MAX_DEPTH or count + size > MAX_VALUES then
+  items = items + size
+  if depth > MAX_DEPTH or items > MAX_VALUES then
     return false
   end
   is_list = is_list and size > 0
@@ -98,7 +99,7 @@ end
 ---@param state any
 ---@return boolean
 function saving.begin(state)
-  values, count, position, text_bytes = {}, 0, 0, 0
+  values, count, position, text_bytes, items = {}, 0, 0, 0, 0
   local listed = type(state) == "table" and list(state, 1)
   values = listed and values or nil
   return listed
@@ -120,6 +121,50 @@ function saving.continue()
   end
   values = position < count and values or nil
   return concat(parts), not values
+end
+
+local MEASURED_AT_ONCE = 20000
+local tables, keys, open, measured_items, measured_text
+
+local function measure_slice()
+  for _ = 1, MEASURED_AT_ONCE do
+    local depth = #tables
+    if depth == 0 then
+      return
+    end
+    local key, item = next(tables[depth], keys[depth])
+    keys[depth] = key
+    if key == nil then
+      open[tables[depth]], tables[depth] = nil, nil
+    else
+      measured_items = measured_items + 1
+      measured_text = measured_text + (type(key) == "string" and #key or 0) + (type(item) == "string" and #item or 0)
+      if type(item) == "table" and depth < MAX_DEPTH and not open[item] then
+        tables[depth + 1], open[item] = item, true
+      end
+    end
+  end
+end
+
+--- Count some more of the state. It may change between calls, so the totals are estimates.
+---@param state any
+---@param first boolean
+---@return integer items
+---@return integer text_bytes
+---@return boolean last
+function saving.measure(state, first)
+  if first then
+    tables, keys, open, measured_items, measured_text = {}, {}, {}, 0, 0
+    if type(state) == "table" then
+      tables[1], open[state] = state, true
+    end
+  end
+  -- `next` fails if the mod has removed the key where the count paused; then the count ends there.
+  local last = not pcall(measure_slice) or #tables == 0
+  if last or measured_items > MAX_VALUES or measured_text > MAX_TEXT_BYTES then
+    tables, keys, open = nil, nil, nil
+  end
+  return measured_items, measured_text, last
 end
 
 return saving

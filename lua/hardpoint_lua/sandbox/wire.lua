@@ -1,4 +1,4 @@
--- Values cross the border as a flat run of scalars; hardpoint/lua/border.py is the other side.
+-- Values cross the border as a flat run of scalars; hardpoint/runtimes/lua/border.py is the other side.
 -- Text, numbers and true stand for themselves. `false, tag, payload` stands for anything else.
 local guard = import("guard")
 local host = import("host")
@@ -9,9 +9,12 @@ local type, next, rawget, select, floor = type, next, rawget, select, math.floor
 local NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN, RECORD = 0, 1, 2, 3, 4, 5, 6, 7
 local RESULT, SENT_RESULT, ERROR, TOKENS = 0, 1, 2, 4
 local MAX_DEPTH, MAX_TEXT_BYTES, CHUNK = 100, 16 * 2 ^ 20, 64
+local FEW, SHORT_BYTES = 6, 4096
 
 local wire = {
   MAX_ITEMS = 100000,
+  --- Goes up whenever the mod's code takes over from Python, which may have changed anything meanwhile.
+  turn = 0,
   --- The mod's functions that Python holds, by id.
   functions = {},
   --- For each read-only view, the table behind it.
@@ -209,11 +212,12 @@ end
 
 --- The values that Python last sent.
 function wire.received()
-  position = 0
+  position, wire.turn = 0, wire.turn + 1
   return take_rest()
 end
 
 local function result_of(status, ...)
+  wire.turn = wire.turn + 1
   if status == RESULT then
     return (...)
   elseif status == TOKENS then
@@ -227,9 +231,19 @@ local function result_of(status, ...)
   guard.stop()
 end
 
---- Call an operation of hardpoint/lua/runtime.py. Its errors are raised at the mod's line.
+--- Whether they are a few numbers and short texts, which stand for themselves and so need no packing.
+local function are_tokens(size, value, ...)
+  local kind = type(value)
+  return size == 0
+    or size <= FEW and (kind == "number" or kind == "string" and #value <= SHORT_BYTES) and are_tokens(size - 1, ...)
+end
+
+--- Call an operation of hardpoint/runtimes/lua/runtime.py. Its errors are raised at the mod's line.
 ---@param operation string
 function wire.call(operation, ...)
+  if are_tokens(select("#", ...), ...) then
+    return (result_of(host.call(operation, false, ...)))
+  end
   return (result_of(host.call(operation, wire.pack(wire.MAX_ITEMS, ...))))
 end
 

@@ -65,6 +65,12 @@ def test_every_mistake_in_settings_is_listed_once_at_its_own_line(rig, expect):
     )  # fmt: skip
 
 
+def test_a_plugins_own_rule_is_reported_at_its_line_after_entries_that_were_left_out(rig, expect):
+    units = UNIT.format("A", "rde") + UNIT.format("B", "red") + UNIT.format("C", "rde") + UNIT.format("B", "red")
+    rig.write("mission.toml", units)
+    expect(("mission.toml:3", "[#1].side"), ("mission.toml:13", "[#3].side"), ("mission.toml:17", "[#4].name"))
+
+
 def test_a_wrong_value_that_spells_a_faulty_entrys_name_is_still_listed(rig, expect):
     rig.write("mission.toml", UNIT.format("A", "rde") + UNIT.format("B", "red") + 'heading = "A"')
     expect(("mission.toml:3", "side"), ("mission.toml:11", "heading"))

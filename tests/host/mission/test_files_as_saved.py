@@ -1,8 +1,10 @@
 import codecs
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
-from hardpoint import Host, MissionError
+from hardpoint import Host, MissionError, read_text
 
 FILES = {
     "mission.toml": '[lua]\ngiven = "Émile"\n[[world.units]]\nname = "Unité"\nside = "Blue"\nkind = "Ship"\nposition = { x = 0, z = 0 }\n',
@@ -16,6 +18,7 @@ WAYS = {
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "Notepad's UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: text.encode("cp1252"),
 }
 
@@ -29,6 +32,42 @@ def test_every_way_of_saving_gives_the_same_result_and_line_numbers(rig, way):
     assert rig.logs() == ["Émile\tcafé\tblue", "déjà\nvu"]
     assert [(failure.mod, failure.line) for failure in rig.failures()] == [("lua", 4), ("py", 5)]
     assert rig.failures()[0].message.endswith("€")
+
+
+@given(
+    st.sampled_from(["", "BM", "MZ", "ID3", "+AGE-", "~{", "\x1b$B", "# coding: cp1252\n", "# coding: utf-16\n"]),
+    st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a\ufeff")),
+)
+@example("", "a" * 300_000 + "é")
+@settings(max_examples=500, deadline=None)
+def test_plain_utf_8_is_never_misread(start, rest):
+    assert read_text((start + rest).encode()) == start + rest
+
+
+@pytest.mark.parametrize("name", ["mission.toml", "mission.custom.toml"])
+@pytest.mark.parametrize("left", [b"", b" \r\n", codecs.BOM_UTF8])
+def test_an_emptied_settings_file_is_refused_while_running(rig, name, left):
+    rig.mod("off.lua", "hp.log('started')")
+    rig.write(name, '[mission]\ndisabled = ["off"]')
+    host = rig.open()
+    rig.write(name, left)
+    host.reload()
+    assert f"{name}: is empty" in rig.failure().message
+    assert rig.logs() == []
+    rig.write(name, "# nothing")
+    host.reload()
+    assert rig.logs() == ["started"]
+
+
+@pytest.mark.parametrize(("name", "logs"), [("mission.toml", ["set"]), ("mission.custom.toml", ["set", "default"])])
+def test_only_the_overrides_may_be_dropped_by_emptying_their_file(rig, name, logs):
+    rig.write("mods/m/mod.toml", "[settings]\nword = 'default'")
+    rig.mod("m/main.lua", "hp.log(hp.settings.word)")
+    rig.write(name, "[m]\nword = 'set'")
+    host = rig.open()
+    rig.write(name, "")
+    host.reload()
+    assert rig.logs() == logs
 
 
 @pytest.mark.parametrize(
@@ -87,3 +126,15 @@ def test_a_decimal_comma_in_a_lua_table_is_named(rig):
     assert (
         "a.lua:2: world.locate: point has the number 5 without a key; is that a decimal comma?" in rig.failure().message
     )
+
+
+@pytest.mark.parametrize(("name", "codec"), [("cp1251", "cp1251"), ("koi8-r", "koi8-r"), ("nonsense", "utf-8")])
+def test_a_python_mod_may_name_its_code_page(rig, name, codec):
+    rig.write(
+        "mods/m.py",
+        f"# coding: {name}\nfrom hardpoint import hookimpl\n@hookimpl\ndef on_start(hp): hp.log('Привет')".encode(
+            codec
+        ),
+    )
+    rig.open()
+    assert rig.logs() == ["Привет"]

@@ -39,6 +39,16 @@ def test_a_wrong_type_keeps_the_old_value_until_it_is_corrected(rig):
     assert "mission.toml:2: m.loud must be true or false (a boolean), not the text 'truex'" in rig.failure().message
 
 
+@pytest.mark.parametrize("key", ["password", "webhook", "api_key"])
+def test_a_secret_of_the_wrong_type_is_not_quoted(rig, key):
+    rig.write("mods/m/mod.toml", f"[settings]\n{key} = ''")
+    rig.mod("m/main.lua", "")
+    rig.write("mission.toml", f"[m]\n{key} = 90210")
+    rig.open()
+    assert f"m.{key} must be" in rig.failure().message
+    assert "90210" not in rig.failure().message
+
+
 def test_an_unknown_setting_fails_only_that_mod(rig):
     rig.write("mods/m/mod.toml", "[settings]\ncode = 1")
     rig.mod("m/main.lua", "")

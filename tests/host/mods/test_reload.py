@@ -194,12 +194,12 @@ def test_a_hook_without_its_decorator_warns(rig):
     assert "on_start lacks @hookimpl" in rig.warnings()[0]
 
 
-def test_what_a_failed_start_did_to_the_world_and_other_mods_stands(rig):
+def test_what_a_failed_start_did_inside_another_mod_stands_and_the_world_is_put_back(rig):
     rig.mod("a.lua", 'hp.provide("s", { make = function() hp.system("late", print) end })')
     host = rig.open([unit("T")])
     rig.save("b.lua", 'hp.use("s").make(); hp.use("world").destroy("T"); error("no")')
     assert [system.name for system in host.systems()] == ["a.late"]
-    assert [event.unit for event in rig.events("unit_destroyed")] == ["T"]
+    assert (host.use("world").names(), rig.events("unit_destroyed")) == (("T",), [])
 
 
 def test_a_dropped_state_value_leaves_no_key_behind(rig):

@@ -8,6 +8,8 @@ import pytest
 
 from support import Process, on_start, wait_for
 
+pytestmark = pytest.mark.slow
+
 LOOPS = {
     "loop": "while True: pass",
     "caught": "while True:\n    try:\n        while True: pass\n    except Exception: pass",

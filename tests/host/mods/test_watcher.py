@@ -1,9 +1,12 @@
 """Real files, real file events and real time."""
 
+import contextlib
 import shutil
 import sys
 
 import pytest
+
+from support import skip_without
 
 
 def source(text):
@@ -103,7 +106,9 @@ def test_a_mod_folder_linked_in_later_is_followed(rig):
     rig.mods.mkdir()
     rig.open(watch=True)
     real = rig.write("elsewhere/main.lua", source(1))
-    (rig.mods / "m").symlink_to(real.parent, target_is_directory=True)
+    with contextlib.suppress(OSError):
+        (rig.mods / "m").symlink_to(real.parent, target_is_directory=True)
+    skip_without((rig.mods / "m").exists(), "Windows restricts links, and Wine makes none")
     logged(rig, "1")
     real.write_text(source(2))
     logged(rig, "2")
@@ -125,3 +130,26 @@ def test_a_renamed_mod_starts_after_its_old_self_has_stopped(rig):
     path.rename(path.with_name("b.lua"))
     logged(rig, "b")
     assert counts(rig) == [0, 1, 0]
+
+
+@pytest.mark.parametrize("how", ["events", "poll"])
+def test_a_plugin_hears_of_its_files_once_they_are_saved_whole(rig, how):
+    table, ignored, inside = rig.write("data/a.csv", "1"), rig.write("data/b.csv", "1"), rig.mod("m/main.lua", "")
+    heard = []
+
+    class Reader:
+        def __init__(self, hp):
+            hp.watch(table, heard.extend)
+            hp.watch(inside, heard.extend)
+            hp.watch(ignored, heard.extend).cancel()
+
+    rig.open(watch=True, plugins={"reader": Reader}, settings={"host.watch": how})
+    table.write_text("")
+    ignored.write_text("22")
+    rig.mod("m/main.lua", "hp.log('reloaded')")
+    rig.until(lambda: heard and rig.logs())
+    assert heard == [inside]
+    table.write_text("22")
+    rig.host.reload()
+    rig.until(lambda: len(heard) > 1)
+    assert heard == [inside, table]

@@ -93,3 +93,21 @@ def test_a_bad_zip_is_refused_and_the_old_version_runs_on(rig, reason):
     assert reason in rig.failure().message
     assert rig.failure().file == str(path)
     assert rig.logs("x") == ["old"]
+
+
+def test_backslashes_separate_folders(rig):
+    files = {"x\\": "", "x\\main.lua": "print(require('lib.word'))", "x\\lib\\word.lua": "return 'hi'"}
+    rig.write("mods/x.zip", zipped({entry(name): text for name, text in files.items()}))
+    rig.open()
+    assert rig.logs("x") == ["hi"]
+
+
+@pytest.mark.parametrize(
+    ("names", "warned"), [(("x-1.0", "x-1.1"), True), (("x", "x (1)"), True), (("wave-1", "wave-2"), False)]
+)
+def test_two_versions_of_a_zip_get_one_warning(rig, names, warned):
+    for name in names:
+        rig.write(f"mods/{name}.zip", zipped({"main.lua": "local a"}))
+    rig.open().reload()
+    assert list(rig.status().values()) == ["running"] * 2
+    assert [all(f"{name}.zip" in text for name in names) for text in rig.warnings()] == [True] * warned

@@ -215,3 +215,14 @@ def test_switching_persist_back_on_does_not_overwrite_what_was_saved(rig):
     host = rig.open()
     rig.save("m/mod.toml", "persist = true")
     assert (host.state("m"), "goes on from its saved state" in rig.warnings()[0]) == ({"runs": 4}, True)
+
+
+def test_the_age_of_the_last_save_grows_only_while_saving_fails(rig):
+    assert rig.open()._admin.seconds_since_save() is None
+    rig.host.close()
+    persistent(rig)
+    obstacle = rig.write(".hardpoint", "a file where the folder should be")
+    age = rig.open()._admin.seconds_since_save
+    wait_for(lambda: age() > 0.3)
+    obstacle.unlink()
+    wait_for(lambda: age() < 0.3)

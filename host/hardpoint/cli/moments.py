@@ -1,0 +1,50 @@
+"""What `--from` names: a number of seconds, or a moment that a plugin knows by name."""
+
+import math
+from collections.abc import Callable
+from importlib import metadata
+
+from hardpoint.core.errors import HardpointError, MissionError, Place
+from hardpoint.host import Host
+
+Arrived = Callable[[], bool]
+"""Asked between frames. It raises `HardpointError` once the moment is no longer worth waiting for."""
+
+
+class Moment:
+    """Each function in the `hardpoint.moments` entry-point group takes the host and a name.
+
+    It gives an `Arrived`, or raises `HardpointError` for a name that it does not know.
+    """
+
+    def __init__(self, host: Host, text: str) -> None:
+        self._host, self.text = host, text
+        if links := host._admin._live_links:
+            raise self._refusal(f"cannot hurry {links[0]}. Leave out --from, or try the mission without that setting.")
+        self._arrived = self._find()
+
+    def play_to(self) -> bool:
+        """At full speed. False if the host was stopped on the way."""
+        try:
+            return self._host._run_until(self._arrived)
+        except HardpointError as error:
+            raise self._refusal(str(error)) from None
+
+    def _find(self) -> Arrived:
+        problems = []
+        for entry in metadata.entry_points(group="hardpoint.moments"):
+            try:
+                arrived: Arrived = entry.load()(self._host, self.text)
+                return arrived
+            except HardpointError as error:
+                problems.append(str(error))
+        try:
+            seconds = float(self.text)
+        except ValueError:
+            raise self._refusal(" ".join(problems) or "give a number of seconds.") from None
+        if not 0 <= seconds < math.inf:
+            raise self._refusal("give a number of seconds from 0 up, or a name.")
+        return lambda: self._host.now() >= seconds - 1e-9
+
+    def _refusal(self, problem: str) -> MissionError:
+        return MissionError(problem, Place(f"--from {self.text}"))

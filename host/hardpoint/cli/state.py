@@ -1,0 +1,86 @@
+"""`hardpoint state`."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from hardpoint.cli.options import set_option
+
+
+@click.group()
+def state() -> None:
+    """Read a mod's saved state, or go back to a copy of it."""
+
+
+@state.command()
+@click.argument("mod")
+@click.argument("path", default=".")
+@click.option("--copy", "number", type=int, metavar="N", help="Show this copy instead.")
+@set_option
+def show(mod: str, path: str, number: int | None, settings: Sequence[str]) -> None:
+    """Print MOD's saved state as JSON, and list its copies on standard error.
+
+    PATH is the mission, by default the current folder. This works while the host runs.
+    """
+    import json
+    import time
+
+    from hardpoint.storage import rows, saved
+
+    with _data_folder(path, settings) as folder:
+        for copy, kept in saved.copies_of(folder, mod).items():
+            when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(copy.file.stat().st_mtime))
+            click.echo(f"Copy {copy.number}: version {kept.version}, {copy.reason}, {when}", err=True)
+        row = saved.current(folder, mod) if number is None else saved.chosen(folder, mod, number)
+        click.echo(f"{mod}, at version {row.version}:", err=True)
+        text = json.dumps(rows.decode(row.data), indent=2)
+    click.echo(text)
+
+
+@state.command()
+@click.argument("mod")
+@click.argument("path", default=".")
+@click.option("--copy", "number", type=int, metavar="N", help="Go back to this copy, which `show` lists.")
+@click.option("--from", "former", metavar="ID", help="Take the state that was saved under the mod's former id.")
+@set_option
+def restore(mod: str, path: str, number: int | None, former: str | None, settings: Sequence[str]) -> None:
+    """Go back to the state that MOD had before its last migration.
+
+    PATH is the mission, by default the current folder. Stop its host first. What is replaced is kept as a copy.
+    """
+    from hardpoint.storage import saved
+
+    with _data_folder(path, settings) as folder:
+        row = (
+            saved.current(folder, former) if former and number is None else saved.chosen(folder, former or mod, number)
+        )
+        if saved.holds(folder, mod, row):
+            click.echo(f"{mod}'s saved state is that already. Nothing was changed.")
+            return
+        kept = saved.replace(folder, mod, row)
+    click.echo(f"{mod}'s state is restored, at version {row.version}.")
+    if kept:
+        click.echo(f"What it replaced is kept. To undo this, restore with --copy {kept.number}.")
+
+
+@contextlib.contextmanager
+def _data_folder(path: str, settings: Sequence[str]) -> Iterator[Path]:
+    """The mission's data folder. A fault in using it ends the command with one message."""
+    import sqlite3
+
+    from hardpoint.cli.report import UNUSABLE
+    from hardpoint.core.errors import BadValue, MissionError
+    from hardpoint.mission.layers import Override
+    from hardpoint.mission.mission import Mission
+
+    try:
+        folder = Mission(Path(path), [], [Override.parse(each) for each in settings]).data_dir
+        try:
+            yield folder
+        except (OSError, sqlite3.Error, BadValue, ValueError) as error:
+            raise MissionError(f"the saved state in {folder} cannot be used ({error}).") from None
+    except MissionError as error:
+        click.echo(str(error), err=True)
+        raise SystemExit(UNUSABLE) from None

@@ -1,0 +1,1 @@
+"""Systems, their components, and the components that other mods add."""

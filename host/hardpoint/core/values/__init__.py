@@ -1,0 +1,1 @@
+"""What may cross between mods, and how it is checked."""

@@ -1,0 +1,226 @@
+"""Plays a journal back through the door, one step at a time."""
+
+import contextlib
+import tempfile
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from hardpoint.core.door import Inlet
+from hardpoint.core.errors import LimitExceeded, MissionError, Place
+from hardpoint.core.event_text import event_line
+from hardpoint.core.events import Emitted
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.ownership import Owner
+from hardpoint.core.records import ModFailed
+from hardpoint.core.workers import NoWorkers
+from hardpoint.journal.comparison import Comparison, Difference
+from hardpoint.journal.files import EditsIn, KeptFiles
+from hardpoint.journal.mission import RecordedMission
+from hardpoint.journal.reader import Reader
+from hardpoint.journal.records import BETWEEN_FRAMES, START, STOP, Codecs, Entry, Header, Step
+from hardpoint.mission.layers import Override
+from hardpoint.mission.text import shown
+from hardpoint.mods import files
+from hardpoint.mods.manager import STOPPED_AT_LIMIT
+from hardpoint.watch.records import Edits, pack
+
+T = TypeVar("T")
+
+
+class Player:
+    def __init__(self, path: Path, mods: Sequence[Path], overrides: Sequence[Override], trust: bool) -> None:
+        self.ended = False
+        self.unmatched: Counter[str] = Counter()
+        """The input that found nothing waiting for it, in words for a mod's author."""
+        self.notes: list[str] = []
+        self._path = path
+        self._reader = Reader(path)
+        with self._damage_named():
+            self.header = header = msgspec.convert(self._reader.header, Header)
+        self._scratch = tempfile.TemporaryDirectory(prefix="hardpoint-replay-", ignore_cleanup_errors=True)
+        folder = Path(self._scratch.name)
+        self._settings = {Path(name): text.encode() for name, text in header.files if text is not None}
+        self._edits = EditsIn(path, trust, pack(_working_copies(mods)), self._save_settings)
+        self.mission = RecordedMission(header, folder, self._settings, overrides, self._edits.replaced)
+        self._codecs = Codecs({Edits: self._edits, Path: KeptFiles(folder)})
+        self._comparison = Comparison()
+        self._steps, self._upcoming = self._read_steps(), deque[Step]()
+        self._sent: list[Entry] = []
+        self._found: dict[str, deque[Entry]] = {}
+        self._files: dict[str, Any] = {}
+        self._stops: list[tuple[int, Owner, float]] = []
+        self._events_in_step = 0
+
+    @property
+    def difference(self) -> Difference | None:
+        return self._comparison.difference
+
+    def attach(self, kernel: Kernel, owner_of: Callable[[str], Owner | None], stop: Callable[[], None]) -> None:
+        self._kernel, self._owner_of, self._stop = kernel, owner_of, stop
+        kernel.dry, kernel.door.playback, kernel.background.workers = True, self, NoWorkers()
+        kernel.wall_clock.guess = lambda: self.header.began + kernel.clock.now
+        kernel.events.listen(self._hear)
+        self._look_ahead()
+        if not self._upcoming or self._upcoming[0].dt != START:
+            raise MissionError(
+                "ends before its run had started, so there is nothing to play.", Place(shown(self._path))
+            )
+        self._begin_next()
+
+    def begin_frame(self, dt: float) -> float:
+        """Gives the recorded frame's length."""
+        self._open_between_frames()
+        if self._upcoming and self._upcoming[0].dt >= 0:
+            return self._begin_next()
+        self._leave_the_record()
+        return dt
+
+    def end_frame(self) -> None:
+        self._stop_as_recorded(at_last=True)
+
+    def begin_stop(self) -> None:
+        if self.ended:
+            self._open_between_frames()
+        if self.ended and self._upcoming:
+            self._begin_next()
+        else:
+            self._leave_the_record()
+
+    def close(self) -> None:
+        self._comparison.end_step()
+        self._steps.close()
+        self._scratch.cleanup()
+
+    def sent(self) -> Iterator[tuple[Inlet[Any], Any]]:
+        entries, self._sent = self._sent, []
+        for entry in entries:
+            if inlet := self._kernel.door.inlets.get(entry.name):
+                yield from ((inlet, item) for item in self._unpacked(entry, inlet.kind))
+            else:
+                self.note_unmatched(f"input for {entry.name.partition('.')[0]}, which is not running as it was")
+
+    def polled(self, name: str, kind: Any) -> Iterator[Any]:
+        return chain.from_iterable(self._unpacked(entry, kind) for entry in self._found.pop(name, ()))
+
+    def answer(self, name: str, kind: Any, default: T) -> T:
+        if name.startswith(STOPPED_AT_LIMIT) and name.removeprefix(STOPPED_AT_LIMIT) in self._edits.replaced:
+            return default
+        entries = self._found.get(name)
+        while entries:
+            for answer in self._unpacked(entries.popleft(), kind):
+                if kind is Path:  # a changed mod may read it at another time
+                    self._files[name] = answer
+                return answer  # type: ignore[no-any-return]
+        return self._files.get(name, default)  # type: ignore[no-any-return]
+
+    def note_unmatched(self, what: str) -> None:
+        self.unmatched[what] += 1
+
+    def _unpacked(self, entry: Entry, kind: Any) -> list[Any]:
+        with self._damage_named():
+            if entry.way != "said":
+                return list(self._codecs.of(entry.name, kind).unpack(entry.data))
+            kernel = self._kernel
+            for event, source, data in entry.data:
+                declared = kernel.events.declared.get(event)
+                said = msgspec.convert(data, declared.kind) if declared else data
+                if isinstance(said, ModFailed):
+                    kernel.report(said)
+                else:
+                    kernel.events.queue.append((event, source, said, bool(declared and declared.frozen)))
+            return []
+
+    def _open_between_frames(self) -> None:
+        while self._upcoming and self._upcoming[0].dt == BETWEEN_FRAMES:
+            self._begin_next()
+            self._kernel.door.open(ticked=False)
+            self._kernel.settle()
+            self._kernel.runner.new_frame()
+
+    def _begin_next(self) -> float:
+        step = self._upcoming.popleft()
+        self._sent, self._found, self._stops, self._events_in_step = [], {}, [], 0
+        for entry in step.entries:
+            if entry.way == "sent":
+                self._sent.append(entry)
+                continue
+            self._found.setdefault(entry.name, deque()).append(entry)
+            mod = entry.name.removeprefix(STOPPED_AT_LIMIT)
+            if mod != entry.name and mod not in self._edits.replaced and (owner := self._owner_of(mod)):
+                self._stops.append((entry.events_before, owner, owner.budget.seconds))
+        self._kernel.before_each_event = self._stop_as_recorded if self._stops else None
+        self._comparison.expect(step.events)
+        self._look_ahead()
+        if not self.ended and not (self._upcoming and self._upcoming[-1].dt >= 0):
+            self.ended = True
+            self._stop()
+            if not self._upcoming or self._upcoming[-1].dt != STOP:
+                self.notes.append(f"{shown(self._path)} was cut short, as by a crash. It has played up to the cut.")
+        return step.dt
+
+    def _look_ahead(self) -> None:
+        """As far as the next frame, to know whether there is one."""
+        while not self._upcoming or self._upcoming[-1].dt == BETWEEN_FRAMES:
+            if (step := next(self._steps, None)) is None:
+                return
+            self._upcoming.append(step)
+
+    def _leave_the_record(self) -> None:
+        self._comparison.end_step()
+        self._comparison.active = False
+        self._sent, self._found = [], {}
+
+    def _stop_as_recorded(self, at_last: bool = False) -> None:
+        """Whether a mod runs out of time depends on the machine, so it is stopped where it was."""
+        for events_before, owner, seconds in self._stops:
+            is_due = at_last or (self._events_in_step >= events_before and owner.budget.seconds != seconds)
+            if is_due and owner.alive:
+                with contextlib.suppress(LimitExceeded):
+                    owner.exceed_time()
+
+    def _hear(self, emitted: Emitted) -> None:
+        self._events_in_step += 1
+        if self._comparison.active:
+            self._comparison.hear(event_line(emitted).rstrip("\n"))
+
+    def _save_settings(self, path: Path, content: bytes | None) -> bool:
+        if path not in self.mission.files:
+            return False
+        if content is None:
+            self._settings.pop(path, None)
+        else:
+            self._settings[path] = content
+        return True
+
+    def _read_steps(self) -> Generator[Step, None, None]:
+        idle = Step(0, 0.0, [], [])
+        for record in self._reader:
+            with self._damage_named():
+                step = msgspec.convert(record, Step, builtin_types=(bytes,))
+                if not (0 <= step.idle <= 1000 and STOP <= step.dt <= 3600):
+                    raise ValueError("a step has no possible length")
+            yield from (idle for _ in range(step.idle))
+            yield step
+            idle = idle if step.dt < 0 else Step(0, step.dt, [], [])
+
+    @contextlib.contextmanager
+    def _damage_named(self) -> Iterator[None]:
+        try:
+            yield
+        except MissionError:
+            raise
+        except (ValueError, TypeError, RecursionError, OSError, msgspec.MsgspecError) as error:
+            raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(self._path))) from None
+
+
+def _working_copies(roots: Sequence[Path]) -> dict[Path, files.Snapshot | None]:
+    for root in roots:
+        if not root.exists():
+            raise MissionError("no such file or folder. Check the path.", Place(f"--mods {root}"))
+    paths = files.candidates(root.absolute() for root in roots).values()
+    return {path: files.take_snapshot(path, files.signature(path)) for path in paths}

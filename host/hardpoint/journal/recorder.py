@@ -1,0 +1,109 @@
+"""Gathers each step's input and events, and hands them to the writer."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hardpoint.core.door import Said
+from hardpoint.core.event_text import event_line
+from hardpoint.core.events import Emitted
+from hardpoint.core.kernel import Kernel
+from hardpoint.journal.files import EditsOut, KeptFiles, portable, without_secrets
+from hardpoint.journal.records import START, STOP, Codecs, Header
+from hardpoint.journal.secrets import Secrets, masked
+from hardpoint.journal.writer import Writer
+from hardpoint.mission.layers import Override
+from hardpoint.mission.mission import Mission
+from hardpoint.watch.records import Edits
+
+MOST_IDLE_FRAMES = 20
+"""Then a step is written anyway, so that a journal which is cut short knows how long it ran."""
+_Noted = tuple[str, str, int, Any, list[Any]]
+
+
+class Recorder:
+    """It listens from the very start, since only a plugin can say whether the run is to be kept."""
+
+    def __init__(self, kernel: Kernel, mission: Mission) -> None:
+        self._kernel = kernel
+        self._mission = mission
+        self._writer: Writer | None = None
+        self._dt, self._frame_dt, self._idle = START, 0.0, 0
+        self._noted: list[_Noted] = []
+        self._events: list[Emitted] = []
+        self._listening = kernel.events.listen(lambda emitted: self._events.append(emitted))
+        kernel.door.recording = self
+
+    def keep(self, open_writer: Callable[[dict[str, Any]], Writer]) -> None:
+        secrets = Secrets()
+        header = _header(self._mission, self._kernel.seed, secrets)
+        self._writer = writer = open_writer(msgspec.to_builtins(header))
+        writer.secrets = secrets
+        self._codecs = Codecs({Edits: EditsOut(writer.secrets), Path: KeptFiles()})
+
+    def is_kept(self) -> bool:
+        """Asked once the host has started. If not, it listens no more."""
+        if self._writer is None:
+            self.close()
+        return self._writer is not None
+
+    def write(self, name: str, kind: Any, items: list[Any], sent: bool = False) -> None:
+        self._noted.append(("sent" if sent else "found", name, len(self._events), kind, items))
+
+    def write_said(self, name: str, events: list[Said]) -> None:
+        self._noted.append(("said", name, len(self._events), None, [each[:3] for each in events]))
+
+    def begin_step(self, dt: float) -> None:
+        """It also ends the last one."""
+        is_idle = not (self._noted or self._events) and self._dt == self._frame_dt
+        if is_idle and self._idle < MOST_IDLE_FRAMES:
+            self._idle += 1
+        elif self._writer:
+            self._writer.add(partial(self._packed, self._idle, self._dt, self._noted, self._events))
+            self._noted, self._events, self._idle = [], [], 0
+            self._frame_dt = self._frame_dt if self._dt < 0 else self._dt
+        self._dt = dt
+
+    def close(self) -> None:
+        self._listening.cancel()
+        self._kernel.door.recording = None
+        if self._writer:
+            self.begin_step(STOP)
+            self._writer.close()
+            self._writer = None
+
+    def _packed(self, idle: int, dt: float, noted: list[_Noted], events: list[Emitted]) -> object:
+        entries = [
+            (
+                way,
+                name,
+                before,
+                msgspec.to_builtins(items) if way == "said" else self._codecs.of(name, kind).pack(items),
+            )
+            for way, name, before, kind, items in noted
+        ]
+        return idle, dt, entries, [event_line(each).encode() for each in events]
+
+
+def _header(mission: Mission, seed: int, secrets: Secrets) -> Header:
+    """`secrets` learns the settings' on the way."""
+    files = [(file, mission.text_of(file)) for file in mission.files]
+    return Header(
+        seed, mission.name, time.time(),
+        [(portable(f), text and without_secrets(secrets, f.name, text.encode()).decode()) for f, text in files],
+        [_override(each, secrets) for each in mission.overrides], mission.source.name if mission.source else None,
+    )  # fmt: skip
+
+
+def _override(override: Override, secrets: Secrets) -> str | tuple[str, Any]:
+    dotted, value = ".".join(override.path), msgspec.to_builtins(override.data, enc_hook=str)
+    secrets.learn(value)
+    if override.typed is not None:
+        return secrets.hide_in_settings(f"{dotted}={override.typed}")
+    for key in override.path:
+        value = value[key]
+    return dotted, masked(value, override.path)

@@ -1,0 +1,1 @@
+"""Measuring mods, and stopping those that pass a limit."""

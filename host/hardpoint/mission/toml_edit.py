@@ -1,0 +1,117 @@
+"""Changes one key of a TOML file, and leaves the rest as its writer saved it."""
+
+import codecs
+import difflib
+import errno
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
+
+from hardpoint.core.errors import MissionError, Place
+from hardpoint.mission.text import LINE_END, encoding_of, read_bytes, shown
+from hardpoint.mission.toml_file import TomlFile
+
+_BY_MARK = {"utf-32-le": codecs.BOM_UTF32_LE, "utf-32-be": codecs.BOM_UTF32_BE, "utf-16-le": codecs.BOM_UTF16_LE,
+            "utf-16-be": codecs.BOM_UTF16_BE, "utf-8": codecs.BOM_UTF8}  # fmt: skip
+"""These codecs keep a byte-order mark in the text, so it is written back as it was."""
+_BACKSLASH = "\ufdd0"
+"""Stands in for a backslash while tomlkit has the text, since it refuses the Windows paths that `TomlFile` takes."""
+
+
+def literal(value: object) -> str:
+    """A value as TOML, on one line."""
+    array = tomlkit.array()
+    array.append(value)
+    return array.as_string()[1:-1]
+
+
+def set_key(file: Path, path: Sequence[str], value: object) -> None:
+    """None removes the key. The file is replaced whole or not at all."""
+    try:
+        old = read_bytes(file) if file.exists() else b""
+        if (new := _edited(file, old, path, value)) != old:
+            _replace(Path(os.path.realpath(file)), new)
+    except OSError as error:
+        raise MissionError(f"cannot be written: {error.strerror}.", Place(shown(file))) from None
+
+
+def _edited(file: Path, old: bytes, path: Sequence[str], value: object) -> bytes:
+    before = _leaves(TomlFile(file, old).data)
+    wanted = {key: each for key, each in before.items() if key[: len(path)] != tuple(path)}
+    wanted |= {} if value is None else _leaves(value, tuple(path))
+    if value is None and wanted == before:
+        return old
+    encoding = next((name for name, mark in _BY_MARK.items() if old.startswith(mark)), None) or encoding_of(old)
+    encoding = "utf-8" if encoding == "ascii" else encoding
+    try:
+        text = old.decode(encoding)
+        body = text.lstrip("\ufeff").removesuffix("\x1a")
+        edited = _with_key(LINE_END.sub("\n", body), path, value, escape=not encoding.startswith("utf"))
+        # A blank file would be taken for a failed copy.
+        edited = _with_endings_of(body, edited if edited.strip() else "# Your own settings.\n")
+        mark = text[: len(text) - len(text.lstrip("\ufeff"))]
+        new = (mark + edited + "\x1a" * text.endswith("\x1a")).encode(encoding)
+        if _leaves(TomlFile(file, new).data) == wanted:
+            return new
+    except (TOMLKitError, MissionError, ValueError, TypeError):
+        pass
+    problem = f"{'.'.join(path)} cannot be changed without disturbing the rest of this file. Change it in an editor."
+    raise MissionError(problem, Place(shown(file)))
+
+
+def _with_key(text: str, path: Sequence[str], value: object, escape: bool) -> str:
+    document = tomlkit.parse(re.sub(r'\\\\|\\(?!")', lambda found: _BACKSLASH * len(found[0]), text))
+    table: Any = document
+    for key in path[:-1]:
+        if key not in table:
+            table[key] = tomlkit.inline_table() if isinstance(table, InlineTable) else tomlkit.table()
+        table = table[key]
+    if value is None:
+        del table[path[-1]]
+    else:
+        written = literal(value)
+        if escape:  # a code page lacks most letters
+            written = re.sub(r"[^\0-\x7f]", lambda letter: f"\\U{ord(letter[0]):08x}", written)
+        table[path[-1]] = tomlkit.value(written)
+    return document.as_string().replace(_BACKSLASH, "\\")
+
+
+def _with_endings_of(old: str, new: str) -> str:
+    """Each line that stays keeps its own ending, and the others get the file's first."""
+    endings, lines = LINE_END.findall(old), new.split("\n")
+    chosen = [endings[0] if endings else os.linesep] * (len(lines) - 1)
+    matcher = difflib.SequenceMatcher(None, LINE_END.split(old)[:-1], lines[:-1])
+    for was, now, count in matcher.get_matching_blocks():
+        chosen[now : now + count] = endings[was : was + count]
+    return "".join(line + ending for line, ending in zip(lines, [*chosen, ""], strict=True))
+
+
+def _leaves(value: object, path: tuple[str, ...] = ()) -> dict[tuple[str, ...], str]:
+    """As text, since nan differs from itself, and true equals 1."""
+    if not isinstance(value, Mapping):
+        return {path: repr(value)}
+    return {key: leaf for name, each in value.items() for key, leaf in _leaves(each, (*path, name)).items()}
+
+
+def _replace(file: Path, content: bytes) -> None:
+    if file.exists() and not os.access(file, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
+    descriptor, name = tempfile.mkstemp(".tmp", f".{file.name}.", file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as spare:
+            spare.write(content)
+            spare.flush()
+            os.fsync(descriptor)
+        if file.exists():
+            shutil.copymode(file, name)
+        Path(name).replace(file)
+    finally:
+        Path(name).unlink(missing_ok=True)

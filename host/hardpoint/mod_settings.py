@@ -1,0 +1,151 @@
+"""One mod's settings, as an admin sees and changes them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from hardpoint.core.errors import BadValue, MissionError
+from hardpoint.core.records import ModFailed
+from hardpoint.journal.secrets import is_secret
+from hardpoint.mission.layers import Layers, merge
+from hardpoint.mission.mission import Mission
+from hardpoint.mission.toml_edit import literal, set_key
+from hardpoint.mods.manifest import Manifest
+from hardpoint.mods.slot import ModInfo
+
+Keys = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ModSettings:
+    """As they were at one moment, so any thread may use it. `save` and `outcome` wait for the disk."""
+
+    _mission: Mission
+    _manifest: Manifest
+    _mod: ModInfo
+    _running: Mapping[str, Any] | None
+    _mission_failure: ModFailed | None
+
+    def describe(self) -> dict[str, Any]:
+        """Values are text, as they would be typed. A secret's are left out."""
+        file = self._file
+        settings = [self._describe(key) for key in _keys(self._wanted(), self._manifest.settings)]
+        return {"file": file and file.name, "settings": settings}
+
+    def save(self, key: Keys, typed: str | None) -> None:
+        """Write a value to the custom file, or with None remove it. A wrong one raises `BadValue`."""
+        if self._file is None:
+            raise MissionError("this run has no mission.toml, so there is nowhere to save. Use --set, or make one.")
+        if typed is None and _at(self._wanted(), key) is None:
+            raise BadValue("is not one of this mod's settings", self._mod.id, *key)
+        value = None if typed is None else self._checked(key, typed)
+        self._mission.reread()  # while a file is broken, no save could take effect
+        set_key(self._file, (self._mod.id, *key), value)
+
+    def outcome(self, key: Keys) -> dict[str, str]:
+        """What became of a save, once the host has looked at its files again."""
+        id, error = self._mod.id, self._mod.error
+        if not _same(self._mission.reread().layers.table(id), self._mission.layers.table(id)):
+            reason = self._mission_failure.message if self._mission_failure else "The log says why."
+            return _outcome("refused", f"Saved, but the host refused the mission's files. {reason}")
+        if self._is_overridden(key):
+            return _outcome("overridden", "Saved, but a --set on the command line overrides it for this run.")
+        if self._running is not None and _same(_at(self._running, key), _at(self._wanted(), key)):
+            return _outcome("taken", f"Saved, and {id} runs with it.")
+        if error and self._mod.status != "disabled":
+            return _outcome("refused", f"Saved, but {id} did not start with it. {error.message}")
+        return _outcome("waiting", f"Saved. {id} is {self._mod.status}, and gets it when it next starts.")
+
+    @property
+    def _file(self) -> Path | None:
+        return self._mission.files[-1] if self._mission.files else None
+
+    def _wanted(self) -> dict[str, Any]:
+        return merge(self._manifest.settings or {}, self._mission.layers.table(self._mod.id))
+
+    def _in_file(self, file: Path) -> dict[str, Any]:
+        return self._mission.layer_of(file).table(self._mod.id)
+
+    def _is_overridden(self, key: Keys) -> bool:
+        return _at(Layers(self._mission.overrides).table(self._mod.id), key) is not None
+
+    def _example(self, key: Keys) -> object:
+        """A value of the setting's type."""
+        declared = _at(self._manifest.settings, key)
+        return _at(self._wanted(), key) if declared is None else declared
+
+    def _describe(self, key: Keys) -> dict[str, Any]:
+        shared, custom = map(self._in_file, self._mission.files) if self._mission.files else ({}, {})
+        value, running = _at(self._wanted(), key), _at(self._running, key)
+        default = _at(merge(self._manifest.settings or {}, shared), key)
+        secret = any(is_secret(each, (self._mod.id, *key)) for each in (value, default, running))
+        overridden, example = self._is_overridden(key), self._example(key)
+        # A --set of 1688 reaches a text setting as text.
+        in_force = _same(running, value) or (overridden and running == _typed(value))
+        return {
+            "key": key,
+            "kind": "text" if isinstance(example, str) else "switch" if isinstance(example, bool) else "toml",
+            "secret": secret,
+            "empty": value in ("", [], {}),
+            "value": None if secret else _typed(value),
+            "default": None if secret else _typed(default),
+            "custom": _at(custom, key) is not None,
+            "overridden": overridden,
+            "in_force": in_force,
+        }
+
+    def _checked(self, key: Keys, typed: str) -> object:
+        example = self._example(key)
+        parsed = typed if isinstance(example, str) else _parsed(typed)
+        value = typed if parsed is None else parsed
+        given: Any = value
+        for name in reversed(key):
+            given = {name: given}
+        try:
+            self._manifest.settings_with(given)
+        except BadValue as error:
+            if is_secret(value, (self._mod.id, *key)):
+                error.problem = error.problem.partition(", not ")[0]
+            raise
+        if parsed is None and example is not None:
+            raise BadValue('must be written as in TOML, such as 1.5, true, "text" or [1, 2]', self._mod.id, *key)
+        return value
+
+
+def _keys(table: Mapping[str, Any], declared: Mapping[str, Any] | None) -> Iterator[Keys]:
+    """A table whose default is empty takes any keys, so it is one setting."""
+    for name, value in table.items():
+        default = (declared or {}).get(name)
+        if isinstance(value, Mapping) and value and default != {}:
+            yield from ((name, *key) for key in _keys(value, default if isinstance(default, Mapping) else None))
+        else:
+            yield (name,)
+
+
+def _at(value: object, key: Sequence[str]) -> object:
+    for name in key:
+        value = value.get(name) if isinstance(value, Mapping) else None
+    return value
+
+
+def _same(one: object, other: object) -> bool:
+    return one == other or repr(one) == repr(other)  # nan differs from itself
+
+
+def _typed(value: object) -> str | None:
+    return value if value is None or isinstance(value, str) else literal(value)
+
+
+def _parsed(typed: str) -> object:
+    try:
+        table = tomli.loads(f"value = {typed.strip()}")
+    except (ValueError, RecursionError):
+        return None
+    return table["value"] if len(table) == 1 else None
+
+
+def _outcome(outcome: str, message: str) -> dict[str, str]:
+    return {"outcome": outcome, "message": message}

@@ -1,0 +1,21 @@
+"""Chooses the runtime for a mod's code."""
+
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.ownership import Owner
+from hardpoint.handle import Mod
+from hardpoint.hookspecs import Hooks
+from hardpoint.runtimes.lua.runtime import LuaRuntime, LuaShared
+from hardpoint.runtimes.protocol import Code, Runtime
+from hardpoint.runtimes.python.runtime import PythonRuntime
+
+
+class Languages:
+    def __init__(self, kernel: Kernel, hooks: Hooks) -> None:
+        self.lua = LuaShared()
+        self._kernel = kernel
+        self._hooks = hooks
+
+    def compile(self, code: Code, owner: Owner, hp: Mod) -> Runtime:
+        if code.language == "lua":
+            return LuaRuntime(code, owner, hp, self._kernel, self.lua)
+        return PythonRuntime(code, owner, hp, self._hooks)

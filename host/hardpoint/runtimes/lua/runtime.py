@@ -1,0 +1,242 @@
+"""Runs one version of a Lua mod, by passing its `hp` calls to the same handle that a Python mod has."""
+
+import re
+from collections.abc import Callable, Generator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hardpoint.core.errors import BadValue, HardpointError, Place, ScriptError, suggest
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.ownership import Handle, Owner
+from hardpoint.core.systems.schedule import SystemOptions
+from hardpoint.core.values.plain import describe
+from hardpoint.core.values.shapes import convert
+from hardpoint.handle import Mod, is_optional, name_of
+from hardpoint.mission.text import typing_hint
+from hardpoint.runtimes.lua.border import to_bytes
+from hardpoint.runtimes.lua.errors import script_error
+from hardpoint.runtimes.lua.prompt import run_line
+from hardpoint.runtimes.lua.sources import compiles_in
+from hardpoint.runtimes.lua.state import LuaFunction, LuaState
+from hardpoint.runtimes.protocol import Code
+
+PYTHON_ONLY = ("background",)
+MEMBERS = tuple(name for name in vars(Mod) if not name.startswith("_") and name not in PYTHON_ONLY)
+
+
+class LuaApi(NamedTuple):
+    folder: Path
+    plugin: Owner
+
+
+class LuaShared:
+    """What all of one host's Lua mods have in common."""
+
+    def __init__(self) -> None:
+        self.apis: dict[str, LuaApi] = {}
+        self.fronts: dict[str, Path] = {}
+        """By the name of the service."""
+        self.last_event: list[Any] = [None, ()]
+        """The latest event to reach Lua, with its scalars, so that it is flattened once for all mods."""
+
+
+class LuaRuntime:
+    def __init__(self, code: Code, owner: Owner, hp: Mod, kernel: Kernel, shared: LuaShared) -> None:
+        self._kernel, self._owner, self._hp = kernel, owner, hp
+        self._scripts, self._shown, self._api = code.scripts, dict(code.shown), shared.apis.get(code.api or "")
+        self._libraries = code.libraries.keys()
+        self._warnings: list[str] = []
+        self._on_print: Callable[[str], object] | None = None
+        if code.api and self._api is None:
+            problem = f"no plugin offers the api '{code.api}'. {suggest(code.api, shared.apis)}"
+            raise ScriptError(problem, Place(code.shown[(code.scripts or list(code.shown))[0]]))
+        borrowed = self._library_files(code)
+        self._modules = [name[: -len(".lua")].replace("/", ".") for name in (*code.sources, *borrowed)]
+        api_folder = self._api.folder if self._api else None
+        self._fronts, operations = shared.fronts, self._operations()
+        self._state = LuaState(
+            code.lua_version, kernel.runner, owner, self._shown, operations, shared.last_event, api_folder, self._fronts
+        )
+        for name, source in code.sources.items():
+            try:
+                self._state.add_file(name, source)
+            except ScriptError as error:
+                # Libraries ship files for other versions of Lua, and choose among them as they load.
+                other = "5.4" if code.lua_version == "5.1" else "5.1"
+                if name not in code.scripts and compiles_in(other, to_bytes(source)):
+                    self._warnings.append(
+                        f"{error.place}: this file is not Lua {code.lua_version}, so it cannot be required "
+                        f'({error.problem}). If the mod needs it, set lua = "{other}" in mod.toml.'
+                    )
+                    continue
+                self._state.close()
+                hint = typing_hint(source, error.place and error.place.line)
+                raise ScriptError(f"{error.problem.rstrip('.')}.{hint}", error.place) from None
+        for name, source in borrowed.items():
+            self._state.add_file(name, source, from_library=True)
+
+    def start(self) -> None:
+        hp = self._hp
+        for warning in self._warnings:
+            hp.warn(warning)
+        self._state.arm()
+        self._state.send((self._api is not None, self._scripts, hp.id, hp.dry, hp.settings, hp.state))
+        hp.state = {}  # from here on it lives in Lua
+        self._state.ask(b"start")
+
+    def state(self) -> object:
+        try:
+            return self._state.unguarded(self._state.ask, b"state", exact_text=True)
+        except ScriptError as error:
+            raise BadValue(error.problem.removeprefix("the value "), "state") from None
+
+    def save_in_slices(self) -> Generator[None, None, bytes | None]:
+        return self._state.save_in_slices()
+
+    def check_size_in_slices(self) -> Generator[None, None, None]:
+        return self._state.check_size_in_slices()
+
+    def evaluate(self, code: str, on_print: Callable[[str], object] | None) -> str:
+        self._on_print = on_print
+        try:
+            return run_line(self._kernel, self._owner, self._state, code)
+        finally:
+            self._on_print = None
+
+    def memory_bytes(self) -> int | None:
+        return self._state.memory_used()
+
+    def close(self) -> None:
+        self._state.close()
+
+    def _library_files(self, code: Code) -> dict[str, str]:
+        """Each as if it were in a folder named for its library. The mod's own file of that name comes first."""
+        own, found = {name.lower() for name in code.sources}, {}
+        for id, library in code.libraries.items():
+            for name, source in library.sources.items():
+                if (path := f"{id}/{name}").lower() not in own:
+                    found[path], self._shown[path] = source, library.shown[name]
+        return found
+
+    def _operations(self) -> dict[bytes, Callable[..., Any]]:
+        hp = self._hp
+        operations: dict[str, Callable[..., Any]] = {
+            **{name: _member(hp, name) for name in ("emit", "provide", "caller")},
+            "log": partial(self._write, hp.log),
+            "warn": partial(self._write, hp.warn),
+            **{name: _member(hp, name, quiet=True) for name in ("migrate", "on", "after", "every", "own")},
+            "now": lambda *_: hp.now(),
+            "wall_time": lambda *_: hp.wall_time(),
+            "random": lambda *_: hp.random(),
+            "reseed": lambda seed: hp._memory.random.seed(f"{hp.id}:{convert(seed, float, 'randomseed: seed')}"),
+            "use": lambda name, options: hp.use(name, options) is not None and name,
+            "api_use": self._use_for_api,
+            "api_alarm": lambda function: _Alarm(hp, function).set,
+            "api_event": self._event_for_api,
+            "service": self._service,
+            "has_front": lambda service: service in self._fronts,
+            "system": self._system,
+            "find_system": self._find_system,
+            "forget_guest": lambda name, guest: self._kernel.systems.guests.forget(f"{hp.id}.{name}", guest),
+            "call": lambda id, *args: self._state.border.lent[id](*args),
+            "cancel": lambda id: self._state.border.lent[id].cancel(),
+            "report": self._report,
+            "no_such_member": self._no_such_member,
+            "no_such_module": self._no_such_module,
+        }
+        return {name.encode(): operation for name, operation in operations.items()}
+
+    def _write(self, log: Callable[[str], None], text: str) -> None:
+        log(text)
+        if self._on_print:
+            self._on_print(text)
+
+    def _use_for_api(self, name: object, options: object) -> str | None:
+        assert self._api
+        name, optional = name_of("use: name", name), is_optional("use", options)
+        return self._kernel.services.find_for_api(self._api.plugin, self._owner, name, optional)
+
+    def _event_for_api(self, name: object) -> str:
+        assert self._api
+        return self._kernel.events.meant_by(self._api.plugin, name_of("on: event", name))
+
+    def _service(self, service: str, name: str, *args: Any) -> Any:
+        return self._kernel.services.call(self._owner, service, name, args)
+
+    def _system(self, name: object, job: dict[str, LuaFunction], options: object) -> Handle:
+        if not isinstance(job.get("f"), LuaFunction):
+            raise BadValue(f"must be a function, not {describe(job.get('f'))}", "system: the callback")
+        checked = convert(options or {}, SystemOptions, "system: options")
+        return Handle(self._kernel.systems.add(self._owner, name_of("system: name", name), _LuaJob(job), checked))
+
+    def _find_system(self, name: str, options: Any) -> dict[str, Any] | None:
+        system = self._hp.find_system(name, options)
+        return system and {"add": system.add, "remove": system.remove, "cancel": lambda *_: system.cancel()}
+
+    def _report(self, message: str, file: str | None, line: int | None, traceback: str) -> None:
+        error = script_error(message, Place(file, line) if file else None, traceback, self._shown)
+        problem = f"{error.problem} (at mission time {self._hp.now():g} s)"
+        self._kernel.runner.fail(self._owner, ScriptError(problem, error.place, error.traceback), len)
+
+    def _no_such_member(self, name: str) -> None:
+        raise HardpointError(f"hp has no member '{name}'. {suggest(name, MEMBERS)}")
+
+    def _no_such_module(self, name: str) -> None:
+        id, advice = re.split(r"[./\\]", name.lower())[0], suggest(name, ["hardpoint", *self._modules])
+        if id in self._libraries:
+            raise HardpointError(f"the library {id} has no Lua module '{name}'. {advice}")
+        if not any(module.lower().startswith(f"{id}.") for module in self._modules):
+            advice += (
+                f" If {id} is a mod, it needs library = true in its mod.toml, "
+                f'and this mod needs requires = {{ {id} = "*" }} in its own.'
+            )
+        raise HardpointError(
+            f"there is no module '{name}': a mod can require only \"hardpoint\", its own files and its libraries. "
+            + advice.strip()
+        )
+
+
+class _Alarm:
+    def __init__(self, hp: Mod, function: LuaFunction) -> None:
+        self._hp, self._function = hp, function
+        self._timer: Handle | None = None
+
+    def set(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._hp.after(seconds, self._ring)
+
+    def _ring(self) -> None:
+        self._timer = None
+        self._function.notify(self._hp.now())
+
+
+class _LuaJob:
+    def __init__(self, functions: dict[str, LuaFunction]) -> None:
+        self._functions = functions
+        self.admit, self.dismiss = functions["admit"], functions["dismiss"]
+        self.count, self.diagnose = functions["count"], functions["diagnose"]
+
+    def update(self, dt: float) -> None:
+        self._functions["update"].notify(dt)
+
+    def defined_at(self) -> Place | None:
+        return self._functions["f"].defined_at()
+
+
+def _member(hp: Mod, name: str, quiet: bool = False) -> Callable[..., Any]:
+    """A member of `hp` that, like any Lua function, takes nil for what is missing.
+
+    The results of a `quiet` member's callbacks are never used, so they need not cross.
+    """
+    method = getattr(hp, name)
+    parameters = method.__code__.co_varnames[1 : method.__code__.co_argcount]
+
+    def call(*args: Any) -> Any:
+        if len(args) > len(parameters):
+            raise HardpointError(f"hp.{name} takes ({', '.join(parameters)}), but was given {len(args)} arguments.")
+        given = [each.notify if quiet and isinstance(each, LuaFunction) else each for each in args]
+        return method(*given, *[None] * (len(parameters) - len(args)))
+
+    return call

@@ -1,0 +1,40 @@
+"""The trusted Lua that a state is built from: the sandbox, and plugins' APIs and fronts."""
+
+import functools
+import importlib.resources
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+
+
+@functools.cache
+def sandbox_source(name: bytes) -> bytes:
+    return (importlib.resources.files("hardpoint_lua") / "sandbox" / f"{name.decode()}.lua").read_bytes()
+
+
+def trusted_file(lupa: ModuleType, api_folder: Path | None, fronts: Mapping[str, Path], name: bytes) -> bytes | None:
+    """What Lua's `import(name)` loads."""
+    kind, _, rest = name.decode().partition("_")
+    if kind == "front":
+        path = fronts[rest]
+    elif kind == "api" and rest and api_folder:
+        path = api_folder / f"{rest}.lua"
+    else:
+        return _compiled(lupa, name)
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None
+
+
+def compiles_in(version: str, source: bytes) -> bool:
+    """Whether this version of Lua accepts the text, which is not run."""
+    lua = importlib.import_module(f"lupa.lua{version.replace('.', '')}").LuaRuntime(encoding=None).globals()
+    return not source.startswith(b"\x1b") and not isinstance((lua.loadstring or lua.load)(source), tuple)
+
+
+@functools.cache
+def _compiled(lupa: ModuleType, name: bytes) -> bytes:
+    """Compiling the sandbox would be most of the time that a Lua mod takes to start."""
+    lua = lupa.LuaRuntime(encoding=None).globals()
+    return bytes(lua.string.dump((lua.loadstring or lua.load)(sandbox_source(name), b"=sandbox/" + name)))

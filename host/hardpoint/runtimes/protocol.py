@@ -1,0 +1,34 @@
+"""What the host asks of a language, and what it gives it to run."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from hardpoint.core.errors import Place
+
+PROMPT = Place("prompt")
+"""Takes the blame for what code at the admin's prompt has done."""
+
+
+class Code(NamedTuple):
+    language: str
+    scripts: Sequence[str]
+    """The files that the start runs, by their names within the mod."""
+    sources: Mapping[str, str]
+    shown: Mapping[str, str]
+    """Each file as the user would type it."""
+    lua_version: str
+    api: str | None
+    libraries: Mapping[str, "Code"] = {}
+    """By id, the files in this language of each library that the mod may load."""
+
+
+class Runtime(Protocol):
+    """One version of a mod's code, compiled on construction."""
+
+    def start(self) -> None: ...
+    def state(self) -> object: ...
+    def save_in_slices(self) -> Generator[None, None, bytes | None]: ...
+    def check_size_in_slices(self) -> Generator[None, None, None]: ...
+    def evaluate(self, code: str, on_print: Callable[[str], object] | None) -> str: ...
+    def memory_bytes(self) -> int | None: ...
+    def close(self) -> None: ...

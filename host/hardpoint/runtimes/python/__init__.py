@@ -1,0 +1,1 @@
+"""Python mods, served from memory."""

@@ -1,0 +1,142 @@
+"""Runs one version of a Python mod."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Generator, Iterator, Mapping
+from functools import partial
+from types import CodeType, ModuleType
+
+from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
+from hardpoint.core.faults import locate, place_of
+from hardpoint.core.ownership import Owner
+from hardpoint.core.runner import Task
+from hardpoint.handle import Mod
+from hardpoint.hookspecs import Hooks, marked_hooks
+from hardpoint.mission.text import typing_hint
+from hardpoint.runtimes.protocol import Code
+from hardpoint.runtimes.python.by_name import OtherVersions, translate_names
+from hardpoint.runtimes.python.imports import ModImporter
+from hardpoint.runtimes.python.shared_handle import share_with_threads
+from hardpoint.runtimes.python.threads import MARK, Parent, follow_threads
+from hardpoint.storage.rows import encode_in_slices
+from hardpoint.storage.size import check_in_slices
+
+
+class PythonRuntime:
+    def __init__(self, code: Code, owner: Owner, hp: Mod, hooks: Hooks) -> None:
+        self._main = code.scripts[0] if code.scripts else None
+        self._hp = hp
+        self._hooks = hooks
+        self._owner = owner
+        preset = {MARK: Parent(owner.id, self._thread_failed)}
+        used = {id: library for id, library in code.libraries.items() if library.language == "python"}
+        libraries: dict[str, ModImporter] = {}
+        self._importer = ModImporter(owner.id, _compile_all(code), preset, libraries)
+        for id, library in used.items():
+            is_own = id == owner.id
+            libraries[id] = self._importer if is_own else ModImporter(id, _compile_all(library), preset, libraries)
+        self._importers = list(dict.fromkeys([self._importer, *libraries.values()]))
+        self._other_versions = OtherVersions(self._importers)
+        translate_names()
+        share_with_threads(hp)
+        follow_threads()
+        owner.errors.files = {
+            each.shown[name]: text for each in (code, *used.values()) for name, text in each.sources.items()
+        }
+
+    def start(self) -> None:
+        if self._main is None:  # a library may have only modules
+            return
+        for importer in self._importers:
+            importer.install()
+        self._other_versions.install()
+        with self._other_versions.hidden(), _advice_on_imports():
+            main = self._importer.load(self._main)
+            subscribe(self._hp, self._hooks.read_mod(main, self._hp))
+        self._warn_of_stray_hooks(main)
+
+    def state(self) -> object:
+        return self._hp.state
+
+    def save_in_slices(self) -> Generator[None, None, bytes | None]:
+        return encode_in_slices(self._hp.state)
+
+    def check_size_in_slices(self) -> Generator[None, None, None]:
+        return check_in_slices(self._hp.state)
+
+    def evaluate(self, code: str, on_print: Callable[[str], object] | None) -> str:
+        raise HardpointError(f"{self._hp.id} is a Python mod; choose a running Lua mod.")
+
+    def memory_bytes(self) -> int | None:
+        """Unknown: Python mods share one heap."""
+        return None
+
+    def close(self) -> None:
+        for importer in self._importers:
+            importer.unload()
+        self._other_versions.unload()
+
+    def _warn_of_stray_hooks(self, main: ModuleType) -> None:
+        known = set(marked_hooks(main).values())
+        for importer in self._importers:
+            package = "" if importer is self._importer else importer.mod
+            for full_name, module in list(importer.modules.items()):
+                for name, function in marked_hooks(module).items():
+                    if function not in known and function.__module__ == full_name:
+                        source = (package + full_name.removeprefix(importer.root)).lstrip(".") or "."
+                        remedy = (
+                            f"Remove its @hookimpl, and call it from the {name} in {self._main}."
+                            if name in vars(main)
+                            else f"Add `from {source} import {name}` to {self._main}."
+                        )
+                        self._hp.warn(
+                            f"{place_of(function)}: {name} is not called as a hook, since only those in "
+                            f"{self._main} are. {remedy}"
+                        )
+
+    def _thread_failed(self, error: BaseException, started_at: Place, name: str) -> None:
+        owner, kernel = self._owner, self._hp._kernel
+        if not owner.alive and isinstance(error, HardpointError | LimitExceeded):
+            return  # its version has gone, and `hp` has told it so
+        fault = locate(error, owner)
+        report = partial(kernel.runner.report_once, owner, fault, fault.place or started_at, f"the thread '{name}'")
+        kernel.posted.append(Task(kernel.host, report))
+
+
+def subscribe(hp: Mod, hooks: Mapping[str, list[Callable[..., object]]]) -> None:
+    """Make handlers of a mod's or a plugin's event hooks, then call its `on_start`."""
+    for name, functions in hooks.items():
+        if name not in ("on_start", "on_tick", "on_settings"):
+            for function in functions:
+                hp.on(name.removeprefix("on_"), function)
+    for start in hooks.get("on_start", ()):
+        start()
+
+
+@contextlib.contextmanager
+def _advice_on_imports() -> Iterator[None]:
+    """Added only once the error has left the mod, whose own code sees Python's words."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (name := error.name) and "." not in name and name not in sys.stdlib_module_names:
+            error.msg = (
+                f'{error.msg}. If it is a library mod, add requires = {{ {name} = "*" }} to mod.toml. '
+                "If it is a Python package, list it in `packages` there, and install it."
+            )
+        raise
+
+
+def _compile_all(code: Code) -> dict[str, CodeType]:
+    return {name: _compile(code, name) for name in code.sources}
+
+
+def _compile(code: Code, name: str) -> CodeType:
+    file, text = code.shown[name], code.sources[name]
+    try:
+        return compile(text, file, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        problem = f"{type(error).__name__}: {error.msg}.{typing_hint(text, error.lineno)}"
+        raise ScriptError(problem, Place(file, error.lineno)) from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise ScriptError(f"Python cannot compile this file: {error}.", Place(file)) from None

@@ -1,0 +1,164 @@
+"""Decides when each persistent mod's state is taken for saving."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hardpoint.core.errors import BadValue, MissionError
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.values.plain import TooBig
+from hardpoint.handle import Memory
+from hardpoint.storage import rows
+from hardpoint.storage.rows import Row
+
+if TYPE_CHECKING:
+    from hardpoint.mods.version import Version
+    from hardpoint.storage.store import Store
+
+SHORTEST_REAL_INTERVAL = 0.25
+"""At full speed, mission time passes too quickly to go by alone."""
+HEAD_START = 0.5
+"""Copying and writing take time, so a save begins this long before it is due, or half an interval if that is less."""
+SMALL_BYTES, SMALL_STEPS = 2000, 2
+"""A state that was this small is taken as the round begins, so that the number of mods delays none of them."""
+
+
+class Persistence:
+    def __init__(self, kernel: Kernel, folder: Path | None, interval: float) -> None:
+        """With no `folder`, nothing is read or written."""
+        self._saving: deque[tuple[Version, Iterator[None]]] = deque()
+        """Each frame takes one step of the first."""
+        self._too_big: deque[tuple[Version, Iterator[None]]] = deque()
+        """The same for states that were over the limit, so that the others do not wait for them."""
+        self._unsaved: dict[str, tuple[float, bool]] = {}
+        """Since when each mod's state could not be taken, and whether that is for its size."""
+        self._started_empty: set[str] = set()
+        self._named_as_left: set[str] = set()
+        self._has_tended = False
+        self._kernel = kernel
+        self._folder = folder
+        self._interval = interval - min(HEAD_START, interval / 2)
+        self._store: Store | None = None
+        self._round_began = (time.monotonic(), 0.0)
+        self._warnings = kernel.door.add(kernel.host, "storage_warnings", str, partial(kernel.warn, kernel.host))
+
+    @property
+    def active(self) -> bool:
+        return self._store is not None
+
+    def seconds_since_save(self) -> float | None:
+        store = self._store
+        if store is None:
+            return None
+        return time.monotonic() - min([store.confirmed_at, *(since for since, _ in self._unsaved.copy().values())])
+
+    def open(self) -> None:
+        if self._store is None and self._folder is not None:
+            from hardpoint.storage.store import Store
+
+            self._store = Store(self._folder, partial(self._kernel.door.send, self._warnings))
+
+    def recall(self, mod: str, memory: Memory) -> Memory:
+        """`memory` with the state that was last saved, if there is any."""
+        self.open()
+        store = self._store
+        row = self._kernel.door.ask(f"host.state of {mod}", Row | None, lambda: store.get(mod) if store else None, None)
+        if row is None:
+            self._started_empty.add(mod)
+            return memory
+        try:
+            return Memory(rows.decode(row.data), memory.random, row.version, fresh=False)
+        except (BadValue, ValueError, RecursionError) as error:
+            raise MissionError(f"its saved state cannot be read ({error}), and is left as it is.") from None
+
+    def recall_for_plugin(self, id: str) -> dict[Any, Any]:
+        self._named_as_left.add(id)  # it is no mod's, so no mod was renamed
+        return self.recall(id, Memory.new(0, id)).state
+
+    def snapshot(self, memory: Memory) -> Row | None:
+        """What `save` needs to keep a copy, should `memory` be migrated."""
+        return Row(memory.version, rows.encode(memory.state)) if self._store and not memory.fresh else None
+
+    def save(self, mod: str, memory: Memory, before: Row | None = None) -> None:
+        if self._store:
+            if before and before.version < memory.version:
+                self._store.put(mod, before)
+            self._store.put(mod, Row(memory.version, rows.encode(memory.state)))
+            self._unsaved.pop(mod, None)
+
+    def name_left_behind(self, installed: Collection[str]) -> None:
+        """A mod that starts empty while another's state has no owner may have been renamed."""
+        if new := sorted(self._started_empty.intersection(installed)):
+            self._kernel.door.ask("host.state_left", None, partial(self._name_left_behind, new, installed), None)
+
+    def _name_left_behind(self, new: list[str], installed: Collection[str]) -> None:
+        if not self._store:
+            return
+        for old in sorted(self._store.sizes().keys() - {*installed, *self._named_as_left}):
+            self._named_as_left.add(old)
+            self._kernel.warn(
+                self._kernel.host,
+                f"{', '.join(new)} started with no saved state, and the state of {old}, which is not installed, is "
+                f"left behind. If {old} was renamed, stop the host and run "
+                f"`hardpoint state restore {new[0] if len(new) == 1 else 'MOD'} --from {old}`.",
+            )
+
+    def tend(self, running: Iterable[Version]) -> None:
+        for queue in (self._saving, self._too_big):
+            if queue and (not queue[0][0].owner.alive or next(queue[0][1], self) is self):
+                queue.popleft()
+        real, mission = time.monotonic(), self._kernel.clock.now
+        real_passed, mission_passed = real - self._round_began[0], mission - self._round_began[1]
+        if not self._has_tended:  # no frame has run since the mods started and were saved
+            self._has_tended = True
+        elif real_passed >= self._interval or (
+            mission_passed >= self._interval and real_passed >= SHORTEST_REAL_INTERVAL
+        ):
+            self._round_began = (real, mission)
+            self._begin_round(running)
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()
+            self._store = None
+
+    def _begin_round(self, running: Iterable[Version]) -> None:
+        assert self._store
+        sizes, busy = self._store.sizes(), {version for version, _ in (*self._saving, *self._too_big)}
+        for version in running:
+            if version.draft.manifest.persist and version not in busy and version.has_run_since_asked():
+                mod = version.owner.id
+                was_too_big = mod in self._unsaved and self._unsaved[mod][1]
+                steps = self._save_running(version, was_too_big)
+                if was_too_big:
+                    self._too_big.append((version, steps))
+                elif sizes.get(mod, 0) > SMALL_BYTES or all(next(steps, self) is None for _ in range(SMALL_STEPS)):
+                    self._saving.append((version, steps))
+
+    def _save_running(self, version: Version, was_too_big: bool) -> Iterator[None]:
+        assert self._store
+        mod, began = version.owner.id, time.monotonic()
+        dropped: list[BadValue] = []
+        try:
+            if was_too_big:
+                yield from version.runtime.check_size_in_slices()
+            number = version.state_version()
+            data = yield from version.runtime.save_in_slices()
+            if data is None:
+                yield from version.runtime.check_size_in_slices()
+                memory = version.memory(dropped)
+                number, data = memory.version, rows.encode(memory.state)
+            self._store.put(mod, Row(number, data))
+            self._unsaved.pop(mod, None)
+            problem = f"{dropped[0]}. It is saved without that." if dropped else ""
+        except BadValue as error:
+            self._unsaved[mod] = (self._unsaved.get(mod, (began,))[0], isinstance(error, TooBig))
+            problem = f"{error}. It is not being saved."
+        if problem and not version.warned_of_state:
+            version.warned_of_state = True
+            self._kernel.warn(version.owner, problem)

@@ -1,0 +1,94 @@
+"""One mod's saved state and its copies, as seen from outside a host."""
+
+import contextlib
+from pathlib import Path
+
+from hardpoint.core.errors import MissionError, Place, suggest
+from hardpoint.mission.text import shown
+from hardpoint.storage import copies, database
+from hardpoint.storage.copies import Copy
+from hardpoint.storage.lock import InUse, Lock
+from hardpoint.storage.rows import Row
+from hardpoint.storage.store import FILES
+
+
+def current(folder: Path, mod: str) -> Row:
+    rows = _read(folder)
+    if not rows and (files := _present(folder)) and all(_read_if_sound(file) is None for file in files):
+        raise MissionError(
+            f"has only damaged state files. If {mod} has a copy, `hardpoint state restore {mod} --copy N` uses it.",
+            Place(shown(folder)),
+        )
+    if mod not in rows:
+        raise MissionError(f"has no saved state for '{mod}'. {suggest(mod, rows)}", Place(shown(folder)))
+    return rows[mod]
+
+
+def copies_of(folder: Path, mod: str) -> dict[Copy, Row]:
+    """The sound ones, oldest first."""
+    found = {}
+    for copy in copies.find(folder):
+        with contextlib.suppress(database.Damaged, KeyError):
+            found[copy] = database.read(copy.file)[mod]
+    return found
+
+
+def chosen(folder: Path, mod: str, number: int | None) -> Row:
+    """The copy with that number, or else the one from before the last migration."""
+    for copy, row in reversed(copies_of(folder, mod).items()):
+        if copy.number == number or (number is None and copy.reason == "before-migration"):
+            return row
+    which = "from before a migration" if number is None else f"numbered {number}"
+    raise MissionError(
+        f"has no sound copy of {mod}'s state {which}. `hardpoint state show {mod}` lists its copies.",
+        Place(shown(folder)),
+    )
+
+
+def replace(folder: Path, mod: str, row: Row) -> Copy | None:
+    """Make `row` the mod's state. Returns the copy that keeps what it replaced, if there was anything."""
+    lock = Lock(folder)
+    try:
+        lock.hold()
+    except InUse:
+        raise MissionError(
+            f"is in use by a running host, which would save {mod}'s present state over the restored one. "
+            "Stop the host, restore, and start it again. Nothing was changed.",
+            Place(shown(folder)),
+        ) from None
+    try:
+        rows = _read(folder)
+        kept = copies.add(folder, "before-restore", mod, rows[mod]) if mod in rows else None
+        for file in (folder / name for name in FILES):
+            if file.exists() and _read_if_sound(file) is None:
+                database.set_aside(file)
+            # In place, so that a restore by root leaves the file to the user who runs the host.
+            (database.update if file.exists() else database.create)(file, rows | {mod: row})
+        return kept
+    finally:
+        lock.release()
+
+
+def holds(folder: Path, mod: str, row: Row) -> bool:
+    return _read(folder).get(mod) == row
+
+
+def _present(folder: Path) -> list[Path]:
+    return [folder / name for name in FILES if (folder / name).exists()]
+
+
+def _read(folder: Path) -> dict[str, Row]:
+    files = _present(folder)
+    for file in files:
+        database.refuse_if_newer(file)
+    for file in files:
+        if (rows := _read_if_sound(file)) is not None:
+            return rows
+    return {}
+
+
+def _read_if_sound(file: Path) -> dict[str, Row] | None:
+    try:
+        return database.read(file)
+    except database.Damaged:
+        return None

@@ -1,0 +1,1 @@
+"""Noticing edits to mods and to the mission."""

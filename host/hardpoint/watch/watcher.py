@@ -1,0 +1,231 @@
+"""Notices saves, and hands over each one only when it is whole.
+
+A file event makes its mod a suspect. A slow sweep finds what no event told of. A suspect is read once it has
+been quiet for a while, or sooner if it is a mod of one file that its writer has finished. All of this runs between
+frames, since a busy thread would stall them.
+"""
+
+import os
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from hardpoint.mission.mission import Mission
+from hardpoint.mods import files
+from hardpoint.mods.files import Signature, Snapshot
+from hardpoint.watch.file_events import Close, FileEvents
+from hardpoint.watch.finished import is_finished
+from hardpoint.watch.targets import PluginFile, Target, Targets
+
+QUIET = 0.12
+QUIET_AFTER_CLOSE = 0.06
+"""Time for a writer to open the file again, or to go on to the next file."""
+QUIET_WITHOUT_EVENTS = 0.7
+WAIT_FOR_MISSING = 1.5
+"""For a file that is gone or empty: some editors delete or truncate, then write."""
+WAIT_FOR_WRITER = 30.0
+WAIT_FOR_OTHERS = 1.0
+SWEEP_EVERY = 0.5
+SWEEP_SLICE = 0.0003
+
+Changes = dict[Path, Snapshot | None]
+"""By mod or settings file. None means that it is gone."""
+
+
+@dataclass
+class _Suspect:
+    since: float
+    quiet: float
+    signature: Signature | None = None
+    closes: tuple[Close, ...] = ()
+
+
+class FileWatcher:
+    def __init__(self, mission: Mission, live: bool) -> None:
+        self.targets = Targets(mission)
+        self.saved_plugin_files: list[Path] = []
+        """`poll` adds to it, and its reader empties it."""
+        self._live = live
+        self._events: FileEvents | None = None
+        self._handed_over: dict[Target, Signature] = {}
+        self._sources: dict[Path, bytes] = {}
+        """Each mod of one file, as it was last handed over."""
+        self._suspects: dict[Target, _Suspect] = {}
+        self._sweep: Iterator[None] | None = None
+        self._next_sweep = time.monotonic() + SWEEP_EVERY
+
+    def scan(self) -> Changes:
+        """Every mod and settings file as it is now, with no waiting."""
+        self._suspects = {path: each for path, each in self._suspects.items() if isinstance(path, PluginFile)}
+        changes: Changes = {}
+        targets = self._look()
+        for path in dict.fromkeys([*targets, *self._handed_over]):
+            if isinstance(path, Path):
+                self._hand_over(path, _signature(path, targets), changes)
+        return changes
+
+    def watch_plugin_file(self, path: Path) -> None:
+        """Its saves count from now."""
+        file = PluginFile(path)
+        self.targets.plugin_files[file] = os.path.realpath(path)
+        self.targets.known[file] = None
+        self._handed_over[file] = files.signature(path)
+
+    def forget_plugin_file(self, path: Path) -> None:
+        file = PluginFile(path)
+        for each in (self.targets.plugin_files, self.targets.known, self._handed_over, self._suspects):
+            each.pop(file, None)
+
+    def poll(self) -> Changes:
+        """What has changed and settled. Nearly free when nothing has."""
+        now = time.monotonic()
+        while self._events and self._events.touched:
+            self._hear(*self._events.touched.popleft())
+        if self._live and now >= self._next_sweep:
+            self._sweep_on(now)
+        return (self._settled(now) or self._finished_early(now)) if self._suspects else {}
+
+    def close(self) -> None:
+        if self._events:
+            self._events.close()
+        self._events, self._live = None, False
+
+    def _look(self) -> dict[Target, None]:
+        """Also keeps the watches on whatever folders the paths lead to now."""
+        targets = self.targets.look()
+        if self._live and self.targets.mission.host.watch == "events":
+            self._events = self._events or FileEvents()
+            self._events.watch(self.targets.folders())
+        elif self._events:
+            self._events.close()
+            self._events = None
+        return targets
+
+    def _hear(self, touched: str, when: float, close: Close | None) -> None:
+        for file in self.targets.plugin_files_at(touched):
+            self._suspects[file] = _Suspect(when, QUIET)
+        path = Path(touched)
+        if files.is_litter(path.name):
+            return
+        target = self.targets.holding(path)
+        if target is None:
+            return
+        if target == path or files.is_mod_file(path.name) or not path.suffix or target.name == path.name:
+            closes = self._suspects[target].closes if target in self._suspects else ()
+            self._suspects[target] = _Suspect(when, QUIET, closes=(*closes[-1:], close) if close else closes)
+
+    def _sweep_on(self, now: float) -> None:
+        self._sweep = self._sweep or self._sweep_all()
+        slice_ends = time.perf_counter() + SWEEP_SLICE
+        for _ in self._sweep:
+            if time.perf_counter() > slice_ends:
+                return
+        self._sweep, self._next_sweep = None, now + SWEEP_EVERY
+
+    def _sweep_all(self) -> Iterator[None]:
+        targets = self._look()
+        for path in dict.fromkeys([*targets, *self._handed_over]):
+            yield
+            signature = _signature(path, targets)
+            if signature != self._handed_over.get(path, {}) and path not in self._suspects:
+                self._suspects[path] = _Suspect(time.monotonic(), QUIET_WITHOUT_EVENTS, signature)
+
+    def _settled(self, now: float) -> Changes:
+        # Mods saved together reload together, so the first waits a little for the rest.
+        due = {path: each for path, each in self._suspects.items() if now >= each.since + each.quiet}
+        still_saving = any(each.quiet < WAIT_FOR_MISSING for p, each in self._suspects.items() if p not in due)
+        if not due or (still_saving and all(now < each.since + WAIT_FOR_OTHERS for each in due.values())):
+            return {}
+        changes: Changes = {}
+        targets = self.targets.known if due.keys() <= self.targets.known.keys() else self._look()
+        for path, suspect in sorted(due.items(), key=lambda item: item[0] not in self._handed_over):
+            # A new mod may be a renamed one, which must not start before its old self has stopped.
+            if path not in self._handed_over and any(
+                each.signature == {} and isinstance(other, Path)
+                for other, each in self._suspects.items()
+                if other != path
+            ):
+                continue
+            signature = _signature(path, targets)
+            if signature == self._handed_over.get(path, {}):
+                del self._suspects[path]
+            elif (quiet := self._more_quiet(path, suspect, signature, now)) is not None:
+                self._suspects[path] = _Suspect(now, quiet, signature)
+            elif self._hand_over(path, signature, changes, patient=suspect.quiet < WAIT_FOR_MISSING):
+                del self._suspects[path]
+            else:
+                self._suspects[path] = _Suspect(now, WAIT_FOR_MISSING, signature)
+        return changes
+
+    def _finished_early(self, now: float) -> Changes:
+        """A mod of one file, saved by itself. When there are more files, one's close says nothing of the rest."""
+        closed = [path for path, each in self._suspects.items() if each.closes and path in self._sources]
+        if len(closed) != 1 or not isinstance(path := closed[0], Path):
+            return {}
+        suspect = self._suspects[path]
+        if now < suspect.since + QUIET_AFTER_CLOSE or any(self._is_real(p) for p in self._suspects if p != path):
+            return {}
+        if not self._events or self._events.is_open(os.path.realpath(path)):
+            return {}
+        signature = files.signature(path)
+        snapshot = files.take_snapshot(path, signature)
+        if not snapshot or path.name not in snapshot.files or files.signature(path) != signature:
+            return {}
+        if not is_finished(suspect.closes, signature[path.name][:2], self._sources[path], snapshot.files[path.name]):
+            return {}
+        del self._suspects[path]
+        self._remember(path, signature, snapshot)
+        return {path: snapshot}
+
+    def _is_real(self, suspect: Target) -> bool:
+        """An editor's temporary file is a suspect too, until it is found to be gone."""
+        return isinstance(suspect, PluginFile) or suspect in self._handed_over or os.path.lexists(suspect)
+
+    def _more_quiet(self, path: Target, suspect: _Suspect, signature: Signature, now: float) -> float | None:
+        if suspect.signature not in (None, signature):
+            return QUIET_WITHOUT_EVENTS
+        before = self._handed_over.get(path, {})
+        lost = any(stamp[0] and not signature.get(name, (0,))[0] for name, stamp in before.items())
+        still_empty = not before and not any(stamp[0] for stamp in signature.values())
+        if (lost or still_empty) and suspect.quiet < WAIT_FOR_MISSING:
+            return WAIT_FOR_MISSING
+        for written, when in list(self._events.being_written.items()) if self._events else ():
+            if now - when < WAIT_FOR_WRITER and self._is_part_of(written, path):
+                return WAIT_FOR_MISSING
+        return None
+
+    def _is_part_of(self, real: str, target: Target) -> bool:
+        if isinstance(target, PluginFile):
+            return self.targets.plugin_files.get(target) == real
+        file = Path(real)
+        return (files.is_mod_file(file.name) or file.name == target.name) and self.targets.holding(file) == target
+
+    def _hand_over(self, path: Target, signature: Signature, changes: Changes, patient: bool = False) -> bool:
+        if isinstance(path, PluginFile):
+            self._handed_over[path] = signature
+            if any(size for size, *_ in signature.values()):
+                self.saved_plugin_files.append(path.path)
+            return True
+        snapshot = files.take_snapshot(path, signature)
+        # On Windows a file cannot be read while its writer holds it.
+        if patient and snapshot and (snapshot.problem or files.signature(path) != signature):
+            return False
+        changes[path] = snapshot
+        self._remember(path, signature, snapshot)
+        return True
+
+    def _remember(self, path: Path, signature: Signature, snapshot: Snapshot | None) -> None:
+        self._sources.pop(path, None)
+        if not snapshot:
+            self._handed_over.pop(path, None)
+            return
+        self._handed_over[path] = signature
+        if snapshot.single_file and files.is_mod_file(path.name) and path.name in snapshot.files:
+            self._sources[path] = snapshot.files[path.name]
+
+
+def _signature(target: Target, present: Collection[Target]) -> Signature:
+    if target not in present:
+        return {}
+    return files.signature(target.path if isinstance(target, PluginFile) else target)

@@ -1,0 +1,56 @@
+-- A service as Lua sees it. Functions are looked up at each call, so it follows its provider through reloads.
+--
+-- A plugin's service may have a front: a trusted file that answers some calls in Lua. It returns a table with
+--   functions  by name, each called as `f(plain, ...)`, where `plain(...)` is the usual call into Python
+--   forget     drops all that it keeps; called at any moment, before the mod's memory is judged
+-- What a front has learnt from Python holds for as long as `wire.turn` stays the same.
+local guard = import("guard")
+local call = import("wire").call
+
+local services = {}
+local fronts = {}
+
+---@param found string what the host calls the service
+---@return table|false
+function services.front(found)
+  if fronts[found] == nil then
+    fronts[found] = call("has_front", found) and import("front_" .. found)
+  end
+  return fronts[found]
+end
+
+function services.forget()
+  for _, front in pairs(fronts) do
+    if front then
+      front.forget()
+    end
+  end
+end
+
+---@param name string what the user calls it
+---@param found string|false|nil what the host calls it, if it is there
+---@return table?
+function services.handle(name, found)
+  if not found then
+    return nil
+  end
+  return setmetatable({}, {
+    __metatable = false,
+    __index = function(service, key)
+      local function plain(...)
+        if (...) == service then
+          guard.raise("write " .. name .. "." .. key .. "(...) with a dot, not a colon")
+        end
+        return (call("service", found, key, ...))
+      end
+      local front = services.front(found)
+      local quick = front and front.functions[key]
+      service[key] = quick and function(...)
+        return (quick(plain, ...))
+      end or plain
+      return service[key]
+    end,
+  })
+end
+
+return services

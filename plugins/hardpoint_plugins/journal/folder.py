@@ -1,0 +1,38 @@
+"""The folder of journals that nobody named, kept within a size."""
+
+import contextlib
+import itertools
+import re
+import time
+from pathlib import Path
+
+from hardpoint import OutputFile
+
+_OUR_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d{6}(-\d+)?\.journal")
+
+
+class JournalFolder:
+    """A journal that someone has renamed is neither counted nor deleted."""
+
+    def __init__(self, folder: Path, most_bytes: int) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        found = {path: path.stat() for path in folder.iterdir() if _OUR_NAME.fullmatch(path.name) and path.is_file()}
+        self._old = {path: found[path].st_size for path in sorted(found, key=lambda p: (found[p].st_mtime, p))}
+        self._most_bytes = most_bytes
+        stamp = time.strftime("%Y-%m-%d_%H%M%S")
+        names = (f"{stamp}-{number}.journal" if number else f"{stamp}.journal" for number in itertools.count())
+        self.new = next(folder / name for name in names if not (folder / name).exists())
+
+    def make_room(self, size: int) -> bool:
+        """Delete the oldest journals until the new one can have this size."""
+        for path in list(self._old):
+            if self._fits(size):
+                break
+            with contextlib.suppress(OSError):  # one that another run is writing stays
+                OutputFile(path).close()
+                path.unlink(missing_ok=True)
+                del self._old[path]
+        return self._fits(size)
+
+    def _fits(self, size: int) -> bool:
+        return size + sum(self._old.values()) <= self._most_bytes
