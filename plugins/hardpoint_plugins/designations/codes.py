@@ -1,12 +1,17 @@
 """Laser codes."""
 
+import functools
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from hardpoint import HardpointError, Holdings, PluginHandle
 
 Code = int | str
-DIALLABLE = tuple(code for code in range(1111, 1689) if set(str(code)) <= set("12345678"))
+
+
+@functools.lru_cache(maxsize=4)
+def diallable(lowest: int, highest: int) -> tuple[int, ...]:
+    return tuple(code for code in range(lowest, highest + 1) if set(str(code)) <= set("12345678"))
 
 
 def read_code(code: Code) -> int:
@@ -23,16 +28,18 @@ class CodePool:
         self._taken: Holdings[int, bool] = hp.holdings("laser codes")
         self._next = 0
 
-    def take(self, in_use: Container[int]) -> int:
+    def take(self, codes: Sequence[int], in_use: Container[int]) -> int:
         # In rotation, so that a code just given up is the last to be given out again.
-        for _ in DIALLABLE:
-            code, self._next = DIALLABLE[self._next], (self._next + 1) % len(DIALLABLE)
+        for _ in codes:
+            index = self._next % len(codes)
+            code, self._next = codes[index], index + 1
             if code not in self._taken and code not in in_use:
                 self._taken.put(code, True)
                 return code
         raise HardpointError(
-            f"all {len(DIALLABLE)} laser codes that aircraft can dial are taken. "
-            "Reuse one, or hand one back with release_code."
+            f"all {len(codes)} laser codes that aircraft can dial are taken. "
+            "Reuse one, or hand one back with release_code. "
+            "The settings designations.lowest_code and highest_code give the range."
         )
 
     def release(self, code: int) -> bool:

@@ -4,7 +4,7 @@ import msgspec
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.designations.records import Reason
-from hardpoint_plugins.designations.registry import Registry, Report
+from hardpoint_plugins.designations.registry import Registry, Sighting
 from hardpoint_plugins.world import Point, Position, Unit, World
 
 EYE_HEIGHT = 2.0
@@ -20,6 +20,7 @@ class Lasing:
         self._hp = hp
         self._world = world
         self._registry = registry
+        self._known_dead: set[str] = set()
 
     def obstacle(self, designator: Unit | None, spot: Position) -> Reason | None:
         """A designator that is no unit is nowhere in particular, so nothing stands in its way."""
@@ -29,13 +30,22 @@ class Lasing:
             return "out_of_range"
         return None if self._world.visible(_raised(designator.position), _raised(spot)) else "out_of_los"
 
+    def note_death(self, unit: str) -> None:
+        if self._registry.lases:
+            self._known_dead.add(unit)
+
     def update(self) -> None:
         if self._registry.lases:
+            known_dead, self._known_dead = self._known_dead, set()
             for report in list(self._registry.lases.values()):
-                if reason := self._follow(report):
+                reason, target = self._follow(report), report.entry.target
+                if reason == "target_dead" and target and target not in known_dead:
+                    # Mods have yet to hear of this death, and must then see who was lasing. It ends on the next tick.
+                    self._known_dead.add(target)
+                elif reason:
                     self._registry.remove(report.entry.designator, reason)
 
-    def _follow(self, report: Report) -> Reason | None:
+    def _follow(self, report: Sighting) -> Reason | None:
         entry, lase = report
         assert lase
         designator = self._world.unit(entry.designator) if lase.from_unit else None

@@ -1,6 +1,7 @@
 """Wires the registry to the host's clock and settings."""
 
 from hardpoint import PluginHandle, hookimpl
+from hardpoint_plugins.designations.codes import diallable
 from hardpoint_plugins.designations.lasing import Lasing
 from hardpoint_plugins.designations.records import (
     DesignationPublished,
@@ -11,6 +12,7 @@ from hardpoint_plugins.designations.registry import Registry
 from hardpoint_plugins.designations.replica import Replica
 from hardpoint_plugins.designations.service import Designations
 from hardpoint_plugins.net import Network
+from hardpoint_plugins.world import UnitDestroyed
 
 
 class DesignationsPlugin:
@@ -19,7 +21,7 @@ class DesignationsPlugin:
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
-        self._registry = Registry(hp, hp.settings_as(DesignationSettings))
+        self._registry = Registry(hp, self._settings())
 
     @hookimpl
     def join_network(self, network: Network) -> None:
@@ -38,12 +40,26 @@ class DesignationsPlugin:
         self._lasing.update()
 
     @hookimpl
+    def on_unit_destroyed(self, event: UnitDestroyed) -> None:
+        self._lasing.note_death(event.unit)
+
+    @hookimpl
     def on_round_started(self) -> None:
         for designator in list(self._registry.reports):
             self._registry.remove(designator, "removed")
 
     @hookimpl
     def on_settings(self) -> None:
-        self._registry.settings = self._hp.settings_as(DesignationSettings)
+        self._registry.settings = self._settings()
         self._sweeper.cancel()
         self._sweeper = self._hp.every(self._registry.settings.sweep_interval, self._registry.sweep)
+
+    def _settings(self) -> DesignationSettings:
+        settings = self._hp.settings_as(DesignationSettings)
+        lowest, highest = settings.lowest_code, settings.highest_code
+        if not diallable(lowest, highest):
+            problem = f"leaves no code from {lowest} to {highest} whose digits are all 1 to 8; widen the range"
+            raise self._hp.setting_error(
+                problem, "highest_code" if "highest_code" in self._hp.settings else "lowest_code"
+            )
+        return settings

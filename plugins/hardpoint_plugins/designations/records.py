@@ -9,6 +9,7 @@ from hardpoint_plugins.world import Position
 
 Reason = Literal["removed", "expired", "owner_stopped", "target_dead", "designator_dead", "out_of_range", "out_of_los"]
 _Positive = Annotated[float, Meta(gt=0, le=1e9)]
+_Code = Annotated[int, Meta(ge=1111, le=8888)]
 _IN_WORDS: dict[Reason, str] = {
     "removed": "switched off",
     "expired": "no longer reported",
@@ -29,6 +30,10 @@ class DesignationSettings(Record, frozen=True):
     """Seconds between a still lase's reports; at most half the timeout."""
     lase_range: _Positive = 10_000
     """How far a unit can lase, in metres."""
+    lowest_code: _Code = 1111
+    """The lowest code that `next_code` gives."""
+    highest_code: _Code = 1688
+    """The highest code that `next_code` gives."""
 
 
 class Designation(Record, frozen=True):

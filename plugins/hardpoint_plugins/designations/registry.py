@@ -14,7 +14,7 @@ from hardpoint_plugins.designations.records import (
     DesignationSettings,
     Reason,
 )
-from hardpoint_plugins.designations.spots import Spots
+from hardpoint_plugins.designations.spot_index import SpotIndex
 
 _ROUNDING = 1e-9
 
@@ -26,7 +26,7 @@ class Lase(NamedTuple):
     """The designator is a unit, so it has a range, and can die."""
 
 
-class Report(NamedTuple):
+class Sighting(NamedTuple):
     entry: Designation
     lase: Lase | None
 
@@ -37,9 +37,9 @@ class Registry:
         self.shown: dict[str, Designation] = {}
         """What readers see, some of which may have gone stale since."""
         self.codes: Counter[int] = Counter()
-        self.spots: dict[int, Spots] = {}
-        self.lases: dict[str, Report] = {}
-        self.reports: Holdings[str, Report] = hp.holdings(
+        self.spots: dict[int, SpotIndex] = {}
+        self.lases: dict[str, Sighting] = {}
+        self.reports: Holdings[str, Sighting] = hp.holdings(
             "designations", self._report_changed, self._owner_stopped, inherited=True
         )
         self.on_own_change: Callable[[str, Reason | None], None] | None = None
@@ -65,12 +65,12 @@ class Registry:
     def publish(self, entry: Designation, lase: Lase | None = None) -> None:
         """Set an entry for the calling mod."""
         before = self.shown.get(entry.designator)
-        self.reports.put(entry.designator, Report(entry, lase))
+        self.reports.put(entry.designator, Sighting(entry, lase))
         self._announce(before, entry)
 
-    def renew(self, report: Report, entry: Designation) -> None:
+    def renew(self, report: Sighting, entry: Designation) -> None:
         """Report a lase again, for the mod that holds it."""
-        self.reports.update(entry.designator, Report(entry, report.lase))
+        self.reports.update(entry.designator, Sighting(entry, report.lase))
         self._announce(report.entry, entry)
 
     def remove(self, designator: str, reason: Reason) -> None:
@@ -122,38 +122,36 @@ class Registry:
             if successor := self.shown.get(entry.designator):
                 self._announce(None, successor)
 
-    def _owner_stopped(self, designator: str, report: Report) -> None:
+    def _owner_stopped(self, designator: str, report: Sighting) -> None:
         self._announce_removal(report.entry, report.entry, "owner_stopped")
 
-    def _report_changed(self, designator: str, old: Report | None, new: Report | None) -> None:
+    def _report_changed(self, designator: str, old: Sighting | None, new: Sighting | None) -> None:
         if new and new.lase:
             self.lases[designator] = new
         elif old and old.lase:
             del self.lases[designator]
         if self.on_own_change:
             self.on_own_change(designator, None)
-        # A report that has just been made is live, and wins.
-        self._show(designator, new.entry if new and new.entry.reported_at == self._hp.now() else None)
+        self._show(designator)
 
-    def _show(self, designator: str, live: Designation | None = None) -> Designation | None:
+    def _show(self, designator: str) -> Designation | None:
         """Bring `shown`, and the indexes on it, up to date."""
-        before, after = self.shown.get(designator), live or self.live(designator)
-        if after:
-            self.shown[designator] = after
-        elif before:
-            del self.shown[designator]
-        if before and after and before.code == after.code and before.position and after.position:
-            self.spots[after.code].put(after)
-            return after
+        before, after = self.shown.get(designator), self.live(designator)
         if before:
             self._unlist(before)
         if after:
-            self.codes[after.code] += 1
-            if after.position:
-                if after.code not in self.spots:
-                    self.spots[after.code] = Spots()
-                self.spots[after.code].put(after)
+            self.shown[designator] = after
+            self._list(after)
+        elif before:
+            del self.shown[designator]
         return after
+
+    def _list(self, entry: Designation) -> None:
+        self.codes[entry.code] += 1
+        if entry.position:
+            if entry.code not in self.spots:
+                self.spots[entry.code] = SpotIndex()
+            self.spots[entry.code].add(entry)
 
     def _unlist(self, entry: Designation) -> None:
         self.codes[entry.code] -= 1

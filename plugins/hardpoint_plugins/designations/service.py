@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from hardpoint import HardpointError, PluginHandle, suggest
-from hardpoint_plugins.designations.codes import Code, CodePool, read_code
+from hardpoint_plugins.designations.codes import Code, CodePool, diallable, read_code
 from hardpoint_plugins.designations.lasing import Lasing
 from hardpoint_plugins.designations.records import Designation, DesignationRemoved, Reason
 from hardpoint_plugins.designations.registry import Lase, Registry
@@ -90,7 +90,8 @@ class Designations:
 
     def next_code(self) -> int:
         """An unused code that aircraft can dial. It is yours until your mod stops or reloads."""
-        return self._codes.take(self._registry.codes)
+        settings = self._registry.settings
+        return self._codes.take(diallable(settings.lowest_code, settings.highest_code), self._registry.codes)
 
     def release_code(self, code: Code) -> bool:
         """Hand back a code from `next_code`. False if it is not yours."""

@@ -44,9 +44,13 @@ class Collector:
         """As of the last whole cycle."""
         return [unit for units in self._whole for unit in units if unit.name not in self._gone_from_whole]
 
+    def configure(self, settings: PictureSettings) -> None:
+        self.settings = settings
+        self._space_slices()
+
     def tick(self, now: float) -> None:
-        size = self.settings.max_loop_unit
-        while now + _ROUNDING >= (due := self._last_read + self._gap()):
+        while now + _ROUNDING >= (due := self._last_read + self._gap):
+            size = self.settings.max_loop_unit
             # Counted from when it was due, so that gaps between ticks do not add up; but never in a rush.
             self._last_read = max(due, now - 1)
             names, self._next = self._names[self._next : self._next + size], self._next + size
@@ -64,9 +68,9 @@ class Collector:
     def unit_destroyed(self, name: str) -> None:
         self._gone.add(name)
 
-    def _gap(self) -> float:
+    def _space_slices(self) -> None:
         slices = max(1, math.ceil(len(self._names) / self.settings.max_loop_unit))
-        return max(self.settings.update_time / slices, self.settings.minimum_frame_update)
+        self._gap = max(self.settings.update_time / slices, self.settings.minimum_frame_update)
 
     def _read(self, names: tuple[str, ...]) -> None:
         began = perf_counter()
@@ -80,5 +84,6 @@ class Collector:
         self._spent = self._whole
         self._whole, self._gone_from_whole, self._slices, self._gone = self._slices, gone, [], set()
         self._names, self._next, self.cycles = list(self._world.names()), 0, self.cycles + 1
+        self._space_slices()
         for watcher in self._watchers:
             watcher.cycle_ended(tuple(sorted(gone)))

@@ -4,7 +4,7 @@ from hardpoint import PluginHandle, hookimpl, hookspec
 from hardpoint_plugins.picture.collector import Collector, Watcher
 from hardpoint_plugins.picture.records import Chat, PictureSettings, SymbolChanged
 from hardpoint_plugins.picture.service import Picture
-from hardpoint_plugins.world import Terrain, UnitDestroyed, UnitSpawned
+from hardpoint_plugins.world import Terrain, UnitDestroyed, UnitSpawned, facts
 
 
 class PictureHooks:
@@ -18,19 +18,26 @@ class PicturePlugin:
     events = (SymbolChanged, Chat)
     hookspecs = PictureHooks
 
+    def __init__(self, hp: PluginHandle) -> None:
+        self._hp = hp
+
     @hookimpl
     def use_terrain(self, terrain: Terrain) -> None:
         self._terrain = terrain
 
     @hookimpl
+    def hear_fact(self, fact: facts.Fact) -> None:
+        if isinstance(fact, facts.Chatted):
+            self._hp.emit(Chat(fact.side, fact.player, "player", fact.text))
+
+    @hookimpl
     def on_start(self, hp: PluginHandle) -> None:
-        self._hp = hp
         self._collector = Collector(hp.use("world"), hp.settings_as(PictureSettings), hp.hooks.watch_picture())
         hp.provide("picture", Picture(hp, self._collector, lambda: self._terrain))
 
     @hookimpl
     def on_settings(self) -> None:
-        self._collector.settings = self._hp.settings_as(PictureSettings)
+        self._collector.configure(self._hp.settings_as(PictureSettings))
 
     @hookimpl
     def on_tick(self) -> None:

@@ -78,7 +78,7 @@ class Picture:
         self._ui.message(f"{sender}: {text}", MessageOptions(side=side))
 
     def say(self, player: Name, text: Line, side: Side | None = None) -> None:
-        """Speak as a player, to that side's controllers. A player who is in no unit needs a `side`."""
+        """Speak as a player, to that side's controllers, or give a `-command`. A player in no unit needs a `side`."""
         unit = self._world.player(player)
         side = unit.side if unit else side
         if side is None:

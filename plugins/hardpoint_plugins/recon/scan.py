@@ -137,7 +137,12 @@ class Scanner:
     def _draw(self, scan: Scan, unit: Unit, layer: str, status: Literal["new", "moved"]) -> Drawn:
         icon = self._layers.icon(layer, self.settings.icon_scale)
         options = MarkOptions(
-            side=scan.side, position=_raised(unit.position, 0), text=unit.type, color=COLOURS[unit.side], shapes=icon
+            side=scan.side,
+            position=_raised(unit.position, 0),
+            text=unit.type,
+            color=COLOURS[unit.side],
+            shapes=icon,
+            unit=unit.name,
         )
         return Drawn(_target(scan, unit, layer, status, self._ui.mark(_key(scan, unit.name), options)), unit.position)
 

@@ -20,6 +20,8 @@ from hardpoint_plugins.recon.scan import Scan, Scanner
 from hardpoint_plugins.ui import MessageOptions, Ui
 from hardpoint_plugins.world import Name, Unit, World
 
+MOST_PLAYERS_REMEMBERED = 10_000
+
 
 class Recon:
     """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player.
@@ -134,11 +136,18 @@ class Recon:
 
     def _player_changed(self, player: str) -> None:
         unit, scan = self._world.player(player), self._scans.get(player)
-        self._layers_on.setdefault(player, frozenset())
+        self._remember(player)
         # Events come in order, so a scan that has not been announced yet was started after this change.
         if scan and (unit is None or scan.announced):
             self.stop(player)
         self._update_menu(player)
+
+    def _remember(self, player: str) -> None:
+        """A choice of layers waits for its player's return, until too many others have come since."""
+        self._layers_on[player] = self._layers_on.pop(player, frozenset())
+        if len(self._layers_on) > MOST_PLAYERS_REMEMBERED:
+            gone = (name for name in self._layers_on if name not in self._scans and not self._world.player(name))
+            self._layers_on.pop(next(gone, ""), None)
 
     def _unit_died(self, name: str) -> None:
         if name in self._scans and not (self._world.player(name) or self._world.is_mirrored(name)):

@@ -1,8 +1,13 @@
-"""Offers the `ui` service."""
+"""Offers the `ui` service, and passes on what players do in a live game."""
 
-from hardpoint import PluginHandle, Record, hookimpl
-from hardpoint_plugins.ui.records import MarkAdded, MarkRemoved, Message
+from typing import Any
+
+from hardpoint import HardpointError, PluginHandle, Record, hookimpl
+from hardpoint_plugins.ui.commands import Commands
+from hardpoint_plugins.ui.marks import Marks
+from hardpoint_plugins.ui.records import Effect, MarkAdded, MarkOptions, MarkRemoved, MenuClicked, Message
 from hardpoint_plugins.ui.service import Ui
+from hardpoint_plugins.world import facts
 
 
 class UiSettings(Record, frozen=True):
@@ -11,9 +16,44 @@ class UiSettings(Record, frozen=True):
 
 class UiPlugin:
     requires = ("world",)
-    events = (Message, MarkAdded, MarkRemoved)
+    events = (Message, MarkAdded, MarkRemoved, MenuClicked, Effect)
+
+    def __init__(self, hp: PluginHandle) -> None:
+        self._hp = hp
+        self._ui: Ui | None = None
 
     @hookimpl
-    def on_start(self, hp: PluginHandle) -> None:
+    def on_start(self) -> None:
+        hp = self._hp
         hp.settings_as(UiSettings)
-        hp.provide("ui", Ui(hp, hp.use("world")))
+        self._marks, self._commands = Marks(hp, hp.use("world")), Commands(hp)
+        self._ui = Ui(hp, hp.use("world"), self._marks, self._commands)
+        hp.provide("ui", self._ui)
+
+    @hookimpl(optionalhook=True)
+    def on_chat(self, event: Any) -> None:
+        """The event is `picture`'s, which builds on this plugin."""
+        if event.origin == "player":
+            self._commands.hear(event.sender, event.side, event.text)
+
+    @hookimpl
+    def on_round_started(self) -> None:
+        self._marks.erase_all()
+
+    @hookimpl
+    def hear_fact(self, fact: facts.Fact) -> bool:
+        if self._ui is None:  # a source's first facts come as the world starts, before there is any menu or map
+            return False
+        match fact:
+            case facts.Marked(owner, key, position, text, side, author):
+                self._marks.draw_for_player(
+                    owner, key, MarkOptions(position=position, text=text, side=side, author=author)
+                )
+            case facts.Unmarked(owner, key):
+                self._marks.erase(owner, key)
+            case facts.Clicked(player, path):
+                try:
+                    self._ui.click(player, path)
+                except HardpointError:
+                    return False  # the entry or the player went while the click was on its way
+        return True

@@ -8,6 +8,8 @@ from hardpoint import BadValue, Event, Record
 from hardpoint_plugins.world import Name, Point, Position, Side
 
 Colour = Literal["red", "blue", "grey", "green", "yellow", "orange", "white", "black"]
+SmokeColour = Literal["green", "red", "white", "orange", "blue"]
+FlareColour = Literal["green", "red", "white", "yellow"]
 Text = Annotated[str, Meta(max_length=10_000)]
 _Metres = Annotated[float, Meta(ge=-1e7, le=1e7)]
 
@@ -69,6 +71,8 @@ class MarkOptions(Audience, frozen=True, kw_only=True):
     shapes: Annotated[tuple[Shape, ...], Meta(max_length=16)] = ()
     author: Name | None = None
     """The player who placed it, if one did."""
+    unit: Name | None = None
+    """The unit that it marks. A live game is not shown the mark of a unit that it does not have."""
 
 
 class Mark(Record, frozen=True):
@@ -84,6 +88,7 @@ class Mark(Record, frozen=True):
     side: Side | None
     player: str | None
     author: str | None = None
+    unit: str | None = None
 
 
 class MarkAdded(Mark, Event, frozen=True):
@@ -111,3 +116,28 @@ class MenuItem(Record, frozen=True):
     label: str
     path: tuple[str, ...]
     items: tuple["MenuItem", ...]
+
+
+class MenuClicked(Event, frozen=True):
+    """A player pressed a menu entry. Its function has run."""
+
+    player: str
+    path: tuple[str, ...]
+
+
+class CommandOptions(Audience, frozen=True):
+    help: Annotated[str, Meta(max_length=200)] = ""
+    """What `-help` says of it. Without this, it is not listed."""
+
+
+class Effect(Event, frozen=True):
+    """A mod lit smoke, sent up a flare or played a sound."""
+
+    kind: Literal["smoke", "flare", "sound"]
+    id: int
+    owner: str
+    position: Position | None = None
+    color: Colour | None = None
+    file: str | None = None
+    side: Side | None = None
+    player: str | None = None

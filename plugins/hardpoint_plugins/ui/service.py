@@ -1,39 +1,42 @@
 """The `ui` service."""
 
-import itertools
 from collections.abc import Callable
 
-import msgspec
-
-from hardpoint import Handle, HardpointError, Holdings, PluginHandle, suggest
+from hardpoint import Handle, HardpointError, PluginHandle, suggest
+from hardpoint_plugins.ui.commands import Commands
+from hardpoint_plugins.ui.effects import Effects
+from hardpoint_plugins.ui.marks import Marks
 from hardpoint_plugins.ui.menus import Menus, read_path
 from hardpoint_plugins.ui.records import (
     Audience,
+    CommandOptions,
+    Effect,
+    FlareColour,
     Mark,
-    MarkAdded,
     MarkOptions,
-    MarkRemoved,
+    MenuClicked,
     MenuItem,
     MenuOptions,
     Message,
     MessageOptions,
+    SmokeColour,
     Text,
 )
-from hardpoint_plugins.world import Unit, World
+from hardpoint_plugins.world import Name, Point, Unit, World
 
 MarkKey = str | int
 
 
 class Ui:
-    """Messages, map marks and menus, each for everyone, a side or a player, and owned by a mod."""
+    """Messages, map marks, menus, chat commands and effects. Each is owned by a mod."""
 
-    def __init__(self, hp: PluginHandle, world: World) -> None:
+    def __init__(self, hp: PluginHandle, world: World, marks: Marks, commands: Commands) -> None:
         self._hp = hp
         self._world = world
-        self._marks: Holdings[tuple[str, str], Mark] = hp.holdings("marks", self._mark_changed)
-        self._mark_ids = itertools.count(1)
+        self._marks = marks
+        self._commands = commands
         self._menus = Menus(hp)
-        hp.on("round_started", self._remove_all_marks)
+        self._effects = Effects(hp)
 
     def message(self, text: Text, options: MessageOptions | None = None) -> None:
         """Show text to players."""
@@ -42,21 +45,24 @@ class Ui:
 
     def mark(self, key: MarkKey, options: MarkOptions) -> int:
         """Draw a mark, in place of any of yours with that key. Gives its id, which is never reused."""
-        owner, position = self._caller(), self._world.locate(options.position)
-        mark = Mark(
-            next(self._mark_ids), str(key), owner, position, options.text, options.color, options.shapes,
-            options.side, options.player, options.author,
-        )  # fmt: skip
-        self._marks.put((owner, mark.key), mark)
-        return mark.id
+        return self._marks.draw(self._caller(), str(key), options)
 
     def unmark(self, key: MarkKey) -> bool:
         """Remove a mark of yours. False if there is none."""
-        return self._marks.remove((self._caller(), str(key))) is not None
+        return self._marks.erase(self._caller(), str(key))
+
+    def place_mark(self, player: str, position: Point, text: Text) -> int:
+        """Draw a mark as that player would, for their side. It is theirs, so it outlasts your mod. Gives its id."""
+        options = MarkOptions(position=position, text=text, side=self._unit_of(player).side, author=player)
+        return self._marks.draw_for_player(self._hp.id, None, options)
+
+    def remove_placed_mark(self, id: int) -> bool:
+        """Remove a mark that `place_mark` drew, as its player would. False if there is none."""
+        return self._marks.erase(self._hp.id, str(id))
 
     def marks(self, viewer: Audience | None = None) -> tuple[Mark, ...]:
         """Every mod's marks, oldest first; or only those that a side or a player can see."""
-        marks = sorted(self._marks.values(), key=lambda mark: mark.id)
+        marks = self._marks.all()
         if viewer is None:
             return tuple(marks)
         side = self._unit_of(viewer.player).side if viewer.player else viewer.side
@@ -78,7 +84,28 @@ class Ui:
 
     def click(self, player: str, path: str | tuple[str, ...]) -> None:
         """Press an entry as that player would."""
-        self._menus.click(player, self._unit_of(player), read_path(path))
+        self._menus.click(player, self._unit_of(player), labels := read_path(path))
+        self._hp.emit(MenuClicked(player, labels))
+
+    def command(self, name: Name, f: Callable[[str, str], object], options: CommandOptions | None = None) -> Handle:
+        """Call `f(player, rest)` when a player says `-name rest`, in any case."""
+        return self._commands.add(self._caller(), name, f, options or CommandOptions())
+
+    def smoke(self, position: Point, color: SmokeColour) -> Handle:
+        """Light smoke. It lasts until it is cancelled, or your mod goes."""
+        return self._effects.smoke(self._caller(), self._world.locate(position), color)
+
+    def smokes(self) -> tuple[Effect, ...]:
+        """Every mod's smoke that is still burning, oldest first."""
+        return self._effects.smokes()
+
+    def flare(self, position: Point, color: FlareColour) -> None:
+        """Send up a signal flare."""
+        self._effects.flare(self._caller(), self._world.locate(position), color)
+
+    def sound(self, file: Name, options: Audience | None = None) -> None:
+        """Play a sound that the game has, such as a file in the `.miz`."""
+        self._effects.sound(self._caller(), file, options or Audience())
 
     def _caller(self) -> str:
         return self._hp.caller() or self._hp.id
@@ -88,13 +115,3 @@ class Ui:
         if unit is None:
             raise HardpointError(f"there is no player '{player}'. {suggest(player, self._world.players())}")
         return unit
-
-    def _remove_all_marks(self, event: object) -> None:
-        for key in list(self._marks):
-            self._marks.remove(key)
-
-    def _mark_changed(self, key: tuple[str, str], old: Mark | None, new: Mark | None) -> None:
-        if old:
-            self._hp.emit(MarkRemoved(old.id, old.key, old.owner, old.side, old.player))
-        if new:
-            self._hp.emit(MarkAdded(*msgspec.structs.astuple(new)))

@@ -1,41 +1,68 @@
-"""The world: units, players and zones. Other plugins import only what is named here."""
+"""The world: its units, groups, zones and sources. Others import only what is named here."""
 
+from hardpoint_plugins.world import facts, mgrs, orders
+from hardpoint_plugins.world.body import USUAL_SPEED
+from hardpoint_plugins.world.events import (
+    FlagChanged,
+    GroupDestroyed,
+    OrderFailed,
+    PlayerJoined,
+    PlayerLeft,
+    RoundStarted,
+    UnitDestroyed,
+    UnitHit,
+    UnitLanded,
+    UnitSpawned,
+    UnitTookOff,
+    WeaponFired,
+    WorldEnded,
+    ZoneEntered,
+    ZoneLeft,
+)
 from hardpoint_plugins.world.mirror import Feed, Mirror
+from hardpoint_plugins.world.outlines import outlines_in, projector
 from hardpoint_plugins.world.records import (
+    Blame,
+    Bullseye,
     Fate,
     Group,
     Kind,
     Metres,
     Name,
-    PlayerJoined,
-    PlayerLeft,
     Point,
     Position,
-    RoundStarted,
     Scenario,
     Side,
     Unit,
-    UnitDestroyed,
     UnitFilter,
-    UnitSpawned,
     UnitSpec,
     Waypoint,
-    WorldEnded,
+    Weapon,
     Zone,
+    ZoneSpec,
 )
+from hardpoint_plugins.world.sensors import detect
 from hardpoint_plugins.world.service import RouteOptions, World
+from hardpoint_plugins.world.simulation import blast
+from hardpoint_plugins.world.source import Source, SourceState, SourceStatus, Tell, WorldAccess
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.grid import Grid
 
 __all__ = [
+    "USUAL_SPEED",
+    "Blame",
+    "Bullseye",
     "Fate",
     "Feed",
+    "FlagChanged",
     "Grid",
     "Group",
+    "GroupDestroyed",
     "Kind",
     "Metres",
     "Mirror",
     "Name",
+    "OrderFailed",
     "PlayerJoined",
     "PlayerLeft",
     "Point",
@@ -44,14 +71,34 @@ __all__ = [
     "RouteOptions",
     "Scenario",
     "Side",
+    "Source",
+    "SourceState",
+    "SourceStatus",
+    "Tell",
     "Terrain",
     "Unit",
     "UnitDestroyed",
     "UnitFilter",
+    "UnitHit",
+    "UnitLanded",
     "UnitSpawned",
     "UnitSpec",
+    "UnitTookOff",
     "Waypoint",
+    "Weapon",
+    "WeaponFired",
     "World",
+    "WorldAccess",
     "WorldEnded",
     "Zone",
+    "ZoneEntered",
+    "ZoneLeft",
+    "ZoneSpec",
+    "blast",
+    "detect",
+    "facts",
+    "mgrs",
+    "orders",
+    "outlines_in",
+    "projector",
 ]

@@ -1,5 +1,12 @@
 """Builds the world from a source and from the mission's own units."""
 
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+import hardpoint_lua
 from hardpoint import (
     HardpointError,
     MissionError,
@@ -8,115 +15,236 @@ from hardpoint import (
     Record,
     hookimpl,
     hookspec,
+    suggest,
 )
-from hardpoint_plugins.world.mirror import Feed, Mirror
-from hardpoint_plugins.world.population import Population
-from hardpoint_plugins.world.records import (
-    Name,
-    PlayerJoined,
-    PlayerLeft,
-    RoundStarted,
-    Scenario,
-    UnitDestroyed,
-    UnitSpawned,
-    UnitSpec,
-    WorldEnded,
-    Zone,
-)
-from hardpoint_plugins.world.roster import Roster
+from hardpoint_plugins.world.applier import Applier
+from hardpoint_plugins.world.dispatcher import Dispatcher
+from hardpoint_plugins.world.events import WORLD_EVENTS
+from hardpoint_plugins.world.fact_codec import FactCodec
+from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, Standing
+from hardpoint_plugins.world.leave import Allowed, Leave
+from hardpoint_plugins.world.legs import Legs
+from hardpoint_plugins.world.mirror import Feed, FeedSource
+from hardpoint_plugins.world.records import Kind, Name, Scenario, UnitSpec, ZoneSpec
+from hardpoint_plugins.world.replayed import Opening, ReplayedSource
 from hardpoint_plugins.world.service import World
+from hardpoint_plugins.world.simulation.source import Simulation, is_there_at
+from hardpoint_plugins.world.source import Source, SourceStatus, Tell, WorldAccess
+from hardpoint_plugins.world.state import State
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.setting import TerrainSetting, make_terrain
 
 
 class WorldSettings(Record, frozen=True):
     source: str | None = None
-    """A `.miz`, an `.acmi`, or a `tacview://` or `dcs://` address. `units` and `zones` are added to it."""
+    """A `.miz`, an `.acmi`, or a `tacview://`, `dcs://` or `luanti://` address. `units` and `zones` add to it."""
     terrain: TerrainSetting | None = None
     """`flat`, made-up hills, or SRTM `.hgt` files. By default, what a live game gave of that map, or else flat."""
     units: tuple[UnitSpec, ...] = ()
-    zones: tuple[Zone, ...] = ()
+    zones: tuple[ZoneSpec, ...] = ()
     players: dict[Name, str] = {}  # noqa: RUF012 (msgspec copies an empty default)
     """Who starts in which seat or unit."""
+    allow: dict[str, Allowed] = {}  # noqa: RUF012
+    """For each mod, the calls that may reach a live game. "*" is every mod, and "milestones" the mission's table."""
 
 
 class WorldHooks:
     @hookspec(firstresult=True)
-    def open_world_source(self, source: str) -> Scenario | Feed | None:
+    def open_world_source(self, source: str) -> Scenario | Source | Feed | None:
         """Open `source`, a file's full path or a URL. Return None if it is not of this plugin's kind."""
 
     @hookspec(firstresult=True)
     def default_terrain(self) -> Terrain | None:
         """The ground for a mission that names none. Called after `open_world_source`."""
 
+    @hookspec(firstresult=True)
+    def attributes_of_type(self, type: str, kind: Kind) -> tuple[str, ...] | None:
+        """For a unit in `[[world.units]]` that lists none. Return None for a type that is not known."""
+
     @hookspec
     def use_terrain(self, terrain: Terrain) -> None:
-        """The ground itself, for work on whole arrays. Called as `world` starts, and when a feed changes it."""
+        """The ground itself, for work on whole arrays. Called as `world` starts, and when a source changes it."""
+
+    @hookspec
+    def join_world(self, world: WorldAccess) -> None:
+        """For a plugin that adds to the simulation, or shows all of it. Called once, as `world` starts."""
+
+    @hookspec
+    def hear_fact(self, fact: Fact) -> bool | None:
+        """A fact that is not about the world itself: a player's chat, click, mark or laser, the clock, a new round.
+
+        Return True for a click that pressed an entry.
+        """
 
 
 class WorldPlugin:
-    events = (UnitSpawned, UnitDestroyed, PlayerJoined, PlayerLeft, RoundStarted, WorldEnded)
+    events = WORLD_EVENTS
     hookspecs = WorldHooks
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._settings = hp.settings_as(WorldSettings)
-        self._feed: Feed | None = None
+        self._standing: object = None
+        self._live = "://" in (self._settings.source or "")
 
     @hookimpl
     def on_start(self) -> None:
-        hp, settings, opened = self._hp, self._settings, self._open_source()
-        source, self._feed = (opened, None) if isinstance(opened, Scenario) else (opened.scenario, opened)
-        self._refuse_namesakes(source)
-        self._population = population = Population(self._terrain(source))
-        roster = Roster(hp, population, source.units + settings.units)
-        projection = source.projection or population.terrain.projection
-        self._mirror = Mirror(hp, population, roster, projection, own_terrain=settings.terrain is not None)
-        if self._feed:
-            self._mirror.players = {spec.name: spec.player for spec in source.units}
-            self._feed.advance(self._mirror)
-        world = World(hp, population, roster, self._mirror, source.zones + settings.zones)
+        hp, settings, opened = self._hp, self._settings, self._open_live() if self._live else self._open_source()
+        self._game = (
+            None if isinstance(opened, Scenario) else opened if isinstance(opened, Source) else FeedSource(opened)
+        )
+        given = opened if isinstance(opened, Scenario) else opened.scenario
+        self._check_names(given)
+        own_units = tuple(map(self._with_attributes, settings.units))
+        zones = given.zones + tuple(spec.zone() for spec in settings.zones)
+        self._state = state = State(
+            hp, replace(given, units=given.units + own_units, zones=zones), self._terrain(given)
+        )
+        applier = Applier(hp, state, own_terrain=settings.terrain is not None)
+        self._tell = partial(applier.apply, mirrored=False)
+        self._simulation = Simulation(hp, state, self._tell)
+        for units, mirrored in ((given.units, self._game is not None), (own_units, False)):
+            for spec in units:
+                if is_there_at(spec, 0):
+                    applier.seat(spec.player, applier.add(spec, mirrored), mirrored)
+                else:
+                    self._simulation.expect(spec)
+        self._applier = applier
+        hp.inlet("facts", FactCodec, self._hear_game, self._poll_game, self._advance)
+        hp.poll("facts")
+        self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game)
+        dispatcher.leave = Leave(settings.allow)
+        before_spawn: list[Callable[[str], None]] = []
+        world = World(hp, state, applier, dispatcher, before_spawn)
         for player, unit in settings.players.items():
             try:
                 world.join(player, unit)
             except HardpointError as error:
                 raise hp.setting_error(f"cannot be used: {str(error).rstrip('.')}.", "players", player) from None
         hp.provide("world", world)
-        hp.hooks.use_terrain(terrain=self._population.terrain)
+        hp.provide("_world_water", state.water)
+        hp.provide("_world_legs", Legs(state.population))
+        hp.offer_lua_front("world", Path(hardpoint_lua.__file__).with_name("world") / "front.lua")
+        hp.hooks.use_terrain(terrain=state.population.terrain)
+        access = WorldAccess(
+            self._tell, dispatcher.give, state.weapons, state.revision, self._source_status,
+            dispatcher.on_behalf_of, self._simulation.skip, state.remains, state.flags,
+            knows_all_names=not (self._game or self._live), keeps_time=bool(self._game and self._game.keeps_time),
+            before_spawn=before_spawn.append, bullseyes=lambda: state.bullseyes,
+        )  # fmt: skip
+        hp.hooks.join_world(world=access)
 
     @hookimpl
-    def on_tick(self) -> None:
-        self._population.advance(self._hp.now())
-        if self._feed:
-            self._feed.advance(self._mirror)
+    def on_settings(self) -> None:
+        settings = self._hp.settings_as(WorldSettings)
+        self._dispatcher.leave = Leave(settings.allow)
+        if replace(settings, allow=self._settings.allow) != self._settings:
+            self._hp.warn("the new [world] settings take effect at the next start.")
+
+    def _source_status(self) -> SourceStatus | None:
+        game = self._game
+        return SourceStatus(self._settings.source or "", game.state, game.problem) if game and game.state else None
+
+    def _advance(self) -> None:
+        zones = self._state.zones
+        zones.start_watching_if_heard()
+        self._state.population.advance(self._hp.now())
+        self._simulation.advance(self._tell)
+        if self._game:
+            self._hp.poll("facts")
+        zones.tell_of_crossings()
+
+    def _poll_game(self, deliver: Tell) -> None:
+        if game := self._game:
+            game.advance(deliver)
+            if (standing := (game.accepts, game.state, game.problem)) != self._standing:
+                self._standing = standing
+                deliver(Standing(tuple(game.accepts), game.state, game.problem))
+
+    def _hear_game(self, fact: Fact) -> str | None:
+        """Describes a click that found no entry, for a replay's report."""
+        if type(fact) is Moved:
+            self._applier.move(fact, True)
+        elif type(fact) is Standing:
+            if isinstance(self._game, ReplayedSource):
+                self._game.stand(fact)
+        elif type(fact) is Clicked:
+            if not any(self._hp.hooks.hear_fact(fact=fact)):
+                return f"{fact.player}'s click on {'/'.join(fact.path)}"
+        else:
+            self._applier.apply(fact, True)
+        return None
+
+    def _with_attributes(self, spec: UnitSpec) -> UnitSpec:
+        if spec.attributes or not spec.type:
+            return spec
+        return replace(spec, attributes=self._hp.hooks.attributes_of_type(type=spec.type, kind=spec.kind) or ())
 
     def _terrain(self, source: Scenario) -> Terrain:
-        if self._settings.terrain is None:
-            return self._hp.hooks.default_terrain() or Terrain()
-        return make_terrain(self._hp, self._settings.terrain, source)
+        hp, setting = self._hp, self._settings.terrain
 
-    def _open_source(self) -> Scenario | Feed:
+        def find() -> Ground:
+            if setting is None:
+                return Ground(hp.hooks.default_terrain() or Terrain())
+            return Ground(make_terrain(hp, setting, source))
+
+        terrain = hp.ask("ground", FactCodec, find, Ground(Terrain())).terrain
+        terrain.projection = hp.ask("ground_projection", str | None, lambda: terrain.projection, None)
+        return terrain
+
+    def _open_live(self) -> Scenario | Source:
+        opened: list[Scenario | Source] = []
+
+        def connect() -> Opening:
+            found = self._open_source()
+            source = found if isinstance(found, Scenario | Source) else FeedSource(found)
+            opened.append(source)
+            if isinstance(source, Scenario):
+                return Opening(source, is_source=False)
+            return Opening(source.scenario, True, source.keeps_time)
+
+        opening = self._hp.ask("opening", Opening, connect, Opening(Scenario(), is_source=False))
+        return opened[0] if opened else ReplayedSource(opening) if opening.is_source else opening.scenario
+
+    def _open_source(self) -> Scenario | Source | Feed:
         hp, source = self._hp, self._settings.source
-        if source and "://" not in source:
-            if not hp.path(source).is_file():
+        # A check lets the source's plugin look at the address. So does a test that names another plugin's itself.
+        built_in = (source or "").lower().startswith(("dcs://", "luanti://", "tacview://"))
+        asks_plugin = hp.admin.dry or (hp._given_by_caller("source") and not built_in)
+        if self._live and not hp.dry:
+            hp.admin.needs_real_time("the live game in world.source")
+        elif self._live and not asks_plugin:
+            hp.log("the live game in world.source is left alone; an empty simulated world stands in for it.")
+            return Scenario()
+        if source and not self._live:
+            if not (file := hp.keep(hp.path(source))).is_file():
                 raise hp.setting_error(f"names no file: '{source}'. Paths start from the mission's folder.", "source")
-            source = str(hp.path(source))
-        source = source or str(hp.source or "")
+            source = str(file)
+        source = source or (str(hp.keep(hp.source)) if hp.source else "")
         if not source:
             return Scenario()
-        scenario: Scenario | Feed | None = hp.hooks.open_world_source(source=source)
+        scenario: Scenario | Source | Feed | None = hp.hooks.open_world_source(source=source)
         if scenario is None:
             raise MissionError(
                 "no plugin can open this. Run a folder with a mission.toml, a .miz or an .acmi; add a mod with --mods. "
-                "A live source begins with dcs:// or tacview://.",
+                "A live source begins with dcs://, luanti:// or tacview://.",
                 Place(source),
             )
         return scenario
 
-    def _refuse_namesakes(self, source: Scenario) -> None:
+    def _check_names(self, source: Scenario) -> None:
         names = {spec.name for spec in source.units}
         for index, spec in enumerate(self._settings.units):
             if spec.name in names:
                 problem = f"is '{spec.name}', as an earlier unit's is; give each unit its own name."
                 raise self._hp.setting_error(problem, "units", index, "name")
             names.add(spec.name)
+        if self._game or (self._live and self._hp.dry):  # its units come later
+            return
+        settings = self._settings
+        followed = {"units": [each.follows for each in settings.units], "zones": [z.follows for z in settings.zones]}
+        for key, units in followed.items():
+            for index, unit in enumerate(units):
+                if unit and unit not in names:
+                    problem = f"names no unit: '{unit}'. {suggest(unit, names)}"
+                    raise self._hp.setting_error(problem, key, index, "follows")

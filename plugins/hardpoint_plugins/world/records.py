@@ -1,11 +1,12 @@
-"""The world's data and events. Metres, seconds and degrees; x is north, y is up and z is east."""
+"""The world's data. Metres, seconds and degrees; x is north, y is up and z is east."""
 
 import math
+from statistics import fmean
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from hardpoint import Event, Record
+from hardpoint import BadValue, Record
 
 Side = Literal["red", "blue", "neutral"]
 Kind = Literal["plane", "helicopter", "vehicle", "ship", "static"]
@@ -33,6 +34,9 @@ class Point(Record, frozen=True, kw_only=True):
     z: Metres
 
 
+NO_OFFSET = Point(x=0, z=0)
+
+
 class Waypoint(Record, frozen=True, kw_only=True):
     """Without `y`, a flying aircraft keeps its altitude. Without `speed`, the last one given holds."""
 
@@ -53,6 +57,7 @@ class UnitSpec(Record, frozen=True):
     type: Name | None = None
     """By default, the kind."""
     attributes: tuple[Name, ...] = ()
+    """The kind's own (`Planes`, `Helicopters`, `Vehicles` or `Ships`) is added, unless these include `Infantry`."""
     player: Name | None = None
     route: tuple[Waypoint, ...] = ()
     loop: bool = False
@@ -69,7 +74,11 @@ class UnitSpec(Record, frozen=True):
     start_time: float = 0
     """It exists only from this many seconds on."""
     detection_range: Annotated[float, Meta(ge=0, le=1e7)] = 0
-    """Of its radar, if it has one."""
+    """Of its radar, if it has one. Radars decide what the `picture` service shows."""
+    follows: Name | None = None
+    """A unit that carries it, such as a ship, until it is moved or given a route."""
+    offset: Point = NO_OFFSET
+    """Its place on that unit: `x` ahead, `y` up and `z` to the right."""
 
 
 class Unit(Record, frozen=True):
@@ -86,6 +95,11 @@ class Unit(Record, frozen=True):
     player: str | None
     group: str
     detection_range: float
+    life: float = 1
+    """From 1 down to 0."""
+    in_air: bool = False
+    emitting: bool = True
+    """False once its radar has been switched off."""
 
 
 class UnitFilter(Record, frozen=True):
@@ -99,6 +113,7 @@ class UnitFilter(Record, frozen=True):
     near: Point | None = None
     radius: Annotated[float, Meta(ge=0)] | None = None
     """With `near`: only units within this many metres, in 3D, nearest first."""
+    zone: str | None = None
 
 
 class Group(Record, frozen=True):
@@ -106,10 +121,33 @@ class Group(Record, frozen=True):
     side: Side
     kind: Kind
     units: tuple[str, ...]
-    """All its units, live or not."""
+    """Its units, live or not. Of the dead, only the last 200 are listed."""
     active: bool
     """Whether any of them is live."""
     route: tuple[Waypoint, ...]
+    """Of its first live unit."""
+
+
+class Blame(Record, frozen=True):
+    by: Name | None = None
+    """The unit that did it."""
+    weapon: Name | None = None
+    by_player: Name | None = None
+    """By default, whoever is in that unit."""
+
+
+class Weapon(Record, frozen=True):
+    """A weapon in flight."""
+
+    id: int
+    weapon: str
+    by: str | None
+    position: Position
+    velocity: Position
+    side: Side | None = None
+    """Its shooter's at the launch, if a live unit fired it."""
+    target: str | None = None
+    """The unit that it was fired at, if that is known."""
 
 
 class Zone(Record, frozen=True):
@@ -120,6 +158,43 @@ class Zone(Record, frozen=True):
     z: Metres
     radius: Annotated[float, Meta(ge=0)] = 0
     corners: tuple[Point, ...] = ()
+    follows: Name | None = None
+    """A unit that it moves and turns with."""
+    offset: Point = NO_OFFSET
+    """From that unit to its centre: `x` ahead and `z` to the right."""
+
+
+class ZoneSpec(Record, frozen=True):
+    """A zone as `[[world.zones]]` and `world.add_zone` describe it."""
+
+    name: Name
+    x: Metres | None = None
+    """Its centre. A polygon, or a zone that follows a unit, needs none."""
+    z: Metres | None = None
+    radius: Annotated[float, Meta(ge=0)] = 0
+    corners: tuple[Point, ...] = ()
+    follows: Name | None = None
+    """A unit that it is centred on, and turns with. `corners` then lie as they would with that unit heading north."""
+    offset: Point = NO_OFFSET
+    """From that unit to its centre: `x` ahead and `z` to the right."""
+
+    def __post_init__(self) -> None:
+        if (self.x is None or self.z is None) and not (self.corners or self.follows):
+            raise BadValue("lacks x or z; give its centre, its corners, or a unit that it follows")
+
+    def zone(self) -> Zone:
+        corners = (NO_OFFSET,) if self.follows else self.corners
+        x = fmean(corner.x for corner in corners) if self.x is None else self.x
+        z = fmean(corner.z for corner in corners) if self.z is None else self.z
+        return Zone(self.name, x, z, self.radius, self.corners, self.follows, self.offset)
+
+
+class Bullseye(Record, frozen=True):
+    """The point from which a side gives bearings and ranges."""
+
+    side: Side
+    x: float
+    z: float
 
 
 class Scenario(Record, frozen=True):
@@ -129,69 +204,6 @@ class Scenario(Record, frozen=True):
     zones: tuple[Zone, ...] = ()
     projection: str | None = None
     """The map's PROJ string, whose northing is x and easting is z."""
-
-
-class _WorldEvent(Event, frozen=True):
-    lasting = True
-
-
-class UnitSpawned(_WorldEvent, frozen=True):
-    """A unit appeared. Those that the mission starts with are simply there."""
-
-    unit: str
-    side: Side
-    kind: Kind
-    type: str
-    position: Position
-
-
-class UnitDestroyed(_WorldEvent, frozen=True):
-    """A unit was destroyed, or was a seat that its player left, or was `removed` by a recording or a live game."""
-
-    unit: str
-    side: Side
-    kind: Kind
-    type: str
-    position: Position
-    reason: Fate
-
-    def describe(self) -> str | None:
-        return f"{self.unit} ({self.side} {self.type}) was destroyed" if self.reason == "destroyed" else None
-
-
-class PlayerJoined(_WorldEvent, frozen=True):
-    """A player took a unit."""
-
-    player: str
-    unit: str
-    side: Side
-
-    def describe(self) -> str | None:
-        return f"{self.player} joined in {self.unit}" if self.player != self.unit else None
-
-
-class PlayerLeft(_WorldEvent, frozen=True):
-    """A player left their unit, or lost it."""
-
-    player: str
-    unit: str
-    side: Side
-
-    def describe(self) -> str | None:
-        return f"{self.player} left {self.unit}" if self.player != self.unit else None
-
-
-class RoundStarted(_WorldEvent, frozen=True):
-    """A live game changed or restarted its mission. Designations, marks and scans are gone. The first is no event."""
-
-    round: int
-
-    def describe(self) -> str:
-        return f"round {self.round} begins"
-
-
-class WorldEnded(_WorldEvent, frozen=True):
-    """The recording is over, and the run ends with this frame."""
-
-    def describe(self) -> str:
-        return "the recording is over"
+    places: tuple[Zone, ...] = ()
+    """Airfields, as circles, which name where an aircraft takes off or lands."""
+    bullseyes: tuple[Bullseye, ...] = ()

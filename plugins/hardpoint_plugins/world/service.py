@@ -1,15 +1,21 @@
-"""The `world` service."""
+"""The `world` service: it reads the state, and turns each call that would change it into an order."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import Annotated
 
-import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
 
-from hardpoint import HardpointError, PluginHandle, Record, suggest
+from hardpoint import Handle, HardpointError, PluginHandle, Record, suggest
+from hardpoint_plugins.world import facts, mgrs, orders
+from hardpoint_plugins.world.applier import Applier
 from hardpoint_plugins.world.body import AT_REST, Body
-from hardpoint_plugins.world.mirror import Mirror
-from hardpoint_plugins.world.population import Population
+from hardpoint_plugins.world.dispatcher import Dispatcher
+from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
 from hardpoint_plugins.world.records import (
+    Blame,
     Group,
     Metres,
     Name,
@@ -20,10 +26,13 @@ from hardpoint_plugins.world.records import (
     UnitSpec,
     Waypoint,
     Zone,
+    ZoneSpec,
 )
-from hardpoint_plugins.world.roster import Roster
+from hardpoint_plugins.world.state import MAX_FLAGS, State
 
 MAX_SPEED = 1e6
+Power = Annotated[float, Meta(ge=0, le=1e9)]
+_SERIAL = attrgetter("serial")
 
 
 class RouteOptions(Record, frozen=True):
@@ -35,15 +44,20 @@ class World:
     """Units, players, zones and the ground. Units are named by their name, and have no owner."""
 
     def __init__(
-        self, hp: PluginHandle, population: Population, roster: Roster, mirror: Mirror, zones: tuple[Zone, ...]
+        self,
+        hp: PluginHandle,
+        state: State,
+        applier: Applier,
+        dispatcher: Dispatcher,
+        before_spawn: list[Callable[[str], None]],
     ) -> None:
         self._hp = hp
-        self._population = population
-        self._bodies = population.bodies
-        self._roster = roster
-        self._mirror = mirror
-        self._zones = zones
-        self._warned: set[str | None] = set()
+        self._state = state
+        self._population = state.population
+        self._bodies = state.bodies
+        self._applier = applier
+        self._orders = dispatcher
+        self._before_spawn = before_spawn
 
     def unit(self, name: str) -> Unit | None:
         """A live unit, or nothing."""
@@ -53,14 +67,18 @@ class World:
     def units(self, filter: UnitFilter | None = None) -> tuple[Unit, ...]:
         """The live units that match every key of the filter: oldest first, or with `near`, nearest first."""
         now, filter = self._population.now, filter or UnitFilter()
+        bodies: Iterable[Body] = self._bodies.values()
+        zone = None if filter.zone is None else self._state.zones.known(filter.zone)
         if filter.near is None:
             if filter.radius is not None:
                 raise HardpointError("world.units: a `radius` needs a `near` position to count from.")
-            return tuple(body.unit(now) for body in _matching(self._bodies.values(), filter))
+            if zone:
+                bodies = sorted(self._population.around(Position(zone.x, 0, zone.z), reach(zone)), key=_SERIAL)
+            return _within(zone, [body.unit(now) for body in matching(bodies, filter)])
         centre, radius = self.locate(filter.near), math.inf if filter.radius is None else filter.radius
-        units = [body.unit(now) for body in _matching(self._population.around(centre, radius), filter)]
+        units = [body.unit(now) for body in matching(self._population.around(centre, radius), filter)]
         ranked = sorted((unit.position.distance_to(centre), unit.name, unit) for unit in units)
-        return tuple(unit for distance, _, unit in ranked if distance <= radius)
+        return _within(zone, [unit for distance, _, unit in ranked if distance <= radius])
 
     def names(self) -> tuple[str, ...]:
         """Of all live units, oldest first."""
@@ -72,58 +90,132 @@ class World:
         return tuple([body.unit(now) for body in map(self._bodies.get, names) if body])
 
     def spawn(self, unit: UnitSpec) -> Unit:
-        """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
-        return (self._bodies.get(unit.name) or self._roster.spawn(unit)).unit(self._population.now)
+        """Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it."""
+        for prepare in self._before_spawn:
+            prepare(unit.name)
+        if not self._state.will_be_live(unit.name):
+            if unit.player:
+                self._check_free_to_move(unit.player)
+            if unit.follows:
+                self._state.check_known(unit.follows)
+            self._orders.give(orders.Spawn(unit))
+        now = self._population.now
+        awaited = self._state.awaited.get(unit.name)
+        body = None if awaited else self._bodies.get(unit.name)
+        return (body or Body(awaited or unit, 0, self._population.terrain.height, now)).unit(now)
 
     def move(self, name: str, position: Point, heading: float | None = None) -> bool:
         """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored."""
-        if body := self._writable(name):
-            body.place(position, self._population.now)
-            body.heading = body.heading if heading is None else heading % 360
-            self._population.changed_course(body)
-        return body is not None
+        return self._orders.give_to_unit(name, orders.Move(name, position, heading))
 
     def route(self, name: str, waypoints: tuple[Waypoint, ...], options: RouteOptions | None = None) -> bool:
         """Give a unit a new route; an empty one halts it. False if it is not live, or is mirrored."""
-        if body := self._writable(name):
-            body.follow(waypoints, bool(options and options.loop), self._population.now)
-            self._population.changed_course(body)
-        return body is not None
+        return self._orders.give_to_unit(name, orders.Route(name, waypoints, bool(options and options.loop)))
 
     def steer(self, name: str, position: Point, velocity: Position, heading: float) -> bool:
         """Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored."""
-        if body := self._writable(name):
-            if math.hypot(velocity.x, velocity.y, velocity.z) > MAX_SPEED:
-                velocity = AT_REST  # it is being sent somewhere in no time, and will be placed there
-            body.drift(position, velocity, heading, self._population.now)
-            self._population.changed_course(body)
-        return body is not None
+        if math.hypot(velocity.x, velocity.y, velocity.z) > MAX_SPEED:
+            velocity = AT_REST  # it is being sent somewhere in no time, and will be placed there
+        return self._orders.give_to_unit(name, orders.Steer(name, position, velocity, heading))
 
     def waypoints_reached(self, name: str) -> int | None:
         """How many of its present route's waypoints a live unit has reached."""
         return self._bodies[name].waypoints_reached if name in self._bodies else None
 
-    def destroy(self, name: str) -> bool:
-        """False if the unit is not live, or is mirrored."""
-        if body := self._writable(name):
-            self._roster.remove(body, "destroyed")
-        return body is not None
+    def destroy(self, name: str, blame: Blame | None = None) -> bool:
+        """Kill a unit. False if it is not live, or is mirrored."""
+        return self._orders.give_to_unit(name, orders.Destroy(name, self._checked(blame)))
+
+    def remove(self, name: str) -> bool:
+        """Take a unit away without a death, even one that is yet to come. False if it is dead or mirrored."""
+        state = self._state
+        state.check_known(name)
+        if name in state.late_in_game:
+            return self._orders.give_to_game(name, orders.Remove(name))
+        if name not in self._bodies and (name in state.waiting or name in state.seats):
+            self._orders.simulate(orders.Remove(name))
+            return True
+        return self._orders.give_to_unit(name, orders.Remove(name))
+
+    def damage(self, name: str, share: Annotated[float, Meta(ge=0)], blame: Blame | None = None) -> bool:
+        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if not live, or mirrored."""
+        self._state.check_known(name)
+        return self._orders.give_to_unit(name, orders.Damage(name, share, self._checked(blame)))
+
+    def explode(self, position: Point, power: Power, blame: Blame | None = None) -> tuple[str, ...]:
+        """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
+        order = orders.Explode(self.locate(position), power, self._checked(blame))
+        caught = [body for body, _ in self._orders.simulation.caught_in(order)]
+        if not self._orders.can(order.call) and (spared := [body.name for body in caught if body.mirrored]):
+            if not self._orders.is_live:  # which says so in any case
+                self._orders.warn_of_mirrored(spared[0])
+            caught = [body for body in caught if not body.mirrored]
+        self._orders.give(order)
+        return tuple(body.name for body in caught)
+
+    def set_emission(self, name: str, on: bool) -> bool:
+        """Switch a unit's radar on or off. False if it is not live, or is mirrored."""
+        self._state.check_known(name)
+        return self._orders.give_to_unit(name, orders.SetEmission(name, on))
+
+    def flag(self, name: Name | int) -> float:
+        """One of the mission's flags; 0 if it was never set."""
+        self._orders.watch_flag(str(name))
+        flag = self._state.flags.get(str(name))
+        return flag.value if flag else 0
+
+    def set_flag(self, name: Name | int, value: float = 1) -> None:
+        """Set a flag, for milestones, the mission's triggers and every mod."""
+        if len(self._state.flags) >= MAX_FLAGS and str(name) not in self._state.flags:
+            raise HardpointError(f"there are {MAX_FLAGS:,} flags already.")
+        self._orders.give(orders.SetFlag(str(name), value))
+
+    def can(self, call: str) -> bool:
+        """Whether a call such as "spawn" or "route" takes effect on this source, for your mod."""
+        if call not in orders.CALLS:
+            raise HardpointError(f"'{call}' is no call that changes the world. {suggest(call, orders.CALLS)}")
+        return self._orders.can(call)
 
     def spawned_as(self, name: str) -> UnitSpec | None:
-        """How a live unit was described when it appeared."""
-        return self._bodies[name].spec if name in self._bodies else None
+        """How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once."""
+        return replace(self._bodies[name].spec, late=False) if name in self._bodies else None
 
     def is_dead(self, name: str) -> bool:
         """Whether a unit of this name was live, and is no longer."""
-        return name in self._roster.dead and name not in self._bodies
+        return name not in self._bodies and self._state.remains(name) is not None
+
+    def is_waiting(self, name: str) -> bool:
+        """Whether a unit is yet to come: it is late, or its `start_time` is still ahead."""
+        return name in self._state.waiting
 
     def is_mirrored(self, name: str) -> bool:
         """Whether a recording or a live game controls this unit, so that mods cannot change it."""
-        return name in self._mirror.players
+        return name in self._bodies and self._bodies[name].mirrored
 
     def projection(self) -> str | None:
         """The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth."""
-        return self._mirror.projection
+        return self._state.projection
+
+    def is_water(self, x: Metres, z: Metres) -> bool:
+        """Whether a place is sea or lake, by real coastlines. It needs a projection, and the `dcs` extra."""
+        return self._state.water.covers(self._state.projection, x, z)
+
+    def grid(self, place: str | Point) -> str:
+        """A unit's or a point's place, to read out: MGRS, or with no projection, metres as "120 north, 45 west"."""
+        at = self._place_of(place)
+        if self._state.projection and (text := mgrs.mgrs_text(self._state.projection, at.x, at.z)):
+            return text
+        north, east = round(at.x), round(at.z)
+        return f"{abs(north)} {'south' if north < 0 else 'north'}, {abs(east)} {'west' if east < 0 else 'east'}"
+
+    def bearing(self, a: str | Point, b: str | Point) -> float:
+        """From `a` to `b`, in degrees clockwise from the map's north. Each is a unit's name or a point."""
+        start, end = self._place_of(a), self._place_of(b)
+        return math.degrees(math.atan2(end.z - start.z, end.x - start.x)) % 360
+
+    def distance(self, a: str | Point, b: str | Point) -> float:
+        """In a straight line, in 3D. Each is a unit's name or a point; a dead unit is where it died."""
+        return self._place_of(a).distance_to(self._place_of(b))
 
     def height(self, x: Metres, z: Metres) -> float:
         """The ground's height above sea level."""
@@ -150,85 +242,126 @@ class World:
 
     def player(self, player: str) -> Unit | None:
         """The unit that a player is in, or nothing."""
-        body = self._roster.players.get(player)
+        body = self._state.players.get(player)
         return body.unit(self._population.now) if body else None
 
     def players(self) -> tuple[str, ...]:
         """The names of the players who are in a unit."""
-        return tuple(self._roster.players)
+        return tuple(self._state.players)
+
+    def player_id(self, player: Name) -> str:
+        """The game's lasting id for a player, or else their name. Keep scores under this."""
+        return self._state.player_ids.get(player, player)
 
     def seats(self) -> tuple[str, ...]:
         """The units that exist only once a player joins them, and are free."""
-        return tuple(name for name in self._roster.seats if name not in self._bodies)
+        return tuple(name for name in self._state.seats if name not in self._bodies)
 
     def join(self, player: Name, unit: str) -> Unit:
         """Put a player in a seat or a live unit, out of any that they were in."""
-        body = self._bodies.get(unit)
-        if body is None and unit not in self._roster.seats:
-            raise HardpointError(
-                f"there is no seat or live unit '{unit}'. {suggest(unit, [*self._roster.seats, *self._bodies])}"
-            )
+        body, seats = self._bodies.get(unit), self._state.seats
+        if body is None and unit not in seats:
+            raise HardpointError(f"there is no seat or live unit '{unit}'. {suggest(unit, [*seats, *self._bodies])}")
         if body and body.player not in (None, player):
             raise HardpointError(f"{body.player} is in {unit} already; choose another unit.")
-        body = body or self._roster.spawn(msgspec.structs.replace(self._roster.seats[unit], player=None))
-        if body.player is None:
-            self._roster.seat(player, body)
-        return body.unit(self._population.now)
+        if body is None or body.player is None:
+            self._check_free_to_move(player)
+            self._state.zones.start_watching_if_heard()
+            if body is None:
+                self._applier.apply(facts.Appeared(replace(seats[unit], player=None)), mirrored=False)
+            self._applier.seat(player, self._bodies[unit], mirrored=False)
+            self._state.zones.tell_of_crossings()
+        return self._bodies[unit].unit(self._population.now)
 
     def leave(self, player: str) -> bool:
         """Take a player out of their unit. A seat goes with them. False if they are in none."""
-        body = self._roster.players.get(player)
-        if body is None or (self._mirror.players.get(body.name) == player and not self._writable(body.name)):
-            return False
-        self._roster.leave(player)
-        return True
+        body = self._state.players.get(player)
+        if body and body.player_is_mirrored:
+            self._orders.warn_of_mirrored(body.name)
+        elif body:
+            self._state.zones.start_watching_if_heard()
+            self._applier.leave(player)
+        return body is not None and player not in self._state.players
 
     def group(self, name: str) -> Group | None:
-        """A group, or nothing."""
-        specs = self._roster.groups.get(name)
-        if not specs:
-            return None
-        leader = next(iter(specs.values()))
-        active = any(unit in self._bodies for unit in specs)
-        return Group(name, leader.side, leader.kind, tuple(specs), active, leader.route)
+        """A group, even one whose units are all dead; or nothing."""
+        return self._state.groups.describe(name, self._bodies)
 
     def groups(self) -> tuple[Group, ...]:
-        """Every group, including those not yet active."""
-        return tuple(group for name in self._roster.groups if (group := self.group(name)))
+        """Every group that has a unit which is live or yet to come."""
+        names = [name for name, group in self._state.groups.by_name.items() if not group.finished]
+        return tuple(group for name in names if (group := self.group(name)))
 
     def activate(self, group: str) -> bool:
         """Bring in a late group. False if none of it was waiting."""
-        if group not in self._roster.groups:
-            raise HardpointError(f"there is no group '{group}'. {suggest(group, self._roster.groups)}")
-        return self._roster.wake(self._roster.groups[group].values())
+        state, groups, order = self._state, self._state.groups.by_name, orders.Activate(group)
+        coming = [spec for spec in state.awaited.values() if spec and (spec.group or spec.name) == group]
+        if group not in groups and not coming:
+            raise HardpointError(f"there is no group '{group}'. {suggest(group, groups)}")
+        waiting = [unit for unit in groups[group].members if unit in state.waiting] if group in groups else []
+        in_game = [unit for unit in waiting if unit in state.late_in_game] + [s.name for s in coming if s.late]
+        if in_host := any(unit not in state.late_in_game for unit in waiting):
+            self._orders.simulate(order)
+        return (bool(in_game) and self._orders.give_to_game(group, order)) or in_host
 
     def activate_due(self, time: float) -> bool:
         """Bring in the units whose `start_time` has come by that mission time. False if there are none."""
-        return self._roster.wake(
-            [spec for spec in self._roster.waiting.values() if not spec.late and spec.start_time <= time]
-        )
+        due = [spec for spec in self._state.waiting.values() if not spec.late and spec.start_time <= time]
+        self._orders.simulation.wake(due)
+        return bool(due)
 
     def zone(self, name: str) -> Zone | None:
-        """A zone, or nothing."""
-        return next((zone for zone in self._zones if zone.name == name), None)
+        """A zone, where it is now; or nothing."""
+        return self._state.zones.get(name)
 
     def zones(self) -> tuple[Zone, ...]:
         """Every zone."""
-        return self._zones
+        return self._state.zones.all()
 
-    def _writable(self, name: str) -> Body | None:
-        if not self.is_mirrored(name):
-            return self._bodies.get(name)
-        if (caller := self._hp.caller()) not in self._warned:
-            self._warned.add(caller)
-            self._hp.warn(
-                f"{caller} tried to change '{name}', which a recording or a live game controls. "
-                "Such calls return false and do nothing."
+    def in_zone(self, name: str, zone: str) -> bool:
+        """Whether a unit is live and in that zone, at any height."""
+        self._state.check_known(name)
+        shape, unit = self._state.zones.known(zone), self.unit(name)
+        return unit is not None and metres_outside(shape, unit.position.x, unit.position.z) <= 0
+
+    def add_zone(self, zone: ZoneSpec) -> Handle:
+        """Add a zone that is yours, in place of any of yours with that name. It goes when your mod does."""
+        if not (zone.radius or is_polygon(zone.zone())):
+            raise HardpointError(f"the zone '{zone.name}' is empty; give it a radius, or three corners or more.")
+        if zone.follows:
+            self._state.check_known(zone.follows)
+        return self._state.zones.add(zone.zone(), self._hp.caller() or self._hp.id)
+
+    def _checked(self, blame: Blame | None) -> Blame:
+        if blame and blame.by:
+            self._state.check_known(blame.by)
+        return blame or Blame()
+
+    def _check_free_to_move(self, player: str) -> None:
+        if (body := self._state.players.get(player)) and body.player_is_mirrored:
+            raise HardpointError(
+                f"{player} is in '{body.name}' in a recording or a live game, which alone can move them. "
+                "Use another player's name, or none."
             )
-        return None
+
+    def _place_of(self, end: str | Point) -> Position:
+        if not isinstance(end, str):
+            return self.locate(end)
+        state = self._state
+        state.check_known(end)
+        if end in self._bodies:
+            return self._bodies[end].position(self._population.now)
+        remains = state.remains(end)
+        return remains.position if remains else self.locate((state.waiting.get(end) or state.seats[end]).position)
 
 
-def _matching(bodies: Iterable[Body], filter: UnitFilter) -> Iterable[Body]:
+def _within(zone: Zone | None, units: list[Unit]) -> tuple[Unit, ...]:
+    if zone is None:
+        return tuple(units)
+    return tuple(unit for unit in units if metres_outside(zone, unit.position.x, unit.position.z) <= 0)
+
+
+def matching(bodies: Iterable[Body], filter: UnitFilter) -> Iterable[Body]:
     for field in ("side", "kind", "type", "group"):
         if (wanted := getattr(filter, field)) is not None:
             bodies = [body for body in bodies if getattr(body, field) == wanted]

@@ -59,10 +59,9 @@ def _with_neighbours(grid: Heights) -> Heights:
 @_compiled(inline="always")
 def _ground(heights: Heights, u: float, v: float) -> float:
     row, column = min(int(u), heights.shape[0] - 2), min(int(v), heights.shape[1] - 2)
-    i, j, north, east = np.uint64(row), np.uint64(column), u - row, v - column
-    one = np.uint64(1)
-    near = heights[i, j] * (1 - east) + heights[i, j + one] * east
-    far = heights[i + one, j] * (1 - east) + heights[i + one, j + one] * east
+    north, east = u - row, v - column
+    near = heights[row, column] * (1 - east) + heights[row, column + 1] * east
+    far = heights[row + 1, column] * (1 - east) + heights[row + 1, column + 1] * east
     return float(near + (far - near) * north)
 
 
@@ -158,7 +157,7 @@ def _clear(
         here_u, here_v, here_y = u + du * done, v + dv * done, y + dy * done
         row = max(0, int(min(here_u, here_u + du * step))) >> level
         column = max(0, int(min(here_v, here_v + dv * step))) >> level
-        if here_y >= pyramid[np.uint64(levels[level, 0] + row * levels[level, 1] + column)]:
+        if here_y >= pyramid[levels[level, 0] + row * levels[level, 1] + column]:
             # Straight after a miss, a longer step would most likely miss again.
             level, missed = level if missed else min(level + 1, top), False
         elif level > 0:

@@ -15,7 +15,9 @@ class Hills(Record, frozen=True):
     """The highest top, in metres."""
     seed: int = 0
     size: Annotated[float, Meta(ge=1000, le=2_000_000)] = 100_000
+    """The side of the square that they cover, in metres."""
     centre: Point | None = None
+    """By default, the origin, or the middle of a source's units."""
 
 
 TerrainSetting = str | Hills | tuple[str, ...]

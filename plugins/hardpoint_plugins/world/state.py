@@ -1,0 +1,124 @@
+"""All that is known of the world. Facts change it, in `applier.py`; everything else only reads it."""
+
+from collections import OrderedDict
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hardpoint import HardpointError, PluginHandle, suggest
+from hardpoint_plugins.world.body import Body
+from hardpoint_plugins.world.facts import WeaponKey
+from hardpoint_plugins.world.groups import Groups
+from hardpoint_plugins.world.population import Population
+from hardpoint_plugins.world.records import Fate, Position, Scenario, UnitSpec, Weapon
+from hardpoint_plugins.world.rollback import Rollback
+from hardpoint_plugins.world.terrain import Terrain
+from hardpoint_plugins.world.water import Water
+from hardpoint_plugins.world.zones import Zones
+
+MAX_UNITS = 200_000
+MAX_FLAGS = 100_000
+MOST_REMEMBERED = 10_000
+"""Of dead units besides the mission's own, of players' ids, and of weapons in flight."""
+
+
+class Remains(NamedTuple):
+    position: Position
+    player: str | None
+    group: str
+    fate: Fate
+
+
+class Flag(NamedTuple):
+    value: float
+    since: float
+    """When it last became true, on the host's clock."""
+
+
+class Shot(NamedTuple):
+    weapon: Weapon
+    at: float
+    """When it was at that position."""
+
+
+class State:
+    def __init__(self, hp: PluginHandle, scenario: Scenario, terrain: Terrain) -> None:
+        self.rollback = Rollback(hp)
+        self.population = Population(terrain, self.rollback)
+        self.rollback.afterwards.append(self.population.index_again)
+        self.bodies = self.population.bodies
+        self.groups = Groups(self.rollback, scenario.units)
+        self.zones = Zones(hp, self.population, self.rollback, scenario.zones)
+        self.places = scenario.places
+        self.bullseyes = scenario.bullseyes
+        self.water = Water(hp.warn, scenario.places)
+        self.projection = scenario.projection or terrain.projection
+        self.players: dict[str, Body] = {}
+        self.player_ids: OrderedDict[str, str] = OrderedDict()
+        self.seats: dict[str, UnitSpec] = {}
+        self.waiting: dict[str, UnitSpec] = {}
+        self.late_in_game: dict[str, None] = {}
+        """Those of `waiting` that a live game holds."""
+        self.awaited: dict[str, UnitSpec | None] = {}
+        """The units that a game has been told to spawn, or with None to take away, and has not yet."""
+        self.shots: dict[tuple[bool, WeaponKey], Shot] = {}
+        """By whether a recording or a game fired it, and that source's key."""
+        self.shots_fired = 0
+        self.flags: dict[str, Flag] = {}
+        self._own_names = {spec.name for spec in scenario.units}
+        self._own_dead: dict[str, Remains] = {}
+        self._other_dead: OrderedDict[str, Remains] = OrderedDict()
+
+    def remains(self, name: str) -> Remains | None:
+        return self._own_dead.get(name) or self._other_dead.get(name)
+
+    def bury(self, name: str, remains: Remains) -> None:
+        dead = self._own_dead if name in self._own_names else self._other_dead
+        self.rollback.keep(dead)
+        dead.pop(name, None)
+        dead[name] = remains
+        if len(self._other_dead) > MOST_REMEMBERED:
+            self._other_dead.popitem(last=False)
+
+    def forget_the_dead(self) -> None:
+        self._own_dead.clear()
+        self._other_dead.clear()
+        self.groups.forget_finished()
+
+    def await_game(self, name: str, spec: UnitSpec | None) -> None:
+        self.rollback.keep(self.awaited)
+        self.awaited[name] = spec
+
+    def will_be_live(self, name: str) -> bool:
+        """Once the game has done as it was told."""
+        return self.awaited[name] is not None if name in self.awaited else name in self.bodies
+
+    def player_of(self, name: str | None) -> str | None:
+        """Who is in a unit, or was in it when it died."""
+        if name in self.bodies:
+            return self.bodies[name].player
+        remains = self.remains(name) if name else None
+        return remains.player if remains else None
+
+    def is_known(self, name: str) -> bool:
+        """A unit that is dead, or yet to come, is known."""
+        known = self.bodies, self.waiting, self.seats, self.awaited
+        return any(name in names for names in known) or bool(self.remains(name))
+
+    def no_such_unit(self, name: str) -> str:
+        return f"there is no unit '{name}'. {suggest(name, {*self.bodies, *self.waiting})}"
+
+    def check_known(self, name: str) -> None:
+        if not self.is_known(name):
+            raise HardpointError(self.no_such_unit(name))
+
+    def revision(self) -> int:
+        return self.population.revision() + self.zones.changes
+
+    def weapons(self) -> tuple[Weapon, ...]:
+        now, flying = self.population.now, []
+        for weapon, at in self.shots.values():
+            here, going, dt = weapon.position, weapon.velocity, now - at
+            position = Position(here.x + going.x * dt, here.y + going.y * dt, here.z + going.z * dt)
+            flying.append(replace(weapon, position=position))
+        return tuple(flying)
