@@ -1,12 +1,15 @@
 """The commander is the highest id heard from within the window, this host's own included."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from hardpoint import Event, Handle, PluginHandle, Record, hookimpl
+from hardpoint_plugins.commander.deaths import SharedDeaths
+from hardpoint_plugins.commander.values import SharedValueChanged, SharedValues
 from hardpoint_plugins.net import Network
+from hardpoint_plugins.world import Name, WorldAccess
 
 
 class CommanderSettings(Record, frozen=True):
@@ -29,8 +32,9 @@ class CommanderChanged(Event, frozen=True):
 class Commander:
     """Which peer decides for all."""
 
-    def __init__(self, hp: PluginHandle, current: Callable[[], int | None]) -> None:
+    def __init__(self, hp: PluginHandle, current: Callable[[], int | None], values: SharedValues) -> None:
         self._hp = hp
+        self._values = values
         self._current = current
 
     def current(self) -> int | None:
@@ -49,10 +53,18 @@ class Commander:
         """Like `hp.every`, but `f` runs only while this host commands."""
         return self._hp.every_for_caller(seconds, lambda: self.is_me() and f())
 
+    def set(self, key: Name, value: Any = None) -> bool:
+        """Share plain data with every peer; nothing deletes it. False unless this host commands and has caught up."""
+        return self._values.set(self._hp.caller() or self._hp.id, key, value, self.is_me())
+
+    def get(self, key: Name) -> Any:
+        """A copy of what this mod last `set` under that key, on whichever peer; or nothing."""
+        return self._values.get(self._hp.caller() or self._hp.id, key)
+
 
 class CommanderPlugin:
-    requires = ("net", "ui")
-    events = (CommanderChanged,)
+    requires = ("net", "ui", "world")
+    events = (CommanderChanged, SharedValueChanged)
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
@@ -63,9 +75,16 @@ class CommanderPlugin:
         self._network = network
 
     @hookimpl
+    def join_world(self, world: WorldAccess) -> None:
+        self._tell = world.tell
+
+    @hookimpl
     def on_start(self) -> None:
         self.on_settings()
-        self._hp.provide("commander", Commander(self._hp, lambda: self._current))
+        hp, network = self._hp, self._network
+        self._values = SharedValues(hp, network)
+        self._deaths = SharedDeaths(hp, network, self._tell) if network.share_deaths and not network.alone else None
+        hp.provide("commander", Commander(hp, lambda: self._current, self._values))
         self.on_tick()
 
     @hookimpl
@@ -78,6 +97,9 @@ class CommanderPlugin:
         network = self._network
         if network.alone and self._current:
             return
+        self._values.replica.tick()
+        if self._deaths:
+            self._deaths.tick()
         highest = None if network.listening else max((self._hp.peer, *network.peers))
         if highest and highest != self._current:
             self._hp.emit(CommanderChanged(highest, self._current))

@@ -1,59 +1,125 @@
 """Wires the timeline to the clock, the network and `mission.toml`."""
 
+from functools import partial
+from itertools import islice
+
 from hardpoint import PluginHandle, hookimpl
+from hardpoint_plugins.milestones.clock import MissionClock
+from hardpoint_plugins.milestones.faults import Faults
 from hardpoint_plugins.milestones.progress import Progress
-from hardpoint_plugins.milestones.records import MilestoneReached, MilestoneSettings
-from hardpoint_plugins.milestones.service import Milestones
+from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings
+from hardpoint_plugins.milestones.resuming import Resuming
+from hardpoint_plugins.milestones.service import MOST_FAULTS_TOLD, Milestones, sentence
+from hardpoint_plugins.milestones.sharing import Sharing
 from hardpoint_plugins.milestones.timeline import MISSION, Timeline
 from hardpoint_plugins.milestones.tracks import Tracks
 from hardpoint_plugins.net import Network
-from hardpoint_plugins.world import UnitSpawned, World
+from hardpoint_plugins.world import UnitSpawned, WorldAccess, facts
+
+LINKING_SECONDS = 10.0
+"""A game has run for a moment by the time that the host hears of it, and no player has missed anything yet."""
 
 
 class MilestonesPlugin:
-    requires = ("world", "net", "commander")
+    requires = ("world", "net", "commander", "ui")
     events = (MilestoneReached,)
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._timeline = Timeline(hp)
+        self._settings = hp.settings_as(MilestoneSettings)
+        self._started = self._ticked = False
 
     @hookimpl
     def join_network(self, network: Network) -> None:
         self._network = network
 
     @hookimpl
+    def join_world(self, world: WorldAccess) -> None:
+        self._access = world
+
+    @hookimpl
     def on_start(self) -> None:
-        hp = self._hp
-        self._world: World = hp.use("world")
-        self._tracks = Tracks(self._world, self._network.alone)
-        self._progress = Progress(hp, self._network, hp.use("commander"), self._timeline, self._tracks)
-        self._mission_units = self._present_units()
+        hp, timeline, settings = self._hp, self._timeline, self._settings
+        self._clock = clock = MissionClock(hp, self._access.keeps_time and settings.clock == "game")
+        self._tracks = Tracks(hp.use("world"), self._access, self._network.alone)
+        self._progress = progress = Progress(hp, self._access, clock, timeline, self._tracks)
+        self._sharing = Sharing(hp, self._network, clock, timeline, progress)
+        saves = bool(settings.persist) or clock.follows_game
+        self._resuming = Resuming(hp, clock, timeline, progress, settings.persist) if saves else None
+        self._faults = Faults(hp, timeline)
+        self._faults_of = partial(self._faults.of, check_world=self._access.knows_all_names)
         self.on_settings()
-        hp.provide("milestones", Milestones(hp, self._timeline, self._progress, self._tracks, self._known_units))
+        hp.provide("milestones", Milestones(hp, clock, timeline, progress, self._faults_of, self._correction))
+        self._started = True
 
     @hookimpl
     def on_settings(self) -> None:
-        entries = self._hp.settings_as(MilestoneSettings).entries
-        for fault in self._timeline.faults(MISSION, entries, self._known_units):
+        settings = self._hp.settings_as(MilestoneSettings)
+        for fault in self._faults_of(MISSION, settings.entries):
             error = self._hp.setting_error(fault.problem, "entries", *fault.path)
             if not self._hp.admin.dry:
                 raise error
             self._hp.report(error)  # a check wants every fault, and runs no frame on the table
-        if entries or MISSION in self._timeline.tables:
-            self._timeline.tables.put(MISSION, entries)
+        if settings.entries or MISSION in self._timeline.tables:
+            self._timeline.tables.put(MISSION, settings.entries)
+        if (settings.clock, settings.persist) != (self._settings.clock, self._settings.persist):
+            self._hp.warn("milestones.clock and milestones.persist take effect at the next start.")
 
     @hookimpl
     def on_tick(self) -> None:
+        if self._timeline.changed:
+            self._progress.take_new_tables()
+        if not self._ticked and self._resuming and not self._clock.follows_game:
+            self._resuming.resume()
+        self._ticked = True
+        if not (self._network.alone and self._progress.caught_up):
+            self._sharing.take_in()
         self._progress.tick()
+        if self._resuming:
+            self._resuming.tend()
 
     @hookimpl
     def on_unit_spawned(self, event: UnitSpawned) -> None:
-        self._tracks.take_up(event.unit, self._progress.time())
+        self._tracks.take_up(event.unit, self._clock.time())
 
-    def _present_units(self) -> set[str]:
-        return {name for group in self._world.groups() for name in group.units}
+    @hookimpl
+    def hear_fact(self, fact: facts.Fact) -> None:
+        if self._started and self._clock.follows_game:
+            if isinstance(fact, facts.RoundBegan):
+                self._clock.known = False
+            elif isinstance(fact, facts.Clock):
+                self._follow_game(fact)
 
-    def _known_units(self) -> set[str]:
-        """A table stays valid when one of its units has been sunk."""
-        return self._mission_units | self._present_units() | self._tracks.listed()
+    def _follow_game(self, fact: facts.Clock) -> None:
+        clock, progress = self._clock, self._progress
+        if self._timeline.changed:
+            progress.take_new_tables()
+        last_round = clock.round
+        before = clock.time() if fact.round == last_round else 0.0
+        clock.hear(fact)
+        if last_round not in (None, fact.round):
+            progress.start_again(progress.round + 1)
+        if (jump := clock.time() - before) > LINKING_SECONDS:
+            progress.note_jump(jump)
+            progress.missed_until = max(progress.missed_until, clock.time() - LINKING_SECONDS)
+        if last_round is None and self._resuming:
+            self._resuming.resume()
+        if last_round != fact.round:
+            self._warn_of_unknown_names()
+
+    def _warn_of_unknown_names(self) -> None:
+        """A live game's names cannot be checked until it has told them."""
+        for owner, table in self._timeline.tables.items():
+            faults = self._faults.of(owner, table, check_world=True)
+            to_come = (fault for fault in faults if self._is_to_come(table[int(fault.path[0])]))
+            for fault in islice(to_come, MOST_FAULTS_TOLD):
+                self._hp.warn(f"{owner}: {sentence(fault)} That is fine if the game brings it in later.")
+
+    def _is_to_come(self, entry: Entry) -> bool:
+        if entry.when:
+            return self._timeline.stamps.of(entry.name) is None
+        return (entry.at or 0) > self._progress.done_until
+
+    def _correction(self) -> Correction:
+        return Correction(self._sharing.largest_jump, self._tracks.largest_jump)

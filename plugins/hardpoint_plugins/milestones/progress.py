@@ -1,137 +1,215 @@
-"""How far the mission has come, kept in step with the other peers.
-
-Only the commander reaches a milestone by its own clock. Every peer repeats how far it has come, and adopts
-anything further. So clocks are only ever corrected forwards, a lost message is made good by the next, a
-newcomer catches up from anyone, and when a split heals the further side wins.
-"""
+"""Reaches each milestone once, in order: by this host's own judgement if it commands, or on word from elsewhere."""
 
 import math
-from typing import Annotated
-
-import msgspec
-from msgspec import Meta
+from collections import deque
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.commander import Commander
-from hardpoint_plugins.milestones.records import MilestoneReached
-from hardpoint_plugins.milestones.timeline import Timeline
+from hardpoint_plugins.milestones.actions import Actions
+from hardpoint_plugins.milestones.clock import MissionClock
+from hardpoint_plugins.milestones.judge import Judge
+from hardpoint_plugins.milestones.records import Entry, MilestoneReached
+from hardpoint_plugins.milestones.stamps import Pairs
+from hardpoint_plugins.milestones.timeline import MISSION, ROUNDING, Timeline
 from hardpoint_plugins.milestones.tracks import Tracks
-from hardpoint_plugins.net import Arrival, Network
+from hardpoint_plugins.world import WorldAccess
 
-REPEAT_SECONDS = 1.0
-NEWS_REPEAT_SECONDS, NEWS_LASTS = 0.1, 0.45
 AWAY_SECONDS = 1.0
 """A larger jump of the clock means that this peer missed that time."""
-DIFFERENCE_LASTS = 2.0
-"""Peers do not save a table at the same instant."""
-_Time = Annotated[float, Meta(ge=0, le=1e9)]
-_ROUNDING = 1e-9
-
-
-class Status(msgspec.Struct, array_like=True):
-    time: _Time
-    milestone: Annotated[str, Meta(max_length=200)] | None
-    at: _Time
-    digest: Annotated[bytes, Meta(max_length=16)]
+STALE_SECONDS = 5.0
+"""A stamp that is older when it arrives was missed too."""
+SMALLEST_SKIP = 0.1
+"""Moving every unit on is costly, so the small jumps that keep clocks in step are saved up."""
 
 
 class Progress:
     def __init__(
-        self, hp: PluginHandle, network: Network, commander: Commander, timeline: Timeline, tracks: Tracks
+        self, hp: PluginHandle, access: WorldAccess, clock: MissionClock, timeline: Timeline, tracks: Tracks
     ) -> None:
-        self.largest_jump = 0.0
+        self.round = 0
+        """Counts the times that the milestones were re-armed."""
+        self.caught_up = False
+        self.news = 0
+        """Counts the milestones that this host itself decided on."""
+        self.changes = 0
+        """Counts all that is worth saving at once."""
+        self.missed_until = self.done_until = -math.inf
+        """The second is how far an earlier run of this host had come."""
         self._hp = hp
-        self._network = network
-        self._commander = commander
+        self._commander: Commander = hp.use("commander")
+        self._skip = access.skip
+        self._clock = clock
         self._timeline = timeline
         self._tracks = tracks
-        self._ahead = 0.0
-        """Mission time less this host's own."""
-        self._last_tick = 0.0
-        self._missed_until = self._sent_at = self._news_at = -math.inf
-        self._heard: list[tuple[int, Status]] = []
-        self._differing_since: dict[int, float] = {}
-        network.add_topic("milestones", Status, self._receive, self._collect)
+        self._actions = Actions(hp, access)
+        self._judge = Judge(hp, access, timeline, self.go_on)
+        self._last_tick = self._unskipped = 0.0
+        self._jumped = self._busy = False
+        self._told: list[tuple[str, float]] = []
+        """The last timed milestone of each peer that was just heard."""
+        self._stamped: deque[tuple[float, str]] = deque()
+        """Reached elsewhere, and not yet here."""
+        self._forced: deque[str] = deque()
+        self._forced_until = -math.inf
+        timeline.on_change = lambda: self._judge.listen_for(e for table in timeline.tables.values() for e in table)
 
-    def time(self) -> float:
-        return self._hp.now() + self._ahead
+    def take_new_tables(self) -> None:
+        """As of the last tick, which is where the units were when the tables came."""
+        timeline, listed = self._timeline, self._timeline.index_of
+        timeline.rebuild(self._last_tick)
+        long_past = [at for at, e in timeline.timed if e.name not in listed and at < self._last_tick - AWAY_SECONDS]
+        self.missed_until = max([self.missed_until, *long_past])
+        self._tracks.lay(timeline.timed, self._mod_of, self._last_tick)
+        self._stamps_changed()
+
+    def jump(self, seconds: float) -> None:
+        self._clock.ahead += seconds
+        self.note_jump(seconds)
+
+    def note_jump(self, seconds: float) -> None:
+        self._unskipped += max(seconds, 0)
+        self._jumped = True
+
+    def hear_timed(self, name: str, at: float) -> None:
+        if name not in self._timeline.reached:
+            self._told.append((name, at))
+
+    def hear_stamps(self, pairs: Pairs) -> None:
+        if self._timeline.stamps.merge(pairs):
+            self.changes += 1
+            self._stamps_changed()
+
+    def force(self, name: str) -> None:
+        self._forced.append(name)
+        if not self._busy and self._timeline.changed:
+            self.take_new_tables()
+        self.go_on()
+
+    def start_again(self, round: int) -> None:
+        self.round, self.changes = round, self.changes + 1
+        self.missed_until = self.done_until = self._forced_until = -math.inf
+        self._last_tick = self._unskipped = 0.0
+        self._told.clear()
+        self._stamped.clear()
+        self._timeline.start_again()
+        self._judge.start_again()
+        self._tracks.start_again()
 
     def tick(self) -> None:
-        timeline = self._timeline
+        self._last_tick = time = self._clock.time()
+        if self._timeline.index_of or self._jumped:
+            self._tracks.update(time, self._jumped, self._clock.running)
+            self._jumped = False
+            self.go_on()
+        self._told.clear()
+
+    def go_on(self) -> None:
+        """Reach all that is due. An entry's `run` may ask for more, which waits its turn."""
+        if self._busy or not self._clock.known:
+            return
+        self._busy = True
+        try:
+            while self._reach_next():
+                pass
+            if self._unskipped >= SMALLEST_SKIP:
+                self._move_world_on(self._unskipped)
+        finally:
+            self._busy = False
+
+    def _reach_next(self) -> bool:
+        timeline, time = self._timeline, self._clock.time()
         if timeline.changed:
-            self._take_new_tables()
-        heard, self._heard = self._heard, []
-        jumped = bool(heard) and self._correct_clock(max(status.time for _, status in heard))
-        self._last_tick = time = self.time()
-        if timeline.entries or jumped:
-            self._tracks.update(time, jumped)
-        for peer, status in heard:
-            self._adopt(status)
-            self._compare_tables(peer, status)
-        while (index := timeline.next_index()) < len(timeline.entries) and timeline.entries[
-            index
-        ].at <= time + _ROUNDING:
-            if timeline.changed or not self._commander.is_me():
-                break
-            self._reach(index)
-            self._news_at, self._sent_at = self._hp.now(), -math.inf
-
-    def _take_new_tables(self) -> None:
-        """As of the last tick, which is where the units were when the tables came."""
-        timeline = self._timeline
-        listed = {entry.name for entry in timeline.entries}
-        timeline.rebuild(self._last_tick)
-        long_past = [e.at for e in timeline.entries if e.name not in listed and e.at < self._last_tick - AWAY_SECONDS]
-        self._missed_until = max([self._missed_until, *long_past])
-        self._tracks.lay(timeline.entries, self._last_tick)
-
-    def _correct_clock(self, furthest: float) -> bool:
-        jump = furthest - self.time()
-        if jump <= _ROUNDING:
+            # A `run` has defined more. That waits for the next tick, unless it may have been missed too.
+            if not (self._stamped or any(name not in timeline.reached for name, _ in self._told)):
+                return False
+            self.take_new_tables()
+        timed = timeline.next_timed()
+        if timed and not self._is_due(timed[0], time):
+            timed = None
+        if self._stamped and not (timed and timed[0] <= self._stamped[0][0]):
+            stamp, name = self._stamped.popleft()
+            self._reach(timeline.conditional[name], stamp, missed=stamp < time - STALE_SECONDS)
+        elif timed:
+            self._reach(timed[1], timed[0])
+        elif self._forced:
+            self._force(self._forced.popleft(), time)
+        elif timeline.conditional and (entry := self._next_true(time)):
+            self._stamp(entry, time)
+        else:
             return False
-        self._ahead += jump
-        self.largest_jump = max(self.largest_jump, jump)
-        if jump > AWAY_SECONDS:
-            self._missed_until = furthest
         return True
 
-    def _adopt(self, status: Status) -> None:
+    def _is_due(self, at: float, time: float) -> bool:
         timeline = self._timeline
-        while status.milestone is not None and status.milestone not in timeline.reached:
-            if timeline.changed:  # a `run` has defined more, which may have been missed too
-                self._take_new_tables()
-            index, names = timeline.next_index(), [entry.name for entry in timeline.entries]
-            # With a name that this peer lacks, the tables differ, so go by its time.
-            if index == len(names) or (status.milestone not in names and timeline.entries[index].at > status.at):
-                return
-            self._reach(index)
+        if at > time + AWAY_SECONDS and (self._clock.follows_game or not self._told):
+            return False
+        # With a name that this peer lacks, the tables differ, so go by its time.
+        ahead = [(name, theirs) for name, theirs in self._told if name not in timeline.reached]
+        if at <= self.done_until or any(name in timeline.index_of or at <= theirs for name, theirs in ahead):
+            return True
+        due = at <= self._forced_until or (at <= time + ROUNDING and self._judges())
+        self.news += due
+        return due
 
-    def _reach(self, index: int) -> None:
-        entry = self._timeline.entries[index]
-        self._timeline.reached.add(entry.name)
-        event = MilestoneReached(entry.name, index + 1, entry.at, entry.at <= self._missed_until)
+    def _judges(self) -> bool:
+        return self.caught_up and self._commander.is_me()
+
+    def _next_true(self, time: float) -> Entry | None:
+        if not (self._judge.has_work(time) and self._judges()):
+            return None
+        if self._unskipped >= SMALLEST_SKIP:
+            self._move_world_on(self._unskipped)
+        return self._judge.next_true(time)
+
+    def _force(self, name: str, time: float) -> None:
+        timeline = self._timeline
+        if name in timeline.reached or name not in timeline.index_of:
+            return
+        if name in timeline.conditional:
+            self._stamp(timeline.conditional[name], time)
+            return
+        self._forced_until = at = next(at for at, entry in timeline.timed if entry.name == name)
+        if at > time:
+            self.missed_until = max(self.missed_until, at - AWAY_SECONDS)
+            self.jump(at - time)
+            self._tracks.update(at, False, self._clock.running)
+
+    def _stamp(self, entry: Entry, time: float) -> None:
+        self._timeline.stamps.add(entry.name, time)
+        self.news += 1
+        self._reach(entry, time, decided_now=True)
+
+    def _reach(self, entry: Entry, at: float, missed: bool = False, decided_now: bool = False) -> None:
+        timeline, world_time = self._timeline, self._clock.time() - self._unskipped
+        if at > world_time and self._unskipped:
+            self._move_world_on(min(at - world_time, self._unskipped))
+        catch_up = not decided_now and (missed or at <= self.missed_until)
+        timeline.reached.add(entry.name)
+        self.changes += 1
+        self._judge.note_reached(entry.name)
+        event = MilestoneReached(entry.name, timeline.index_of[entry.name], at, catch_up)
         self._hp.emit(event)
+        if not catch_up:
+            self._actions.tell_players(entry)
+        late = world_time - at
+        self._actions.change_world(
+            entry, self._mod_of(entry), late if late > self._hp.tick_seconds else 0,
+            done_before=not decided_now and at <= self.done_until,
+        )  # fmt: skip
         if entry.run:
             entry.run(event)
 
-    def _compare_tables(self, peer: int, status: Status) -> None:
-        if status.digest == self._timeline.digest:
-            self._differing_since.pop(peer, None)
-        elif self._hp.now() - self._differing_since.setdefault(peer, self._hp.now()) >= DIFFERENCE_LASTS:
-            self._differing_since[peer] = math.inf
-            waits = " It commands, so milestones that it lacks wait." if peer == self._commander.current() else ""
-            self._hp.warn(
-                f"peer {peer}'s milestone table differs from this one's.{waits} Give every peer the same mods."
-            )
+    def _mod_of(self, entry: Entry) -> str:
+        """Whose leave its orders need."""
+        owner = self._timeline.owner_of[entry.name]
+        return self._hp.id if owner == MISSION else owner
 
-    def _receive(self, status: Status, arrival: Arrival) -> None:
-        self._heard.append((arrival.peer, status))
+    def _move_world_on(self, seconds: float) -> None:
+        self._unskipped -= seconds
+        self._skip(seconds, None)
+        self._judge.test_all()
 
-    def _collect(self) -> list[Status]:
-        now, timeline = self._hp.now(), self._timeline
-        usual = NEWS_REPEAT_SECONDS if now - self._news_at < NEWS_LASTS else REPEAT_SECONDS
-        if timeline.changed or now - self._sent_at < self._network.repeat_interval(usual):
-            return []
-        self._sent_at, index = now, timeline.next_index()
-        last = timeline.entries[index - 1] if index else None
-        return [Status(self.time(), last.name if last else None, last.at if last else 0.0, timeline.digest)]
+    def _stamps_changed(self) -> None:
+        timeline = self._timeline
+        self._stamped = deque(timeline.stamps.in_order(timeline.conditional.keys() - timeline.reached))
+        self._judge.test_all()

@@ -2,11 +2,14 @@
 
 import bisect
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from hardpoint_plugins.milestones.records import Entry, Pose
-from hardpoint_plugins.world import Point, Position, Unit, World
+from hardpoint_plugins.world import Point, Position, Unit, Waypoint, World, WorldAccess
+
+_AT_REST = Position(0.0, 0.0, 0.0)
+FASTEST_ORDER = 1000.0
 
 
 class _Key(NamedTuple):
@@ -20,8 +23,12 @@ class _Key(NamedTuple):
 
 
 class Tracks:
-    def __init__(self, world: World, alone: bool) -> None:
+    def __init__(self, world: World, access: WorldAccess, alone: bool) -> None:
         self._alone = alone
+        self._on_behalf_of = access.on_behalf_of
+        self._mod_of: dict[str, str] = {}
+        """Whose table has each unit's poses."""
+        self._running = True
         self._there_at_start = set(world.names())
         self._times: list[float] = []
         self.largest_jump = 0.0
@@ -32,18 +39,22 @@ class Tracks:
         self._steer_at: dict[str, float] = {}
         """The mission time at which each unit that is still on its track next needs steering."""
 
-    def listed(self) -> set[str]:
-        return set(self._poses)
+    def start_again(self) -> None:
+        self._starts.clear()
+        for name in self._poses:
+            self.take_up(name, 0)
 
-    def lay(self, entries: Sequence[Entry], time: float) -> None:
-        before, self._poses, self._times = self._poses, {}, [entry.at for entry in entries]
-        for entry in entries:
+    def lay(self, entries: Sequence[tuple[float, Entry]], mod_of: Callable[[Entry], str], time: float) -> None:
+        before, self._poses, self._times = self._poses, {}, [at for at, _ in entries]
+        for at, entry in entries:
             for name, pose in entry.units.items():
-                self._poses.setdefault(name, []).append((entry.at, pose))
+                self._poses.setdefault(name, []).append((at, pose))
+                self._mod_of[name] = mod_of(entry)
         for name in before.keys() - self._poses.keys():
             self._starts.pop(name, None)
-            if self._steer_at.pop(name, None) is not None:
-                self._world.route(name, ())
+            with self._on_behalf_of(self._mod_of.pop(name)):
+                if self._steer_at.pop(name, None) is not None:
+                    self._world.route(name, ())
         for name, poses in self._poses.items():
             if poses != before.get(name):
                 self.take_up(name, time)
@@ -54,11 +65,10 @@ class Tracks:
             self._keys[name] = self._plan(unit, time)
             self._steer_at[name] = -math.inf
 
-    def update(self, time: float, jumped: bool) -> None:
-        if jumped:
-            self._world.activate_due(time)
+    def update(self, time: float, jumped: bool, running: bool) -> None:
+        paused_or_resumed, self._running = running != self._running, running
         for name, due in list(self._steer_at.items()):
-            if jumped or time + 1e-9 >= due:
+            if jumped or paused_or_resumed or time + 1e-9 >= due:
                 self._steer(name, time, jumped)
 
     def _steer(self, name: str, time: float, jumped: bool) -> None:
@@ -68,18 +78,32 @@ class Tracks:
             return
         keys = self._keys[name]
         index = bisect.bisect_right(keys, time + 1e-9, key=lambda key: key.at)
+        if self._world.is_mirrored(name):
+            self._send(unit, keys[min(index, len(keys) - 1) :], time)
+            return
         if index in (0, len(keys)):
             rest = keys[-1 if index else 0]
-            place, velocity, heading = Point(x=rest.x, y=rest.y, z=rest.z), Position(0.0, 0.0, 0.0), rest.heading
+            place, velocity, heading = Point(x=rest.x, y=rest.y, z=rest.z), _AT_REST, rest.heading
             self._steer_at[name] = rest.at
             if index:
                 del self._steer_at[name]
         else:
             place, velocity, heading = self._between(keys[index - 1], keys[index], time)
             self._steer_at[name] = time if heading != keys[index].heading else keys[index].at
-        self._world.steer(name, place, velocity, heading)
+        self._world.steer(name, place, velocity if self._running else _AT_REST, heading)
         if jumped:
             self.largest_jump = max(self.largest_jump, self._world.locate(place).distance_to(unit.position))
+
+    def _send(self, unit: Unit, keys: list[_Key], time: float) -> None:
+        """A game cannot put a unit somewhere, so it gets a route to its next pose, at the speed that is on time."""
+        del self._steer_at[unit.name]
+        if keys[0].at > time and len(keys) > 1:  # then again, so that delays do not add up
+            self._steer_at[unit.name] = keys[0].at
+        goal = keys[0]
+        metres = math.hypot(goal.x - unit.position.x, goal.z - unit.position.z)
+        speed = min(metres / (goal.at - time), FASTEST_ORDER) if goal.at > time else None
+        with self._on_behalf_of(self._mod_of[unit.name]):
+            self._world.route(unit.name, (Waypoint(x=goal.x, y=goal.y, z=goal.z, speed=speed),) if metres >= 1 else ())
 
     def _between(self, a: _Key, b: _Key, time: float) -> tuple[Point, Position, float]:
         seconds = max(b.at - a.at, 1e-9)
@@ -96,7 +120,7 @@ class Tracks:
     def _start(self, unit: Unit, time: float) -> _Key:
         """A lone host goes on from where the unit is. Peers go by what all of them know, whenever they joined."""
         position, heading, spec = unit.position, unit.heading, self._world.spawned_as(unit.name)
-        if spec and not self._alone:
+        if spec and not self._alone and not self._world.is_mirrored(unit.name):
             position, heading = self._world.locate(spec.position), spec.heading % 360
             if spec.above_ground and spec.position.y is not None:
                 position = Position(position.x, position.y + self._world.height(position.x, position.z), position.z)

@@ -6,10 +6,11 @@ during the outage. The client's thread only moves bytes, so it holds the GIL for
 
 import asyncio
 import contextlib
+import math
 import ssl
 import threading
-from collections import deque
-from functools import partial
+import time
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,27 +18,31 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 from hardpoint import PluginHandle
+from hardpoint_plugins.net.inboxes import STALE_SECONDS, Inboxes
 from hardpoint_plugins.net.packets import MAX_PACKET_BYTES
 from hardpoint_plugins.net.records import NetSettings
 
 FIRST_ATTEMPT_SECONDS = 3.0
 RETRY_SECONDS = 0.5
 MOST_WAITING = 500
-"""Packets, from each sender, and to be sent."""
+"""Packets to be sent."""
 
 
 class NatsTransport:
-    def __init__(self, hp: PluginHandle, settings: NetSettings) -> None:
+    def __init__(self, hp: PluginHandle, settings: NetSettings, notify: Callable[[tuple[str, str]], None]) -> None:
         assert settings.url
-        self.overflowed = 0
         self._hp = hp
         self._prefix = f"hardpoint.{settings.channel}."
         self._subject = f"{self._prefix}{settings.id}"
         self._server = urlsplit(settings.url).netloc.rpartition("@")[2]
         self._options = _options(hp, settings)
-        self._inboxes: dict[int, deque[bytes]] = {}
+        self._inboxes = Inboxes(hp.tick_seconds)
+        self._awake_at = time.time()  # the monotonic clock may stand still while the machine sleeps
+        self._behind = False
+        """The process was suspended, so what is read now has waited in the socket for an unknown time."""
         self._outbox: asyncio.Queue[bytes] | None = None
         """There is one for each connection, so that nothing is carried over to the next."""
+        self._send_notice = notify
         self._said = ""
         self._last_error = ""
         self._attempted = threading.Event()
@@ -51,13 +56,21 @@ class NatsTransport:
     def connected(self) -> bool:
         return self._outbox is not None
 
+    @property
+    def overflowed(self) -> int:
+        return self._inboxes.overflowed
+
+    @property
+    def stale(self) -> int:
+        return self._inboxes.stale
+
     def send(self, packet: bytes) -> None:
         outbox = self._outbox
         if outbox is not None and outbox.qsize() < MOST_WAITING:
             self._loop.call_soon_threadsafe(outbox.put_nowait, packet)
 
     def receive(self) -> list[tuple[int, bytes]]:
-        return [(peer, inbox.popleft()) for peer, inbox in list(self._inboxes.items()) for _ in range(len(inbox))]
+        return self._inboxes.take(time.time())
 
     def close(self) -> None:
         if self._thread.is_alive():
@@ -79,16 +92,17 @@ class NatsTransport:
             client, self._last_error = Client(), ""
             try:
                 await self._serve(client)
+                cause = self._last_error  # taken now, since closing a dead connection reports errors of its own
             except Exception as error:
-                self._last_error = self._last_error or str(error) or type(error).__name__
+                cause = self._last_error or str(error) or type(error).__name__
             finally:
                 self._outbox = None
                 with contextlib.suppress(Exception):
                     await asyncio.wait_for(client.close(), 1)
-            advice = " Check net.user, net.password and net.token." if "uthoriz" in self._last_error else ""
+            advice = " Check net.user, net.password and net.token." if "uthoriz" in cause else ""
             self._say(
                 "down",
-                f"no link to the NATS server at {self._server} ({self._last_error or 'closed'}).{advice} "
+                f"no link to the NATS server at {self._server} ({cause or 'closed'}).{advice} "
                 "Running on alone, and trying again.",
             )
             self._attempted.set()
@@ -96,13 +110,18 @@ class NatsTransport:
 
     async def _serve(self, client: Client) -> None:
         await client.connect(error_cb=self._on_error, **self._options)
-        await client.subscribe(f"{self._prefix}*", cb=self._on_message, pending_bytes_limit=16 * 2**20)
+        self._awake_at, self._behind = time.time(), False
+        subscription = await client.subscribe(f"{self._prefix}*", cb=self._on_message, pending_bytes_limit=16 * 2**20)
         await client.flush(2)
         self._outbox = outbox = asyncio.Queue[bytes]()
         self._say("up", f"connected to the NATS server at {self._server}, as {self._subject}.")
         self._attempted.set()
         try:
             while client.is_connected:
+                self._notice_suspension()
+                if self._behind:
+                    await client.flush(2)  # the server's answer comes after all that it had sent before
+                    self._behind = subscription.pending_msgs > 0
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(0.25):
                         packet = await outbox.get()
@@ -118,9 +137,12 @@ class NatsTransport:
         name = message.subject.removeprefix(self._prefix)
         # Only the plain spelling counts, since the server's permissions go by spelling.
         peer = int(name) if name.isascii() and name.isdigit() and name[0] != "0" and len(name) <= 3 else 0
-        inbox = self._inboxes.setdefault(peer, deque(maxlen=MOST_WAITING))
-        self.overflowed += len(inbox) == MOST_WAITING
-        inbox.append(message.data[: MAX_PACKET_BYTES + 1])
+        self._notice_suspension()
+        self._inboxes.put(peer, message.data[: MAX_PACKET_BYTES + 1], -math.inf if self._behind else self._awake_at)
+
+    def _notice_suspension(self) -> None:
+        before, self._awake_at = self._awake_at, time.time()
+        self._behind |= self._awake_at - before > STALE_SECONDS
 
     async def _on_error(self, error: Exception) -> None:
         text = str(error).removeprefix("nats: ")
@@ -129,12 +151,12 @@ class NatsTransport:
         elif self._said != "refused":
             self._said = "refused"
             advice = "Each user may send only as its own peer; check net.id and net.channel against net.user."
-            self._hp.post(partial(self._hp.report, f"the NATS server refuses this host ({text}). {advice}"))
+            self._send_notice(("refused", f"the NATS server refuses this host ({text}). {advice}"))
 
     def _say(self, state: str, text: str) -> None:
         if state != self._said:
             self._said = state
-            self._hp.post(partial(self._hp.warn if state == "down" else self._hp.log, text))
+            self._send_notice((state, text))
 
 
 def _options(hp: PluginHandle, settings: NetSettings) -> dict[str, Any]:

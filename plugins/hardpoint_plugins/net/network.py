@@ -10,9 +10,9 @@ import msgspec
 
 from hardpoint import BadValue, PluginHandle
 from hardpoint_plugins.net import packets
+from hardpoint_plugins.net.known_peers import KnownPeers
 from hardpoint_plugins.net.packets import GOODBYE, GREETING, Message, Packet, Refused
 from hardpoint_plugins.net.records import NetStats, Transport
-from hardpoint_plugins.net.roster import Roster
 
 T = TypeVar("T")
 
@@ -48,19 +48,23 @@ class _Topic(NamedTuple):
 class Network:
     """What plugins are given through the `join_network` hook. A lone host has no transport."""
 
-    def __init__(self, hp: PluginHandle, transport: Transport | None) -> None:
+    def __init__(self, hp: PluginHandle, transport: Transport | None, share_deaths: bool = False) -> None:
         self.alone = transport is None
+        self.share_deaths = share_deaths
         self.window = 10.0
         """A peer that is silent for this long is gone."""
+        self.catching_up: set[str] = set()
+        """The topics whose state this newcomer has yet to get from its peers. Each adds and removes its own name."""
         self._hp = hp
         self._transport = transport
-        self._roster = Roster(hp)
+        self._known = KnownPeers(hp)
         self._topics: dict[str, _Topic] = {}
-        self._run, self._numbers = os.urandom(8), 0
+        self._run, self._numbers = hp.ask("run", bytes, lambda: os.urandom(8), b""), 0
         self._was_connected = False
         self._greet_until = self._greeted_at = self._sent_at = self._twin_first_heard = -math.inf
         self._twin_last_heard = self._silent_until = -math.inf
         self._twin_reported = False
+        self._twin_run, self._twin_older = b"", 0.0
         self._second = 0
         self._load: dict[int, list[int]] = {}
         self._traffic: Counter[str] = Counter()
@@ -69,7 +73,7 @@ class Network:
     @property
     def peers(self) -> Collection[int]:
         """The other peers heard from within the window."""
-        return self._roster.peers.keys()
+        return self._known.peers.keys()
 
     @property
     def listening(self) -> bool:
@@ -93,29 +97,46 @@ class Network:
 
     def count_dropped(self, peer: int, cause: str) -> None:
         self._dropped[cause] += 1
-        if self._dropped[cause] == 1 and cause != "repeated":
+        if self._dropped[cause] == 1 and cause not in ("repeated", "twin"):
             advice = " Run the same release of Hardpoint on every peer." if cause == "version" else ""
             self._hp.warn(f"dropped a message from peer {peer} ({cause}); more of that kind are only counted.{advice}")
 
     def stats(self) -> NetStats:
         traffic, transport = self._traffic, self._transport
-        dropped = self._dropped + Counter(flood=transport.overflowed if transport else 0)
+        dropped = self._dropped + Counter(
+            flood=transport.overflowed if transport else 0, stale=getattr(transport, "stale", 0)
+        )
         return NetStats(
             bool(transport and transport.connected), traffic["packets sent"], traffic["bytes sent"],
             traffic["packets received"], traffic["bytes received"], dict(dropped),
         )  # fmt: skip
 
     def receive(self) -> None:
+        """Take in what has arrived, and forget the peers that have fallen silent."""
+        self._poll(self._arrive)
+        self._expire_peers()
+
+    def _poll(self, deliver: Callable[[tuple[int, bytes]], None]) -> None:
         assert self._transport
-        now = self._hp.now()
+        for arrival in self._transport.receive():
+            deliver(arrival)
+
+    def _arrive(self, arrival: tuple[int, bytes]) -> None:
+        now, (peer, data) = self._hp.now(), arrival
         if int(now) != self._second:
             self._second, self._load = int(now), {}
-        for peer, data in self._transport.receive():
-            try:
-                self._take(peer, data, now)
-            except Refused as refusal:
-                self.count_dropped(peer, str(refusal))
-        self._roster.expire(now - self.window - _ROUNDING)
+        try:
+            self._take(peer, data, now)
+        except Refused as refusal:
+            self.count_dropped(peer, str(refusal))
+
+    @property
+    def _patience(self) -> float:
+        """Three heartbeats."""
+        return 3 * min(1.0, self.window / 10)
+
+    def _expire_peers(self) -> None:
+        self._known.expire(self._hp.now() - self.window - _ROUNDING)
 
     def send(self, leaving: bool = False) -> None:
         assert self._transport
@@ -159,9 +180,9 @@ class Network:
         if peer == self._hp.peer:
             self._hear_twin(packet, now)
             return
-        run = self._roster.hear(peer, packet, now)
-        if packet.flags & GREETING:
+        if packet.flags & GREETING:  # even from a seeming twin, which may be a quick restart
             self._greeted_at = now
+        run = self._known.hear(peer, packet, now, self._patience)
         arrival = Arrival(peer, run, packet.number, run.uptime - packet.uptime)
         for name, body in packet.messages:
             if topic := self._topics.get(name):
@@ -177,10 +198,12 @@ class Network:
         if now - self._twin_last_heard > self.window:
             self._twin_first_heard, self._twin_reported = now, False
         self._twin_last_heard = now
-        older = packet.uptime - now
+        if packet.run != self._twin_run:  # judged once, or a twin with a fast clock would soon be the older
+            self._twin_run, self._twin_older = packet.run, packet.uptime - now
+        older = self._twin_older
         yields = older > 1 or (older >= -1 and packet.run > self._run)
         if yields:
-            self._silent_until = now + 3 * min(1.0, self.window / 10)
+            self._silent_until = now + self._patience
         # Just after a restart, this may be only an echo of this host's own last run.
         if not self._twin_reported and (older < -1 or now - self._twin_first_heard >= 1):
             self._twin_reported = True

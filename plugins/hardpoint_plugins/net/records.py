@@ -26,6 +26,8 @@ class NetSettings(Record, frozen=True):
     """A PEM file, as are `tls_certificate` and `tls_key`. Any of them makes TLS required."""
     tls_certificate: str | None = None
     tls_key: str | None = None
+    share_deaths: bool = False
+    """A unit that is destroyed on one peer is destroyed on all that set this, joiners too."""
 
 
 class Transport(Protocol):
@@ -47,6 +49,21 @@ class Transport(Protocol):
     def close(self) -> None: ...
 
 
+class Unplugged:
+    """A replay's transport. The peers' packets come from the journal, and its own go nowhere."""
+
+    connected, overflowed = True, 0
+
+    def send(self, packet: bytes) -> None:
+        pass
+
+    def receive(self) -> list[tuple[int, bytes]]:
+        return []
+
+    def close(self) -> None:
+        pass
+
+
 class NetStats(Record, frozen=True):
     connected: bool
     packets_sent: int
@@ -54,7 +71,7 @@ class NetStats(Record, frozen=True):
     packets_received: int
     bytes_received: int
     dropped: dict[str, int]
-    """By cause: `malformed`, `oversized`, `version`, `flood` or `repeated`."""
+    """By cause: `malformed`, `oversized`, `version`, `flood`, `repeated`, `stale` or `twin`."""
 
 
 class PeerJoined(Event, frozen=True):

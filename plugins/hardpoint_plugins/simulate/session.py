@@ -36,7 +36,7 @@ def simulate_session(
 ) -> int:
     network = InProcessNetwork(seed, loss, delay, partitions=[Partition(*each) for each in partitions])
     plans = [PeerPlan(*each, clean=clean_leaves) for each in peers]
-    with Report(events, verbose, show_peer=True) as report:
+    with Report(events, verbose, show_peer=True, real_time=speed is not None) as report:
         simulation = Simulation(
             path, plans, network, drift=drift, seed=seed, mods=mods, settings=settings, listeners=report.listeners
         )
@@ -51,19 +51,19 @@ def simulate_session(
 
 
 def _run(simulation: Simulation, seconds: float | None, speed: float | None) -> None:
-    network, began = simulation.network, time.monotonic()
+    network, began = simulation.network, time.perf_counter()
     while network.now < (end := _natural_end(simulation) if seconds is None else seconds) - 1e-9:
         if speed is None:
             simulation.run_until(min(end, network.now + 5))
         else:
-            time.sleep(max(0.0, began + network.now / speed - time.monotonic()))
+            time.sleep(max(0.0, began + network.now / speed - time.perf_counter()))
             simulation.step()
 
 
 def _natural_end(simulation: Simulation) -> float:
     times = [each for peer in simulation.peers for each in (peer.plan.joins, peer.plan.leaves) if each < math.inf]
     times += [partition.ends for partition in simulation.network.partitions]
-    times += [each.at for host in simulation.hosts.values() for each in host.use("milestones").all()]
+    times += [each.at or 0 for host in simulation.hosts.values() for each in host.use("milestones").all()]
     return max(times) + SETTLE_SECONDS
 
 

@@ -118,7 +118,7 @@ class Simulation:
         given, id = self._settings, peer.plan.id
         settings = {**given, "net.id": id} if isinstance(given, Mapping) else [*given, f"net.id={id}"]
         peer.host = Host.open(
-            self._path, mods=self._mods, settings=settings, seed=self._seed,
+            self._path, mods=self._mods, settings=settings, seed=self._seed, dry=True,
             watch=False, persist=False, plugins={"simulated_link": self.network.plugin()}, listeners=[hear],
         )  # fmt: skip
         peer.port = self.network.ports[-1]

@@ -5,10 +5,13 @@ import sys
 
 import pytest
 import trustme
+from nats.aio.client import Client
 
 from hardpoint import Host, MissionError
 from peers import SHIP, NatsServer
 from support import ROOT, Process, wait_for
+
+pytestmark = pytest.mark.slow
 
 PASSWORDS = {f"PEER{id}_PASSWORD": f"secret{id}" for id in (1, 2, 3)}
 MOD = """
@@ -116,7 +119,15 @@ def test_a_host_that_wants_tls_never_falls_back_to_plain_text(rig):
         assert not host.use("net").stats().connected
 
 
-def test_a_wrong_password_is_said_once_without_showing_it(rig):
+def test_a_wrong_password_is_said_once_without_showing_it(rig, monkeypatch):
+    close = Client.close
+
+    async def close_after_a_reset(client):
+        """As happens by chance when the server has hung up first."""
+        await client._error_cb(ConnectionResetError())
+        await close(client)
+
+    monkeypatch.setattr(Client, "close", close_after_a_reset)
     with (
         NatsServer("--user", "u", "--pass", "right") as server,
         hosts_on(rig, {"url": server.url.replace("//", "//u:hunter2@")}) as (host,),

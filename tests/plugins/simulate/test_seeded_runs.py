@@ -10,6 +10,8 @@ import pytest
 from hardpoint_plugins.net import Partition
 from peers import simulate
 
+pytestmark = pytest.mark.slow
+
 NAMES = [f"m{index}" for index in range(1, 7)]
 MOD = """
     local entries = {}

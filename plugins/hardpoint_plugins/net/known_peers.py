@@ -8,6 +8,8 @@ from hardpoint_plugins.net.records import PeerJoined, PeerLeft
 
 REMEMBERED_PACKETS = 1024
 MOST_RUNS_OF_ONE_PEER = 8
+RACING_RATE, RACING_SLACK = 2, 5.0
+"""A clock that has gone more than this many times as far as ours, plus these seconds, is not in real time."""
 
 
 @dataclass(eq=False)
@@ -20,6 +22,8 @@ class Run:
     uptime: float = 0.0
     """The latest that it has reported."""
     ended: bool = False
+    rival_since: float | None = None
+    """Its uptime when it turned up beside another run of its id. Nothing, once it speaks for that id."""
     newest: int = -1
     seen: int = 0
     """A bit for each packet, counted back from `newest`."""
@@ -35,15 +39,18 @@ class Run:
             self.seen |= 1 << behind
 
 
-class Roster:
+class KnownPeers:
     def __init__(self, hp: PluginHandle) -> None:
         self.peers: dict[int, float] = {}
         """Each live peer, and when it was last heard."""
         self._hp = hp
         self._runs: dict[int, dict[bytes, Run]] = {}
+        self._speakers: dict[int, Run] = {}
 
-    def hear(self, peer: int, packet: Packet, now: float) -> Run:
+    def hear(self, peer: int, packet: Packet, now: float, patience: float) -> Run:
+        """A run keeps its id until it ends, or has been silent for `patience` seconds."""
         run = self._run(peer, packet.run, now)
+        self._refuse_twin(run, packet, now, patience)
         run.count(packet.number)
         run.last_heard, run.uptime = now, max(run.uptime, packet.uptime)
         if packet.flags & GOODBYE:
@@ -64,6 +71,19 @@ class Roster:
             for peer in sorted(peer for peer, heard in self.peers.items() if heard < silent_since):
                 del self.peers[peer]
                 self._hp.emit(PeerLeft(peer, "silent"))
+
+    def _refuse_twin(self, run: Run, packet: Packet, now: float, patience: float) -> None:
+        speaker = self._speakers.get(run.peer, run)
+        if speaker is not run and not run.ended:
+            taken = not speaker.ended and now - speaker.last_heard < patience
+            if taken and run.rival_since is None:
+                run.rival_since, run.first_heard = packet.uptime, now
+            allowed = RACING_RATE * (now - run.first_heard) + RACING_SLACK
+            if taken or (run.rival_since is not None and packet.uptime - run.rival_since > allowed):
+                run.last_heard = now
+                raise Refused("twin")
+        if not run.ended:
+            self._speakers[run.peer], run.rival_since = run, None
 
     def _run(self, peer: int, id: bytes, now: float) -> Run:
         runs = self._runs.setdefault(peer, {})

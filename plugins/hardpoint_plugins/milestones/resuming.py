@@ -1,0 +1,62 @@
+"""Saves progress, so that a restarted host goes on from it and repeats nothing."""
+
+from hardpoint import HardpointError, PluginHandle, Record, convert
+from hardpoint_plugins.milestones.clock import MissionClock
+from hardpoint_plugins.milestones.progress import Progress
+from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
+
+SAVE_SECONDS = 1.0
+"""Of mission time, on the host's clock. The game keeps its own."""
+
+
+class Saved(Record, frozen=True):
+    time: float = 0
+    ahead: float = 0
+    round: int = 0
+    session: str = ""
+    """The game's round, or the name in `milestones.persist`."""
+    stamps: tuple[tuple[int, float], ...] = ()
+
+
+class Resuming:
+    def __init__(
+        self, hp: PluginHandle, clock: MissionClock, timeline: Timeline, progress: Progress, persist: bool | str
+    ) -> None:
+        self._hp = hp
+        self._clock = clock
+        self._timeline = timeline
+        self._progress = progress
+        self._saved: Saved | None = None
+        self._name = persist if isinstance(persist, str) else ""
+        self._problem = ""
+        self._changes, self._saved_at = 0, 0.0
+        try:
+            if state := hp.recall():
+                self._saved = convert(state, Saved, "the saved progress")
+        except HardpointError as error:
+            if persist:
+                raise
+            self._problem = f"a restart would repeat milestones, since their progress cannot be saved: {error}"
+
+    def resume(self) -> None:
+        """Once mission time is known. What was saved in another round, or on the other clock, is of no use."""
+        saved, self._saved, clock, progress = self._saved, None, self._clock, self._progress
+        if saved and saved.session == (clock.round or self._name):
+            progress.jump(saved.ahead if clock.follows_game else saved.time)
+            progress.round, progress.done_until = saved.round, saved.time + ROUNDING
+            progress.missed_until = max(progress.missed_until, progress.done_until)
+            progress.hear_stamps(list(saved.stamps))
+            if not clock.follows_game:
+                self._hp.log(f"going on from {saved.time:.0f} s. To start afresh, give milestones.persist a new name.")
+
+    def tend(self) -> None:
+        clock, progress, time = self._clock, self._progress, self._clock.time()
+        is_old = not clock.follows_game and abs(time - self._saved_at) >= SAVE_SECONDS
+        if clock.known and (is_old or progress.changes != self._changes):
+            self._changes, self._saved_at = progress.changes, time
+            if self._problem and self._timeline.index_of:
+                self._hp.warn(self._problem)
+                self._problem = ""
+            stamps = [list(pair) for pair in self._timeline.stamps.pairs()]
+            where = {"time": time, "ahead": clock.ahead, "round": progress.round, "session": clock.round or self._name}
+            self._hp.save({**where, "stamps": stamps})
