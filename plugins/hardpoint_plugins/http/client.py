@@ -1,0 +1,143 @@
+"""One request on aiohttp, with its redirects and retries. It all runs on the sender's thread."""
+
+import asyncio
+import ssl
+import time
+from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
+from typing import Self
+
+import aiohttp
+from yarl import URL
+
+from hardpoint_plugins.http.hosts import AllowList, Origin
+from hardpoint_plugins.http.records import MAX_BODY_BYTES, Answer, HttpRequest, HttpResponse, Job, response_of
+
+MAX_REDIRECTS = 5
+FIRST_PAUSE = 0.5
+LONGEST_PAUSE = 60.0
+_REDIRECTS = (301, 302, 303, 307, 308)
+_MAY_PASS = (408, 429, 500, 502, 503, 504)
+_HARMLESS_HEADERS = ("accept", "content-type", "user-agent")
+"""Any other may be a credential, so it does not follow a redirect to another origin."""
+
+
+class _Refused(Exception):
+    """A failure that another try would not mend."""
+
+
+class Client:
+    def __init__(self, allowed: AllowList, answer: Callable[[Answer], None]) -> None:
+        self._allowed = allowed
+        self._answer = answer
+        self._tasks: set[asyncio.Task[None]] = set()
+        # No connection is used twice: a POST on one that the server has just closed would be lost.
+        connector = aiohttp.TCPConnector(ssl=ssl.create_default_context(), limit=0, force_close=True)
+        self._session = aiohttp.ClientSession(
+            connector=connector,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            headers={"user-agent": "Hardpoint"},
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._session.close()
+
+    def start(self, job: Job) -> None:
+        task = asyncio.create_task(self._run(job))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _run(self, job: Job) -> None:
+        for tried in range(job.request.retries + 1):
+            response, may_pass = await self._try(job.request)
+            pause = max(FIRST_PAUSE * 2**tried, _retry_after(response))
+            if not may_pass or tried == job.request.retries or pause > LONGEST_PAUSE:
+                break
+            await asyncio.sleep(pause)
+        self._answer(Answer(job.key, response))
+
+    async def _try(self, request: HttpRequest) -> tuple[HttpResponse, bool]:
+        """The outcome, and whether another try might do better. aiohttp's own messages quote the URL."""
+        try:
+            async with asyncio.timeout(request.timeout):
+                response = await self._follow(request)
+            return response, response.status in _MAY_PASS
+        except _Refused as error:
+            problem, may_pass = str(error), False
+        except TimeoutError:
+            problem, may_pass = f"no whole answer came in {request.timeout:g} s", True
+        except aiohttp.ClientConnectorCertificateError as error:
+            reason = getattr(error.certificate_error, "verify_message", "it is not valid")
+            problem, may_pass = f"the certificate of {error.host} was refused: {reason}", False
+        except aiohttp.ClientSSLError as error:
+            problem, may_pass = f"{error.host}:{error.port} could not set up HTTPS", False
+        except aiohttp.ClientConnectorError as error:
+            problem, may_pass = f"could not connect to {error.host}:{error.port}: {error.strerror}", True
+        except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
+            problem, may_pass = "the connection was dropped before the whole answer came", True
+        except aiohttp.ClientResponseError:
+            problem, may_pass = "the answer was not valid HTTP", False
+        except Exception as error:  # the callback must hear something, whatever went wrong
+            problem, may_pass = f"the request failed with {type(error).__name__}", False
+        return HttpResponse(error=problem), may_pass
+
+    async def _follow(self, request: HttpRequest) -> HttpResponse:
+        url, method, headers, body = URL(request.url), request.method, request.headers, request.body
+        origin = self._permitted(request.mod, url, "")
+        for _ in range(MAX_REDIRECTS + 1):
+            async with self._session.request(method, url, headers=headers, data=body, allow_redirects=False) as reply:
+                if reply.status not in _REDIRECTS or "location" not in reply.headers:
+                    return await _read(reply)
+            try:
+                url = url.join(URL(reply.headers["location"]))
+            except ValueError:
+                raise _Refused("redirected, but not to a valid URL") from None
+            before, origin = origin, self._permitted(request.mod, url, "redirected, but ")
+            if (before.scheme, origin.scheme) == ("https", "http"):
+                raise _Refused(f"redirected from HTTPS to {origin}, which is not encrypted")
+            if origin != before:
+                headers = {name: value for name, value in headers.items() if name in _HARMLESS_HEADERS}
+            if (reply.status == 303 and method != "HEAD") or (reply.status in (301, 302) and method == "POST"):
+                method, body = "GET", None
+                headers = {name: value for name, value in headers.items() if name != "content-type"}
+        raise _Refused(f"redirected more than {MAX_REDIRECTS} times")
+
+    def _permitted(self, mod: str, url: URL, context: str) -> Origin:
+        """Checks the URL as aiohttp will read it, against the list as it is now."""
+        try:
+            origin = Origin.of(str(url))
+        except ValueError as error:
+            raise _Refused(f"{context}the URL {error}") from None
+        if refusal := self._allowed.refusal(mod, origin):
+            raise _Refused(context + refusal)
+        return origin
+
+
+async def _read(reply: aiohttp.ClientResponse) -> HttpResponse:
+    body = bytearray()
+    async for chunk in reply.content.iter_chunked(2**16):
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise _Refused(f"the answer is longer than {MAX_BODY_BYTES >> 20} MiB")
+    headers = {name: ", ".join(reply.headers.getall(name)).encode(errors="replace").decode() for name in reply.headers}
+    try:
+        text = body.decode(reply.charset or "utf-8", "replace")
+    except LookupError:
+        raise _Refused(f"the answer (status {reply.status}) names a charset that Python does not know") from None
+    return response_of(reply.status, text, headers)
+
+
+def _retry_after(response: HttpResponse) -> float:
+    """The header holds seconds or a date."""
+    text = response.headers.get("retry-after", "0")
+    try:
+        return mktime_tz(date) - time.time() if (date := parsedate_tz(text)) else float(text)
+    except (ValueError, OverflowError):
+        return 0
