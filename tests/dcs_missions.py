@@ -59,5 +59,5 @@ def play(rig, script, triggers=(), settings=(), forces=FORCES, **options):
 
 
 def said(rig):
-    assert not rig.failures()
+    assert not rig.failures(), rig.failures()
     return rig.logs("dcs_mission")

@@ -2,9 +2,10 @@
 local now = require("socket").gettime
 local game = { costs = {}, handlers = {}, sweeps = 0 }
 local EVENTS = {
-  S_EVENT_HIT = 2, S_EVENT_KILL = 28,
+  S_EVENT_SHOT = 1, S_EVENT_TAKEOFF = 3, S_EVENT_LAND = 4, S_EVENT_HIT = 2, S_EVENT_KILL = 28,
   S_EVENT_CRASH = 5, S_EVENT_DEAD = 8, S_EVENT_BIRTH = 15, S_EVENT_MARK_ADDED = 25, S_EVENT_MARK_REMOVED = 27, S_EVENT_UNIT_LOST = 30,
 }
+local FULL_LIFE = 100
 local time, ids = 0, 16777216
 local things, by_name, groups, listed, used_marks, removals, corpses
 
@@ -17,6 +18,7 @@ function game.spend(call, times)
 end
 
 function game.clear(theatre)
+  game.flags = {}
   time, things, by_name, groups, listed, used_marks, removals, corpses = 0, {}, {}, {}, {}, {}, {}, {}
   game.marks, game.menus, game.spots, game.messages, game.api.env.mission = {}, {}, {}, {}, { theatre = theatre }
 end
@@ -54,6 +56,7 @@ local Static = {
   isExist = function(handle) return things[handle.id_] ~= nil end,
   getName = getter("getter", function(unit) return unit.name end),
   getTypeName = getter("getter", function(unit) return unit.type or "Ural-375" end),
+  getLife = getter("getter", function(unit) return unit.dead and 0 or FULL_LIFE * (unit.life or 1) end),
   getPoint = getter("getter", place),
   getPosition = getter("position", position),
   getDesc = getter("position", function(unit) return { category = unit.airbase, attributes = unit.attributes or {} } end),
@@ -62,11 +65,12 @@ Static.__index = Static
 
 local Unit = setmetatable({
   SensorType = { RADAR = 1 },
-  getLife = getter("getter", function(unit) return unit.dead and 0 or 4 end),
+  getLife0 = getter("getter", function() return FULL_LIFE end),
+  inAir = getter("getter", function(unit) return not unit.landed and (unit.y or 0) > 0 end),
   isDead = function(handle) return assert(corpses[handle.id_]) end,
   isActive = getter("getter", function(unit) return not unit.late end),
   getID = getter("getter", function(unit) return tostring(unit.id_ - 16777000) end),
-  getVelocity = getter("getter", function(unit) return { x = unit.speed or 0, y = 0, z = 0 } end),
+  getVelocity = getter("getter", function(unit) return unit.velocity or { x = unit.speed or 0, y = 0, z = 0 } end),
   getPlayerName = getter("getter", function(unit) return unit.player end),
   getGroup = getter("getter", function(unit) return setmetatable({ id_ = groups[unit.group].id_ }, Group) end),
   getSensors = getter("position", function(unit)
@@ -111,6 +115,29 @@ end
 
 function game.unit(name)
   return by_name[name]
+end
+
+function game.units()
+  return by_name
+end
+
+function game.group(name)
+  return groups[name]
+end
+
+function game.thing(id)
+  return things[id]
+end
+
+function game.erase(thing)
+  things[thing.id_] = nil
+end
+
+function game.erase_group(name)
+  for _, unit in ipairs(groups[name] or {}) do
+    game.erase(unit)
+  end
+  things[groups[name] and groups[name].id_ or 0], groups[name] = nil, nil
 end
 
 function game.place(name)
@@ -245,6 +272,7 @@ game.api = {
     end,
   },
   trigger = {
+    misc = { getUserFlag = function(flag) return game.flags[flag] or 0 end },
     action = {
       outText = function(...) say("all", ...) end,
       outTextForCoalition = function(side, ...) say("side " .. side, ...) end,
@@ -261,5 +289,10 @@ game.api = {
     },
   },
 }
+
+game.fire = fire
+dofile(arg[0]:match("^(.*)[/\\]") .. "/effects.lua")(game, function(id) return things[id + 16777000].name end)
+game.fire = fire
+dofile(arg[0]:match("^(.*)[/\\]") .. "/orders.lua")(game, Group, Unit, Static)
 
 return game

@@ -22,6 +22,7 @@ local function run_in(state, code, name)
 end
 
 local game = dofile(here .. "/mission.lua")
+dofile(here .. "/combat.lua")(game)
 game.paused, game.loading, game.log, game.frame_seconds, game.open_states = false, true, {}, {}, { server = true, mission = true }
 
 local function scripting_state(names)
@@ -43,19 +44,32 @@ function states.mission.a_do_script(code)
 end
 
 local hooks, callbacks = new_state("require package"), {}
-hooks.os = { time = os.time }
+hooks.os, hooks.io = { time = os.time }, io
 hooks.log = { ERROR = 8, write = function(_, _, text) table.insert(game.log, text) end }
 hooks[arg[2] or "DCS"] = {
   getRealTime = socket.gettime,
+  getModelTime = game.api.timer.getTime,
+  getMissionFilename = function() return rawget(game, "mission_file") end,
   getPause = function() return game.paused end,
   setUserCallbacks = function(given) callbacks = given end,
 }
+game.whispers = {}
 hooks.net = {
-  get_player_info = function(id, what) return ({ name = id.name, side = id.side })[what] end,
+  send_chat_to = function(text, id) table.insert(game.whispers, { game.people[id].name, text }) end,
+  get_player_info = function(id, what) return game.people[id] and game.people[id][what] end,
+  get_player_list = function()
+    local ids = {}
+    for id in ipairs(game.people) do
+      ids[id] = id
+    end
+    return ids
+  end,
   dostring_in = function(state, code)
     game.spend("crossing")
     if game.open_states[state] then -- a refusal gives no value, and an error is ordinary text
       return tostring((select(2, run_in(states[state], code, state))) or "")
+    elseif game.refusal then
+      return game.refusal
     end
   end,
 }
@@ -80,8 +94,22 @@ function game.finish_loading(theatre)
   call("onSimulationStart")
 end
 
-function game.chat(name, side, text)
-  call("onPlayerTrySendChat", { name = name, side = side }, text, -1)
+game.people = { { name = "Server", side = 0 } }
+
+function game.connect(name, side, ucid)
+  for id, person in ipairs(game.people) do
+    if person.name == name then
+      person.side = side
+      return id
+    end
+  end
+  table.insert(game.people, { name = name, side = side, ucid = ucid })
+  call("onPlayerConnect", #game.people)
+  return #game.people
+end
+
+function game.chat(name, side, text, to)
+  call("onPlayerTrySendChat", game.connect(name, side), text, to or -1)
 end
 
 local function json(value)
@@ -125,6 +153,7 @@ while true do
     if not game.loading then -- frames go on in a pause, but not in a load
       game.advance(game.paused and 0 or now - last)
       local began = socket.gettime()
+      game.fight() -- the hook's event handlers count as part of its frame
       call("onSimulationFrame")
       table.insert(game.frame_seconds, socket.gettime() - began)
     end

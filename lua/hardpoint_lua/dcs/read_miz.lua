@@ -2,10 +2,10 @@
 local format, gsub, byte, concat = string.format, string.gsub, string.byte, table.concat
 
 local KINDS = { "plane", "helicopter", "vehicle", "ship", "static" }
-local POINT = { "x", "y", "alt", "alt_type", "speed", "type" }
-local UNIT = { "x", "y", "alt", "alt_type", "type", "name", "heading", "skill", "category" }
-local GROUP = { "name", "lateActivation", "uncontrolled", "dead", "start_time" }
-local ZONE = { "x", "y", "name", "radius" }
+local POINT = { "x", "y", "alt", "alt_type", "speed", "type", "linkUnit" }
+local UNIT = { "x", "y", "alt", "alt_type", "type", "name", "heading", "skill", "category", "unitId", "key" }
+local GROUP = { "name", "lateActivation", "uncontrolled", "dead", "start_time", "key" }
+local ZONE = { "x", "y", "name", "radius", "linkUnit", "key" }
 local QUAD = 2
 
 local dictionary
@@ -25,6 +25,7 @@ local function field(value, key)
 end
 
 --- A table's own tables, by ascending number: the editor leaves gaps, so ipairs would stop short.
+--- Each notes its `key`, by which the scripting environment finds it in its own copy.
 local function items(value)
   local keys, list = {}, {}
   for key, item in pairs(type(value) == "table" and value or {}) do
@@ -34,7 +35,7 @@ local function items(value)
   end
   table.sort(keys)
   for index, key in ipairs(keys) do
-    list[index] = value[key]
+    list[index], value[key].key = value[key], key
   end
   return list
 end
@@ -82,7 +83,8 @@ local function groups_of(mission)
         for _, group in ipairs(items(field(country[kind], "group"))) do
           local units = objects("units", group.units, UNIT)
           local points = objects("points", field(group.route, "points"), POINT)
-          groups[#groups + 1] = object(group, GROUP, format('"side":"%s","kind":"%s"', side, kind), units, points)
+          local owner = format('"side":"%s","kind":"%s","country":%s', side, kind, scalar(country.key))
+          groups[#groups + 1] = object(group, GROUP, owner, units, points)
         end
       end
     end
@@ -97,6 +99,19 @@ local function zones_of(mission)
     zones[index] = object(zone, ZONE, objects("corners", zone.type == QUAD and zone.verticies, POINT))
   end
   return '"zones":[' .. concat(zones, ",") .. "]"
+end
+
+local function bullseyes_of(mission)
+  local found = {}
+  for _, side in ipairs({ "blue", "red", "neutrals" }) do
+    local point = field(field(mission.coalition, side), "bullseye")
+    local x, z = field(point, "x"), field(point, "y")
+    if type(x) == "number" and type(z) == "number" and math.abs(x) + math.abs(z) < 1e8 then
+      local owner = side == "neutrals" and "neutral" or side
+      found[#found + 1] = object({ side = owner, x = x, z = z }, { "side", "x", "z" })
+    end
+  end
+  return '"bullseyes":[' .. concat(found, ",") .. "]"
 end
 
 -- Two steps, so that Python can set the memory cap after it has pushed the text.
@@ -119,6 +134,6 @@ return function(mission_source, dictionary_source, most_seconds)
       or (mission.initScript or mission.initScriptFile) ~= nil
       or string.find(mission_source, '"Script"', 1, true) ~= nil
       or string.find(mission_source, '"ScriptFile"', 1, true) ~= nil
-    return object(mission, { "theatre", "has_scripts" }, groups_of(mission), zones_of(mission))
+    return object(mission, { "theatre", "has_scripts" }, groups_of(mission), zones_of(mission), bullseyes_of(mission))
   end
 end

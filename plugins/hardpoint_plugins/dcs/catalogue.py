@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 import tomli
 
-from hardpoint import BadValue, MissionError, Place, convert
+from hardpoint import BadValue, MissionError, Place, convert, read_text
 from hardpoint_plugins.dcs.attributes import attributes_of
 from hardpoint_plugins.dcs.records import Airfield, Stand, UnitType
 from hardpoint_plugins.dcs.terrain_cache import cache_folder
@@ -25,6 +25,7 @@ _HERE = Path(__file__).parent
 class _Facts(msgspec.Struct):
     types: dict[str, UnitType]
     theatres: dict[str, msgspec.Raw]
+    stores: dict[str, str]
 
 
 class Catalogue:
@@ -34,6 +35,8 @@ class Catalogue:
         facts = _read_facts(warn)
         self._complete = facts is not None
         self.types, self._theatres = (facts.types, facts.theatres) if facts else ({}, {})
+        self.stores = facts.stores if facts else {}
+        """The display name of all that can hang on a pylon, by its `CLSID`."""
         self._correct(_HERE / "types.toml", may_add=False)
         if corrections:
             self._correct(corrections, may_add=True)
@@ -54,13 +57,17 @@ class Catalogue:
 
     def _correct(self, file: Path, may_add: bool) -> None:
         try:
-            tables: dict[str, Any] = tomli.loads(file.read_text(encoding="utf-8-sig"))
+            tables: dict[str, Any] = tomli.loads(read_text(file.read_bytes()))
             for name, given in tables.items():
                 if name in self.types or may_add:
                     known = msgspec.structs.asdict(self.types[name]) if name in self.types else {"display_name": name}
                     self.types[name] = convert(known | given if isinstance(given, dict) else given, UnitType, name)
         except (OSError, ValueError, BadValue) as error:
             raise MissionError(f"cannot be used as unit types: {error}", Place(str(file))) from None
+
+
+def has_pydcs() -> bool:
+    return any(metadata.distributions(name="pydcs"))
 
 
 def _read_facts(warn: Callable[[str], None]) -> _Facts | None:

@@ -1,6 +1,5 @@
 """Reads a `.miz`: a zip of Lua files, which are code and so are not trusted."""
 
-import codecs
 import importlib.resources
 import re
 import zipfile
@@ -12,13 +11,14 @@ from typing import Any
 import msgspec
 from lupa import lua51
 
-from hardpoint import MissionError, Place
-from hardpoint_plugins.world import Kind
+from hardpoint import MissionError, Place, read_text
+from hardpoint_plugins.world import Bullseye, Kind
 
 MAX_UNZIPPED_BYTES = 256 * 2**20
 MAX_LUA_BYTES = 1024 * 2**20
 MAX_SECONDS = 10
 REMEDY = "Open it in the DCS mission editor and save it again, or get a fresh copy."
+_UTF8_FLAG = 0x800
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -30,7 +30,7 @@ _ZIP_ERRORS = (
 )
 
 
-class MizPoint(msgspec.Struct):
+class MizPoint(msgspec.Struct, rename={"link": "linkUnit", "id": "unitId"}):
     """In a mission file, `x` is north and `y` is east."""
 
     x: float
@@ -39,6 +39,8 @@ class MizPoint(msgspec.Struct):
     alt_type: str = "BARO"
     speed: float | None = None
     type: str = ""
+    link: int | str | None = None
+    """The id of the unit that it is tied to."""
 
 
 class MizUnit(MizPoint, kw_only=True):
@@ -46,6 +48,8 @@ class MizUnit(MizPoint, kw_only=True):
     heading: float = 0
     skill: str = ""
     category: str = ""
+    id: int | str | None = None
+    key: float = 0
 
 
 class MizGroup(msgspec.Struct, rename={"late": "lateActivation"}):
@@ -58,14 +62,19 @@ class MizGroup(msgspec.Struct, rename={"late": "lateActivation"}):
     uncontrolled: bool = False
     dead: bool = False
     start_time: float = 0
+    country: float = 0
+    key: float = 0
+    """Its number in the mission's table, as `country` is its country's."""
 
 
-class MizZone(msgspec.Struct):
+class MizZone(msgspec.Struct, rename={"link": "linkUnit"}):
     x: float
     y: float
     corners: list[MizPoint]
     name: str | None = None
     radius: float = 0
+    link: int | str | None = None
+    key: float = 0
 
 
 class Miz(msgspec.Struct):
@@ -73,14 +82,15 @@ class Miz(msgspec.Struct):
     zones: list[MizZone]
     theatre: str = ""
     has_scripts: bool = False
+    bullseyes: tuple[Bullseye, ...] = ()
 
 
-def read_member(path: Path, names: Sequence[str]) -> bytes | None:
-    """The first of `names` that the archive has."""
+def read_member(path: Path, names: Sequence[str]) -> str | None:
+    """The text of the first of `names` that the archive has."""
     place = Place(str(path))
     try:
         with zipfile.ZipFile(path) as archive:
-            return next((data for name in names if (data := _member(archive, name, place)) is not None), None)
+            return next((text for name in names if (text := _member(archive, name, place)) is not None), None)
     except _ZIP_ERRORS as error:
         raise MissionError(f"is not a readable .miz ({error}). {REMEDY}", place) from None
 
@@ -90,23 +100,29 @@ def read_miz(path: Path) -> Miz:
     mission, dictionary = read_member(path, ["mission"]), read_member(path, ["l10n/DEFAULT/dictionary"])
     if mission is None:
         raise MissionError(f"has no 'mission' file inside. {REMEDY}", place)
-    summary, problem = _evaluate(mission, dictionary or b"")
+    summary, problem = _evaluate(mission.encode(), (dictionary or "").encode())
     if summary is None:
         raise MissionError(f"is damaged: {problem}. {REMEDY}", place)
     try:
-        return msgspec.json.decode(summary.decode("utf-8", "replace"), type=Miz)
+        return msgspec.json.decode(summary.decode(errors="replace"), type=Miz)
     except msgspec.DecodeError as error:
         raise MissionError(f"is damaged: {error}. {REMEDY}", place) from None
 
 
-def _member(archive: zipfile.ZipFile, name: str, place: Place) -> bytes | None:
-    found = next((each for each in archive.infolist() if each.filename.replace("\\", "/") == name), None)
+def names_of(entry: zipfile.ZipInfo) -> tuple[str, ...]:
+    """The editor writes names in UTF-8 without the flag that says so, and zipfile then reads them as code page 437."""
+    name = entry.filename.replace("\\", "/")
+    return (name,) if entry.flag_bits & _UTF8_FLAG else (name, name.encode("cp437", "replace").decode(errors="replace"))
+
+
+def _member(archive: zipfile.ZipFile, name: str, place: Place) -> str | None:
+    found = next((each for each in archive.infolist() if name in names_of(each)), None)
     if found is None:
         return None
     if found.file_size > MAX_UNZIPPED_BYTES:
         raise MissionError(f"its '{name}' unzips to more than {MAX_UNZIPPED_BYTES >> 20} MiB. {REMEDY}", place)
     with archive.open(found) as member:  # a size to read, since the header may lie
-        return member.read(found.file_size + 1).removeprefix(codecs.BOM_UTF8)
+        return read_text(member.read(found.file_size + 1))
 
 
 def _evaluate(mission: bytes, dictionary: bytes) -> tuple[bytes | None, str]:

@@ -1,22 +1,26 @@
 """Offers `.miz` files and live games to the world, and the scripting environment to their scripts and to mods."""
 
 import re
-import time
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import hardpoint_lua
 from hardpoint import MissionError, Place, PluginHandle, hookimpl
-from hardpoint_plugins.dcs.catalogue import Catalogue
-from hardpoint_plugins.dcs.miz import read_miz
+from hardpoint_plugins.dcs.attacks import Attacks
+from hardpoint_plugins.dcs.catalogue import Catalogue, has_pydcs
+from hardpoint_plugins.dcs.controllers import Controllers
+from hardpoint_plugins.dcs.mission_file import MissionFile
 from hardpoint_plugins.dcs.records import DcsLinkChanged, DcsSettings
 from hardpoint_plugins.dcs.scenario import scenario_of
 from hardpoint_plugins.dcs.script_files import ScriptFiles
+from hardpoint_plugins.dcs.script_spawns import Spawns
 from hardpoint_plugins.dcs.script_support import ScriptSupport
+from hardpoint_plugins.dcs.script_world import ScriptWorld
 from hardpoint_plugins.dcs.service import Dcs
+from hardpoint_plugins.dcs.surface import Surface
 from hardpoint_plugins.dcs.terrain_cache import TerrainCache
-from hardpoint_plugins.world import Feed, Scenario, Terrain
+from hardpoint_plugins.world import Kind, Scenario, Source, Terrain, WorldAccess, facts
 
 if TYPE_CHECKING:
     from hardpoint_plugins.dcs.link.session import Session
@@ -30,32 +34,32 @@ LIMITS = {
     "log_lines_per_second": 20_000,
 }
 """Enough for MOOSE, which a trigger loads within one frame."""
-LOOK_EVERY = 0.15
 
 
 class DcsPlugin:
     requires = ("world", "ui", "designations", "picture")
+    optional = ("weapons",)
     events = (DcsLinkChanged,)
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
-        self._files = ScriptFiles(hp, hp.settings_as(DcsSettings))
+        self._files = ScriptFiles(hp, hp.settings_as(DcsSettings), self._reload)
         self._theatre = self._files.settings.theatre
+        self._mission = MissionFile(hp.warn)
         self._has_scripts = False
         self._unit_names: set[str] = set()
-        self._next_look = 0.0
         self._session: Session | None = None
 
     @hookimpl
-    def open_world_source(self, source: str) -> Scenario | Feed | None:
+    def open_world_source(self, source: str) -> Scenario | Source | None:
         if source.lower().startswith("dcs://"):
             return self._link_to(source)
         if not source.lower().endswith(".miz"):
             return None
         self._files.miz = Path(source)
-        miz = read_miz(self._files.miz)
+        miz = self._mission.read(self._files.miz)
         self._theatre, self._has_scripts = miz.theatre or self._theatre, miz.has_scripts
-        scenario = scenario_of(miz, source, self._catalogue, self._hp.warn)
+        scenario = scenario_of(miz, source, self._catalogue, self._files.settings.maps)
         self._unit_names = {unit.name for unit in scenario.units}
         return scenario
 
@@ -69,13 +73,35 @@ class DcsPlugin:
         return None
 
     @hookimpl
+    def attributes_of_type(self, type: str, kind: Kind) -> tuple[str, ...] | None:
+        known = self._catalogue.types.get(type) if self._knows_types else None
+        return known.attributes if known and known.kind == kind else None
+
+    @hookimpl
+    def use_terrain(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+
+    @hookimpl
+    def join_world(self, world: WorldAccess) -> None:
+        self._access = world
+
+    @hookimpl
     def on_start(self) -> None:
         hp = self._hp
         if self._session:
             self._session.start()
         self._files.warn_of_useless_settings()
-        hp.provide("dcs", Dcs(hp, lambda: self._catalogue, self._present_theatre))
+        hp.provide("dcs", Dcs(hp, self._access, lambda: self._catalogue, self._present_theatre))
+        hp.provide("_dcs_surface", Surface(hp, self._present_theatre))
         hp.provide("_dcs_scripts", ScriptSupport(hp, self._files))
+        miz = partial(self._mission.read, self._files.miz)
+        spawns = Spawns(hp, self._access)  # first, so that the controllers hear of a unit once it is no longer coming
+        self._controllers = Controllers(hp, self._access, miz().groups, spawns)
+        view = ScriptWorld(
+            hp, self._access, self._controllers, spawns, miz, lambda: self._catalogue, lambda: self._terrain
+        )
+        hp.provide("_dcs_world", view)
+        hp.provide("_dcs_attacks", Attacks(hp, self._access, self._controllers, lambda: self._catalogue))
         hp.offer_lua_api("dcs", Path(hardpoint_lua.__file__).with_name("dcs") / "api")
         if self._has_scripts and self._files.settings.scripts:
             hp.add_mod(Path(__file__).with_name(MOD), LIMITS)
@@ -89,22 +115,19 @@ class DcsPlugin:
             self._hp.post(partial(self._hp.admin.set_enabled, MOD, self._files.settings.scripts))
             self._hp.post(partial(self._hp.admin.reload, MOD))
 
-    @hookimpl
-    def on_tick(self) -> None:
-        if self._files.readers and self._hp.admin.watching and time.monotonic() >= self._next_look:
-            self._next_look = time.monotonic() + LOOK_EVERY
-            if saved := self._files.saved():
-                self._hp.post(partial(self._reload, saved))
+    @cached_property
+    def _knows_types(self) -> bool:
+        return bool(self._files.settings.types) or has_pydcs()
 
     @cached_property
     def _catalogue(self) -> Catalogue:
         types = self._files.settings.types
-        return Catalogue(self._hp.path(types) if types else None, self._hp.warn)
+        return Catalogue(self._hp.keep(self._hp.path(types)) if types else None, self._hp.warn)
 
     def _present_theatre(self) -> str:
         return (self._session and self._session.theatre) or self._theatre or "Caucasus"
 
-    def _link_to(self, source: str) -> Scenario | Feed:
+    def _link_to(self, source: str) -> Scenario | Source:
         from hardpoint_plugins.dcs.link.session import Session
 
         address = re.fullmatch(r"dcs://(?:127\.0\.0\.1|localhost):(\d{1,5})/?", source, re.IGNORECASE)
@@ -115,21 +138,27 @@ class DcsPlugin:
             raise MissionError(problem, Place("world.source"))
         if not self._files.settings.secret:
             raise self._hp.setting_error("is needed for a live game. hardpoint dcs install prints it.", "secret")
-        if self._hp.admin.dry:
+        if self._hp.dry:
             return Scenario()
         self._session = Session(self._hp, int(address[1]), lambda: self._files.settings)
         return self._session
 
     def _reload(self, saved: list[Path]) -> None:
-        """The world runs on as it is, and gains the live units that are new in the file."""
+        """The world runs on as it is, and gains the file's new units and its zones."""
         if (file := self._files.miz) and file in saved:
             try:
-                units = scenario_of(read_miz(file), str(file), self._catalogue, self._hp.warn).units
+                miz = self._mission.read(file, again=True)
+                scenario = scenario_of(miz, str(file), self._catalogue)
             except MissionError as error:
                 self._hp.report(f"{error} The old scripts run on.")
                 return
-            for unit in units:
-                if unit.name not in self._unit_names and not (unit.seat or unit.late):
+            self._access.tell(facts.Bullseyes(scenario.bullseyes))
+            for zone in scenario.zones:
+                self._access.tell(facts.Zoned(zone))
+            for group in miz.groups:
+                self._controllers.place(group)
+            for unit in scenario.units:
+                if unit.name not in self._unit_names:
                     self._unit_names.add(unit.name)
                     self._hp.use("world").spawn(unit)
         readers = {mod for path in saved for mod in self._files.readers.get(path, ())}

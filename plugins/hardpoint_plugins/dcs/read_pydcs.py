@@ -86,5 +86,6 @@ def _theatres() -> Iterator[tuple[str, list[tuple[Airfield, list[Stand]]]]]:
 if __name__ == "__main__":
     with contextlib.redirect_stdout(sys.stderr):
         facts = {"types": {each.id: _unit_type(kind, category, each) for kind, category, each in _classes()}}
-        document = msgspec.json.encode(facts | {"theatres": dict(_theatres())})
+        stores = {key: each["name"] for key, each in importlib.import_module("dcs.weapons_data").weapon_ids.items()}
+        document = msgspec.json.encode(facts | {"stores": stores, "theatres": dict(_theatres())})
     sys.stdout.buffer.write(document)

@@ -11,6 +11,14 @@ LinkState = Literal["running", "paused", "loading", "down"]
 _Amount = Annotated[float, Meta(ge=0, le=1e7)]
 
 
+class DcsMap(Record, frozen=True):
+    """A map's transverse Mercator projection."""
+
+    central_meridian: Annotated[float, Meta(ge=-180, le=180)]
+    false_easting: Annotated[float, Meta(ge=-5e6, le=5e6)]
+    false_northing: Annotated[float, Meta(ge=-1e7, le=1e7)]
+
+
 class DcsSettings(Record, frozen=True):
     scripts: bool = True
     """Run a `.miz`'s own triggers and scripts, as the mod `dcs_mission`."""
@@ -19,7 +27,7 @@ class DcsSettings(Record, frozen=True):
     paths: dict[str, str] = {}  # noqa: RUF012
     """For a folder that scripts name in `dofile` or `loadfile`, the folder here."""
     folder: str | None = None
-    """The one folder that `io` and `lfs` may use. Without it, they are nil."""
+    """The one folder that `io`, `lfs`, `os` and `require` may use. Without it, they are nil."""
     types: str | None = None
     """A TOML file that adds or corrects unit types."""
     theatre: str | None = None
@@ -28,6 +36,12 @@ class DcsSettings(Record, frozen=True):
     """Of the game's hook, as `hardpoint dcs install` prints it."""
     terrain_radius: Annotated[float, Meta(ge=0, le=100_000)] = 10_000
     """How far around each unit a live game's ground is sampled; 0 samples none."""
+    ejections: Annotated[float, Meta(ge=0, le=1)] = 0
+    """The share of simulated planes lost in the air whose pilot ejects."""
+    strict: bool = False
+    """A Lua error that a script catches and logs, as MOOSE's scheduler does, fails the run."""
+    maps: dict[str, DcsMap] = {}  # noqa: RUF012
+    """For a theatre's name, where it lies on earth. It adds a map or corrects one, at the next start."""
 
 
 class DcsLinkChanged(Event, frozen=True):
@@ -56,6 +70,15 @@ class UnitType(Record, frozen=True):
     height: _Amount = 3
     max_speed: _Amount = 20
     max_fuel: _Amount = 0
+    flight_range: Annotated[float, Meta(ge=0, le=1e8)] = 0
+    """In metres. For this and the next three, 0 leaves the figure to a rule."""
+    max_altitude: _Amount = 0
+    """How high it flies; `ceiling` is how high it shoots."""
+    empty_mass: Annotated[float, Meta(ge=0, le=1e9)] = 0
+    """In kilograms."""
+    max_mass: _Amount = 0
+    hides_radar_range: bool = False
+    """Its radar works, but `getSensors` gives its range as 0, as with the game's S-300."""
 
 
 class Stand(Record, frozen=True):

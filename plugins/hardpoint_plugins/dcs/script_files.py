@@ -1,26 +1,26 @@
-"""The files that scripts come from and may use, and whether any has been saved since."""
+"""The files that scripts come from and may use. Each that is read is watched."""
 
 import contextlib
 import os
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
-from hardpoint import HardpointError, PluginHandle, read_text, suggest
-from hardpoint_plugins.dcs.miz import read_member
+from hardpoint import Handle, HardpointError, PluginHandle, read_text, suggest
+from hardpoint_plugins.dcs.miz import names_of, read_member
 from hardpoint_plugins.dcs.records import DcsSettings
 
 GRANTED = "granted/"
 """What `lfs.writedir()` gives, so that no script learns the real path."""
-Stamp = tuple[int, int] | None
 
 
 class ScriptFiles:
-    def __init__(self, hp: PluginHandle, settings: DcsSettings) -> None:
+    def __init__(self, hp: PluginHandle, settings: DcsSettings, saved: Callable[[list[Path]], None]) -> None:
         self.settings = settings
         self._miz: Path | None = None
         self._hp = hp
-        self._read: dict[Path, Stamp] = {}
-        self._last_look: dict[Path, Stamp] = {}
+        self._saved = saved
+        self._watches: dict[Path, Handle] = {}
         self.readers: dict[Path, set[str]] = {}
         """The mods that have read each file."""
 
@@ -42,7 +42,7 @@ class ScriptFiles:
                 self._hp.warn(f"the folder '{folder}' in the dcs settings does not exist. Make it, or mend its name.")
         if self.miz and self.settings.replace:
             with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self.miz) as archive:
-                embedded = [Path(name).name.lower() for name in archive.namelist()]
+                embedded = [Path(name).name.lower() for entry in archive.infolist() for name in names_of(entry)]
                 for name in self.settings.replace:
                     if name.lower() not in embedded:
                         self._hp.warn(f"dcs.replace names '{name}', which the mission lacks. {suggest(name, embedded)}")
@@ -52,8 +52,7 @@ class ScriptFiles:
         if self.miz is None:
             return None
         self._note(self.miz)
-        data = read_member(self.miz, names)
-        return None if data is None else read_text(data)
+        return read_member(self.miz, names)
 
     def replacement(self, name: str) -> Path | None:
         given = next((path for key, path in self.settings.replace.items() if key.lower() == name.lower()), None)
@@ -70,7 +69,7 @@ class ScriptFiles:
     def from_disk(self, path: Path) -> str:
         self._note(path)
         try:
-            return read_text(path.read_bytes())
+            return read_text(self._hp.keep(path).read_bytes())
         except OSError as error:
             siblings = [each.name for each in path.parent.glob("*.lua")]
             raise HardpointError(f"{path} cannot be read: {error.strerror}. {suggest(path.name, siblings)}") from None
@@ -90,23 +89,18 @@ class ScriptFiles:
         return self._inside(folder, name) if folder else None
 
     def write(self, path: Path, data: bytes, append: bool) -> None:
-        """A script that stores its state in a file that it also runs must not reload itself."""
-        self._read.pop(path, None)
+        self.unwatch(path)
         with path.open("ab" if append else "wb") as opened:
             opened.write(data)
 
-    def saved(self) -> list[Path]:
-        """Those that have changed since they were read, and not since the last look."""
-        look, self._last_look = self._last_look, {path: _stamp(path) for path in self._read}
-        changed = [path for path, stamp in self._last_look.items() if stamp and stamp[0] and stamp != self._read[path]]
-        if not changed or look != self._last_look:
-            return []
-        self._read.update({path: self._last_look[path] for path in changed})
-        return changed
+    def unwatch(self, path: Path) -> None:
+        """A script that stores its state in a file that it also runs must not reload itself."""
+        if watch := self._watches.pop(path, None):
+            watch.cancel()
 
     def _note(self, path: Path) -> None:
-        # A later reader leaves the first stamp, so that an earlier one still hears of the save.
-        self._read.setdefault(path, _stamp(path))
+        if path not in self._watches:
+            self._watches[path] = self._hp.watch(path, self._saved)
         self.readers.setdefault(path, set()).update(filter(None, [self._hp.caller()]))
 
     def _inside(self, folder: str, name: str) -> Path | None:
@@ -121,10 +115,3 @@ class ScriptFiles:
 
 def _slashes(path: str) -> str:
     return "/".join(filter(None, path.replace("\\", "/").split("/"))) + ("/" if path.endswith(("/", "\\")) else "")
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        return path.stat().st_size, path.stat().st_mtime_ns
-    except OSError:
-        return None

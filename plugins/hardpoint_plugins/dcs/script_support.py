@@ -3,17 +3,23 @@
 import contextlib
 import json
 import math
+import random
+import re
 from collections import Counter
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from hardpoint import HardpointError, PluginHandle, read_text
 from hardpoint_plugins.dcs.records import FileAttributes
 from hardpoint_plugins.dcs.script_files import ScriptFiles
-from hardpoint_plugins.world import Name, Point, UnitFilter, World
+from hardpoint_plugins.dcs.script_gaps import Gaps
+from hardpoint_plugins.world import Name, World
 
 MAX_NAMES = 100_000
 MAX_GRANTED_FILE_BYTES = 16 * 2**20
-EYE_METRES = 2.0
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_OUTSIDE = "Permission denied, since it is not inside dcs.folder"
 _TABLES = {"mission": "", "warehouses": "", "dictionary": "l10n/DEFAULT/", "mapResource": "l10n/DEFAULT/"}
 
 
@@ -25,7 +31,7 @@ class ScriptSupport:
         self._world: World = hp.use("world")
         self._files = files
         self._declared: set[str] = set()
-        self._used: set[str] = set()
+        self._gaps = Gaps(hp, lambda: files.settings.strict)
         self._errors: Counter[str] = Counter()
         hp.on("stop", self._sum_up)
 
@@ -37,23 +43,9 @@ class ScriptSupport:
         at, going = unit.position, unit.velocity
         return at.x, at.y, at.z, going.x, going.y, going.z, math.radians(unit.heading)
 
-    def near(self, point: Point, radius: float) -> tuple[str, ...]:
-        """The names of the units within `radius`, nearest first."""
-        return tuple(unit.name for unit in self._world.units(UnitFilter(near=point, radius=max(radius, 0))))
-
-    def detect(self, name: str, radius: float, aircraft_only: bool) -> tuple[str, ...]:
-        """The enemies that a unit has within `radius` and in sight."""
-        unit = self._world.unit(name)
-        if unit is None or unit.side == "neutral":
-            return ()
-        eye = Point(x=unit.position.x, y=unit.position.y + EYE_METRES, z=unit.position.z)
-        enemies = self._world.units(UnitFilter(side="red" if unit.side == "blue" else "blue", near=eye, radius=radius))
-        kinds = ("plane", "helicopter") if aircraft_only else ("plane", "helicopter", "vehicle", "ship")
-        wanted = [each for each in enemies if each.kind in kinds]
-        tops = tuple(Point(x=each.position.x, y=each.position.y + EYE_METRES, z=each.position.z) for each in wanted)
-        return tuple(
-            each.name for each, clear in zip(wanted, self._world.visible_from(eye, tops), strict=True) if clear
-        )
+    def ejects(self, name: str) -> bool:
+        """Whether the pilot of a plane just lost gets out. Every mod is told the same."""
+        return random.Random(f"{name} {self._hp.now()}").random() < self._files.settings.ejections
 
     def to_json(self, value: Any) -> str:
         """For `net.lua2json`."""
@@ -72,6 +64,10 @@ class ScriptSupport:
     def mission_table(self, name: str) -> str | None:
         """The Lua source of `mission`, `warehouses`, `dictionary` or `mapResource`."""
         return self._files.member(_TABLES[name] + name) if name in _TABLES else None
+
+    def mission_name(self) -> str:
+        """The `.miz` file's name without its ending. Empty if there is none."""
+        return self._files.miz.stem if self._files.miz else ""
 
     def script(self, name: str) -> str:
         """An embedded script's source, or its replacement's."""
@@ -118,6 +114,43 @@ class ScriptSupport:
                 return True
         return False
 
+    def folder_remove(self, path: str) -> str | None:
+        """Delete a file. Gives the reason if that fails."""
+        file = self._changeable(path)
+        if file is None:
+            return _OUTSIDE
+        try:
+            file.unlink()
+        except OSError as error:
+            return error.strerror
+        return None
+
+    def folder_rename(self, path: str, new_path: str) -> str | None:
+        """Move a file or a folder, over any file that is there. Gives the reason if that fails."""
+        old, new = self._changeable(path), self._changeable(new_path)
+        if old is None or new is None:
+            return _OUTSIDE
+        try:
+            old.replace(new)
+        except OSError as error:
+            return error.strerror
+        return None
+
+    def format_time(self, pattern: str, seconds: float) -> str:
+        """For `os.date`, in UTC. Only the codes that every system knows are filled in."""
+        try:
+            moment = _EPOCH + timedelta(seconds=seconds)
+        except (OverflowError, ValueError):
+            raise HardpointError(f"the time {seconds:g} is not within the years 1 to 9999.") from None
+        return re.sub("%[aAbBcdDeFHIjmMpRSTUwWxXyYzZ%]", lambda code: moment.strftime(code[0]), pattern)
+
+    def month_start(self, year: int, month: int) -> int:
+        """For `os.time`: the days from 1970 to the first of that month."""
+        try:
+            return (date(year, month, 1) - _EPOCH.date()).days
+        except (OverflowError, ValueError):
+            raise HardpointError("a date must be within the years 1 to 9999.") from None
+
     def folder_list(self, path: str) -> tuple[str, ...]:
         """The names in a folder."""
         folder = self._files.granted(path)
@@ -146,13 +179,22 @@ class ScriptSupport:
         """The functions that are only recorded."""
         return tuple(sorted(self._declared))
 
-    def note_recorded(self, name: Name) -> None:
+    def note_recorded(self, name: Name, place: str | None = None) -> None:
         """Say that such a function was used."""
-        if len(self._used) < 1000:
-            self._used.add(name)
+        self._gaps.used(name, place)
+
+    def caught_error(self, text: str) -> None:
+        """Say that a script caught this error, and logged it."""
+        self._gaps.caught(text)
+
+    def _changeable(self, path: str) -> Path | None:
+        """What lies within the granted folder, which the folder itself does not."""
+        file, root = self._files.granted(path), self._files.granted("")
+        if file is None or root is None or file.resolve() == root.resolve():
+            return None
+        self._files.unwatch(file)
+        return file
 
     def _sum_up(self) -> None:
         if self._errors:
             self._hp.warn(f"scripts called env.error {self._errors.total():,} time(s).")
-        if self._used:
-            self._hp.log(f"only recorded, not simulated: {', '.join(sorted(self._used))}.")

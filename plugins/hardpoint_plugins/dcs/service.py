@@ -6,35 +6,32 @@ from functools import cache
 
 from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.dcs.catalogue import Catalogue
-from hardpoint_plugins.dcs.records import Airfield, Mgrs, Stand, UnitType
-from hardpoint_plugins.dcs.theatres import projection_of, projector, theatre_of
-from hardpoint_plugins.world import Kind, Metres, Name, World
-
-MAX_FLAGS = 100_000
+from hardpoint_plugins.dcs.records import Airfield, DcsSettings, Mgrs, Stand, UnitType
+from hardpoint_plugins.dcs.theatres import projection_of, theatre_of
+from hardpoint_plugins.world import Kind, Metres, Name, World, WorldAccess, mgrs, projector
 
 
 class Dcs:
     """The mission's flags, and what DCS knows of its maps and unit types."""
 
-    def __init__(self, hp: PluginHandle, catalogue: Callable[[], Catalogue], theatre: Callable[[], str]) -> None:
+    def __init__(
+        self, hp: PluginHandle, access: WorldAccess, catalogue: Callable[[], Catalogue], theatre: Callable[[], str]
+    ) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
         self._catalogue = catalogue
         self._theatre = theatre
         self._airfields = cache(lambda theatre: catalogue().airfields(theatre))
-        self._flags: dict[str, tuple[float, float]] = {}
+        self._flags = access.flags
+        self._maps = hp.settings_as(DcsSettings).maps
 
     def flag(self, name: Name) -> float:
         """A user flag's value; 0 if it was never set."""
-        return self._flags.get(name, (0, 0))[0]
+        return self._world.flag(name)
 
     def set_flag(self, name: Name, value: float) -> None:
         """Set a user flag, for triggers and every DCS mod."""
-        if len(self._flags) >= MAX_FLAGS and name not in self._flags:
-            raise HardpointError(f"there are {MAX_FLAGS:,} flags already.")
-        before = self._flags.get(name, (0, 0))
-        self._hp.if_start_fails(lambda: self._flags.update({name: before}))
-        self._flags[name] = (value, before[1] if before[0] else self._hp.now())
+        self._world.set_flag(name, value)
 
     def flag_age(self, name: Name) -> float:
         """Seconds since the flag became true."""
@@ -43,7 +40,7 @@ class Dcs:
     def theatre(self) -> str:
         """The map's name. A recording's is known by its projection, and is empty if that is no map's."""
         named, projection = self._theatre(), self._world.projection()
-        return theatre_of(projection) if projection and projection != projection_of(named) else named
+        return theatre_of(projection) if projection and projection != projection_of(named, self._maps) else named
 
     def unit_type(self, name: Name, kind: Kind, category: str = "") -> UnitType:
         """The facts of a type. An unknown one has its kind's."""
@@ -72,21 +69,17 @@ class Dcs:
 
     def to_mgrs(self, latitude: float, longitude: float) -> Mgrs:
         """The grid reference, to the metre."""
-        from hardpoint_plugins.dcs.mgrs import to_mgrs
-
-        return to_mgrs(latitude, longitude)
+        return Mgrs(*mgrs.to_mgrs(latitude, longitude))
 
     def from_mgrs(self, grid: Mgrs) -> tuple[float, ...]:
         """Latitude and longitude."""
-        from hardpoint_plugins.dcs.mgrs import from_mgrs
-
-        return from_mgrs(grid)
+        return mgrs.from_mgrs(f"{grid.zone} {grid.square}", grid.easting, grid.northing)
 
     def _project(self, east: float, north: float, inverse: bool = False) -> tuple[float, ...]:
         """Gives north first."""
-        projection = self._world.projection() or projection_of(self._theatre())
+        projection = self._world.projection() or projection_of(self._theatre(), self._maps)
         if projection is None:
-            raise HardpointError(f"the projection of the map '{self._theatre()}' is not known.")
+            raise HardpointError(f"the projection of the map '{self._theatre()}' is not known. Give it in dcs.maps.")
         result: tuple[float, ...] = projector(projection)(east, north, inverse=inverse)
         if not all(map(math.isfinite, result)):
             raise HardpointError("that place is off the map.")

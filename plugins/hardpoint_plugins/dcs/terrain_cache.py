@@ -8,20 +8,15 @@ import contextlib
 import os
 import re
 from pathlib import Path
-from time import perf_counter
 
 import click
 import numpy as np
 from numpy.typing import NDArray
 
-from hardpoint_plugins.world import Grid, Terrain
+from hardpoint_plugins.link import Tiles
+from hardpoint_plugins.world import Terrain
 
-CELL_METRES, CELLS = 125, 64
-POINTS, TILE_METRES = CELLS + 1, CELLS * CELL_METRES
-FARTHEST_TILE = 250
-MOST_POINTS = 25_000_000
-"""Tiles that span more are used at every second point, or every fourth."""
-Tile = tuple[int, int]
+CELL_METRES, POINTS = 125, 65
 _FILE = re.compile(r"(-?\d{1,3})_(-?\d{1,3})\.f32")
 
 
@@ -29,16 +24,14 @@ def cache_folder() -> Path:
     return Path(os.environ.get("HARDPOINT_CACHE_DIR") or click.get_app_dir("hardpoint"))
 
 
-class TerrainCache:
+class TerrainCache(Tiles):
     def __init__(self, theatre: str) -> None:
+        super().__init__(CELL_METRES)
         self.theatre = theatre
         self.folder = cache_folder() / "terrain-1" / (re.sub(r"\W", "_", theatre)[:100] or "_")
-        self.tiles: dict[Tile, NDArray[np.float32]] = {}
-        self.problem: str | None = None
-        self.build_seconds = 0.0
 
-    def add(self, tile: Tile, heights: NDArray[np.float32]) -> None:
-        self.tiles[tile] = heights
+    def add(self, tile: tuple[int, int], heights: NDArray[np.float32]) -> None:
+        super().add(tile, heights)
         file = self.folder / f"{tile[0]}_{tile[1]}.f32"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -48,13 +41,9 @@ class TerrainCache:
             self.problem = f"the terrain cannot be kept in {self.folder} ({error.strerror}). Set HARDPOINT_CACHE_DIR."
 
     def terrain(self) -> Terrain:
-        """Where there is no tile, it is at sea level."""
-        began = perf_counter()
         if not self.tiles:
             self._read()
-        terrain = Terrain.of(self._grid() if self.tiles else None)
-        self.build_seconds = perf_counter() - began
-        return terrain
+        return super().terrain()
 
     def _read(self) -> None:
         """A damaged file is left out, and so is sampled again."""
@@ -63,16 +52,3 @@ class TerrainCache:
                 heights = np.fromfile(file, "<f4").reshape(POINTS, POINTS)
                 if (name := _FILE.fullmatch(file.name)) and np.abs(heights).max() < 1e5:
                     self.tiles[int(name[1]), int(name[2])] = heights
-
-    def _grid(self) -> Grid:
-        rows, columns = zip(*self.tiles, strict=True)
-        south, west, step = min(rows), min(columns), 1
-        spans = max(rows) - south + 1, max(columns) - west + 1
-        while spans[0] * spans[1] * (CELLS // step) ** 2 > MOST_POINTS:
-            step *= 2
-        cells = CELLS // step
-        heights = np.zeros((spans[0] * cells + 1, spans[1] * cells + 1), dtype=np.float32)
-        for (row, column), tile in self.tiles.items():
-            north, east = (row - south) * cells, (column - west) * cells
-            heights[north : north + cells + 1, east : east + cells + 1] = tile[::step, ::step]
-        return Grid(heights, south * TILE_METRES, west * TILE_METRES, CELL_METRES * step, CELL_METRES * step)

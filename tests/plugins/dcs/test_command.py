@@ -1,5 +1,6 @@
 """`hardpoint dcs`."""
 
+import os
 import tomllib
 
 import pytest
@@ -8,7 +9,7 @@ from click.testing import CliRunner
 from dcs_server import free_port
 from hardpoint.cli import main
 from hardpoint_plugins.dcs.link import doctor
-from support import wait_for
+from support import hardpoint, wait_for
 
 
 def dcs(*words):
@@ -83,7 +84,6 @@ def test_the_doctor_tries_each_command_beside_a_linked_host_and_leaves_nothing(r
         ("port", "", ["--port", None]),
         ("secret", "", ["--secret", "other"]),
         ("gate", "open_states = {} begin_loading() finish_loading()", []),
-        ("paused", "paused = true", []),
         ("loading", "begin_loading()", []),
         ("spot", "api.Spot.createLaser = nil", []),
     ],
@@ -96,6 +96,45 @@ def test_the_doctor_says_what_is_wrong(server, monkeypatch, wrong, in_game, flag
     result = dcs("doctor", server.folder, *[flag or free_port() for flag in flags])
     assert result.exit_code == 1
     assert f"Wrong: {wrong}." in result.output
+
+
+def test_the_doctor_tries_orders_only_when_asked_and_cleans_up(server):
+    wait_for(lambda: server.run("return #frame_seconds"))
+    assert (dcs("doctor", server.folder).exit_code, server.run("return deeds")) == (0, [])
+    result = dcs("doctor", server.folder, "--orders")
+    passed = {line.split()[1] for line in result.output.splitlines() if line.startswith("ok")}
+    assert passed >= {"spawn", "activate", "route", "remove", "destroy", "explode", "set_emission", "set_flag"}
+    server.call("advance", 1)
+    added = [deed["name"] for deed in server.run("return deeds") if deed["call"] == "spawn"]
+    assert [server.run(f'local u = unit("{name}") return u.dead or not thing(u.id_)') for name in added] == [True] * 2
+    assert (result.exit_code, server.run("return flags")) == (0, {"hardpoint_doctor": 0})
+
+
+def test_a_pause_is_a_note_and_no_fault(server):
+    wait_for(lambda: server.run("return #frame_seconds"))
+    server.run("paused = true")
+    result = dcs("doctor", server.folder)
+    assert result.exit_code == 0
+    assert "note   paused" in result.output
+
+
+def test_an_invalid_state_name_is_given_both_its_causes(rig, server):
+    server.run("refusal = 'Invalid state name' open_states = {} begin_loading() finish_loading()")
+    rig.open(settings=server.settings)
+    rig.until(rig.failures)
+    report = dcs("doctor", server.folder).output
+    for said in (str(rig.failures()), report):
+        assert "gate is shut" in said
+        assert "has no 'server' state" in said.replace("\\", "")
+    assert "Wrong: gate." in report
+
+
+def test_the_doctor_can_write_to_a_cp1252_file(server):
+    wait_for(lambda: server.run("return #frame_seconds"))
+    server.run(r'api.Spot.createLaser = function() error("\208\150\209\131\208\186") end')
+    result = hardpoint("dcs", "doctor", server.folder, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert r"\u0416\u0443\u043a" in result.stdout
+    assert "Wrong: spot." in result.stdout
 
 
 def test_the_doctor_misses_the_hook(tmp_path):

@@ -82,7 +82,7 @@ def test_spawning_exploding_and_joining_raise_events(rig):
     host.advance(2)
     host.use("world").join("Ann", "Huey")
     host.advance(1)
-    assert said(rig) == ["BIRTH N", "DEAD N", "UNIT_LOST N", "BIRTH Huey", "PLAYER_ENTER_UNIT Huey"]
+    assert said(rig) == ["BIRTH N", "UNIT_LOST N", "DEAD N", "BIRTH Huey", "PLAYER_ENTER_UNIT Huey"]
     assert host.use("world").unit("EWR") is None
 
 

@@ -111,6 +111,25 @@ def test_a_menu_click_starts_recon_and_marks_and_a_laser_spot_appear(rig, server
     assert (rig.failures(), rig.warnings(), server.run("return log")) == ([], [], [])
 
 
+def test_a_unit_that_only_the_host_has_draws_nothing_in_the_game(rig, server):
+    server.spawn("Real", x=900, type="Real")
+    world, use = link(rig, server), rig.host.use
+    rig.until(lambda: world.unit("Real"))
+    world.spawn({"name": "Ghost", "type": "Ghost", "side": "red", "kind": "vehicle", "position": {"x": 800, "z": 0}})
+    use("designations").lase("Ghost", 1111, "Real")
+    use("designations").lase("Hawk", 1688, "Real")
+    rig.until(lambda: server.call("click", "Hawk", "RECON/Ground vehicles [activate] (X)"))
+    rig.until(lambda: "RECON/Ground vehicles [deactivate] (X)" in server.menu())
+    use("recon").start("Pilot")
+    rig.until(lambda: {mark.unit for mark in use("ui").marks()} >= {"Real", "Ghost"})
+    use("ui").mark("last", {"position": {"x": 0, "z": 0}, "text": "last"})
+    rig.until(lambda: any(mark.get("text") == "last" for mark in server.marks()))
+    assert {mark["text"] for mark in server.marks() if "text" in mark} == {"Real", "last"}
+    assert [spot["code"] for spot in server.spots()] == [1688]
+    use("designations").lase("Hawk", 1688, "Ghost")
+    rig.until(lambda: not server.spots())
+
+
 def test_a_reload_leaves_no_strays_and_neither_does_a_deleted_mod(rig, server):
     file = rig.mod("m.lua", DRAWS.replace("TEXT", "old"))
     link(rig, server)

@@ -6,13 +6,17 @@ local G, dcs, world, of = api.globals, api.hp.use("dcs"), api.hp.use("world"), e
 local Airbase, Warehouse = entities.class(G.Airbase, "Airbase", G.Object), entities.class(G.Warehouse, "Warehouse")
 
 local RUNWAY_METRES = 2400 -- pydcs has each runway's heading, but not its size or its exact place
-local airfields = {}
+local RUNWAY_SPOT, FIRST_RUNWAY_SPOT = 16, 1000
+local NEAR_METRES = 3000
+local CARRIER_PLANES, CARRIER_HELICOPTERS, FARP_PADS, STAND_METRES = 16, 4, 4, 25
+local PLANE_STAND, HELICOPTER_STAND = 72, 40
+local airbases, airfields = {}, {}
 
 for index, field in ipairs(dcs.airfields()) do
   local owner = entities.SIDES[string.lower((mission.warehouses.airports[field.id] or {}).coalition or "")] or 0
   local record = { airbase = Airbase.Category.AIRDROME, name = field.name, type = field.name, kind = "static" }
   record.side, record.country, record.field = owner, entities.USUAL_COUNTRY[owner], field
-  record.data = { x = field.x, y = field.z, category = "Airfields" }
+  record.fixed, record.data = true, { x = field.x, y = field.z, category = "Airfields" }
   airfields[index] = entities.register(record, field.id)
 end
 
@@ -24,7 +28,7 @@ local function deck_of(unit)
     unit.deck = category
       and entities.register(setmetatable({ airbase = category }, { __index = unit }), unit.editor_id)
   end
-  return entities.exists(unit) and unit.deck
+  return unit.deck and entities.exists(unit) and unit.deck
 end
 
 local function all(side)
@@ -43,6 +47,19 @@ end
 
 G.world.getAirbases, G.coalition.getAirbases = all, all
 
+--- For a place that the world cannot name: a FARP that a script added, or any airfield when there is no .miz.
+function airbases.near(unit)
+  local here, nearest, least = entities.pose(unit), nil, NEAR_METRES
+  for _, base in ipairs(all()) do
+    local at = entities.pose(of(base))
+    local distance = math.sqrt((at[1] - here[1]) ^ 2 + (at[3] - here[3]) ^ 2)
+    if distance < least then
+      nearest, least = base, distance
+    end
+  end
+  return nearest
+end
+
 function Airbase.getByName(name)
   for _, field in ipairs(airfields) do
     if field.name == name then
@@ -50,6 +67,18 @@ function Airbase.getByName(name)
     end
   end
   return entities.handle(entities.units[name] and deck_of(entities.units[name]), Airbase)
+end
+
+function G.Unit.getAirbase(unit)
+  return entities.handle(deck_of(of(unit)), Airbase)
+end
+
+function Airbase.destroy(base)
+  local record = of(base)
+  local unit = record.group and record.group.added and entities.units[record.name]
+  if unit and unit.deck == record then
+    G.Object.destroy(entities.unit_handle(unit))
+  end
 end
 
 Airbase.getCallsign = G.Object.getName
@@ -83,14 +112,34 @@ function Airbase.getRunways(base)
   return runways
 end
 
+--- pydcs has no deck plans, so stands are in two rows along the ship or pad, and move with it.
+local function deck_stands(record, at)
+  local is_carrier = G.Object.hasAttribute(entities.handle(record, Airbase), "AircraftCarrier")
+  local count = is_carrier and CARRIER_PLANES + CARRIER_HELICOPTERS or record.type == "FARP" and FARP_PADS or 1
+  local stands, cos, sin = {}, math.cos(at[7]), math.sin(at[7])
+  for id = 0, count - 1 do
+    local ahead = count > 1 and (math.floor(id / 2) - (count / 2 - 1) / 2) * STAND_METRES or 0
+    local right = count > 1 and (id % 2 - 0.5) * STAND_METRES or 0
+    local kind = is_carrier and id < CARRIER_PLANES and PLANE_STAND or HELICOPTER_STAND
+    stands[id + 1] = { id = id, kind = kind, x = at[1] + ahead * cos - right * sin, z = at[3] + ahead * sin + right * cos }
+  end
+  return stands
+end
+
 function Airbase.getParking(base)
   local record, spots = of(base), {}
   local at = entities.pose(record)
-  for index, stand in ipairs(record.field and dcs.parking(record.field.id) or { { id = 0, kind = 40 } }) do
-    local x, z = stand.x or at[1], stand.z or at[3]
+  for index, stand in ipairs(record.field and dcs.parking(record.field.id) or deck_stands(record, at)) do
+    local x, z = stand.x, stand.z
     spots[index] = { Term_Index = stand.id, Term_Index_0 = -1, Term_Type = stand.kind, TO_AC = false }
     spots[index].vTerminalPos = { x = x, y = world.height(x, z), z = z }
     spots[index].fDistToRW = math.sqrt((x - at[1]) ^ 2 + (z - at[3]) ^ 2)
+  end
+  -- As in the game, each runway is a spot too. Scripts look for one before a start from the runway.
+  for index in ipairs(record.field and record.field.runways or {}) do
+    local spot = { Term_Index = FIRST_RUNWAY_SPOT + index, Term_Index_0 = -1, Term_Type = RUNWAY_SPOT, TO_AC = false }
+    spot.vTerminalPos, spot.fDistToRW = G.Object.getPoint(base), 0
+    spots[#spots + 1] = spot
   end
   return spots
 end
@@ -154,4 +203,4 @@ function Warehouse.getInventory(warehouse)
   return inventory
 end
 
-return {}
+return airbases

@@ -1,13 +1,13 @@
 -- `coalition`: lists by side, and spawning.
 local api = import("api")
 local entities = import("api_entities")
+local events = import("api_events")
 local mission = import("api_mission")
 local routes = import("api_routes")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
-local coalition = G.coalition
+local coalition, view = G.coalition, api.hp.use("_dcs_world")
 
 local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" }
-local spawning = {}
 
 local side_of = { [80] = 2, [81] = 1 }
 for name, countries in pairs(mission.data.coalitions or {}) do
@@ -38,46 +38,25 @@ end
 local function units_where(side, test)
   local units = {}
   for _, unit in ipairs(entities.unit_list) do
-    units[#units + 1] = unit.side == side and unit.live and test(unit) and entities.unit_handle(unit) or nil
+    units[#units + 1] = unit.side == side and test(unit) and entities.live(unit) and entities.unit_handle(unit) or nil
   end
   return units
 end
 
 function coalition.getStaticObjects(side)
   return units_where(side, function(unit)
-    return unit.kind == "static"
+    return unit.kind == "static" and not (unit.group.added and unit.data.category == "Heliports")
   end)
 end
 
 function coalition.getPlayers(side)
-  return units_where(side, function(unit)
-    return unit.player
-  end)
-end
-
---- Put a group that a script made into the world.
-function spawning.spawn(group)
-  local leader, first = group.units[1].data, group.points[1] or {}
-  local airborne = entities.flies(group) and not string.find(first.type or "", "^TakeOff")
-  group.waiting, group.halted = nil, group.data.uncontrolled
-  for _, unit in ipairs(group.units) do
-    local data, facts = unit.data, entities.type_of(unit)
-    world.spawn({
-      name = unit.name,
-      group = group.name,
-      side = entities.SIDE_NAMES[group.side],
-      kind = group.kind,
-      type = unit.type,
-      attributes = facts.attributes,
-      detection_range = facts.radar_range,
-      position = { x = data.x, y = airborne and tonumber(data.alt or first.alt) or nil, z = data.y },
-      above_ground = data.alt_type == "RADIO",
-      heading = math.deg(tonumber(data.heading) or 0),
-      route = group.halted and {} or routes.waypoints(group, 2, data.x - leader.x, data.y - leader.y),
-    })
-    unit.live = true
+  local seated = {}
+  for _, player in ipairs(world.players()) do
+    seated[entities.adopt(world.player(player).name)] = true
   end
-  routes.watch(group, 0)
+  return units_where(side, function(unit)
+    return seated[unit]
+  end)
 end
 
 local function copy(value, depth)
@@ -93,26 +72,43 @@ end
 
 --- As in the game, a name that is in use replaces what had it.
 local function add(data, kind, country)
-  local units, remove = mission.items(data.units), import("api_events").remove
-  for _, unit in ipairs(units[1] and units or { {} }) do
-    if type(unit.x) ~= "number" or type(unit.y) ~= "number" or type(unit.type) ~= "string" then
+  local units, side = mission.items(data.units), coalition.getCountryCoalition(country)
+  local name = tostring(mission.text(data.name ~= "" and data.name or entities.next_group_name(data)))
+  local wanted = { name = name, kind = kind, side = entities.SIDE_NAMES[side], units = {} }
+  wanted.late, wanted.uncontrolled = not not data.lateActivation, not not data.uncontrolled
+  local replaced = {}
+  for index, unit in ipairs(kind ~= "static" and (entities.groups[name] or {}).units or {}) do
+    replaced[index] = unit
+  end
+  for index, unit in ipairs(units[1] and units or { {} }) do
+    unit.x, unit.y, unit.alt = tonumber(unit.x), tonumber(unit.y), tonumber(unit.alt)
+    if not (unit.x and unit.y) or type(unit.type) ~= "string" then
       api.raise("each unit to add needs a type, an x and a y")
-    elseif type(unit.name) == "string" and world.is_mirrored(unit.name) then
-      api.raise("'" .. unit.name .. "' cannot be replaced, since a recording or a live game controls it")
+    end
+    local summary = routes.summary({ unit })[1]
+    summary.name = tostring(mission.text(unit.name or name .. "-" .. index))
+    summary.heading, summary.category = tonumber(unit.heading), unit.category and tostring(unit.category)
+    unit.skill, wanted.units[index], replaced[#replaced + 1] = nil, summary, entities.units[summary.name]
+  end
+  local points = mission.items(data.route and (data.route.points or data.route))
+  wanted.points = routes.summary_from(points, units[1].x, units[1].y)
+  for _, unit in ipairs(replaced) do
+    if entities.live(unit) then
+      entities.pose(unit) -- its handles give its last place
     end
   end
-  for _, unit in ipairs(kind ~= "static" and (entities.groups[data.name] or {}).units or {}) do
-    remove(unit)
+
+  local added = view.add_group(wanted)
+  entities.changed()
+  for _, unit in ipairs(replaced) do
+    events.replace(unit)
   end
-  for _, unit in ipairs(units) do
-    unit.skill = nil
-    remove(entities.units[unit.name])
+  local group = entities.add_group(name, data, kind, side, country)
+  for index, unit in ipairs(units) do
+    entities.live(entities.add_unit(group, unit, added.names[index])) -- notes whether it is there at once
   end
-  local group = entities.add_group(data, kind, coalition.getCountryCoalition(country), country)
-  group.waiting = true
-  if not data.lateActivation then
-    spawning.spawn(group)
-  end
+  group.route_id, group.added = added.route_id, true
+  routes.watch(group, 0)
   return group
 end
 
@@ -130,7 +126,8 @@ function coalition.addStaticObject(country, data)
     api.raise("coalition.addStaticObject takes a country and an object's table")
   end
   data = copy(data, 0)
-  return entities.unit_handle(add({ name = data.name, units = { data } }, "static", country).units[1])
+  local static = entities.unit_handle(add({ name = data.name, units = { data } }, "static", country).units[1])
+  return G.Unit.getAirbase(static) or static
 end
 
-return spawning
+return {}

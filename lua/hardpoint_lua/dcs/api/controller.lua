@@ -1,8 +1,9 @@
--- Controller: route orders are obeyed, other orders are recorded, and detection goes by range and sight.
+-- Controller: route orders are obeyed, other orders are recorded, and detection is the world's.
 local api = import("api")
+local attacks = import("api_attacks")
 local entities = import("api_entities")
 local routes = import("api_routes")
-local G, support, of = api.globals, api.hp.use("_dcs_scripts"), entities.of
+local G, view, of = api.globals, api.hp.use("_dcs_world"), entities.of
 local Controller = entities.class(G.Controller, "Controller")
 
 local EYESIGHT_METRES = 5000
@@ -10,7 +11,7 @@ local EYESIGHT_METRES = 5000
 local function get(object)
   local record = of(object)
   local group = record.units and record or record.group
-  record.controller = record.controller or entities.register({ group = group, members = record.units or { record } })
+  record.controller = record.controller or entities.register({ group = group, unit = not record.units and record })
   return entities.handle(record.controller, Controller)
 end
 G.Unit.getController, G.Group.getController = get, get
@@ -19,41 +20,47 @@ function Controller.setCommand(controller, command)
   routes.perform(of(controller).group, command)
 end
 
-function Controller.setTask(controller, task)
+local function give(controller, task, change)
+  attacks.change(of(controller).group, change)
   of(controller).group.has_task = true
   routes.perform(of(controller).group, task)
 end
-Controller.pushTask = Controller.setTask
+
+function Controller.setTask(controller, task)
+  give(controller, task, "clear")
+end
+
+function Controller.pushTask(controller, task)
+  give(controller, task, "push")
+end
 
 function Controller.resetTask(controller)
   local group = of(controller).group
   group.has_task = false
-  routes.send(group)
+  attacks.change(group, "clear")
+  routes.order(group, "halt")
 end
 
 function Controller.popTask(controller)
-  routes.resume(of(controller).group)
+  attacks.change(of(controller).group, "pop")
+  routes.order(of(controller).group, "resume")
 end
 
 function Controller.hasTask(controller)
-  return of(controller).group.has_task == true
+  return of(controller).group.has_task == true and not attacks.is_over(of(controller).group)
 end
 
 function Controller.setOnOff(controller, on)
-  local group = of(controller).group
-  group.off = not on
-  routes.refresh(group)
+  routes.order(of(controller).group, "switch", "ai", not not on)
 end
 
 function Controller.setOption(controller, id, value)
   routes.set_option(of(controller).group, id, value)
 end
 
-for name, key in pairs({ setSpeed = "speed", setAltitude = "altitude" }) do
+for name, order in pairs({ setSpeed = "set_speed", setAltitude = "set_altitude" }) do
   Controller[name] = function(controller, value)
-    local group = of(controller).group
-    group[key] = math.max(0, value)
-    routes.refresh(group)
+    routes.order(of(controller).group, order, math.max(0, value))
   end
 end
 
@@ -66,14 +73,14 @@ local function detected(controller, ...)
     by_sight = by_sight or method == Controller.Detection.VISUAL or method == Controller.Detection.OPTIC
   end
   local names, visible = {}, {}
-  local function look(unit, range, aircraft_only)
-    for _, name in ipairs(range > 0 and support.detect(unit.name, range, aircraft_only) or {}) do
+  local function look(unit, range, is_radar)
+    for _, name in ipairs(range > 0 and view.detect(unit.name, range, is_radar) or {}) do
       names[#names + 1] = visible[name] == nil and name or nil
-      visible[name] = visible[name] or not aircraft_only
+      visible[name] = visible[name] or not is_radar
     end
   end
-  for _, unit in ipairs(record.group.off and {} or record.members) do
-    if unit.live then
+  for _, unit in ipairs(record.unit and { record.unit } or record.group.units) do
+    if not unit.ended then
       look(unit, by_sight and EYESIGHT_METRES or 0, false)
       look(unit, by_radar and entities.radar_range(unit) or 0, true)
     end

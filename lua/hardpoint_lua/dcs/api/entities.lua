@@ -1,12 +1,17 @@
 -- What the game knows of each unit and group beyond what the world does: ids, countries, and the editor's data.
--- Life, place and players are always the world's.
+-- Life, place and players are always asked of the world.
 local api = import("api")
 local mission = import("api_mission")
 local hp = api.hp
 local world, dcs, support = hp.use("world"), hp.use("dcs"), hp.use("_dcs_scripts")
+local view = hp.use("_dcs_world")
 
-local KINDS = { "plane", "helicopter", "vehicle", "ship", "static" }
 local FIRST_UNIT_ID, FIRST_SPARE_EDITOR_ID = 16777216, 100000
+--- Of the records that have ended, at least this many are kept, for the scripts that still hold their handles.
+local MOST_ENDED = 500
+local MOST_ANSWERS = 50000
+local FORGOTTEN = { name = "", type = "", kind = "vehicle", side = 0, data = {}, units = {}, ended = true }
+FORGOTTEN.group = FORGOTTEN
 
 local entities = {
   SIDES = { neutral = 0, neutrals = 0, red = 1, blue = 2 },
@@ -20,7 +25,7 @@ local entities = {
   unit_list = {},
   group_list = {},
 }
-local last_id, spare_id, types = FIRST_UNIT_ID, FIRST_SPARE_EDITOR_ID, {}
+local last_id, spare_id, types, ended = FIRST_UNIT_ID, FIRST_SPARE_EDITOR_ID, {}, {}
 
 function entities.register(record, editor_id)
   last_id, spare_id = last_id + 1, spare_id + 1
@@ -34,58 +39,155 @@ function entities.type_of(unit)
   return types[key]
 end
 
---- 0 unless it has a radar that is on.
-function entities.radar_range(unit)
-  local on = unit.live and not (unit.silent or unit.group.off or unit.group.stowed)
-  return on and entities.type_of(unit).radar_range or 0
-end
-
 function entities.flies(record)
   return record.kind == "plane" or record.kind == "helicopter"
 end
 
-local function add_unit(group, data, name)
+function entities.add_unit(group, data, name)
   local unit = { name = name, type = data.type or group.kind, kind = group.kind, group = group, data = data }
-  unit.side, unit.country, unit.number = group.side, group.country, #group.units + 1
+  group.size = group.size + 1
+  unit.side, unit.country, unit.number = group.side, group.country, group.size
   unit.seat = data.skill == "Client" or data.skill == "Player"
   entities.register(unit, data.unitId)
-  group.units[unit.number], entities.units[name], entities.unit_list[#entities.unit_list + 1] = unit, unit, unit
+  group.units[#group.units + 1], entities.units[name], entities.unit_list[#entities.unit_list + 1] = unit, unit, unit
   return unit
 end
 
---- A group from a table shaped like the mission's. Its units are not yet in the world.
-function entities.add_group(data, kind, side, country)
-  local group = entities.register({ kind = kind, side = side, country = country, units = {}, data = data }, data.groupId)
-  group.name = tostring(mission.text(data.name or "Group #" .. group.editor_id))
-  group.points = mission.items(data.route and (data.route.points or data.route))
+--- A group's record, from a table shaped like the mission's. It has no units yet.
+function entities.add_group(name, data, kind, side, country)
+  local group = { name = name, kind = kind, side = side, country = country, units = {}, size = 0, data = data }
+  group.fixed, group.points = true, mission.items(data.route and (data.route.points or data.route))
   if kind ~= "static" then
-    entities.groups[group.name], entities.group_list[#entities.group_list + 1] = group, group
+    entities.groups[name], entities.group_list[#entities.group_list + 1] = group, group
   end
-  for number, unit in ipairs((mission.items(data.units))) do
-    add_unit(group, unit, tostring(mission.text(unit.name or group.name .. "-" .. number)))
-  end
-  return group
+  return entities.register(group, data.groupId)
 end
 
---- The record of a unit that is live in the world, made now if a mod or an earlier run of the scripts spawned it.
-function entities.adopt(name)
-  local unit, found = entities.units[name], world.unit(name)
-  if not found then
-    return nil
-  elseif not unit or unit.dead then
-    local side, group = entities.SIDES[found.side], entities.groups[found.group]
-    if not group or group.kind ~= found.kind or not entities.first_unit(group) then
-      group = entities.add_group({ name = found.group }, found.kind, side, entities.USUAL_COUNTRY[side])
-    end
-    unit = add_unit(group, { type = found.type, x = found.position.x, y = found.position.z }, name)
+--- What a group with no name is called.
+function entities.next_group_name(data)
+  return "Group #" .. (tonumber(data.groupId) or spare_id + 1)
+end
+
+local function known_only(records)
+  local kept = {}
+  for _, record in ipairs(records) do
+    kept[#kept + 1] = entities.by_id[record.id]
   end
-  unit.live, unit.player = true, found.player
-  return unit
+  return kept
+end
+
+local function forget(record, by_name)
+  entities.by_id[record.id] = nil
+  if by_name and by_name[record.name] == record then
+    by_name[record.name] = nil
+  end
+  for _, part in ipairs({ "controller", "deck", "warehouse" }) do
+    if rawget(record, part) then
+      forget(record[part])
+    end
+  end
+end
+
+--- Free a record once many more have come after it, so that endless respawns need no more memory.
+function entities.forget_in_time(record)
+  ended[#ended + 1] = record
+  if #ended < 2 * MOST_ENDED then
+    return
+  end
+  local groups = {}
+  for index = 1, MOST_ENDED do
+    local old = ended[index]
+    ended[index], ended[index + MOST_ENDED] = ended[index + MOST_ENDED], nil
+    forget(old, entities.units)
+    groups[old.group or FORGOTTEN] = true
+  end
+  groups[FORGOTTEN] = nil
+  for group in pairs(groups) do
+    group.units = known_only(group.units)
+    if not group.units[1] then
+      forget(group, entities.groups)
+    end
+  end
+  entities.unit_list, entities.group_list = known_only(entities.unit_list), known_only(entities.group_list)
+end
+
+--- From now on, a unit of that name in the world is another one.
+function entities.retire(unit)
+  if not unit.ended then
+    unit.ended = true
+    if not unit.from_mission then
+      entities.forget_in_time(unit)
+    end
+  end
+end
+
+local answers, revision, in_instant, is_checked = {}, nil, false, false
+
+--- The answer of `_dcs_world` to a question about a name. It is asked again once the world has changed.
+---@param question "life"|"in_air"|"player_in"|"live_members"|"zone"
+function entities.ask(question, name)
+  if not in_instant then
+    return view[question](name)
+  elseif not is_checked then
+    local latest = view.revision()
+    if latest ~= revision or answers.count > MOST_ANSWERS then
+      answers, revision = { count = 0, life = {}, in_air = {}, player_in = {}, live_members = {}, zone = {} }, latest
+    end
+    is_checked = true
+  end
+  local answer = answers[question][name]
+  if answer == nil then
+    answer = view[question](name) or false
+    answers[question][name], answers.count = answer, answers.count + 1
+  end
+  return answer
+end
+
+--- Its share of life: -1 while it is yet to come, and 0 once it has gone.
+function entities.life(unit)
+  if unit.ended or unit.fixed then
+    return unit.ended and 0 or -1
+  end
+  local life = entities.ask("life", unit.name)
+  unit.seen_live = unit.seen_live or life > 0
+  return life
+end
+
+function entities.live(unit)
+  return entities.life(unit) > 0
 end
 
 --- A late unit exists but is not active. An empty seat does not exist.
 function entities.exists(unit)
-  return not unit.dead and (unit.live or not unit.seat)
+  return entities.life(unit) ~= 0
+end
+
+--- Call this after changing the world.
+function entities.changed()
+  entities.poses, is_checked = entities.poses and {}, false
+end
+
+--- The record of a unit that is live in the world, made now if a mod or an earlier run of the scripts spawned it.
+function entities.adopt(name)
+  local unit = entities.units[name]
+  if unit and not unit.ended then
+    return entities.live(unit) and unit or nil
+  end
+  local found = entities.ask("life", name) > 0 and world.unit(name)
+  if not found then
+    return nil
+  end
+  local side, group = entities.SIDES[found.side], entities.groups[found.group]
+  if not group or group.kind ~= found.kind or not entities.first_unit(group) then
+    group = entities.add_group(found.group, {}, found.kind, side, entities.USUAL_COUNTRY[side])
+  end
+  unit = entities.add_unit(group, { type = found.type, x = found.position.x, y = found.position.z }, name)
+  unit.attributes, unit.radar_range, unit.seen_live = found.attributes, found.detection_range, true
+  return unit
+end
+
+function entities.radar_range(unit)
+  return (unit.radar_range or 0) > 0 and unit.radar_range or entities.type_of(unit).radar_range
 end
 
 function entities.first_unit(group)
@@ -99,8 +201,11 @@ end
 --- x, y, z, the velocity's three, and the heading in radians. A dead unit gives its last.
 function entities.pose(unit)
   local known = entities.poses
-  if unit.live and not (known and known[unit]) then
-    unit.pose = support.pose(unit.name) or unit.pose
+  if unit.shot then
+    unit.pose = view.weapon_pose(unit.shot) or unit.pose
+  elseif not (unit.ended or unit.fixed or known and known[unit]) then
+    -- While it is yet to come, the unit that it replaces may still have its name.
+    unit.pose = (unit.seen_live or entities.live(unit)) and support.pose(unit.name) or unit.pose
     if known then
       known[unit] = true
     end
@@ -112,11 +217,13 @@ function entities.pose(unit)
   return { x, unit.data.alt or world.height(x, z), z, 0, 0, 0, tonumber(unit.data.heading) or 0 }
 end
 
---- Like `api.attempt`, but asks the world for each pose once. A mod with `hp` can move units unseen, so it always asks.
+--- Like `api.attempt`, but asks the world each thing once. A mod with `hp` can change it unseen, so it always asks.
 function entities.attempt_at_one_instant(...)
-  entities.poses = not api.globals.hp and {} or nil
+  if not api.globals.hp then
+    entities.poses, in_instant, is_checked = {}, true, false
+  end
   local ok, result = api.attempt(...)
-  entities.poses = nil
+  entities.poses, in_instant = nil, false
   return ok, result
 end
 
@@ -156,24 +263,24 @@ end
 
 --- By id, never by the table's identity, so that a copied handle works.
 function entities.of(handle)
-  return type(handle) == "table" and entities.by_id[rawget(handle, "id_")]
+  local id = type(handle) == "table" and rawget(handle, "id_")
+  return entities.by_id[id]
+    or type(id) == "number" and id > FIRST_UNIT_ID and id <= last_id and FORGOTTEN
     or api.raise("this needs an object, as in unit:getName(); it was given a " .. type(handle))
 end
 
-for _, side in ipairs({ "blue", "red", "neutrals" }) do
-  for _, country in ipairs((mission.items((mission.data.coalition[side] or {}).country))) do
-    for _, kind in ipairs(KINDS) do
-      for _, data in ipairs((mission.items(country[kind] and country[kind].group))) do
-        entities.add_group(data, kind, entities.SIDES[side], country.id).from_mission = true
-      end
-    end
+for _, placed in ipairs(view.placed_groups()) do
+  local country = mission.data.coalition[placed.side].country[placed.country]
+  local data = country[placed.kind].group[placed.key]
+  local group = entities.add_group(placed.name, data, placed.kind, entities.SIDES[placed.side], country.id)
+  group.route_id = 0
+  for index, name in ipairs(placed.names) do
+    local unit = entities.add_unit(group, data.units[placed.keys[index]], name)
+    unit.from_mission, unit.ended = true, not unit.seat and world.is_dead(name) and not entities.exists(unit)
   end
 end
 for _, name in ipairs(world.names()) do
   entities.adopt(name)
-end
-for _, unit in ipairs(entities.unit_list) do
-  unit.dead = not unit.live and not unit.seat and (unit.group.data.dead or world.is_dead(unit.name))
 end
 
 return entities

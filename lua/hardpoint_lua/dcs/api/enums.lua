@@ -51,7 +51,7 @@ G.trigger = {
 
 G.world = {
   VolumeType = enum("SEGMENT BOX SPHERE PYRAMID"),
-  BirthPlace = enum("wsBirthPlace_Air=1 wsBirthPlace_Ship=3 wsBirthPlace_RunWay wsBirthPlace_Park"),
+  BirthPlace = enum("Air=1 Ship=3 RunWay Park Heliport_Hot=10 Heliport_Cold Ship_Cold Ship_Hot", "wsBirthPlace_"),
   event = enum(
     [[INVALID SHOT HIT TAKEOFF LAND CRASH EJECTION REFUELING DEAD PILOT_DEAD BASE_CAPTURED MISSION_START MISSION_END
       TOOK_CONTROL REFUELING_STOP BIRTH HUMAN_FAILURE DETAILED_FAILURE ENGINE_STARTUP ENGINE_SHUTDOWN
@@ -61,7 +61,7 @@ G.world = {
       PLAYER_CAPTURE_AIRFIELD EMERGENCY_LANDING UNIT_CREATE_TASK UNIT_DELETE_TASK SIMULATION_START WEAPON_REARM
       WEAPON_DROP UNIT_TASK_COMPLETE UNIT_TASK_STAGE MAC_EXTRA_SCORE MISSION_RESTART MISSION_WINNER RUNWAY_TAKEOFF
       RUNWAY_TOUCH MAC_LMS_RESTART SIMULATION_FREEZE SIMULATION_UNFREEZE HUMAN_AIRCRAFT_REPAIR_START
-      HUMAN_AIRCRAFT_REPAIR_FINISH MAX]],
+      HUMAN_AIRCRAFT_REPAIR_FINISH GROUP_CHANGE_OPTION MAX]],
     "S_EVENT_"
   ),
 }
@@ -120,7 +120,7 @@ G.country = {
   names = {},
 }
 for name, id in pairs(G.country.id) do
-  G.country.name[id], G.country.names[id] = name, name
+  G.country.name[id], G.country.names[id], G.country[name] = name, name, id
 end
 
 return {}

@@ -1,12 +1,15 @@
 -- `world`'s event handlers, fed by the host's own events.
 local api = import("api")
 local entities = import("api_entities")
+local airbases = import("api_airbases")
+local weapons = import("api_weapons")
+local wrecks = import("api_wrecks")
 local G, hp, world = api.globals, api.hp, api.hp.use("world")
 local E = G.world.event
 
 local events = {}
 local added, handlers_added = setmetatable({}, { __mode = "k" }), 0
---- By name, the units that a script has taken out of the world, whose events are still to come.
+--- By name, the units that a script has replaced, whose last events are still to come.
 local leaving = {}
 
 G.world.eventHandlers = {}
@@ -21,7 +24,7 @@ function G.world.removeEventHandler(handler)
 end
 
 -- In the order that they were added. The game's is not fixed, but runs must repeat.
-function G.world.onEvent(event)
+local function handlers_in_order()
   local handlers = {}
   for _, handler in pairs(G.world.eventHandlers) do
     handlers[#handlers + 1] = handler
@@ -29,14 +32,38 @@ function G.world.onEvent(event)
   table.sort(handlers, function(a, b)
     return (added[a] or 0) < (added[b] or 0)
   end)
-  for _, handler in ipairs(handlers) do
+  return handlers
+end
+
+function G.world.onEvent(event)
+  for _, handler in ipairs(handlers_in_order()) do
     api.attempt(handler.onEvent, handler, event)
   end
 end
 
+--- What an event says of an object in plain values, which outlast it.
+local function data_of(object)
+  local record = object and entities.of(object)
+  return record and {
+    unit_name = record.name,
+    unit_type = record.type,
+    coalition = record.side,
+    object_category = G.Object.getCategory(object),
+    object_id = record.id,
+    mission_id = tostring(record.editor_id),
+  }
+end
+
+local function complete(id, event)
+  local is_mark = id >= E.S_EVENT_MARK_ADDED and id <= E.S_EVENT_MARK_REMOVED
+  event.id, event.time = id, is_mark and G.timer.getAbsTime() or hp.now()
+  event.initiator_data, event.target_data = data_of(event.initiator), data_of(event.target)
+  return event
+end
+
 function events.fire(id, event)
-  event.id, event.time = id, hp.now()
-  api.attempt(G.world.onEvent, event)
+  complete(id, event)
+  entities.attempt_at_one_instant(G.world.onEvent, event)
 end
 
 local function fire_for(unit, ...)
@@ -45,21 +72,65 @@ local function fire_for(unit, ...)
   end
 end
 
---- Take a unit out of the world. Unless it was `killed`, scripts hear nothing of it, as in the game.
-function events.remove(unit, killed)
-  if not unit or unit.airbase or not entities.exists(unit) then
-    return
-  elseif unit.live then
-    entities.pose(unit)
-    if world.is_mirrored(unit.name) then
-      world.destroy(unit.name) -- which refuses, and warns once
-      return
-    end
+--- A script has put another unit in this one's place.
+function events.replace(unit)
+  if unit.seen_live and not unit.ended then
     leaving[unit.name] = leaving[unit.name] or {}
-    table.insert(leaving[unit.name], { unit = unit, killed = killed })
-    world.destroy(unit.name)
+    table.insert(leaving[unit.name], unit)
   end
-  unit.live, unit.dead = false, not unit.seat
+  entities.retire(unit)
+end
+
+--- The unit that an event means, which may be dead by now.
+local function named(name)
+  if name then
+    return leaving[name] and leaving[name][1] or entities.adopt(name) or entities.units[name]
+  end
+end
+
+--- Scripts expect a shooter or a weapon in these, so damage with neither is not told.
+local function fire_blame(id, target, event)
+  if not (event.by or event.weapon) then
+    return
+  end
+  local shooter = named(event.by)
+  events.fire(id, {
+    initiator = entities.unit_handle(shooter),
+    target = entities.unit_handle(target),
+    weapon = weapons.blamed(event.weapon, shooter),
+    weapon_name = event.weapon,
+  })
+end
+
+hp.on("weapon_fired", function(event)
+  local shooter = named(event.by)
+  local weapon = weapons.new(event.weapon, shooter, named(event.target), event.id)
+  local initiator, target = entities.unit_handle(shooter), G.Weapon.getTarget(weapon)
+  if weapons.is_burst(weapon) then
+    events.fire(E.S_EVENT_SHOOTING_START, { initiator = initiator, target = target, weapon_name = event.weapon })
+    events.fire(E.S_EVENT_SHOOTING_END, { initiator = initiator, weapon_name = event.weapon })
+  else
+    events.fire(E.S_EVENT_SHOT, { initiator = initiator, weapon = weapon, weapon_name = event.weapon })
+  end
+end)
+
+hp.on("unit_hit", function(event)
+  local unit = named(event.unit)
+  if unit and event.life == 0 then
+    unit.fatal_hit = event -- told with its death, which says where it was
+  elseif unit then
+    fire_blame(E.S_EVENT_HIT, unit, event)
+  end
+end)
+
+for name, id in pairs({ unit_took_off = E.S_EVENT_TAKEOFF, unit_landed = E.S_EVENT_LAND }) do
+  hp.on(name, function(event)
+    local unit = named(event.unit)
+    if unit and not hp.use("_dcs_world").is_going(event.unit) then -- scripts hear no more of what they destroyed
+      local place = event.place and G.Airbase.getByName(event.place) or airbases.near(unit)
+      events.fire(id, { initiator = entities.unit_handle(unit), place = place })
+    end
+  end)
 end
 
 hp.on("unit_spawned", function(event)
@@ -70,20 +141,42 @@ hp.on("unit_spawned", function(event)
 end)
 
 hp.on("unit_destroyed", function(event)
-  local gone = leaving[event.unit] and table.remove(leaving[event.unit], 1)
-  local unit = gone and gone.unit or entities.units[event.unit]
-  if gone and not leaving[event.unit][1] then
-    leaving[event.unit] = nil
-  elseif not gone and unit then
-    unit.live, unit.dead = false, not unit.seat
-    unit.pose = { event.position.x, event.position.y, event.position.z, 0, 0, 0, 0 }
-  end
-  if not unit or event.reason ~= "destroyed" or (gone and not gone.killed) then
+  local queue = leaving[event.unit]
+  local unit = queue and table.remove(queue, 1) or entities.units[event.unit]
+  leaving[event.unit] = queue and queue[1] and queue
+  if not unit or (unit.ended and not queue) then
     return
-  elseif entities.flies(unit) then
-    fire_for(unit, E.S_EVENT_PILOT_DEAD, E.S_EVENT_CRASH)
   end
-  fire_for(unit, E.S_EVENT_DEAD, E.S_EVENT_UNIT_LOST)
+  local at, hit = event.position, unit.fatal_hit
+  unit.pose = { at.x, at.y, at.z, 0, 0, 0, unit.pose and unit.pose[7] or 0 }
+  unit.seen_live, unit.fatal_hit, unit.leaving_player = false, nil, event.player
+  if not unit.seat then
+    entities.retire(unit)
+  end
+  if event.reason ~= "destroyed" then
+    unit.was_removed = unit.ended
+    return
+  end
+  unit.is_wreck = unit.kind == "static"
+  if hit then
+    fire_blame(E.S_EVENT_HIT, unit, hit)
+  end
+  if event.by then
+    fire_blame(E.S_EVENT_KILL, unit, event)
+  end
+  fire_for(unit, E.S_EVENT_UNIT_LOST)
+  if entities.flies(unit) then
+    local in_air = at.y - world.height(at.x, at.z) > 1
+    local ejects = unit.kind == "plane" and in_air and hp.use("_dcs_world").simulates()
+      and hp.use("_dcs_scripts").ejects(unit.name)
+    fire_for(unit, ejects and E.S_EVENT_EJECTION or E.S_EVENT_PILOT_DEAD, E.S_EVENT_CRASH)
+    local dead = complete(E.S_EVENT_DEAD, { initiator = entities.unit_handle(unit) })
+    for _, handler in ipairs(handlers_in_order()) do
+      api.attempt(wrecks.tell_dead_aircraft, handler, dead)
+    end
+  else
+    fire_for(unit, E.S_EVENT_DEAD)
+  end
 end)
 
 -- Scripts build a player's menus on these events, so those who sat down before a reload are announced again.
@@ -111,8 +204,9 @@ end)
 hp.on("player_left", function(event)
   local unit = entities.units[event.unit]
   if unit then
+    unit.leaving_player = event.player
     fire_for(unit, E.S_EVENT_PLAYER_LEAVE_UNIT)
-    unit.player = (world.unit(event.unit) or {}).player
+    unit.leaving_player = nil
   end
 end)
 

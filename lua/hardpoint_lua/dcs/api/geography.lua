@@ -2,7 +2,7 @@
 local api = import("api")
 local mission = import("api_mission")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
-local land = G.land
+local land, surface = G.land, api.hp.use("_dcs_surface")
 
 local PROFILE_METRES = 50
 
@@ -12,6 +12,10 @@ end
 
 function land.getHeight(point)
   return world.height(point.x, point.y)
+end
+
+function land.getSurfaceType(point)
+  return surface.is_water(point.x, point.y) and land.SurfaceType.WATER or land.SurfaceType.LAND
 end
 
 function land.getSurfaceHeightWithSeabed(point)

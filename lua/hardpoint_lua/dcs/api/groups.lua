@@ -1,14 +1,21 @@
 -- Group.
 local api = import("api")
 local entities = import("api_entities")
-local G, world, of = api.globals, api.hp.use("world"), entities.of
+local G, view, of = api.globals, api.hp.use("_dcs_world"), entities.of
 local Group = entities.class(G.Group, "Group")
 
 Group.getName, Group.getID, Group.getCoalition = G.Object.getName, G.Object.getID, G.Object.getCoalition
 
 function Group.getByName(name)
+  name = type(name) == "number" and tostring(name) or name
   local group = entities.groups[name]
-  return group and entities.first_unit(group) and entities.handle(group, Group) or nil
+  if not (group and entities.first_unit(group)) then
+    group = nil
+    for _, member in ipairs(type(name) == "string" and entities.ask("live_members", name) or {}) do
+      group = entities.adopt(member).group
+    end
+  end
+  return group and group.kind ~= "static" and entities.handle(group, Group) or nil
 end
 
 function Group.isExist(group)
@@ -30,7 +37,7 @@ end
 Group.getUnits = units_of
 
 function Group.getUnit(group, index)
-  return units_of(group)[index]
+  return units_of(group)[tonumber(index)]
 end
 
 function Group.getSize(group)
@@ -38,31 +45,25 @@ function Group.getSize(group)
 end
 
 function Group.getInitialSize(group)
-  return #of(group).units
+  return of(group).size
 end
 
 function Group.destroy(group)
   for _, unit in ipairs(of(group).units) do
-    import("api_events").remove(unit)
+    G.Object.destroy(entities.unit_handle(unit))
   end
 end
 
-function Group.activate(handle)
-  local group = of(handle)
-  -- The world has no late group that was saved into the .miz after the start.
-  local is_new = group.data.lateActivation and not world.group(group.name) and entities.first_unit(group)
-  if group.waiting or is_new then
-    import("api_coalition").spawn(group)
-  elseif entities.first_unit(group) and world.group(group.name) and world.activate(group.name) then
-    for _, unit in ipairs(group.units) do
-      entities.adopt(unit.name)
-    end
+function Group.activate(group)
+  if entities.first_unit(of(group)) then
+    view.activate(of(group).name)
+    entities.changed()
   end
 end
 
 function Group.enableEmission(group, on)
-  for _, unit in ipairs(of(group).units) do
-    unit.silent = not on
+  if entities.first_unit(of(group)) then
+    view.switch(of(group).name, "emission", not not on)
   end
 end
 

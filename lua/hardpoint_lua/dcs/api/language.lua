@@ -1,5 +1,7 @@
 -- The parts of Lua 5.1 that mission scripts have and ordinary mods do not, each kept inside the sandbox.
 local api = import("api")
+local game_files = import("api_game_files")
+local stricter = import("api_stricter")
 local G, support = api.globals, api.hp.use("_dcs_scripts")
 local trusted = _G
 
@@ -13,7 +15,10 @@ end
 
 function G.loadfile(path)
   local file = support.find_file(tostring(path))
-  if not file then
+  local shipped = not file and game_files.find(tostring(path))
+  if shipped then
+    return shipped
+  elseif not file then
     return nil, "cannot open " .. tostring(path) .. "; map its folder with the setting dcs.paths"
   end
   return api.compile(file, support.read_file(tostring(path)))
@@ -72,6 +77,13 @@ function G.math.random(low, high)
     return random(high, low)
   end
   return random(low, high)
+end
+
+local randomseed = G.math.randomseed
+
+function G.math.randomseed(seed)
+  stricter.warn("randomseed", "math.randomseed does not exist there. Leave the call out, or test for it first.")
+  randomseed(seed)
 end
 
 G.math.mod, G.string.gfind = G.math.fmod, G.string.gmatch

@@ -2,6 +2,7 @@
 local api = import("api")
 local audience = import("api_audience")
 local events = import("api_events")
+local stricter = import("api_stricter")
 local G, ui = api.globals, api.hp.use("ui")
 local action, E = G.trigger.action, G.world.event
 
@@ -10,6 +11,8 @@ local COLOURS = {
   { "orange", 1, 0.5, 0 }, { "white", 1, 1, 1 }, { "grey", 0.5, 0.5, 0.5 }, { "black", 0, 0, 0 },
 }
 local marks = {}
+local MOST_USED_IDS = 20000
+local used_ids, used_count = {}, 0
 
 local function nearest_colour(rgb)
   local best, least = "yellow", math.huge
@@ -53,6 +56,15 @@ local function draw(id, mark)
   end
 end
 
+local function create(id, mark)
+  draw(id, mark)
+  if used_ids[id] then
+    stricter.warn("mark id", "a mark with an id that was used before is ignored, even after removeMark. Use a new id.")
+  elseif used_count < MOST_USED_IDS then
+    used_ids[id], used_count = true, used_count + 1
+  end
+end
+
 local function panel_of(id, mark)
   local side, group = mark.scope == "Coalition" and mark.whose or -1, mark.scope == "Group" and mark.whose or -1
   return { idx = id, text = mark.text, pos = mark.points[1], coalition = side, groupID = group, time = mark.time }
@@ -66,7 +78,8 @@ end
 
 for name, scope in pairs({ All = "", Coalition = "Coalition", Group = "Group" }) do
   action["markTo" .. name] = function(id, text, point, whose)
-    draw(id, { scope = scope, whose = whose, text = text, points = { point }, panel = true, time = api.hp.now() })
+    local time = G.timer.getAbsTime()
+    create(id, { scope = scope, whose = whose, text = text, points = { point }, panel = true, time = time })
     announce(E.S_EVENT_MARK_ADDED, id, marks[id])
   end
 end
@@ -95,9 +108,9 @@ audience.on_change(function()
   end
 end)
 
-local LINE, CIRCLE, RECTANGLE, ARROW, TEXT, QUAD = 1, 2, 3, 4, 5, 6
+local LINE, CIRCLE, RECTANGLE, ARROW, TEXT, QUAD, CRASHING = 1, 2, 3, 4, 5, 6, 8
 
-function action.markupToAll(shape, side, id, ...)
+local function markup(shape, side, id, ...)
   local given, points = { ... }, {}
   while type(given[#points + 1]) == "table" and given[#points + 1].x do
     points[#points + 1] = given[#points + 1]
@@ -105,16 +118,27 @@ function action.markupToAll(shape, side, id, ...)
   local mark = { scope = "Coalition", whose = side, points = points, colour = given[#points + 1] }
   if shape == CIRCLE then
     mark.radius, mark.colour = given[2], given[3]
-  elseif shape == RECTANGLE then
+  elseif shape == RECTANGLE and not points[3] then
     local a, b = points[1], points[2]
     mark.points = { a, { x = a.x, z = b.z }, b, { x = b.x, z = a.z } }
   elseif shape == TEXT then
     mark.text = given[6]
   end
-  draw(id, mark)
+  create(id, mark)
 end
 
-local markup = action.markupToAll
+function action.markupToAll(shape, side, id, ...)
+  local _, second, third = ...
+  if shape == CIRCLE and type(second) == "number" then
+    stricter.warn("shape 2", "markupToAll raises an error for shape 2 with a radius. Use circleToAll.")
+  elseif shape == RECTANGLE and not (type(third) == "table" and third.x) then
+    stricter.warn("shape 3", "markupToAll's shape 3 goes through its points, and makes no rectangle. Use rectToAll.")
+  elseif shape == CRASHING then
+    stricter.warn("shape 8", "markupToAll with shape 8 crashes the server. Use shape 7.")
+  end
+  markup(shape, side, id, ...)
+end
+
 for name, shape in pairs({ line = LINE, circle = CIRCLE, rect = RECTANGLE, arrow = ARROW, text = TEXT, quad = QUAD }) do
   action[name .. "ToAll"] = function(...)
     markup(shape, ...)

@@ -77,6 +77,29 @@ for name, f in pairs({ addCommand = add, addSubMenu = add_section, removeItem = 
   end
 end
 
+local action = api.globals.trigger.action
+
+local function set_flag(flag, value)
+  action.setUserFlag(flag, value or 1)
+end
+
+function action.addOtherCommand(name, flag, value)
+  add("", nil, name, nil, set_flag, flag, value)
+end
+
+function action.removeOtherCommand(name)
+  remove("", nil, { tostring(name) })
+end
+
+for _, scope in ipairs({ "Coalition", "Group" }) do
+  action["addOtherCommandFor" .. scope] = function(whose, name, flag, value)
+    add(scope, whose, name, nil, set_flag, flag, value)
+  end
+  action["removeOtherCommandFor" .. scope] = function(whose, name)
+    remove(scope, whose, { tostring(name) })
+  end
+end
+
 audience.on_change(function()
   for _, entry in ipairs(entries) do
     if entry.scope == "Group" then

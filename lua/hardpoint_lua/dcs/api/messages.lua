@@ -1,4 +1,4 @@
--- `outText` and its variants.
+-- `outText` and its variants, and radio subtitles.
 local api = import("api")
 local audience = import("api_audience")
 local action, ui = api.globals.trigger.action, api.hp.use("ui")
@@ -23,4 +23,16 @@ for _, scope in ipairs({ "Coalition", "Country", "Group", "Unit" }) do
   end
 end
 
-return {}
+local messages = {}
+
+--- No radio is tuned here, so the sender's whole side reads the subtitle.
+function messages.transmit(group, params)
+  local subtitle = params.subtitle and import("api_mission").text(params.subtitle)
+  if type(subtitle) == "string" and subtitle ~= "" then
+    show("Coalition", group.side, subtitle, params.duration)
+  else
+    import("api_recorded").note("the task TransmitMessage (with no subtitle)")
+  end
+end
+
+return messages

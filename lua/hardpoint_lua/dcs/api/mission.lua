@@ -1,5 +1,6 @@
 -- The mission's own tables, and `env`. Without a .miz, they describe an empty mission.
 local api = import("api")
+local gaps = import("api_gaps")
 local G, hp = api.globals, api.hp
 local dcs, support = hp.use("dcs"), hp.use("_dcs_scripts")
 
@@ -57,15 +58,22 @@ end
 
 G.env = { mission = mission.data, warehouses = mission.warehouses, getValueDictByKey = mission.text }
 
+function G.env.getMissionName()
+  return support.mission_name()
+end
+
 function G.env.info(text)
+  gaps.logged(text)
   hp.log(text)
 end
 
 function G.env.warning(text)
+  gaps.logged(text)
   hp.warn(text)
 end
 
 function G.env.error(text)
+  gaps.logged(text)
   support.script_error(string.sub(tostring(text), 1, 10000))
 end
 

@@ -1,16 +1,26 @@
 -- `net`, as far as a mission can use it.
 local api = import("api")
 local entities = import("api_entities")
+local stricter = import("api_stricter")
 local G, support, world, ui = api.globals, api.hp.use("_dcs_scripts"), api.hp.use("world"), api.hp.use("ui")
 
-local ids, names = {}, {}
+local SERVER = 1
+local ids, names, last_id, knows_server = {}, {}, SERVER, false
 
 G.net = { log = G.env.info, lua2json = support.to_json, json2lua = support.from_json }
+
+function G.net.get_server_id()
+  knows_server = true
+  return SERVER
+end
 
 function G.net.get_player_list()
   local list = {}
   for index, name in ipairs(world.players()) do
-    ids[name] = ids[name] or #names + 1
+    if not ids[name] then
+      last_id = last_id + 1
+      ids[name] = last_id
+    end
     names[ids[name]], list[index] = name, ids[name]
   end
   return list
@@ -18,9 +28,15 @@ end
 
 function G.net.get_player_info(id, key)
   G.net.get_player_list()
+  if id == SERVER and not knows_server and names[SERVER + 1] then
+    stricter.warn("player 1", "id 1 is the server, not the first player. Take ids from net.get_player_list().")
+    id = SERVER + 1
+  end
   local seat = names[id] and world.player(names[id])
   local unit = seat and entities.adopt(seat.name)
-  local info = unit and { id = id, name = unit.player, side = unit.side, slot = tostring(unit.editor_id), ping = 0 }
+  local info = unit and { id = id, name = seat.player, side = unit.side, slot = tostring(unit.editor_id), ping = 0 }
+    or id == SERVER and { id = id, name = "Server", side = 0, slot = "", ping = 0 }
+    or nil
   if info and key then
     return info[key]
   end
@@ -41,7 +57,7 @@ end
 
 function G.net.send_chat_to(text, id)
   local player = G.net.get_name(id)
-  if player then
+  if player and not (id == SERVER and player == "Server") then
     ui.message(tostring(text), { player = player })
   end
 end

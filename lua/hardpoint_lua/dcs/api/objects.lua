@@ -1,16 +1,19 @@
 -- Object, Unit and StaticObject.
 local api = import("api")
+local descriptions = import("api_descriptions")
 local entities = import("api_entities")
+local stricter = import("api_stricter")
 local G, world = api.globals, api.hp.use("world")
+local view = api.hp.use("_dcs_world")
+local position = import("services").front("world").position
 local of, pose, type_of = entities.of, entities.pose, entities.type_of
 local Object = entities.class(G.Object, "Object")
 local Unit = entities.class(G.Unit, "Unit", Object)
 local StaticObject = entities.class(G.StaticObject, "StaticObject", Object)
 entities.class(G.SceneryObject, "SceneryObject", Object)
-entities.class(G.Weapon, "Weapon", Object)
 
 local SENSOR_SHARE = 0.2 ^ 0.25 -- the game reports a radar's range for a target of 1 square metre, not 5
-local LIFE = { plane = 20, helicopter = 15, vehicle = 3, ship = 1000, static = 10 }
+local LIFE, describe = descriptions.LIFE, descriptions.of
 
 local function single_precision(number)
   local fraction, exponent = math.frexp(number)
@@ -27,13 +30,15 @@ Object.getName, Object.getTypeName, Object.getID = field("name"), field("type"),
 Object.getCoalition, Object.getCountry = field("side"), field("country")
 
 function Object.isExist(object)
-  return entities.exists(of(object)) and true or false
+  return entities.exists(of(object))
 end
 
 function Object.getCategory(object)
   local record = of(object)
   if record.units then -- MIST asks this of groups
     return entities.CATEGORIES[record.kind]
+  elseif record.is_weapon then
+    return Object.Category.WEAPON
   elseif record.airbase then
     return Object.Category.BASE
   elseif record.kind ~= "static" then
@@ -42,8 +47,22 @@ function Object.getCategory(object)
   return record.data.category == "Cargos" and Object.Category.CARGO or Object.Category.STATIC
 end
 
+local function warn_if_removed(record)
+  if record.was_removed then
+    stricter.warn("removed", "getPoint and getLife raise an error once a unit has been removed. Test isExist() first.")
+  end
+end
+
 function Object.getPoint(object)
-  local at = pose(of(object))
+  local record = of(object)
+  local at = record.pose
+  local point = at and not (record.ended or record.fixed) and position(record.name)
+  if point then
+    at[1], at[2], at[3] = point.x, point.y, point.z -- for when it has died
+    return point
+  end
+  warn_if_removed(record)
+  at = pose(record)
   return { x = at[1], y = at[2], z = at[3] }
 end
 
@@ -64,30 +83,26 @@ function Object.getPosition(object)
 end
 
 function Object.inAir(object)
-  local at = pose(of(object))
-  return at[2] > world.height(at[1], at[3]) + 1
+  local record = of(object)
+  return not (record.ended or record.fixed) and entities.ask("in_air", record.name)
 end
 
 function Object.destroy(object)
-  import("api_events").remove(of(object))
-end
-
-local function describe(record)
-  local facts, attributes = type_of(record), {}
-  for _, name in ipairs(facts.attributes) do
-    attributes[name] = true
+  local record = of(object)
+  if record.fixed or record.airbase or not entities.exists(record) then
+    return
   end
-  local half = { x = facts.length / 2, y = facts.height / 2, z = facts.width / 2 }
-  return {
-    typeName = record.type,
-    displayName = facts.display_name,
-    category = entities.CATEGORIES[record.kind],
-    life = LIFE[record.kind],
-    attributes = attributes,
-    box = { min = { x = -half.x, y = -half.y, z = -half.z }, max = half },
-    speedMax = facts.max_speed,
-    fuelMassMax = facts.max_fuel,
-  }
+  local was_live = entities.live(record)
+  pose(record) -- its handles give its last place
+  local seconds = view.destroy(record.name)
+  if seconds and not was_live then -- no event tells of a late unit's removal
+    api.hp.after(seconds, function()
+      if not entities.exists(record) then
+        entities.retire(record)
+      end
+    end)
+  end
+  entities.changed()
 end
 
 function Object.getDesc(object)
@@ -99,18 +114,28 @@ function Object.hasAttribute(object, name)
 end
 
 function Object.getLife(object)
-  return entities.exists(of(object)) and LIFE[of(object).kind] or 0
+  warn_if_removed(of(object))
+  return math.abs(entities.life(of(object))) * LIFE[of(object).kind]
 end
 
 local function by_name(static)
   return function(name)
+    name = type(name) == "number" and tostring(name) or name
     local unit = entities.units[name]
+    if (not unit or unit.ended) and type(name) == "string" then
+      unit = entities.adopt(name)
+    end
     return unit and entities.exists(unit) and (unit.kind == "static") == static and entities.unit_handle(unit) or nil
   end
 end
 
 Unit.getByName, StaticObject.getByName = by_name(false), by_name(true)
-Unit.getNumber, Unit.getPlayerName, Unit.getObjectID = field("number"), field("player"), field("id")
+Unit.getNumber, Unit.getObjectID = field("number"), field("id")
+
+function Unit.getPlayerName(unit)
+  local record = of(unit)
+  return record.leaving_player or not record.ended and entities.ask("player_in", record.name) or nil
+end
 
 function Unit.getDescByName(name)
   local kind = api.hp.use("dcs").kind_of_type(name)
@@ -123,7 +148,21 @@ function Unit.getGroup(unit)
 end
 
 function Unit.isActive(unit)
-  return of(unit).live == true
+  return entities.live(of(unit))
+end
+
+-- The game gives text for a unit that a script added.
+function Unit.getID(unit)
+  local record = of(unit)
+  return record.group and record.group.added and tostring(record.editor_id) or record.editor_id
+end
+
+function Unit.isAlive(unit)
+  return entities.exists(of(unit))
+end
+
+function Unit.isDead(unit)
+  return not entities.exists(of(unit))
 end
 
 function Unit.getCategoryEx(unit)
@@ -145,44 +184,32 @@ function Unit.getFuel(unit)
   return fuel and most > 0 and fuel / most or 1
 end
 
-function Unit.getAmmo(unit)
-  local facts, ammo = type_of(of(unit)), {}
-  if facts.missiles > 0 then
-    local range = facts.weapon_range
-    local desc = { typeName = facts.display_name .. " missile", category = 1, missileCategory = 2, guidance = 4 }
-    desc.rangeMin, desc.rangeMaxAltMin, desc.rangeMaxAltMax, desc.altMin, desc.altMax = 0, range, range, 0, facts.ceiling
-    ammo[1] = { count = facts.missiles, desc = desc }
-  end
-  if facts.shells > 0 then
-    ammo[#ammo + 1] = { count = facts.shells, desc = { typeName = facts.display_name .. " shell", category = 0 } }
-  end
-  for _, each in ipairs(ammo) do
-    each.desc.displayName, each.desc.life = each.desc.typeName, 2
-  end
-  return ammo[1] and ammo or nil
-end
-
 function Unit.getSensors(unit)
   local record = of(unit)
-  local range = single_precision(type_of(record).radar_range * single_precision(SENSOR_SHARE))
+  local range = single_precision(entities.radar_range(record) * single_precision(SENSOR_SHARE))
+  local shown = type_of(record).hides_radar_range and 0 or range
   local distances = {
-    upperHemisphere = { headOn = range, tailOn = range },
-    lowerHemisphere = { headOn = range, tailOn = range },
+    upperHemisphere = { headOn = shown, tailOn = shown },
+    lowerHemisphere = { headOn = shown, tailOn = shown },
   }
   return range > 0 and { { { type = 1, typeName = record.type, detectionDistanceAir = distances } } } or nil
 end
 
 function Unit.hasSensors(unit, kind)
-  return type_of(of(unit)).radar_range > 0 and (kind == nil or kind == Unit.SensorType.RADAR)
+  return entities.radar_range(of(unit)) > 0 and (kind == nil or kind == Unit.SensorType.RADAR)
 end
 
 function Unit.enableEmission(unit, on)
-  of(unit).silent = not on
+  local record = of(unit)
+  if not record.ended then
+    view.switch(record.group.name, "emission", not not on, record.name)
+  end
 end
 
 function Unit.getRadar(unit)
   local record = of(unit)
-  return entities.radar_range(record) > 0, nil
+  local found = not record.ended and entities.radar_range(record) > 0 and world.unit(record.name)
+  return found and found.emitting or false, nil
 end
 
 function StaticObject.getCargoWeight(cargo)

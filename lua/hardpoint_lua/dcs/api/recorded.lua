@@ -2,14 +2,7 @@
 local api = import("api")
 local G, support = api.globals, api.hp.use("_dcs_scripts")
 
-local recorded, noted = {}, {}
-
-function recorded.note(name)
-  if not noted[name] then
-    noted[name] = true
-    support.note_recorded(name)
-  end
-end
+local recorded = { note = import("api_gaps").note }
 
 local function record(path, names, answer)
   local holder = G
@@ -34,17 +27,16 @@ local function always(value)
   end
 end
 
-record("trigger.action", [[smoke signalFlare illuminationBomb effectSmokeBig effectSmokeStop ctfColorTag
-  outSound outSoundForCoalition outSoundForCountry outSoundForGroup outSoundForUnit outSoundStop
-  radioTransmission stopRadioTransmission setUnitInternalCargo setAITask pushAITask
+record("trigger.action", [[illuminationBomb effectSmokeBig ctfColorTag outSoundStop
+  radioTransmission stopRadioTransmission setUnitInternalCargo
   setMarkupColorFill setMarkupFontSize setMarkupTypeLine]])
 record("env", "setErrorMessageBoxEnabled")
 record("Controller", "knowTarget")
+record("Weapon", "destroy")
 record("Group", "markGroup")
 record("Unit", "getDrawArgumentValue getDescentCapacity", always(0))
 record("Unit", "getNearestCargos", always({}))
 record("StaticObject", "getDrawArgumentValue", always(0))
-record("Weapon", "getLauncher getTarget")
 record("Warehouse", "getResourceMap", always({}))
 record("Warehouse", "getCargoAsWarehouse")
 record("Airbase", "getDispatcherTowerPos")
@@ -55,8 +47,7 @@ record("world.weather", "getFogThickness getFogVisibilityDistance", always(0))
 record("world.weather", "setFogThickness setFogVisibilityDistance setFogAnimation")
 record("Disposition", "getSimpleZones", always({}))
 record("net", "dostring_in force_player_slot kick")
--- There is no map of roads or water, so all is land, and a road runs wherever one is asked for.
-record("land", "getSurfaceType", always(G.land.SurfaceType.LAND))
+-- There is no map of roads, so a road runs wherever one is asked for.
 record("land", "getClosestPointOnRoads", function(_, x, z)
   return x, z
 end)

@@ -1,68 +1,57 @@
--- Gives the world each group's route, and runs the scripts on its waypoints.
+-- Passes on each group's orders, and runs the tasks on its waypoints.
 local api = import("api")
+local attacks = import("api_attacks")
 local entities = import("api_entities")
+local flight = import("api_flight")
 local mission = import("api_mission")
-local G, hp, world, support = api.globals, api.hp, api.hp.use("world"), api.hp.use("_dcs_scripts")
+local G, hp, view, support = api.globals, api.hp, api.hp.use("_dcs_world"), api.hp.use("_dcs_scripts")
 
 local CHECK_SECONDS = 0.5
 local ALARM_STATE, GREEN = 9, 1
 local routes, watched = {}, {}
 
---- The waypoints from `first` on, for a unit that keeps its offset from the leader.
-function routes.waypoints(group, first, north, east)
-  local waypoints = {}
-  for index = first, #group.points do
-    local point = group.points[index]
-    local lands = string.find(point.type or "", "^Land") ~= nil
-    waypoints[#waypoints + 1] = {
-      x = point.x + north,
-      z = point.y + east,
-      y = entities.flies(group) and (lands and 0 or group.altitude or tonumber(point.alt)) or nil,
-      speed = group.speed or tonumber(point.speed) and math.max(0, point.speed),
-      above_ground = lands or point.alt_type == "RADIO",
+--- What the world needs of each point or unit in a script's table, which may hold anything besides.
+function routes.summary(points)
+  local summary = {}
+  for index, point in ipairs(points) do
+    summary[index] = {
+      x = tonumber(point.x),
+      y = tonumber(point.y),
+      alt = tonumber(point.alt),
+      alt_type = point.alt_type == "RADIO" and "RADIO" or nil,
+      speed = tonumber(point.speed),
+      link = tonumber(point.linkUnit or point.helipadId),
+      type = type(point.type) == "string" and point.type or nil,
     }
   end
-  return waypoints
+  return summary
 end
 
---- The number of the route's point that the group has last reached.
+--- A route's first point is where the group is already, so scripts such as CTLD give it no place.
+function routes.summary_from(points, x, z)
+  local summary = routes.summary(points)
+  if summary[1] then
+    summary[1].x, summary[1].y = summary[1].x or x, summary[1].y or z
+  end
+  return summary
+end
+
+--- A group that has gone takes no orders, since another may have its name.
+function routes.order(group, order, ...)
+  if entities.first_unit(group) then
+    entities.changed()
+    return view[order](group.name, ...)
+  end
+end
+
+--- The number of the route's point that the group has last reached. Nothing once someone has given it another route.
 function routes.reached(group)
-  local leader = entities.first_unit(group)
-  local passed = not group.halted and leader and leader.live and world.waypoints_reached(leader.name)
-  group.reached = passed and math.min(#group.points, (group.first or 2) - 1 + passed) or group.reached or 0
-  return group.reached
-end
-
---- Send the group on from point `first`. With none, it halts. While its AI is off, it waits.
-function routes.send(group, first)
-  routes.reached(group)
-  local leader = entities.first_unit(group)
-  local lead = leader and entities.pose(leader)
-  group.halted, group.first = not first, first or group.first
-  for _, unit in ipairs(group.units) do
-    if unit.live then
-      local at = entities.pose(unit)
-      local moves = first and not group.off
-      world.route(unit.name, moves and routes.waypoints(group, first, at[1] - lead[1], at[3] - lead[3]) or {})
-    end
-  end
-  entities.poses = nil
-end
-
-function routes.resume(group)
-  routes.send(group, math.max(routes.reached(group) + 1, group.first or 2))
-end
-
---- Take in a change of speed, height or AI, without starting a group that was halted.
-function routes.refresh(group)
-  if not group.halted then
-    routes.resume(group)
-  end
+  return group.route_id and view.reached(group.name, group.route_id)
 end
 
 function routes.set_option(group, id, value)
   if id == ALARM_STATE and group.kind == "vehicle" then
-    group.stowed = value == GREEN
+    routes.order(group, "switch", "alarm", value ~= GREEN)
   else
     support.note_recorded("Controller.setOption (other than the alarm state)")
   end
@@ -96,9 +85,21 @@ function routes.perform(group, task)
   local params = type(task) == "table" and task.params or {}
   local id = type(task) == "table" and task.enabled ~= false and task.id
   if id == "ComboTask" then
+    local afterwards -- the tasks that follow an orbit or a landing wait for its end
     for _, each in ipairs((mission.items(params.tasks))) do
-      routes.perform(group, each)
+      if afterwards then
+        afterwards[#afterwards + 1] = function()
+          routes.perform(group, each)
+        end
+      else
+        afterwards = routes.perform(group, each)
+      end
     end
+    return afterwards
+  elseif flight.is_task(group, task) then
+    return flight.perform(group, task)
+  elseif id == "ControlledTask" and flight.is_task(group, params.task) then
+    return may_start(params.condition or {}) and flight.perform(group, params.task, params.stopCondition)
   elseif id == "ControlledTask" or id == "WrappedAction" then
     if next(params.stopCondition or {}) then
       support.note_recorded("a task's stop condition")
@@ -106,6 +107,10 @@ function routes.perform(group, task)
     if may_start(params.condition or {}) then
       routes.perform(group, params.task or params.action)
     end
+  elseif id == "TransmitMessage" then
+    import("api_messages").transmit(group, params)
+  elseif attacks.TASKS[id] then
+    attacks.add(group, id, params)
   elseif id == "Option" then
     routes.set_option(group, params.name, params.value)
   elseif id == "Mission" then
@@ -113,29 +118,41 @@ function routes.perform(group, task)
   elseif id == "Script" or id == "ScriptFile" then
     run_script(group, task)
   elseif id == "Hold" or (id == "StopRoute" and params.value) then
-    routes.send(group)
+    routes.order(group, "halt")
   elseif id == "StopRoute" or id == "Start" then
-    routes.resume(group)
+    routes.order(group, "resume")
   elseif id == "GoToWaypoint" or id == "SwitchWaypoint" then
     local index = math.max(1, tonumber(params.goToWaypointIndex or params.nWaypointIndx) or 1)
-    routes.send(group, index)
+    routes.order(group, "go_to", math.floor(index))
     routes.watch(group, index - 1)
   elseif id then
-    support.note_recorded("the task " .. tostring(id))
+    import("api_gaps").note("the task " .. tostring(id), "the group " .. group.name)
   end
 end
 
+--- The number of the last point that has something to do. The editor gives every point a task, mostly an empty one.
+local function last_task(points)
+  for index = #points, 1, -1 do
+    local task = points[index].task
+    if type(task) == "table" and (task.id ~= "ComboTask" or next((task.params or {}).tasks or {})) then
+      return index
+    end
+  end
+  return 0
+end
+
 function routes.watch(group, performed)
+  group.last_task = last_task(group.points)
   group.performed = performed
-  if not group.watched then
+  if not group.watched and performed < group.last_task and group.kind ~= "static" then
     group.watched, watched[#watched + 1] = true, group
   end
 end
 
---- As in the game, a route's first point is where the group is already.
 function routes.follow(group, points)
-  group.points, group.speed, group.altitude = mission.items(points), nil, nil
-  routes.send(group, #group.points == 1 and 1 or 2)
+  local at = entities.pose(entities.first_unit(group) or group)
+  group.points = mission.items(points)
+  group.route_id = routes.order(group, "follow", routes.summary_from(group.points, at[1], at[3]))
   routes.watch(group, 0)
 end
 
@@ -144,13 +161,14 @@ hp.every(CHECK_SECONDS, function()
   watched = {}
   for _, group in ipairs(groups) do
     local points, reached = group.points, routes.reached(group)
-    for index = group.performed + 1, reached do
+    for index = group.performed + 1, math.min(reached or 0, #points) do
       if group.points == points and group.performed == index - 1 then -- a task may have changed the route
         group.performed = index
         api.attempt(routes.perform, group, points[index].task)
       end
     end
-    group.watched = group.performed < #group.points and entities.first_unit(group) ~= nil
+    local is_ours = reached ~= nil or group.points ~= points
+    group.watched = is_ours and group.performed < group.last_task and entities.first_unit(group) ~= nil
     watched[#watched + 1] = group.watched and group or nil
   end
 end)

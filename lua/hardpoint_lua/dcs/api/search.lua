@@ -1,10 +1,11 @@
 -- `world.searchObjects`, and zones.
 local api = import("api")
 local entities = import("api_entities")
+local mission = import("api_mission")
 local G, world = api.globals, api.hp.use("world")
-local VOLUME = G.world.VolumeType
+local VOLUME, view = G.world.VolumeType, api.hp.use("_dcs_world")
 
-local FAR_METRES = 100000
+local FAR_METRES, QUAD = 100000, 2
 local search = {}
 
 local function minus(a, b)
@@ -47,24 +48,15 @@ local function bounds(volume)
   end
 end
 
---- The live units within `radius`, nearest first.
-function search.near(point, radius)
-  local units = {}
-  for _, name in ipairs(api.hp.use("_dcs_scripts").near({ x = point.x, y = point.y, z = point.z }, radius)) do
-    local unit = entities.units[name]
-    units[#units + 1] = unit and unit.live and unit or entities.adopt(name)
-  end
-  return units
-end
-
 function G.world.searchObjects(categories, volume, f, argument)
   local wanted, objects, count = {}, {}, 0
   for _, category in pairs(type(categories) == "table" and categories or { categories }) do
     wanted[category] = true
   end
   local centre, radius, inside = bounds(volume)
-  for index, unit in ipairs(search.near(centre, radius)) do
-    objects[index] = entities.unit_handle(unit)
+  for index, name in ipairs(view.near({ x = centre.x, y = centre.y, z = centre.z }, radius)) do
+    local unit = entities.units[name]
+    objects[index] = entities.unit_handle(unit and not unit.ended and unit or entities.adopt(name))
   end
   for _, base in ipairs(wanted[G.Object.Category.BASE] and G.world.getAirbases() or {}) do
     objects[#objects + 1] = size(minus(G.Object.getPoint(base), centre)) <= radius and base or nil
@@ -80,37 +72,53 @@ function G.world.searchObjects(categories, volume, f, argument)
   return count
 end
 
-local zones = {}
-for _, zone in ipairs(world.zones()) do
-  zones[zone.name] = { x = zone.x, y = zone.z, radius = zone.radius }
-end
-for _, zone in pairs((import("api_mission").data.triggers or {}).zones or {}) do
-  zones[zone.name or ""], zones[zone.zoneId or ""] = zone, zone
-end
-
---- By name or by id.
-function search.zone(key)
-  return zones[key]
-end
-
-function search.in_zone(unit, zone)
-  local at = entities.pose(unit)
-  if zone.type ~= 2 or not zone.verticies then
-    return (at[1] - zone.x) ^ 2 + (at[3] - zone.y) ^ 2 <= zone.radius ^ 2
-  end
-  local inside, corners = false, zone.verticies
-  for index, a in ipairs(corners) do
-    local b = corners[index % #corners + 1]
-    if (a.y > at[3]) ~= (b.y > at[3]) and at[1] < a.x + (at[3] - a.y) / (b.y - a.y) * (b.x - a.x) then
-      inside = not inside
+--- A zone as the editor writes one. A polygon's radius reaches its farthest corner.
+local function as_in_editor(zone)
+  local data = { name = zone.name, x = zone.x, y = zone.z, radius = zone.radius, type = 0, properties = {} }
+  if zone.corners[3] then
+    data.type, data.verticies, data.radius = QUAD, {}, 0 -- the game's own spelling
+    for index, corner in ipairs(zone.corners) do
+      data.verticies[index] = { x = corner.x, y = corner.z }
+      data.radius = math.max(data.radius, math.sqrt((corner.x - zone.x) ^ 2 + (corner.z - zone.z) ^ 2))
     end
   end
-  return inside
+  return data
+end
+
+-- Scripts read zones from the mission's table, so it gains those that only the world has.
+mission.data.triggers = mission.data.triggers or {}
+mission.data.triggers.zones = mission.data.triggers.zones or {}
+local listed, placed, names, last_id = mission.data.triggers.zones, {}, {}, 0
+for _, zone in ipairs(view.placed_zones()) do
+  local data = listed[zone.key]
+  placed[zone.name], names[data.zoneId or zone.name] = data, zone.name
+  last_id = math.max(last_id, tonumber(data.zoneId) or 0)
+end
+for _, zone in ipairs(world.zones()) do
+  if not placed[zone.name] then
+    local data = as_in_editor(zone)
+    last_id = last_id + 1
+    data.zoneId, data.color, listed[#listed + 1] = last_id, { 1, 1, 1, 0.15 }, data
+  end
+end
+
+--- Where a zone is now, by its name or its editor's id.
+function search.zone(key)
+  local name = names[key] or key
+  local zone = type(name) == "string" and entities.ask("zone", name)
+  if zone and zone.follows then
+    zone = world.zone(name)
+  end
+  return zone and as_in_editor(zone) or nil
 end
 
 function G.trigger.misc.getZone(name)
   local zone = type(name) == "string" and search.zone(name)
-  return zone and { point = { x = zone.x, y = 0, z = zone.y }, radius = zone.radius } or nil
+  if not zone then
+    return nil
+  end
+  local radius = (placed[name] or zone).radius or zone.radius
+  return { point = { x = zone.x, y = 0, z = zone.y }, radius = radius, verticies = zone.verticies }
 end
 
 return search

@@ -1,16 +1,18 @@
--- `timer`. Each scheduled function is one of the host's own timers, so a reload retires it.
+-- `timer`. A reload retires every scheduled function.
 local api = import("api")
-local G, hp = api.globals, api.hp
+local stricter = import("api_stricter")
+local agenda = import("api_agenda")
+local G = api.globals
 
 local scheduled, last_id = {}, 0
---- The time, while a scheduled function runs. Scripts ask for it constantly, and it cannot change meanwhile.
-local instant
-
-local function now()
-  return instant or hp.now()
-end
+local now = agenda.now
 
 G.timer = { getTime = now }
+
+-- Scripts do not run during a pause.
+function G.timer.getPause()
+  return false
+end
 
 function G.timer.getTime0()
   return import("api_mission").data.start_time or 0
@@ -20,21 +22,15 @@ function G.timer.getAbsTime()
   return now() + (import("api_mission").data.start_time or 0)
 end
 
--- A time that is not in the future waits for the next tick, as hp.after does.
-local function arm(id, job, time)
-  job.handle = hp.after(math.min(math.max(0, time - now()), 1e9), function()
-    local handle = job.handle
-    instant = hp.now()
-    local ok, again = import("api_entities").attempt_at_one_instant(job.f, job.argument, instant)
-    if scheduled[id] and job.handle == handle then
-      if ok and type(again) == "number" and again == again then
-        arm(id, job, again)
-      else
-        scheduled[id] = nil
-      end
+local function run(job, time)
+  local ok, again = import("api_entities").attempt_at_one_instant(job.f, job.argument, time)
+  if scheduled[job.id] and not job.place then -- unless it removed or moved itself
+    if ok and type(again) == "number" and again == again then
+      agenda.put(job, again)
+    else
+      scheduled[job.id] = nil
     end
-    instant = nil
-  end)
+  end
 end
 
 function G.timer.scheduleFunction(f, argument, time)
@@ -42,22 +38,23 @@ function G.timer.scheduleFunction(f, argument, time)
     api.raise("timer.scheduleFunction takes a function, its argument, and a time")
   end
   last_id = last_id + 1
-  scheduled[last_id] = { f = f, argument = argument }
-  arm(last_id, scheduled[last_id], tonumber(time))
+  scheduled[last_id] = { id = last_id, run = run, f = f, argument = argument }
+  agenda.put(scheduled[last_id], tonumber(time))
   return last_id
 end
 
 function G.timer.setFunctionTime(id, time)
   if scheduled[id] then
-    scheduled[id].handle.cancel()
-    arm(id, scheduled[id], time)
+    agenda.put(scheduled[id], tonumber(time) or api.raise("timer.setFunctionTime takes a function's id, and a time"))
   end
 end
 
 function G.timer.removeFunction(id)
   if scheduled[id] then
-    scheduled[id].handle.cancel()
+    agenda.remove(scheduled[id])
     scheduled[id] = nil
+  elseif type(id) == "number" then
+    stricter.warn("removeFunction", "timer.removeFunction raises an error for a timer that has finished. Use pcall.")
   end
 end
 

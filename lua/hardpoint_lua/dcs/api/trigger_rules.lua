@@ -1,10 +1,10 @@
 -- The conditions (c_) and actions (a_) that the mission editor compiles triggers into.
 local api = import("api")
+local by_editor_id = import("api_editor_ids").find
 local entities = import("api_entities")
-local events = import("api_events")
 local mission = import("api_mission")
 local search = import("api_search")
-local G, hp, dcs = api.globals, api.hp, api.hp.use("dcs")
+local G, hp, dcs, world = api.globals, api.hp, api.hp.use("dcs"), api.hp.use("world")
 local action, flag, set_flag = G.trigger.action, G.trigger.misc.getUserFlag, G.trigger.action.setUserFlag
 local commands = G.missionCommands
 
@@ -14,11 +14,9 @@ function rules.getValueResourceByKey(key)
   return mission.resources[key] or key
 end
 
-local function by_editor_id(list, id)
-  for index = #list, 1, -1 do
-    if list[index].editor_id == tonumber(id) then
-      return list[index]
-    end
+for _, more in ipairs({ import("api_trigger_unit_rules"), import("api_trigger_zone_rules") }) do
+  for name, rule in pairs(more) do
+    rules[name] = rule
   end
 end
 
@@ -43,8 +41,10 @@ local KINDS = { AIRPLANE = "plane", HELICOPTER = "helicopter", GROUND = "vehicle
 local function count(units, test)
   local passed, failed = 0, 0
   for _, unit in ipairs(units) do
-    local result = unit.live and test(unit)
-    passed, failed = passed + (result and 1 or 0), failed + (unit.live and result == false and 1 or 0)
+    if entities.live(unit) then
+      local result = test(unit)
+      passed, failed = passed + (result and 1 or 0), failed + (result == false and 1 or 0)
+    end
   end
   return passed, failed
 end
@@ -67,7 +67,7 @@ for subject, units_of in pairs(SUBJECTS) do
     local zone = search.zone(zone_id)
     return count(zone and units_of(id) or {}, function(unit)
       if not KINDS[kind] or KINDS[kind] == unit.kind then
-        return search.in_zone(unit, zone)
+        return world.in_zone(unit.name, zone.name)
       end
     end)
   end
@@ -245,7 +245,13 @@ function rules.a_explosion(zone_id, altitude, power)
 end
 
 function rules.a_explosion_unit(id)
-  events.remove(SUBJECTS.unit(id)[1], true)
+  local unit = SUBJECTS.unit(id)[1]
+  if unit and entities.live(unit) then
+    world.destroy(unit.name)
+    entities.changed()
+  end
 end
+
+import("api_effect_rules").add_to(rules, above_zone, SUBJECTS.unit)
 
 return rules

@@ -1,8 +1,8 @@
 -- Runs the mission's triggers, which are what load its scripts.
 local api = import("api")
 local events = import("api_events")
+local gaps = import("api_gaps")
 local mission = import("api_mission")
-local recorded = import("api_recorded")
 local routes = import("api_routes")
 local rules = import("api_trigger_rules")
 local G, hp, support = api.globals, api.hp, api.hp.use("_dcs_scripts")
@@ -41,22 +41,47 @@ function own.a_do_script_file(name)
   end)
 end
 
+local complained = {}
+
+--- A rule that fails is reported once, and as a condition is false. The trigger's other rules still run.
+local function guarded(name, rule)
+  return function(...)
+    local ok, answer = gaps.protected(rule, ...)
+    if not (ok or complained[running .. name]) then
+      complained[running .. name] = true
+      api.attempt(error, string.format("%s (in the rule %s)", tostring(answer), name), 0)
+    end
+    return ok and answer
+  end
+end
+
 -- Triggers have globals of their own. A rule that is not known is recorded, and as a condition is false.
 setmetatable(own, {
   __index = function(_, name)
-    return rules[name] or string.find(tostring(name), "^[ac]_") and function()
-      recorded.note("the trigger rule " .. name)
+    return rules[name] and guarded(name, rules[name]) or string.find(tostring(name), "^[ac]_") and function()
+      gaps.note("the trigger rule " .. name)
       return false
     end or nil
   end,
 })
+
+--- A trigger that does not compile is reported and left out. A reload fails on it only if it is newly broken.
+local function left_out(problem)
+  local known = hp.state.broken_triggers or {}
+  if hp.state.started and not known[problem] then
+    api.raise(problem)
+  end
+  known[problem], hp.state.broken_triggers = true, known
+  api.attempt(error, problem, 0)
+  return function() end
+end
 
 local function compiled(sources)
   local functions = {}
   for key, source in pairs(sources) do
     if type(source) == "string" then
       local chunk, problem = api.compile("trigger " .. key, source)
-      functions[key] = setfenv(chunk or api.raise(problem), own)
+      functions[key] = chunk and setfenv(chunk, own) or left_out(problem)
     else
       functions[key] = type(source) == "table" and compiled(source) or source
     end
@@ -97,7 +122,7 @@ function triggers.start()
   attempt = api.attempt
 
   for _, group in ipairs(import("api_entities").group_list) do
-    if group.from_mission and not group.watched then
+    if group.route_id == 0 and not group.watched then
       routes.watch(group, reloading and routes.reached(group) or 0)
     end
   end
@@ -111,7 +136,7 @@ function triggers.start()
     end,
   })
   hp.every(POLL_SECONDS, function()
-    run_all(trig.func)
+    import("api_entities").attempt_at_one_instant(run_all, trig.func)
   end)
   if not reloading then
     hp.after(0, function()

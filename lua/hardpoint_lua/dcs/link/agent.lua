@@ -9,7 +9,7 @@ local agent = { round = ..., theatre = env.mission and env.mission.theatre or ""
 agent.marks_drawn = earlier and earlier.marks_drawn or 0
 
 local news, first, last = {}, 1, 0
-local untold_marks = {}
+local untold_marks, looked_at = {}, nil
 local function tell(line)
   if last - first <= MOST_NEWS then
     last = last + 1
@@ -19,18 +19,22 @@ end
 
 local new_census = include("census.lua")
 local census = new_census(fields, tell)
+local shots = include("shots.lua")(fields, tell)
+local flags = include("flags.lua")(fields, tell)
 local drawings = include("drawings.lua")(fields, tell, agent)
 
 -- Scripts' lines and shapes are marks too, with no text. A mark for one group may not say whose that is.
+-- A mark has no initiator while its author is away.
 local function tell_mark(mark)
-  local shape = not mark.initiator and (mark.text or "") == ""
+  local shape = not mark.initiator and (mark.author or "") == "" and (mark.text or "") == ""
   local private = (mark.groupID or -1) > -1 and mark.coalition ~= 1 and mark.coalition ~= 2
   if not (shape or private or drawings.is_ours(mark.idx)) then
     local known, author = pcall(function()
       return mark.initiator:getPlayerName()
     end)
+    author = (mark.author or "") ~= "" and mark.author or known and author or ""
     local text = (mark.text or ""):sub(1, 2000)
-    tell(fields.join("marked", mark.idx, mark.coalition or -1, known and author or "", mark.pos.x, mark.pos.z, text))
+    tell(fields.join("marked", mark.idx, mark.coalition or -1, author, mark.pos.x, mark.pos.z, text))
   end
 end
 
@@ -47,9 +51,15 @@ local function about(field, hearer)
   end
 end
 
+-- Hits and shots leave the rest of the room to deaths.
+local happenings = include("happenings.lua")(census, shots, function()
+  return last - first < MOST_NEWS / 5
+end)
+
 local hearers, died = {}, about("initiator", census.died)
 for name, hearer in pairs({
-  BIRTH = about("initiator", census.born), HIT = about("target", census.hit), KILL = about("target", census.died),
+  BIRTH = about("initiator", census.born), HIT = happenings.HIT, KILL = happenings.KILL,
+  SHOT = happenings.SHOT, TAKEOFF = happenings.TAKEOFF, LAND = happenings.LAND,
   DEAD = died, CRASH = died, UNIT_LOST = died,
   MARK_ADDED = tell_mark, MARK_CHANGE = tell_mark, MARK_REMOVED = unmarked,
 }) do
@@ -70,6 +80,12 @@ world.addEventHandler(agent.handler)
 
 -- The first character says whether there is more to do at once.
 local function take_news(busy)
+  census.tell_deaths()
+  if timer.getTime() ~= looked_at then -- once a frame
+    looked_at = timer.getTime()
+    shots.step()
+    flags.step()
+  end
   local upto = math.min(last, first + NEWS_AT_ONCE - 1)
   local text = table.concat(news, "", first, upto)
   for index = first, upto do
@@ -82,9 +98,11 @@ local function take_news(busy)
   return ((busy or last > 0) and ">" or ".") .. text
 end
 
-function agent.watch()
+function agent.watch(_, wanted)
   news, first, last = {}, 1, 0
-  census.start_over()
+  census.start_over(wanted == "full")
+  shots.start_over()
+  flags.start_over()
   untold_marks = world.getMarkPanels and world.getMarkPanels() or {}
   return ""
 end
@@ -112,11 +130,31 @@ function agent.sweep()
   return take_news(last > 0 or untold_marks[1] and tell_untold_marks() or census.step())
 end
 
+local orders = include("orders.lua")
+
+function agent.finish_orders()
+  return orders.finish(function(...)
+    tell(fields.join(...))
+  end)
+end
+
+function agent.order(_, line)
+  local parts = fields.split(line)
+  if parts[1] == "set_flag" then
+    flags.was_ordered(parts[2])
+  end
+  return orders.carry_out(parts)
+end
+
 function agent.forget(owner)
   return drawings.forget(owner) and "done" or ""
 end
 
 local commands = drawings.commands
+
+function commands.follow(_, flag, known)
+  flags.watch(flag, known)
+end
 
 function commands.heights(_, tag, x, z, step, count)
   local heights, point = {}, { x = tonumber(x) }

@@ -7,6 +7,8 @@ local COLOURS = {
   red = { 1, 0, 0, 1 }, blue = { 0, 0.4, 1, 1 }, grey = { 0.5, 0.5, 0.5, 1 }, green = { 0, 0.8, 0, 1 },
   yellow = { 1, 1, 0, 1 }, orange = { 1, 0.5, 0, 1 }, white = { 1, 1, 1, 1 }, black = { 0, 0, 0, 1 },
 }
+local SMOKES = { green = 0, red = 1, white = 2, orange = 3, blue = 4 }
+local FLARES = { green = 0, red = 1, white = 2, yellow = 3 }
 
 local function number(text)
   local value = tonumber(text)
@@ -95,6 +97,34 @@ return function(fields, tell, agent)
     end)
   end
 
+  -- Smoke burns out by itself, so the host lights it again under the same id.
+  function commands.smoke(owner, id, colour, x, z)
+    keep(owner, id, trigger.action.effectSmokeStop, function()
+      local at, name = point(x, 0, z), ("Hardpoint %d %s"):format(owner, id)
+      at.y = land.getHeight({ x = at.x, y = at.z })
+      trigger.action.smoke(at, assert(SMOKES[colour], "there is no such colour"), name)
+      return name
+    end)
+  end
+
+  -- The host may not have sampled the ground there yet.
+  function commands.flare(_, colour, x, y, z)
+    local at = point(x, y, z)
+    at.y = math.max(at.y, land.getHeight({ x = at.x, y = at.z }))
+    trigger.action.signalFlare(at, assert(FLARES[colour], "there is no such colour"), 0)
+  end
+
+  function commands.sound(_, side, unit_name, file)
+    local unit = unit_name ~= "" and Unit.getByName(unit_name)
+    if unit then
+      trigger.action.outSoundForUnit(tonumber(unit:getID()), file)
+    elseif unit_name == "" and side == "-1" then
+      trigger.action.outSound(file)
+    elseif unit_name == "" then
+      trigger.action.outSoundForCoalition(number(side), file)
+    end
+  end
+
   local function remove_menu(item)
     missionCommands.removeItemForGroup(item.group, item.path)
   end
@@ -155,7 +185,11 @@ return function(fields, tell, agent)
           owned[owner], counts[owner] = nil, nil
           return true
         end
+        local costly = owned[owner][id].erase == trigger.action.removeMark
         pcall(commands.erase, owner, id)
+        if costly then -- a shape can take a whole frame's share
+          return false
+        end
       end
     end,
   }

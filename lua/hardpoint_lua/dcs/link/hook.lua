@@ -5,25 +5,36 @@ local SECRET = ""
 -- The installer puts each included file in its place, so that the game needs only this one.
 local fields = include("fields.lua")
 local connections = include("connections.lua")
+local players = include("players.lua")
 local crossing = include("crossing.lua")(source_of("agent.lua"))
 
 local PROTOCOL = "1"
-local BUDGET = 0.0005 -- seconds of a frame
-local SWEEP_EVERY, ATTACH_EVERY = 0.1, 2
+local BUDGET = 0.00035 -- seconds of a frame; the rest of 0.5 ms is for hearing the events of a battle
+local SWEEP_EVERY, ATTACH_EVERY, TIME_EVERY = 0.1, 2, 1
 local MOST_UNSENT_TO_SWEEP = 65536
 
 local game = Sim or DCS
 local clock = game.getRealTime -- os.clock moves in whole milliseconds
 
+local outside = include("outside.lua")(fields, game)
+
 local state, round, theatre, trouble = "loading", "", "", ""
 local rounds, owners = 0, 0
-local attached, attach_at, sweep_at = false, 0, 0
+local attached, attach_at, sweep_at, time_at = false, 0, 0, 0
 local host -- the one client that follows the world
 local forgotten = {} -- the owners whose drawings are yet to be erased
 local cost = { frames = 0, total = 0, worst = 0 }
+local book -- of orders
 
 local function tell_state(client)
   client:send(fields.join("state", state, round, theatre, trouble))
+end
+
+local function tell_time()
+  if attached and host and host.owner and host.in_full and game.getModelTime then
+    time_at = clock() + TIME_EVERY
+    host:send(fields.join("clock", ("%.3f"):format(game.getModelTime())))
+  end
 end
 
 local function forget(client)
@@ -35,9 +46,11 @@ local function set_state(new, why)
     return
   end
   state, trouble = new, why or ""
+  tell_time() -- first, so that the host knows where a pause began
   for _, client in ipairs(connections.clients) do
     if not attached then
       forget(client)
+      book.drop(client)
     end
     if client.role then
       tell_state(client)
@@ -54,6 +67,8 @@ local function ask(verb, owner, line)
   end
   return answer or ""
 end
+
+book = include("order_book.lua")(fields, ask, clock)
 
 local function attach()
   local name, problem, why = crossing.attach(round)
@@ -87,14 +102,25 @@ local function obey(client, line)
     client:send(fields.join("cost", cost.frames, cost.total, cost.worst, crossing.route or ""))
   elseif verb == "begin" then
     -- Commands that were meant for the last mission must not be drawn in this one.
-    if attached and fields.split(line)[2] == round then
+    local parts = fields.split(line)
+    if attached and parts[2] == round then
       forget(client)
       owners = owners + 1
       client.owner = owners
       if client == host then
-        ask("watch")
+        client.in_full = parts[3] == "full" -- an older host does not ask, and warns of a line that it does not know
+        client:send(client.in_full and "full\n" or "")
+        tell_time()
+        ask("watch", 0, client.in_full and "full")
+        client:send(client.in_full and players.identities() or "")
       end
     end
+  elseif client.owner and verb == "whisper" then
+    outside.whisper(line)
+  elseif client.owner and verb == "sound" then
+    client:send(outside.check_sound(line, round) .. ask("command", client.owner, line))
+  elseif client.owner and verb == "order" then
+    book.add(client, line)
   elseif client.owner then
     client:send(ask("command", client.owner, line))
   end
@@ -107,6 +133,9 @@ local function serve_clients()
     if ask("forget", forgotten[1]) == "done" then
       table.remove(forgotten, 1)
     end
+    return true
+  end
+  if attached and book.step(round) then
     return true
   end
   local client, line = connections.next_line()
@@ -149,6 +178,7 @@ local function work_until(deadline)
 end
 
 local function dropped(client)
+  book.drop(client)
   forget(client)
   if client == host then
     host = nil
@@ -168,8 +198,11 @@ function callbacks.onSimulationFrame()
     set_state(game.getPause() and "paused" or "running")
     if state ~= before then
       ask("refresh")
+    elseif began >= time_at then
+      tell_time()
     end
   end
+  book.new_frame()
   work_until(began + BUDGET)
   local taken = clock() - began
   cost.frames, cost.total, cost.worst = cost.frames + 1, cost.total + taken, math.max(cost.worst, taken)
@@ -189,10 +222,15 @@ function callbacks.onSimulationStop()
 end
 callbacks.onMissionLoadBegin = callbacks.onSimulationStop
 
-function callbacks.onPlayerTrySendChat(id, text)
+function callbacks.onPlayerTrySendChat(id, text, to)
   if host and host.owner then
-    local player, side = net.get_player_info(id, "name"), net.get_player_info(id, "side")
-    host:send(fields.join("chat", player or "", side or 0, text:sub(1, 2000)))
+    host:send(players.chat(id, text, to))
+  end
+end
+
+function callbacks.onPlayerConnect(id)
+  if host and host.in_full then
+    host:send(players.identity(id))
   end
 end
 

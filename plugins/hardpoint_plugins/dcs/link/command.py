@@ -1,24 +1,11 @@
 """`hardpoint dcs`."""
 
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 _folder = click.Path(path_type=Path)
 _port = click.IntRange(1, 65535)
-
-
-@contextlib.contextmanager
-def _errors_in_one_line() -> Iterator[None]:
-    from hardpoint import MissionError
-
-    try:
-        yield
-    except (MissionError, OSError) as error:
-        click.echo(f"error: {error}", err=True)
-        raise click.exceptions.Exit(2) from None
 
 
 @click.group()
@@ -33,9 +20,8 @@ def install(saved_games_dir: Path, port: int | None) -> None:
     """Write the game's hook, with a generated secret. An earlier hook's secret is kept."""
     from hardpoint_plugins.dcs.link.hook_file import HookFile
 
-    with _errors_in_one_line():
-        file = HookFile(saved_games_dir)
-        hook = file.install(port)
+    file = HookFile(saved_games_dir)
+    hook = file.install(port)
     click.echo(f"Wrote {file.path}. Restart the game, and put this in mission.custom.toml:\n")
     click.echo(f'[world]\nsource = "dcs://127.0.0.1:{hook.port}"\n\n[dcs]\nsecret = "{hook.secret}"')
 
@@ -46,28 +32,22 @@ def uninstall(saved_games_dir: Path) -> None:
     """Remove the game's hook, and nothing else."""
     from hardpoint_plugins.dcs.link.hook_file import HookFile
 
-    with _errors_in_one_line():
-        file = HookFile(saved_games_dir)
-        click.echo(f"Removed {file.path}. Restart the game." if file.uninstall() else f"There is no {file.path}.")
+    file = HookFile(saved_games_dir)
+    click.echo(f"Removed {file.path}. Restart the game." if file.uninstall() else f"There is no {file.path}.")
 
 
 @dcs.command()
 @click.argument("saved_games_dir", type=_folder, required=False)
 @click.option("--port", type=_port, help="Try this port, such as a mission's, in place of the installed hook's.")
 @click.option("--secret", envvar="HARDPOINT_DCS_SECRET", help="Try this secret in place of the installed hook's.")
-def doctor(saved_games_dir: Path | None, port: int | None, secret: str | None) -> None:
+@click.option("--orders", is_flag=True, help="Also try each order, on two neutral aircraft that it adds and removes.")
+def doctor(saved_games_dir: Path | None, port: int | None, secret: str | None, orders: bool) -> None:
     """Say what is wrong with the link, and try each command. Players see a message for two seconds."""
-    from hardpoint import printable
     from hardpoint_plugins.dcs.link.doctor import examine
     from hardpoint_plugins.dcs.link.hook_file import HookFile
+    from hardpoint_plugins.link import report
 
     if saved_games_dir is None and not (port and secret):
         raise click.UsageError("give SAVED_GAMES_DIR, or both --port and --secret.")
-    wrong = []
-    with _errors_in_one_line():
-        for verdict, subject, text in examine(HookFile(saved_games_dir) if saved_games_dir else None, port, secret):
-            click.echo(printable(f"{verdict:<6} {subject:<8} {text}"))
-            wrong += [subject] * (verdict == "WRONG")
-    click.echo(f"\nWrong: {', '.join(wrong)}." if wrong else "\nThe link works.", nl=False)
-    click.echo(" This report holds no secret, so you can send it to us.")
-    raise click.exceptions.Exit(1 if wrong else 0)
+    status = report(examine(HookFile(saved_games_dir) if saved_games_dir else None, port, secret, orders))
+    raise click.exceptions.Exit(status)

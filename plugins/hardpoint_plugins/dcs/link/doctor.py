@@ -1,14 +1,13 @@
 """Finds what is wrong with the link, step by step, and then tries each of the hook's commands."""
 
 import contextlib
-import platform
 import time
 from collections.abc import Iterator
-from importlib import metadata
-from typing import Literal, NamedTuple
 
 from hardpoint_plugins.dcs.link.hook_file import Hook, HookFile
-from hardpoint_plugins.dcs.link.wire import Command, Wire
+from hardpoint_plugins.dcs.link.order_trial import try_orders
+from hardpoint_plugins.dcs.link.wire import NO_SUCH_STATE, Command, Wire
+from hardpoint_plugins.link import Finding
 
 ANSWER_SECONDS = 5.0
 GATE_REMEDY = (
@@ -24,19 +23,8 @@ _REFUSALS = {
 }
 
 
-class Finding(NamedTuple):
-    verdict: Literal["ok", "note", "WRONG"]
-    subject: str
-    text: str
-
-
-def examine(file: HookFile | None, port: int | None, secret: str | None) -> Iterator[Finding]:
+def examine(file: HookFile | None, port: int | None, secret: str | None, orders: bool = False) -> Iterator[Finding]:
     """No finding holds the secret."""
-    yield Finding(
-        "note",
-        "host",
-        f"Hardpoint {metadata.version('hardpoint')}, Python {platform.python_version()}, {platform.platform()}",
-    )
     installed = file.read() if file else None
     if file and not installed:
         yield Finding("WRONG", "hook", "is missing. Run hardpoint dcs install on this folder, and restart the game.")
@@ -53,7 +41,7 @@ def examine(file: HookFile | None, port: int | None, secret: str | None) -> Iter
     known = installed or Hook(0, "")
     with contextlib.closing(wire := Wire(port or known.port, secret or known.secret, "doctor")):
         try:
-            yield from _examine_game(wire, port or known.port)
+            yield from _examine_game(wire, port or known.port, orders)
         except OSError as error:
             remedy = "Start the game, or restart it if you installed since; Logs/dcs.log says if the port was taken."
             yield Finding(
@@ -61,7 +49,7 @@ def examine(file: HookFile | None, port: int | None, secret: str | None) -> Iter
             )
 
 
-def _examine_game(wire: Wire, port: int) -> Iterator[Finding]:
+def _examine_game(wire: Wire, port: int, orders: bool) -> Iterator[Finding]:
     match next(_answers(wire), None):
         case None:
             yield Finding("ok", "port", f"{port} is open.")
@@ -80,6 +68,8 @@ def _examine_game(wire: Wire, port: int) -> Iterator[Finding]:
             if state in ("running", "paused"):
                 wire.send("begin", round)
                 yield from _try_commands(wire)
+                if orders:
+                    yield from try_orders(wire, round, _answers)
         case _:
             yield Finding("WRONG", "port", f"{port} belongs to another program. Install the hook with another --port.")
 
@@ -87,6 +77,9 @@ def _examine_game(wire: Wire, port: int) -> Iterator[Finding]:
 def _examine_state(state: str, theatre: str, trouble: str) -> Iterator[Finding]:
     if state == "gated":
         yield Finding("WRONG", "gate", f"the game's script gate is shut. {GATE_REMEDY}")
+    elif state == "broken" and NO_SUCH_STATE in trouble:
+        causes = "Either its script gate is shut, or this version of it has no 'server' state"
+        yield Finding("WRONG", "gate", f"the game says '{NO_SUCH_STATE}'. {causes}. {GATE_REMEDY}")
     elif state == "broken":
         yield Finding("WRONG", "game", f"the hook's agent cannot run: {trouble}")
     elif state == "loading":
@@ -95,7 +88,7 @@ def _examine_state(state: str, theatre: str, trouble: str) -> Iterator[Finding]:
         yield Finding("ok", "gate", "is open.")
         if state == "paused":
             yield Finding(
-                "WRONG",
+                "note",
                 "paused",
                 f"the game on {theatre} is paused, so nothing moves. An empty server pauses by itself.",
             )

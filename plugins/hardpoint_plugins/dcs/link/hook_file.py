@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import hardpoint_lua
-from hardpoint import MissionError, Place
+from hardpoint import MissionError, Place, read_text
 
 USUAL_PORT = 10380
 _PARTS = Path(hardpoint_lua.__file__).with_name("dcs") / "link"
@@ -50,7 +50,7 @@ class HookFile:
         return Hook(int(settings[1]), settings[2])
 
     def text(self) -> str:
-        return self.path.read_text(encoding="utf-8-sig", errors="replace")
+        return read_text(self.path.read_bytes())
 
     def install(self, port: int | None) -> Hook:
         """An earlier hook's port and secret are kept."""

@@ -13,6 +13,8 @@ MOST_RECEIVED_AT_ONCE, MOST_LINE_BYTES = 2**15, 2**16
 MOST_ODD_NAMES = 10_000
 MOST_TEXT = 2000
 """Characters of a field. The game compiles each command, at a cost that grows with its length."""
+NO_SUCH_STATE = "Invalid state name"
+"""What the game answers for a Lua state that it lacks, and at times for one that its gate keeps shut."""
 SIDE_NUMBERS: dict[Side | None, int] = {None: -1, "neutral": 0, "red": 1, "blue": 2}
 Command = tuple[object, ...]
 _TO_ESCAPE, _ESCAPE = re.compile("[%\x00-\x1f]"), re.compile("%([0-7][0-9A-F])")

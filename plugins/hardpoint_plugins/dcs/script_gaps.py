@@ -1,0 +1,49 @@
+"""Counts what would pass in silence in a run of scripts, and lists it at the end."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from hardpoint import PluginHandle
+
+MOST_KINDS = 1000
+MOST_ERRORS_LISTED = 20
+
+
+class Gaps:
+    def __init__(self, hp: PluginHandle, is_strict: Callable[[], bool]) -> None:
+        self._hp = hp
+        self._is_strict = is_strict
+        self._uses: Counter[str] = Counter()
+        self._first_places: dict[str, str | None] = {}
+        self._caught: Counter[str] = Counter()
+        self._failed: set[str] = set()
+        hp.on("stop", self._sum_up)
+
+    def used(self, name: str, place: str | None) -> None:
+        if name in self._uses or len(self._uses) < MOST_KINDS:
+            self._uses[name] += 1
+            self._first_places.setdefault(name, place)
+
+    def caught(self, error: str) -> None:
+        """Repeats are only counted."""
+        key = error if error in self._caught or len(self._caught) < MOST_KINDS else "other errors"
+        self._caught[key] += 1
+        text = f"{self._hp.caller()} caught and logged an error at mission time {self._hp.now():g} s: {error}"
+        if self._is_strict():
+            if key not in self._failed:
+                self._failed.add(key)
+                self._hp.report(text)
+        elif self._caught[key] == 1:
+            self._hp.warn(text)
+
+    def _sum_up(self) -> None:
+        if self._caught:
+            advice = "" if self._is_strict() else " With dcs.strict = true, they fail the run."
+            self._hp.warn(f"scripts caught and logged {self._caught.total():,} error(s).{advice}")
+            for error, count in self._caught.most_common(MOST_ERRORS_LISTED):
+                self._hp.warn(f"  {count:,} time(s): {error}")
+        if self._uses:
+            self._hp.log(f"only recorded, not simulated: {', '.join(sorted(self._uses))}.")
+            for name, count in self._uses.most_common():
+                place = self._first_places[name]
+                self._hp.log(f"  {name}: {count:,} time(s)" + (f", first at {place}" if place else ""))

@@ -1,0 +1,179 @@
+"""The units that DCS scripts have added, and a live game has yet to make; and those that they have destroyed."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hardpoint import HardpointError, PluginHandle
+from hardpoint_plugins.world import OrderFailed, UnitDestroyed, UnitSpawned, UnitSpec, World, WorldAccess, facts
+
+DESTROY_SECONDS = 0.5
+
+
+class _Held(NamedTuple):
+    """A group that is not sent until the game has freed its names."""
+
+    mod: str
+    specs: list[UnitSpec]
+    leaving: set[str]
+
+
+class Spawns:
+    def __init__(self, hp: PluginHandle, access: WorldAccess) -> None:
+        self.changes = 0
+        self._hp = hp
+        self._world: World = hp.use("world")
+        self._access = access
+        self._coming: dict[str, UnitSpec] = {}
+        self._held: list[_Held] = []
+        self._going: dict[str, object] = {}
+        access.before_spawn(self._free_name)
+        hp.on("unit_spawned", self._spawned)
+        hp.on("unit_destroyed", self._went)
+        hp.on("order_failed", self._failed)
+        hp.on("round_started", self._start_over)
+
+    def is_coming(self, name: str) -> bool:
+        return name in self._coming
+
+    def is_going(self, name: str) -> bool:
+        return name in self._going
+
+    def coming_in(self, group: str) -> list[UnitSpec]:
+        return [spec for spec in self._coming.values() if spec.group == group]
+
+    def is_held(self, group: str) -> bool:
+        return any(spec.group == group for held in self._held for spec in held.specs)
+
+    def check_replaceable(self, names: list[str]) -> None:
+        world = self._world
+        for name in names:
+            if name in self._coming and not (self._holder(name) or world.is_waiting(name)):
+                raise HardpointError(f"'{name}' cannot be replaced yet, since the game is still making it.")
+            if not world.is_mirrored(name):
+                continue
+            if not (world.can("remove") and world.can("spawn")):
+                raise HardpointError(
+                    f"'{name}' cannot be replaced, since a recording or a live game controls it. "
+                    "On a live game, [world.allow] must let this mod remove and spawn."
+                )
+            if (unit := world.unit(name)) and unit.player:
+                raise HardpointError(f"'{name}' cannot be replaced, since {unit.player} is in it.")
+
+    def add(self, specs: list[UnitSpec], replaced: list[str]) -> None:
+        self._keep()
+        leaving = {name for name in replaced if self._world.is_mirrored(name)}
+        for name in replaced:
+            self.remove(name)
+        if leaving:
+            self._held.append(_Held(self._hp.caller() or self._hp.id, specs, leaving))
+            self._coming |= {spec.name: spec for spec in specs}
+        else:
+            self._send(specs)
+
+    def destroy(self, name: str) -> float | None:
+        """As in the game, the unit stays for a moment. A live game takes that moment itself."""
+        world = self._world
+        if name in self._coming or world.is_mirrored(name):
+            return 0 if self.remove(name) else None
+        if name not in self._going:
+            self._keep_going(name)
+            order = self._going[name] = object()
+            mod = self._hp.caller() or self._hp.id
+
+            def finish() -> None:
+                if self._going.get(name) is order:
+                    with self._access.on_behalf_of(mod):
+                        self.remove(name)
+
+            self._hp.after(DESTROY_SECONDS, finish)
+        return DESTROY_SECONDS
+
+    def _free_name(self, name: str) -> None:
+        if name in self._going:
+            self.remove(name)
+
+    def _keep_going(self, name: str) -> None:
+        if self._hp.a_mod_is_starting:
+            order = self._going.get(name)
+            self._hp.if_start_fails(lambda: self._going.update({name: order}) if order else self._going.pop(name, None))
+
+    def remove(self, name: str) -> bool:
+        world = self._world
+        if name in self._going:
+            self._keep_going(name)
+            del self._going[name]
+        if held := self._holder(name):
+            self._keep()
+            held.specs[:] = [spec for spec in held.specs if spec.name != name]
+        elif not ((name in self._coming or world.spawned_as(name) or world.is_waiting(name)) and world.remove(name)):
+            return False
+        if name in self._coming:
+            self._keep()
+            del self._coming[name]
+        return True
+
+    def activate(self, group: str) -> None:
+        """Those that are held come in at once, when they are sent."""
+        for held in self._held:
+            held.specs[:] = [replace(spec, late=False) if spec.group == group else spec for spec in held.specs]
+
+    def _send(self, specs: list[UnitSpec]) -> None:
+        world = self._world
+        for spec in specs:
+            world.spawn(spec)
+            if world.spawned_as(spec.name) or world.is_waiting(spec.name) or not world.can("spawn"):
+                self._coming.pop(spec.name, None)
+            else:
+                self._coming[spec.name] = spec
+
+    def _holder(self, name: str) -> _Held | None:
+        return next((held for held in self._held if any(spec.name == name for spec in held.specs)), None)
+
+    def _keep(self) -> None:
+        self.changes += 1
+        if self._hp.a_mod_is_starting and self._access.source_status():
+            coming, held = dict(self._coming), [each._replace(specs=list(each.specs)) for each in self._held]
+
+            def restore() -> None:
+                self._coming, self._held = coming, held
+
+            self._hp.if_start_fails(restore)
+
+    def _spawned(self, event: UnitSpawned) -> None:
+        if event.unit in self._coming and not self._holder(event.unit):
+            self.changes += 1
+            del self._coming[event.unit]
+
+    def _went(self, event: UnitDestroyed) -> None:
+        if any(event.unit in held.leaving for held in self._held):
+            self._hp.post(self._send_freed)  # after any new round has been heard of
+
+    def _send_freed(self) -> None:
+        for held in [held for held in self._held if not any(map(self._world.is_mirrored, held.leaving))]:
+            self._held.remove(held)
+            self.changes += 1
+            with self._access.on_behalf_of(held.mod):
+                self._send(held.specs)
+
+    def _failed(self, event: OrderFailed) -> None:
+        if event.call == "spawn" and event.unit and not self._holder(event.unit):
+            self.changes += 1
+            self._coming.pop(event.unit, None)
+        elif event.call == "remove":
+            for held in [held for held in self._held if event.unit in held.leaving]:
+                if event.unit and self._world.is_mirrored(event.unit):
+                    self._give_up(held, f"'{event.unit}' could not be removed first: {event.reason}")
+
+    def _start_over(self, event: object) -> None:
+        for held in list(self._held):
+            self._give_up(held, "a new round began")
+        self._coming.clear()
+        self._going.clear()
+
+    def _give_up(self, held: _Held, reason: str) -> None:
+        self._held.remove(held)
+        self.changes += 1
+        for spec in held.specs:
+            self._coming.pop(spec.name, None)
+            self._access.tell(facts.Refused(held.mod, "spawn", spec.name, reason))

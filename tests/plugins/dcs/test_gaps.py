@@ -1,0 +1,65 @@
+import pytest
+
+from dcs_missions import play, write_miz
+from support import hardpoint
+
+SCHEDULER = """
+    local function job() return Unit.getByName("Nobody"):getName() end
+    timer.scheduleFunction(function(_, now)
+      xpcall(job, function() env.info("a job failed") end)
+      return now + 1
+    end, nil, 1)
+"""
+
+
+def run(tmp_path, script, triggers=(), settings=""):
+    write_miz(tmp_path / "a.miz", script, triggers)
+    (tmp_path / "mission.toml").write_text(f'[world]\nsource = "a.miz"\n[dcs]\n{settings}')
+    return hardpoint("run", str(tmp_path), "--fast", "--no-console", "--for", "3.5")
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_caught_error_is_shown_once_and_counted_and_fails_a_strict_run(tmp_path, strict):
+    done = run(tmp_path, SCHEDULER, settings="strict = true" if strict else "")
+    output = done.stdout + done.stderr
+    assert output.count("caught and logged an error") == 1
+    assert "3 time(s): script.lua:1:" in output
+    assert bool(done.returncode) == strict
+
+
+def test_a_pcall_counts_only_if_its_error_is_logged(rig):
+    script = """
+        pcall(error, "a probe"); env.info("all is well")
+        xpcall(function() error("quiet") end, function(problem) return problem end)
+        local _, problem = pcall(function() error("loud") end); env.info("failed: " .. problem)
+    """
+    play(rig, script, settings={"dcs.strict": True}).advance(1)
+    [failure] = rig.failures()
+    assert "script.lua:3: loud" in failure.message
+
+
+def test_what_is_not_simulated_is_counted_with_its_first_place(tmp_path):
+    script = "local n = 3\nfor _ = 1, n do env.setErrorMessageBoxEnabled(false) end"
+    output = run(tmp_path, script, [("continuous", "c_time_before(2.5)", "a_set_command(1)")]).stdout
+    assert "env.setErrorMessageBoxEnabled: 3 time(s), first at script.lua:2" in output
+    assert "the trigger rule a_set_command: 2 time(s), first at trigger 3" in output
+
+
+def test_bad_triggers_are_reported_once_and_stop_no_other(rig):
+    triggers = [
+        ("once", "c_time_after(", "a_set_flag('never')"),
+        ("continuous", "c_time_after(nil)", "a_set_flag('never')"),
+        ("once", "true", "a_inc_flag('n', 1); a_explosion(99, 0, 1); a_inc_flag('n', 1)"),
+    ]
+    host = play(rig, "env.info('loaded')", triggers)
+    host.advance(5)
+    assert rig.logs("dcs_mission") == ["loaded"]
+    assert (host.use("dcs").flag("n"), host.use("dcs").flag("never")) == (2, 0)
+    assert len(rig.failures()) == 3
+
+
+def test_a_task_that_is_not_simulated_is_counted_at_the_line_that_gave_it(tmp_path):
+    output = run(
+        tmp_path, "\nlocal column = Group.getByName('Column')\ncolumn:getController():setTask({ id = 'Dance' })"
+    )
+    assert "the task Dance: 1 time(s), first at script.lua:2" in output.stdout
