@@ -1,4 +1,4 @@
-"""A real-time feed as the world's feed."""
+"""A real-time feed as the world's source."""
 
 import math
 from urllib.parse import urlsplit
@@ -7,10 +7,11 @@ from hardpoint import MissionError, Place, PluginHandle
 from hardpoint_plugins.tacview.acmi.blocks import Blocks
 from hardpoint_plugins.tacview.acmi.reader import Reader
 from hardpoint_plugins.tacview.bad_lines import BadLines
-from hardpoint_plugins.tacview.cast import Cast
+from hardpoint_plugins.tacview.importer import TELLS, Importer
+from hardpoint_plugins.tacview.notes import Notes
 from hardpoint_plugins.tacview.receiver import Connected, Down, Receiver
 from hardpoint_plugins.tacview.settings import USUAL_PORT, TacviewSettings
-from hardpoint_plugins.world import Mirror, Scenario
+from hardpoint_plugins.world import Source, Tell, facts
 
 MOST_CHUNKS_PER_TICK = 8
 SETTLING_SECONDS = 3
@@ -29,34 +30,36 @@ def read_address(url: str) -> tuple[str, int]:
     raise MissionError(problem, Place("world.source"))
 
 
-class Live:
-    scenario = Scenario()
+class Live(Source):
+    tells = TELLS
 
     def __init__(self, hp: PluginHandle, url: str, settings: TacviewSettings) -> None:
+        self.state, self.problem = "down", "not connected yet"
         self._hp = hp
         self._url = url
-        self._radars = settings.radars
+        self._settings = settings
+        self._notes = Notes(hp, url)
         self._bad_lines = BadLines(url, hp.warn)
         self._blocks, self._reader = Blocks(self._bad_lines), Reader(self._bad_lines)
         self._shown: Reader | None = None
         """The reader whose objects are in the world. A new connection's takes over once it has settled."""
-        self._cast = Cast(self._radars)
+        self._importer = Importer(self._settings, self._notes)
         self._settles_at = math.inf
         self._trouble: Down | None = None
         self.receiver = Receiver(*read_address(url), str(settings.password))
 
-    def advance(self, mirror: Mirror) -> None:
+    def advance(self, tell: Tell) -> None:
         for _ in range(min(self.receiver.news.qsize(), MOST_CHUNKS_PER_TICK)):
             match news := self.receiver.news.get_nowait():
                 case Connected():
                     self._begin()
                 case Down():
-                    self._show(mirror)
-                    self._lose(news, mirror)
+                    self._show(tell)
+                    self._lose(news, tell)
                 case _:
                     for number, text in self._blocks.cut(news):
-                        self._read(number, text)
-        self._show(mirror)
+                        self._read(number, text, tell)
+        self._show(tell)
 
     def close(self) -> None:
         self.receiver.close()
@@ -65,29 +68,32 @@ class Live:
     def _begin(self) -> None:
         self._hp.log(f"connected to {self._url}.")
         self._blocks, self._trouble = Blocks(self._bad_lines), None
+        self.state, self.problem = "running", ""
 
-    def _read(self, number: int, text: str) -> None:
+    def _read(self, number: int, text: str, tell: Tell) -> None:
         """Each header begins a new account of the game, on a new connection or the same."""
         if (header := text.rfind(_HEADER)) == 0 or (
             header > 0 and text[header - 1] in "\n\ufeff" and text[header - 2] != "\\"
         ):
             number, text = number + text.count("\n", 0, header), text[header:]
             self._reader, self._settles_at = Reader(self._bad_lines), math.inf
+        if self._reader is self._shown:
+            self._reader.on_turnover = lambda: self._show(tell)
         self._reader.take((number, text))
         self._reader.read_until(math.inf)
         if self._reader.objects:
             self._settles_at = min(self._settles_at, self._hp.now() + SETTLING_SECONDS)
 
-    def _lose(self, trouble: Down, mirror: Mirror) -> None:
+    def _lose(self, trouble: Down, tell: Tell) -> None:
         self._settles_at = math.inf
         self._bad_lines.sum_up()
-        mirror.halt()
+        tell(facts.Halted())
         if trouble != self._trouble:
-            tell = self._hp.report if trouble.wrong_password else self._hp.warn
-            tell(f"{self._url}: {trouble.problem}. Trying again until it works.")
-        self._trouble = trouble
+            say = self._hp.report if trouble.wrong_password else self._hp.warn
+            say(f"{self._url}: {trouble.problem}. Trying again until it works.")
+        self._trouble, self.state, self.problem = trouble, "down", trouble.problem
 
-    def _show(self, mirror: Mirror) -> None:
+    def _show(self, tell: Tell) -> None:
         reader, before, now = self._reader, self._shown, self._hp.now()
         if not reader.frames:
             return
@@ -99,8 +105,8 @@ class Live:
                 return
             self._shown = reader
             if other_mission or behind:
-                mirror.new_round()
-                self._cast = Cast(self._radars)
-            self._cast.keep_only(reader, mirror)
+                tell(facts.RoundBegan())
+                self._importer = Importer(self._settings, self._notes)
+            self._importer.keep_only(reader, tell)
         if reader.changed:
-            self._cast.show(reader, mirror, now - reader.time)
+            self._importer.show(reader, tell, now - reader.time)

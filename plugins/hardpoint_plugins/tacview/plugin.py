@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from hardpoint import PluginHandle, hookimpl
+from hardpoint_plugins.tacview.notes import ImportNoted
 from hardpoint_plugins.tacview.settings import TacviewSettings
-from hardpoint_plugins.world import Feed, Scenario
+from hardpoint_plugins.world import Scenario, Source, Terrain, WorldAccess
 
 if TYPE_CHECKING:
     from hardpoint_plugins.tacview.live import Live
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 class TacviewPlugin:
     requires = ("world", "designations", "milestones", "picture")
+    events = (ImportNoted,)
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
@@ -27,11 +29,11 @@ class TacviewPlugin:
         self._server: Server | None = None
 
     @hookimpl
-    def open_world_source(self, source: str) -> Scenario | Feed | None:
+    def open_world_source(self, source: str) -> Scenario | Source | None:
         if source.lower().startswith("tacview://"):
             from hardpoint_plugins.tacview.live import Live, read_address
 
-            if self._hp.admin.dry:
+            if self._hp.dry:
                 read_address(source)
                 return Scenario()
             self._live = Live(self._hp, source, self._settings)
@@ -41,16 +43,26 @@ class TacviewPlugin:
             from hardpoint_plugins.tacview.replay import Replay
 
             self._played = Path(source)
-            self._replay = Replay(self._hp, self._played, self._settings.radars)
+            self._replay = Replay(self._hp, self._played, self._settings)
             self._hp.own(self._replay.close)
             return self._replay
         return None
 
     @hookimpl
+    def join_world(self, world: WorldAccess) -> None:
+        self._weapons = world.weapons
+
+    @hookimpl
+    def use_terrain(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+
+    @hookimpl
     def on_start(self) -> None:
-        if self._settings.serve and not self._hp.admin.dry:
+        if self._settings.serve and not self._hp.dry:
             self._serve()
-        if self._settings.record is not None:
+        # A check looks at the path. A test records only where it asks to, never over the mission's recording.
+        wanted = not self._hp.dry or self._hp.admin.dry or self._hp._given_by_caller("record")
+        if self._settings.record is not None and wanted:
             self._record(self._hp.path(self._settings.record))
 
     @hookimpl
@@ -76,7 +88,7 @@ class TacviewPlugin:
         if hp.admin.dry:
             return
         try:
-            recorder = Recorder(hp, path, self._settings)
+            recorder = Recorder(hp, path, self._settings, self._weapons)
         except OSError as error:
             raise hp.setting_error(f"cannot be written ({error.strerror}). Choose another place.", "record") from None
         hp.every(hp.tick_seconds, recorder.tick)
@@ -87,7 +99,7 @@ class TacviewPlugin:
 
         hp, settings = self._hp, self._settings
         try:
-            self._server = server = Server(hp, settings)
+            self._server = server = Server(hp, settings, self._weapons, lambda: self._terrain)
         except (OSError, UnicodeError) as error:
             problem = f"cannot be served on {settings.host}:{settings.port} ({error}). Change tacview.port or host."
             raise hp.setting_error(problem, "serve") from None

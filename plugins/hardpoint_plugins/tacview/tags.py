@@ -3,9 +3,14 @@
 from collections.abc import Collection
 from functools import lru_cache
 
+from hardpoint_plugins.tacview.settings import Role
 from hardpoint_plugins.world import Kind
 
-_CLUTTER = {"Weapon", "Projectile", "Misc", "Navaid", "Sensor", "Decoy", "Parachutist"}
+_CLUTTER = {
+    "Projectile", "Shell", "Bullet", "Misc", "Navaid", "Sensor", "Decoy", "Parachutist", "Flare", "Chaff", "Shrapnel",
+    "Bullseye", "Waypoint", "Beam", "Explosion", "Container", "SmokeGrenade",
+}  # fmt: skip
+_WEAPONS = {"Weapon", "Missile", "Rocket", "Bomb", "Torpedo"}
 # The first match wins.
 _KINDS: tuple[tuple[Kind, set[str]], ...] = (
     ("helicopter", {"Rotorcraft"}),
@@ -36,14 +41,20 @@ _ATTRIBUTE_OF_TAG = {
 
 
 @lru_cache(maxsize=1024)
-def read_tags(type: str, name: str) -> tuple[Kind, tuple[str, ...]] | None:
-    """Nothing for what is no unit. Of things that stand still, only FARPs are units."""
-    tags = set(type.split("+"))
+def read_tags(type: str, name: str, buildings: bool) -> tuple[Role, tuple[str, ...]] | None:
+    """Nothing if no tag is known. Without `buildings`, only FARPs are units among the things that stand still."""
+    tags = {tag.strip() for tag in type.split("+")}
+    if tags & _CLUTTER:
+        return "ignored", ()
     kind = next((kind for kind, signs in _KINDS if signs & tags), None)
-    if kind is None or tags & _CLUTTER:
+    if "Weapon" in tags or (kind is None and tags & _WEAPONS):
+        return "weapon", ()
+    if kind is None:
         return None
     if kind == "static":
-        return (kind, ("Helipad",)) if any(word in name.lower() for word in ("farp", "helipad")) else None
+        if any(word in name.lower() for word in ("farp", "helipad")):
+            return kind, ("Helipad",)
+        return kind if buildings else "ignored", ()
     return kind, tuple(dict.fromkeys(attribute for tag, attribute in _ATTRIBUTE_OF_TAG.items() if tag in tags))
 
 

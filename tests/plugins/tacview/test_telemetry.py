@@ -210,3 +210,46 @@ def test_a_served_frame_has_the_time_of_its_positions(rig, port):
     rig.host.advance(3)
     with connect(rig, port, HASHES["crc32"]) as client:
         assert b"\n#2.000\n" in received(rig, client, b"Near")
+
+
+def test_a_feed_gives_shots_and_kills_that_arrive_together(rig, game):
+    game.listen()
+    world = game.follow("local")
+    with game.admit(state(10, "a") + f"b,{at(900, 0, 0)},{PLANE},Pilot=b\n") as line:
+        rig.until(lambda: len(world.names()) == 2)
+        line.sendall(f"#12\nc,{at(10, 0, 0)},Type=Weapon,Name=R\n#13\nc,{at(890, 0, 0)}\n-c\n-b\n#14\n".encode())
+        rig.until(lambda: rig.events("unit_destroyed"))
+    assert [(event.unit, event.by, event.weapon) for event in rig.events("unit_destroyed")] == [("b", "a", "R")]
+
+
+def test_a_side_is_served_only_the_weapons_and_blame_that_it_can_see(rig, port):
+    world, weapons = rig.host.use("world"), rig.host.use("weapons")
+    for name, side in (("Victim", "blue"), ("Prey", "red"), ("Runner", "red"), ("Slipped", "red")):
+        world.spawn(unit(name, side, "plane", x=3000, y=900))
+    with connect(rig, port, HASHES["crc32"]) as client:
+        text = received(rig, client, b"Slipped")
+        for shooter, weapon in (("Far", "Hidden"), ("Near", "Seen"), ("Radar", "Ours")):
+            weapons.fire(shooter, {"position": {"x": 50_000, "y": 9000, "z": 0}, "weapon": weapon, "speed": 20})
+        world.destroy("Victim", {"by": "Far", "weapon": "Secret"})
+        world.destroy("Prey", {"by": "Radar", "weapon": "SAM"})
+        for name in ("Runner", "Slipped"):
+            world.move(name, {"x": 80_000, "y": 900, "z": 0})
+        world.destroy("Slipped")
+        rig.host.advance(5)
+        world.spawn(unit("Last", "blue"))
+        rig.host.advance(5)
+        lines = (text + received(rig, client, b"Last")).decode().splitlines()
+
+    def line(words):
+        return next(each for each in lines if words in each)
+
+    ids = {name: line(f"Pilot={name}").partition(",")[0] for name in ("Radar", "Victim", "Prey", "Runner", "Slipped")}
+    assert {each for each in lines if "Event=" in each} == {
+        f"0,Event=Destroyed|{ids['Victim']}|",
+        f"0,Event=Destroyed|{ids['Prey']}|by Radar with SAM",
+        f"0,Event=LeftArea|{ids['Runner']}|",
+        f"0,Event=LeftArea|{ids['Slipped']}|",
+    }
+    assert f"Parent={ids['Radar']}" in line("Name=Ours")
+    assert "Parent" not in line("Name=Seen")
+    assert not [each for each in lines if any(word in each for word in ("Far", "Hidden", "Secret"))]

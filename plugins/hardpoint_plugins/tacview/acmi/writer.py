@@ -53,6 +53,10 @@ class Writer:
             written.moving, written.transform = written.transform != transform, transform
             self._add(f"{written.id},T={transform}\n")
 
+    def amend(self, key: Hashable, properties: Mapping[str, str]) -> None:
+        written = self.objects[key]
+        self.put(key, written.transform, {**written.properties, **properties})
+
     def remove(self, key: Hashable) -> None:
         if written := self.objects.pop(key, None):
             self._add(f"-{written.id}\n")

@@ -15,11 +15,11 @@ _UTM_ZONE_DEGREES = 6
 _LEAST_METRES, _ENOUGH_METRES = 50, 20_000
 
 
-class Chart:
-    def __init__(self, projection: str) -> None:
-        self.projection = projection
-        self._project = pyproj.Proj(projection)
-        meridian = re.search(r"proj=tmerc .*lon_0=(\S+)", projection)
+class Projection:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._project = pyproj.Proj(text)
+        meridian = re.search(r"proj=tmerc .*lon_0=(\S+)", text)
         self._meridian = float(meridian[1]) if meridian else None
 
     @classmethod
@@ -73,18 +73,18 @@ class Chart:
         return ((longitude - self._meridian + 180) % 360 - 180) * math.sin(math.radians(latitude))
 
 
-class ChartMaker:
-    """A recording does not name its map, so the chart is fitted again as its objects tell more."""
+class ProjectionFitter:
+    """A recording does not name its map, so the projection is fitted again as its objects tell more."""
 
     def __init__(self) -> None:
-        self.chart = Chart.about(0, 0)
+        self.projection = Projection.about(0, 0)
         self._first: Transform | None = None
         self._second: Transform = []
         self._span = 0.0
         self._reference = (0.0, 0.0)
 
     def learn(self, transforms: Iterable[Transform], reference: tuple[float, float]) -> bool:
-        """True if the chart has changed."""
+        """True if the projection has changed."""
         before = self._second, self._reference
         for transform in transforms if self._span < _ENOUGH_METRES else ():
             first = self._first
@@ -98,7 +98,7 @@ class ChartMaker:
         self._reference = reference
         if self._first is None or (self._second is before[0] and reference == before[1]):
             return False
-        self.chart = Chart.fitted(self._first, self._second, reference)
+        self.projection = Projection.fitted(self._first, self._second, reference)
         return True
 
 
