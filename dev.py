@@ -1,4 +1,4 @@
-"""Installs Hardpoint in .venv, then runs the demo or the tests: `python dev.py demo`, `python dev.py test`.
+"""Installs Hardpoint in .venv, then runs a task: `python dev.py demo`, `python dev.py play`, `python dev.py test`.
 
 Further arguments go to `hardpoint run` or to pytest. HARDPOINT_VENV names another place for the environment.
 """
@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 TASKS = {
     "demo": (".", ["hardpoint", "run", "examples/convoy"]),
+    "play": (".", ["tools.play"]),
     "test": (".[dev]", ["pytest", "-n", "auto"]),
     "soak": (".[dev,soak]", ["tests.soak"]),
     "generate": (".[dev]", ["tools.generate"]),

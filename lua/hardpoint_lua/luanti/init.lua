@@ -1,0 +1,98 @@
+-- The Luanti side of docs/bridge-protocol.md. Each other file is a function that is given the `bridge` table.
+
+local folder = core.get_modpath(core.get_current_modname())
+-- The engine gives this only to a mod's main scope. It stays in this file, out of other mods' reach.
+local http = core.request_http_api and core.request_http_api()
+
+local PARTS = { "ground", "units", "orders", "chat", "drawings", "menu", "designator" }
+local REPEAT_ERROR_SECONDS = 60
+
+local bridge = {
+  commands = {},
+  accepts = {},
+  folder = folder,
+  time = 0, -- seconds for which this round has run
+  linked = false,
+}
+
+function bridge.log(level, text)
+  core.log(level, "[hardpoint] " .. text)
+end
+
+local logged_at = {}
+
+local function survive(ok, ...)
+  if ok then return ... end
+  local problem = tostring((...))
+  if bridge.time >= (logged_at[problem] or -math.huge) + REPEAT_ERROR_SECONDS then
+    logged_at[problem] = bridge.time
+    bridge.log("error", "The bridge went on after an error: " .. problem)
+  end
+end
+
+---Wraps a callback, since the engine stops the server at any error in one.
+---@param callback function
+---@return function
+function bridge.guarded(callback)
+  return function(...) return survive(pcall(callback, ...)) end
+end
+
+---Gives a function that adds a listener, and one that calls them all.
+local function signal()
+  local listeners = {}
+  return function(listener) listeners[#listeners + 1] = bridge.guarded(listener) end, function(...)
+    for _, listener in ipairs(listeners) do listener(...) end
+  end
+end
+
+local step
+bridge.on_step, step = signal()
+bridge.on_begin, bridge.begin = signal()
+bridge.on_clear, bridge.clear = signal()
+
+---@param at number[] north, up and east
+function bridge.to_game(at)
+  return vector.new(at[3], at[2], at[1])
+end
+
+---@return number[] at north, up and east
+function bridge.from_game(pos)
+  return { pos.z, pos.y, pos.x }
+end
+
+local function start()
+  if not http then
+    return bridge.log("error", "The bridge is off: add hardpoint to secure.http_mods in minetest.conf, and restart.")
+  end
+  local found, settings = pcall(dofile, folder .. "/settings.lua")
+  if not (found and type(settings) == "table" and tonumber(settings.port) and type(settings.secret) == "string") then
+    return bridge.log("error", "The bridge is off: settings.lua is missing or damaged. Run `hardpoint luanti install`.")
+  end
+  local url = ("http://127.0.0.1:%d/bridge"):format(settings.port)
+
+  ---Gives a function that gives the result, once there is one.
+  local function post(body, timeout)
+    local handle = http.fetch_async({
+      url = url, method = "POST", data = body, timeout = timeout, quiet = true,
+      extra_headers = { "Content-Type: text/plain; charset=utf-8", "Expect:" },
+    })
+    return function()
+      local result = http.fetch_async_get(handle)
+      return result.completed and result or nil
+    end
+  end
+
+  local transport = dofile(folder .. "/transport.lua")(bridge, post, settings)
+  for _, part in ipairs(PARTS) do
+    bridge.guarded(function() dofile(folder .. "/" .. part .. ".lua")(bridge) end)()
+  end
+  local receive, send = bridge.guarded(transport.receive), bridge.guarded(transport.send)
+  core.register_globalstep(function(dtime)
+    bridge.time = bridge.time + dtime
+    receive()
+    step(dtime)
+    send()
+  end)
+end
+
+bridge.guarded(start)()

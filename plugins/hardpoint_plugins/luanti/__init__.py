@@ -1,0 +1,1 @@
+"""A Luanti server, or any game with a bridge, as the world's source."""
