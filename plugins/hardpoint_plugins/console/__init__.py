@@ -1,1 +1,1 @@
-"""The web console. The frame hands its news to a worker process, which computes views and serves clients."""
+"""The web console. The frame hands its outbox to a worker process, which computes views and serves clients."""

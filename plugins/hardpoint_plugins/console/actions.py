@@ -5,8 +5,13 @@ from typing import Any
 import msgspec
 
 from hardpoint import HardpointError, ModInfo, PluginHandle, suggest
+from hardpoint_plugins.console.outcomes import has_fault, outcome, why_not_in_use
+from hardpoint_plugins.console.printed import Printed
+from hardpoint_plugins.console.protocol import Reply, Request
 from hardpoint_plugins.console.timings import new_samples, summary
-from hardpoint_plugins.world import Side
+from hardpoint_plugins.world import Side, WorldAccess
+
+READS = ("status", "stats", "menu", "settings")
 
 
 class Refusal(Exception):
@@ -16,14 +21,21 @@ class Refusal(Exception):
 
 
 class Actions:
-    def __init__(self, hp: PluginHandle) -> None:
+    def __init__(self, hp: PluginHandle, world: WorldAccess) -> None:
         self.frames = self.worker_restarts = 0
         self.blocking = new_samples()
         self._hp = hp
         self._admin = hp.admin
+        self._source_status = world.source_status
         self._measured_at = 0
         self._seconds: dict[str, float] = {}
         self._ms_per_frame: dict[str, float] = {}
+
+    def do(self, request: Request) -> Reply:
+        try:
+            return Reply(request.id, 200, getattr(self, request.action)(*request.arguments))
+        except (Refusal, HardpointError) as error:
+            return Reply(request.id, getattr(error, "status", 400), str(error))
 
     def status(self) -> dict[str, Any]:
         use = self._hp.use
@@ -36,7 +48,9 @@ class Actions:
             "peers": use("net").peers(),
             "commander": use("commander").current(),
             "mission_time": milestones.time(),
+            "source": self._source_status(),
             "mods": self._mods(),
+            "refused_settings": self._admin.refused_settings(),
             "systems": self._admin.systems(),
             "milestones": milestones.all(),
             "players": [{"player": unit.player, "unit": unit.name, "side": unit.side} for unit in seats],
@@ -47,31 +61,50 @@ class Actions:
 
     def reload_all(self) -> dict[str, Any]:
         self._admin.reload()
-        return {"mods": self._mods()}
+        mods = self._mods()
+        # A mod that only waits for a disabled one is as the admin wants it.
+        faulty = [mod for mod in mods if mod["status"] != "disabled" and has_fault(mod)]
+        return outcome({"mods": mods}, *self._refused_settings(), *map(why_not_in_use, faulty))
 
     def reload(self, mod: str) -> dict[str, Any]:
         self._admin.reload(mod if any(each.id == mod for each in self._admin.mods()) else None)
         info = self._mod(mod)
-        if info["error"] and info["error"].phase != "callback":
-            raise Refusal(409, info["error"].message)
-        if info["status"] != "running":
-            raise Refusal(409, f"{mod} is {info['status']}.")
-        return {"mod": info}
+        return outcome({"mod": info}, why_not_in_use(info), *self._refused_settings())
 
-    def enable(self, mod: str, enabled: bool = True) -> dict[str, Any]:
-        self._mod(mod)
-        self._admin.set_enabled(mod, enabled)
-        return {"mod": self._mod(mod)}
+    def enable(self, mod: str) -> dict[str, Any]:
+        info = self._set_enabled(mod, True)
+        # Waiting is no failure, so that mods can be enabled in any order.
+        only_waits = info["waits_for"] and not has_fault(info)
+        return outcome({"mod": info}, None if only_waits else why_not_in_use(info))
 
     def disable(self, mod: str) -> dict[str, Any]:
-        return self.enable(mod, enabled=False)
+        return {"mod": self._set_enabled(mod, False)}
+
+    def settings(self, mod: str) -> dict[str, Any]:
+        self._mod(mod)
+        return self._admin.settings(mod).describe()
+
+    def take_in_settings(self) -> None:
+        self._admin.reload()
 
     def eval(self, mod: str, code: str) -> dict[str, Any]:
         self._mod(mod)
+        printed = Printed()
         try:
-            return {"result": self._admin.evaluate(mod, code)}
+            outcome = {"result": self._admin.evaluate(mod, code, printed.add)}
         except HardpointError as error:
-            raise Refusal(422, str(error)) from None
+            outcome = {"error": str(error)}
+        return outcome | ({"output": lines} if (lines := printed.lines()) else {})
+
+    def milestone(self, name: str) -> dict[str, Any]:
+        milestones = self._hp.use("milestones")
+        names = [each.name for each in milestones.all()]
+        if name not in names:
+            advice = suggest(name, names) if names else "This mission has none."
+            raise Refusal(404, f"there is no milestone '{name}'. {advice}")
+        if not milestones.reach(name):
+            raise Refusal(409, f"'{name}' has been reached already.")
+        return {"milestone": next(each for each in milestones.all() if each.name == name)}
 
     def menu(self, player: str) -> dict[str, Any]:
         return {"items": self._hp.use("ui").menus(player)}
@@ -88,6 +121,14 @@ class Actions:
 
     def say(self, player: str, text: str) -> None:
         self._hp.use("picture").say(player, text)
+
+    def _set_enabled(self, mod: str, enabled: bool) -> dict[str, Any]:
+        self._mod(mod)
+        self._admin.set_enabled(mod, enabled)
+        return self._mod(mod)
+
+    def _refused_settings(self) -> list[str]:
+        return [each.message for each in self._admin.refused_settings()]
 
     def _mod(self, id: str) -> dict[str, Any]:
         mods = {mod["id"]: mod for mod in self._mods()}

@@ -1,34 +1,51 @@
-"""The console's work in the frame: hand over the news, pick up requests, and keep a worker running."""
+"""The console's work in the frame: hand over the outbox, pick up requests, and keep a worker running."""
 
 import contextlib
 import ipaddress
 import os
 import secrets
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from hardpoint import HardpointError, PluginHandle
+from hardpoint import PluginHandle
 from hardpoint_plugins.console import registry
-from hardpoint_plugins.console.actions import Actions, Refusal
+from hardpoint_plugins.console.actions import READS, Actions
 from hardpoint_plugins.console.ground_file import GroundFile
 from hardpoint_plugins.console.link import Broken, Link
-from hardpoint_plugins.console.news import News
+from hardpoint_plugins.console.outbox import Outbox
 from hardpoint_plugins.console.protocol import Configure, Failed, GroundChanged, Listening, Reply, Request, Setup
+from hardpoint_plugins.console.pulse import Pulse
+from hardpoint_plugins.console.setting_saves import SAVES, SettingSaves
 from hardpoint_plugins.console.settings import ConsoleSettings
-from hardpoint_plugins.world import Terrain
+from hardpoint_plugins.world import Terrain, WorldAccess
 
 LONGEST_WAIT_TO_RESTART = 60.0
 
 
 class Bridge:
-    def __init__(self, hp: PluginHandle, settings: ConsoleSettings, news: News, terrain: Terrain) -> None:
+    def __init__(
+        self,
+        hp: PluginHandle,
+        settings: ConsoleSettings,
+        outbox: Outbox,
+        terrain: Terrain,
+        world: WorldAccess,
+        actions: Actions,
+        send_change: Callable[[tuple[int, Request]], None],
+    ) -> None:
         self.settings = settings
         self._hp = hp
-        self._news = news
+        self._outbox = outbox
         self._picture = hp.use("picture")
-        self._actions = Actions(hp)
-        self._token = secrets.token_urlsafe(24)
+        self._projection, self._bullseyes = hp.use("world").projection, world.bullseyes
+        self._actions = actions
+        self._pulse = Pulse(hp, world)
+        self._saves = SettingSaves(hp)
+        self._send_change = send_change
+        self._token = settings.token or secrets.token_urlsafe(24)
+        self._ticket_key = secrets.token_bytes()
         self._port: int | None = None
         self._note: Path | None = None
         self._configured: Configure | None = None
@@ -41,11 +58,13 @@ class Bridge:
         began = time.perf_counter()
         if self._link is None and time.monotonic() >= self._restart_at:
             self._start_worker()
-        messages = self._news.take()
+        messages = self._outbox.take()
+        if vitals := self._pulse.beat():
+            messages.append(vitals)
         if self.ground.rewritten():
             messages.append(GroundChanged())
         if link := self._link:
-            configured = Configure(self.settings, self._picture.mode())
+            configured = Configure(self.settings, self._picture.mode(), self._projection(), self._bullseyes())
             for message in messages if configured == self._configured else [configured, *messages]:
                 link.send(message)
             self._configured = configured
@@ -54,10 +73,13 @@ class Bridge:
             except Broken:
                 self._lose_worker("the console's process has stopped; starting it again.")
         self._actions.frames += 1
-        self._actions.blocking.append(time.perf_counter() - began + self._news.reading_seconds + self._request_seconds)
-        self._news.reading_seconds = self._request_seconds = 0.0
+        self._actions.blocking.append(
+            time.perf_counter() - began + self._outbox.reading_seconds + self._request_seconds
+        )
+        self._outbox.reading_seconds = self._request_seconds = 0.0
 
     def close(self) -> None:
+        self._saves.close()
         if self._link:
             self._link.close(wait=True)
         if self._note:
@@ -67,11 +89,16 @@ class Bridge:
     def _start_worker(self) -> None:
         port, mission = self._port or self.settings.port, self._hp.admin.mission_name
         try:
-            self._link = Link(partial(Setup, self._token, mission, self.settings, port, str(self.ground.path)))
+            self._link = Link(
+                partial(
+                    Setup, self._token, mission, self.settings, port, str(self.ground.path), ticket_key=self._ticket_key
+                )
+            )
         except OSError as error:
             self._lose_worker(f"the console's process cannot be started ({error}); trying again later.")
         self._configured = None
-        self._news.start_over()
+        self._outbox.start_over()
+        self._pulse.hurry()
 
     def _lose_worker(self, warning: str) -> None:
         if self._link:
@@ -85,8 +112,14 @@ class Bridge:
     def _pick_up(self, link: Link) -> None:
         for message in link.exchange():
             match message:
+                case Request() if message.action in READS:  # which a journal need not keep
+                    self._hp.post(partial(self.answer, (self._actions.worker_restarts, message)))
+                case Request() if self._hp.admin.replaying:
+                    link.send(Reply(message.id, 409, "a replay cannot be changed. To try a mod, give --mods."))
+                case Request() if message.action in SAVES:
+                    self._saves.start(message, partial(self._reply, self._actions.worker_restarts))
                 case Request():
-                    self._hp.post(partial(self._answer, link, message))
+                    self._send_change((self._actions.worker_restarts, message))
                 case Listening():
                     self._restart_wait = 0.0
                     if message.port != self._port:
@@ -98,13 +131,15 @@ class Bridge:
                 case Failed():
                     self._lose_worker(message.problem)
 
-    def _answer(self, link: Link, request: Request) -> None:
-        began = time.perf_counter()
-        try:
-            link.send(Reply(request.id, 200, getattr(self._actions, request.action)(*request.arguments)))
-        except (Refusal, HardpointError) as error:
-            link.send(Reply(request.id, getattr(error, "status", 400), str(error)))
+    def answer(self, asked: tuple[int, Request]) -> None:
+        began, (worker, request) = time.perf_counter(), asked
+        self._reply(worker, self._actions.do(request))
+        self._pulse.hurry()  # the request may have started or stopped a mod
         self._request_seconds += time.perf_counter() - began
+
+    def _reply(self, worker: int, reply: Reply) -> None:
+        if self._link and worker == self._actions.worker_restarts:  # a new worker counts its requests afresh
+            self._link.send(reply)
 
     def _announce(self, port: int) -> None:
         admin, host, self._port = self._hp.admin, self.settings.host, port
@@ -116,7 +151,8 @@ class Bridge:
             if self._note:
                 self._note.unlink(missing_ok=True)
             self._note = registry.register(url, self._token, admin.mission_name, admin.mission_folder)
-        admin.tell(f"Console: {url}/#token={self._token}")
+        # A service's output is kept, and read by more people than should hold a lasting token.
+        admin.tell(f"Console: {url}/#token={'<console.token>' if self.settings.token else self._token}")
 
 
 def _is_loopback(host: str) -> bool:

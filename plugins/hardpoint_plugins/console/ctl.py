@@ -1,5 +1,6 @@
 """`hardpoint ctl`."""
 
+import sys
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -46,15 +47,25 @@ def ctl() -> None:
 @ctl.command()
 @_shared_options
 def status() -> None:
-    """Show the mods, the peers and the milestones."""
-    _remote().show("status", "status")
+    """Show the live source, the mods, the peers and the milestones."""
+    _remote().show("status", "api/status")
+
+
+@ctl.command()
+@_shared_options
+def health() -> None:
+    """Say what is wrong, if anything. The exit status is 0 for a healthy host, and otherwise 1."""
+    try:
+        _remote().show("health", "health")
+    except click.ClickException as no_host:
+        raise click.ClickException(no_host.message) from None
 
 
 @ctl.command()
 @_shared_options
 def stats() -> None:
     """Show the picture's timings and views."""
-    _remote().show("stats", "stats")
+    _remote().show("stats", "api/stats")
 
 
 @ctl.command()
@@ -62,7 +73,7 @@ def stats() -> None:
 @_shared_options
 def reload(mod: str | None) -> None:
     """Reload MOD, or whatever has changed on disk."""
-    _remote().show("mods", f"mods/{mod}/reload" if mod else "reload", {})
+    _remote().show("mods", f"api/mods/{mod}/reload" if mod else "api/reload", {})
 
 
 @ctl.command()
@@ -70,7 +81,7 @@ def reload(mod: str | None) -> None:
 @_shared_options
 def enable(mod: str) -> None:
     """Start a disabled mod."""
-    _remote().show("mods", f"mods/{mod}/enable", {})
+    _remote().show("mods", f"api/mods/{mod}/enable", {})
 
 
 @ctl.command()
@@ -78,7 +89,15 @@ def enable(mod: str) -> None:
 @_shared_options
 def disable(mod: str) -> None:
     """Stop a mod for the rest of this run. It keeps its state."""
-    _remote().show("mods", f"mods/{mod}/disable", {})
+    _remote().show("mods", f"api/mods/{mod}/disable", {})
+
+
+@ctl.command()
+@click.argument("name")
+@_shared_options
+def milestone(name: str) -> None:
+    """Reach the milestone NAME now. A timed one moves mission time on to its own."""
+    _remote().show("milestone", "api/milestone", {"name": name})
 
 
 @ctl.command("eval")
@@ -86,8 +105,10 @@ def disable(mod: str) -> None:
 @click.argument("code")
 @_shared_options
 def evaluate(mod: str, code: str) -> None:
-    """Run Lua CODE in MOD's sandbox."""
-    _remote().show("result", f"mods/{mod}/eval", {"code": code})
+    """Run Lua CODE in MOD's sandbox. If CODE is -, it is read from standard input."""
+    if code == "-":
+        code = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    _remote().show("result", f"api/mods/{mod}/eval", {"code": code})
 
 
 @ctl.command()
@@ -96,9 +117,11 @@ def evaluate(mod: str, code: str) -> None:
 @_shared_options
 def logs(follow: bool, verbose: bool) -> None:
     """Show the latest events."""
-    remote, after = _remote(), 0
+    from hardpoint_plugins.console.ctl_output import LogPrinter
+
+    remote, printer, after = _remote(), LogPrinter(), 0
     while True:
-        events = remote.show("events", "logs", query=f"?after={after}&routine={int(verbose)}")["events"]
+        events = remote.show(printer.show, "api/logs", query=f"?after={after}&routine={int(verbose)}")["events"]
         if not follow:
             return
         after = events[-1]["seq"] if events else after

@@ -11,20 +11,41 @@ from rich.text import Text
 from hardpoint import printable
 
 Reply = dict[str, Any]
+MOST_WAITING_SHOWN = 10
 _STYLES = {"error": "red", "warning": "yellow"}
+_NOUNS = {"routine": "routine event", "info": "info line", "warning": "warning", "error": "error"}
 
 
 def status(reply: Reply) -> None:
-    reached = [each for each in reply["milestones"] if each["reached"]]
+    reached = sorted((each for each in reply["milestones"] if each["reached"]), key=lambda each: each["at"] or 0)
     _line(f"{reply['mission']}, at {reply['t']:.0f} s", "bold")
     peers, commander = ", ".join(map(str, reply["peers"])), reply["commander"] or "not yet known"
     _line(f"peer {reply['peer']} of {peers}; commander {commander}")
+    if source := reply.get("source"):  # an older host does not say
+        problem = source["problem"] and f" ({source['problem']})"
+        _line(f"source {source['address']}: {source['state']}{problem}", "red" if problem else "")
     if reply["milestones"]:
         _line(
             f"milestones: {len(reached)} of {len(reply['milestones'])}"
             + (f", last {reached[-1]['name']}" if reached else "")
         )
+    waiting = [each for each in reply["milestones"] if each.get("waits_for") and not each["reached"]]
+    for each in waiting[:MOST_WAITING_SHOWN]:
+        _line(f"  {each['name']} waits for: {each['waits_for']}")
+    if waiting[MOST_WAITING_SHOWN:]:
+        _line(f"  and {len(waiting) - MOST_WAITING_SHOWN} more, which --json lists")
     mods(reply)
+
+
+def milestone(reply: Reply) -> None:
+    asked = reply["milestone"]
+    _line(f"reached {asked['name']}" if asked["reached"] else f"asked for {asked['name']}; it is reached shortly")
+
+
+def health(reply: Reply) -> None:
+    _line(*(("healthy", "green") if reply["healthy"] else ("unhealthy", "red")))
+    for problem in reply.get("problems", () if reply["healthy"] else ["give the admin token to see why."]):
+        _line(f"  {problem}")
 
 
 def mods(reply: Reply) -> None:
@@ -36,8 +57,16 @@ def mods(reply: Reply) -> None:
     ]  # fmt: skip
     _table(("Mod", "Status", "Version", "Language", "ms/frame", "KiB", "Errors"), rows)
     for mod in listed:
-        if mod["error"]:
-            _line(f"{mod['id']}: {mod['error']['message']}", "red")
+        error, refused = mod["error"], mod.get("refused")
+        if mod.get("waits_for"):
+            _line(f"{mod['id']} is waiting: {mod['waits_for']}", "yellow")
+        if refused:
+            outcome = ", so the old version runs" if mod["status"] == "running" else ""
+            _line(f"{mod['id']}: its last save was refused{outcome}: {refused['message']}", "red")
+        if error and not (refused and error["message"].startswith(refused["message"])):
+            _line(f"{mod['id']}: {error['message']}", "red")
+    for refused in reply.get("refused_settings", ()):
+        _line(refused["message"], "red")
 
 
 def stats(reply: Reply) -> None:
@@ -49,18 +78,37 @@ def stats(reply: Reply) -> None:
         _table(("Side", "Radar", "Clients", "Contacts", "Computed", "Skipped"), [v.values() for v in reply["views"]])
 
 
-def events(reply: Reply) -> None:
-    for entry in reply["events"]:
-        text = f"{entry['event']} {entry['text']}" if entry["routine"] else entry["text"]
-        _line(f"{entry['t']:9.2f}  {entry['source']:<12}  {text}", _STYLES.get(entry["level"], ""))
+class LogPrinter:
+    """It remembers the last entry of each kind, to say how many are missing before the next."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, int] = {}
+
+    def show(self, reply: Reply) -> None:
+        for entry in reply["events"]:
+            kind, style = "routine" if entry["routine"] else entry["level"], _STYLES.get(entry["level"], "")
+            nth = entry.get("nth", 0)  # an older host does not say
+            if (dropped := nth - self._last.get(kind, 0) - 1) > 0:
+                _line(f"{'...':>9}  {dropped:,} {_NOUNS[kind]}{'s' * (dropped > 1)} dropped", style or "dim")
+            self._last[kind] = nth
+            text = f"{entry['event']} {entry['text']}" if entry["routine"] else entry["text"]
+            _line(f"{entry['t']:9.2f}  {entry['source']:<12}  {text}", style)
 
 
 def result(reply: Reply) -> None:
-    _line(reply["result"])
+    _printed(reply)
+    if reply["result"] or "output" not in reply:
+        _line(reply["result"])
 
 
 def error(reply: Reply) -> None:
+    _printed(reply)
     Console(stderr=True).print(Text(printable(f"error: {reply.get('error')}"), "red"), soft_wrap=True)
+
+
+def _printed(reply: Reply) -> None:
+    for line in reply.get("output", ()):
+        _line(line)
 
 
 def _line(text: str, style: str = "") -> None:

@@ -1,5 +1,6 @@
 """Starts the console when the host runs in real time."""
 
+import re
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -7,11 +8,12 @@ import msgspec
 from hardpoint import PluginHandle, hookimpl
 from hardpoint_plugins.console.settings import ConsoleSettings
 from hardpoint_plugins.picture import Watcher
-from hardpoint_plugins.world import Terrain
+from hardpoint_plugins.world import Terrain, WorldAccess
 
 if TYPE_CHECKING:
     from hardpoint_plugins.console.bridge import Bridge
-    from hardpoint_plugins.console.news import News
+    from hardpoint_plugins.console.outbox import Outbox
+    from hardpoint_plugins.console.protocol import Request
 
 
 class ConsolePlugin:
@@ -19,8 +21,8 @@ class ConsolePlugin:
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
-        self._settings = hp.settings_as(ConsoleSettings)
-        self._news: News | None = None
+        self._settings = self._read_settings()
+        self._outbox: Outbox | None = None
         self._bridge: Bridge | None = None
 
     @hookimpl
@@ -30,33 +32,73 @@ class ConsolePlugin:
             self._bridge.ground.terrain = terrain
 
     @hookimpl
+    def join_world(self, world: WorldAccess) -> None:
+        self._world = world
+
+    @hookimpl
     def watch_picture(self) -> Watcher | None:
         admin, enabled = self._hp.admin, self._settings.enabled
-        if not admin.dry and (admin.real_time if enabled is None else enabled):
-            from hardpoint_plugins.console.news import News
+        if (admin.replaying or not self._hp.dry) and (admin.real_time if enabled is None else enabled):
+            from hardpoint_plugins.console.outbox import Outbox
 
-            self._news = News(self._hp)
-        return self._news
+            self._outbox = Outbox(self._hp, self._world)
+        return self._outbox
 
     @hookimpl
     def on_start(self) -> None:
-        if self._news is None:
+        hp = self._hp
+        if self._outbox is None and not hp.admin.replaying:
+            return
+        from hardpoint_plugins.console.actions import Actions
+        from hardpoint_plugins.console.protocol import Request
+
+        self._actions = Actions(hp, self._world)
+        send = hp.inlet("requests", tuple[int, Request], self._change)
+        if self._outbox is None:
             return
         from hardpoint_plugins.console.bridge import Bridge
 
-        hp = self._hp
-        self._bridge = bridge = Bridge(hp, self._settings, self._news, self._terrain)
+        self._bridge = bridge = Bridge(
+            hp, self._settings, self._outbox, self._terrain, self._world, self._actions, send
+        )
         hp.own(bridge.close)
-        hp.own(hp.admin.listen(self._news.hear).cancel)
+        hp.own(hp.admin.listen(self._outbox.hear).cancel)
         hp.system("hand_over", lambda components, dt: bridge.frame(), {"point": "post_frame"})
 
     @hookimpl
     def on_settings(self) -> None:
-        saved = self._hp.settings_as(ConsoleSettings)
+        saved = self._read_settings()
         self._settings = msgspec.structs.replace(
-            self._settings, passwords=saved.passwords, allowed_hosts=saved.allowed_hosts
+            self._settings, passwords=saved.passwords, allowed_hosts=saved.allowed_hosts, zones=saved.zones
         )
         if saved != self._settings:
-            self._hp.warn("the new console.enabled, host and port take effect at the next start.")
+            self._hp.warn("the new console.enabled, host, port and token take effect at the next start.")
         if self._bridge:
             self._bridge.settings = self._settings
+
+    def _change(self, asked: tuple[int, "Request"]) -> str | None:
+        """Describes a recorded request that no longer matches, for a replay's report."""
+        if self._bridge and not self._hp.admin.replaying:
+            self._bridge.answer(asked)
+            return None
+        request = asked[1]
+        if request.action not in vars(type(self._actions)) or request.action.startswith("_"):
+            return f"the console's action '{request.action}'"
+        match self._actions.do(request).status != 200, request.action, request.arguments:
+            case True, "click", [player, [*path]]:
+                return f"{player}'s click on {'/'.join(map(str, path))}, in the console"
+        return None
+
+    def _read_settings(self) -> ConsoleSettings:
+        """The gate never locks the right token out, so it must be too long to guess. It also goes in a link."""
+        settings = self._hp.settings_as(ConsoleSettings)
+        if self._hp.admin.replaying:  # a journal must not choose where this machine listens, or who may enter
+            given = filter(self._hp._given_by_caller, settings.__struct_fields__)
+            settings = ConsoleSettings(**{key: getattr(settings, key) for key in given})
+        if settings.token is not None and not re.fullmatch(r"[A-Za-z0-9_-]{16,}", settings.token):
+            problem = (
+                "must be 16 or more letters, digits, - or _. "
+                'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
+            )
+            raise self._hp.setting_error(problem, "token")
+        return settings

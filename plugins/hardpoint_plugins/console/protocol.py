@@ -1,5 +1,6 @@
 """What the frame and the worker say to each other: MessagePack, each message after its length."""
 
+import math
 from typing import Any
 
 import msgspec
@@ -7,7 +8,7 @@ import msgspec
 from hardpoint_plugins.console.settings import ConsoleSettings
 from hardpoint_plugins.picture import Mode, Symbol
 from hardpoint_plugins.ui import Mark
-from hardpoint_plugins.world import Position, Side, Unit
+from hardpoint_plugins.world import Bullseye, Position, Side, SourceStatus, Unit, Weapon, Zone
 
 
 class _Message(msgspec.Struct, tag=True, array_like=True):
@@ -24,11 +25,14 @@ class Setup(msgspec.Struct):
     ground_file: str
     link_port: int
     link_secret: bytes
+    ticket_key: bytes
 
 
 class Configure(_Message):
     settings: ConsoleSettings
     mode: Mode
+    projection: str | None = None
+    bullseyes: tuple[Bullseye, ...] = ()
 
 
 class GroundChanged(_Message):
@@ -58,6 +62,31 @@ class Overlay(_Message):
     lasers: dict[str, Laser | None]
 
 
+class CarriedZone(msgspec.Struct, array_like=True):
+    zone: Zone
+    side: Side | None
+    """Of the unit that it follows, as is `velocity`; None once that has gone."""
+    velocity: Position | None
+
+
+class Signal(msgspec.Struct):
+    """Smoke or a flare."""
+
+    kind: str
+    position: Position
+    color: str
+
+
+class Survey(_Message):
+    """What moves or ends without an event. None is no change."""
+
+    mission_time: float
+    fixed_zones: list[Zone] | None
+    carried_zones: list[CarriedZone]
+    weapons: tuple[Weapon, ...]
+    signals: list[Signal] | None
+
+
 class Relabel(_Message):
     side: Side
     radar: str | None
@@ -77,6 +106,15 @@ class Said(_Message):
     sender: str
     origin: str
     text: str
+    mission_time: float
+
+
+class Announced(_Message):
+    """A mod's message to a side or, with None, to everyone."""
+
+    side: Side | None
+    text: str
+    mission_time: float
 
 
 class LogEntry(msgspec.Struct, array_like=True):
@@ -88,10 +126,38 @@ class LogEntry(msgspec.Struct, array_like=True):
     text: str | None
     data: Any
     """Only of a routine event, which has no text."""
+    nth: int
+    """Its number among those of its kind: routine, or else its level."""
+    about: str
 
 
 class Logged(_Message):
     entries: list[LogEntry]
+
+
+class ModVitals(msgspec.Struct, array_like=True):
+    id: str
+    status: str
+    problem: str
+    seconds: float
+    memory_bytes: int | None
+    errors: int
+    reloads: int
+
+
+class Vitals(_Message):
+    """Sent while frames run, and only then. The worker answers for the host's health from the latest."""
+
+    tick_seconds: float
+    """On the wall clock."""
+    frames: list[int]
+    """How many took up to each of `FRAME_BUCKETS`, and longer than the one before."""
+    frame_seconds: float
+    mods: list[ModVitals]
+    units: int
+    peers: int
+    seconds_since_save: float | None
+    source: SourceStatus | None
 
 
 class Reply(_Message):
@@ -116,9 +182,24 @@ class Request(_Message):
     arguments: list[Any]
 
 
-ToWorker = Configure | GroundChanged | Slice | CycleEnded | Overlay | Relabel | Unlabel | Said | Logged | Reply
+ToWorker = (
+    Configure
+    | GroundChanged
+    | Slice
+    | CycleEnded
+    | Overlay
+    | Survey
+    | Relabel
+    | Unlabel
+    | Said
+    | Announced
+    | Logged
+    | Vitals
+    | Reply
+)
 ToFrame = Listening | Failed | Request
 HEADER = 4
+FRAME_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, math.inf)
 _ENCODER = msgspec.msgpack.Encoder()
 
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import urllib.error
 import urllib.request
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -30,15 +31,17 @@ class Remote:
             note = _find(mission)
             self._url, self._token = note["url"], token or note["token"]
 
-    def show(self, layout: str, path: str, body: object = None, query: str = "") -> dict[str, Any]:
+    def show(
+        self, layout: str | Callable[[ctl_output.Reply], None], path: str, body: object = None, query: str = ""
+    ) -> dict[str, Any]:
         try:
             status, reply = _call(self._url, self._token, quote(path) + query, body)
         except (OSError, ValueError) as error:
             raise NoHost(f"no host answers at {self._url} ({getattr(error, 'reason', error)}).") from None
         if self._as_json:
             click.echo(json.dumps(reply))
-        elif status == 200:
-            getattr(ctl_output, layout)(reply)
+        elif "error" not in reply:
+            (layout if callable(layout) else getattr(ctl_output, layout))(reply)
         else:
             ctl_output.error(reply)
         if status != 200:
@@ -48,7 +51,7 @@ class Remote:
 
 def _call(url: str, token: str, path: str, body: object = None) -> tuple[int, dict[str, Any]]:
     data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(f"{url}/api/{path}", data, {"Authorization": f"Bearer {token}"})
+    request = urllib.request.Request(f"{url}/{path}", data, {"Authorization": f"Bearer {token}"})
     try:
         with _open(request, timeout=40) as response:
             return response.status, json.load(response)
@@ -72,7 +75,7 @@ def _find(mission: str | None) -> dict[str, str]:
 
 def _answers(file: Path, note: dict[str, str]) -> bool:
     try:
-        return _call(note["url"], note["token"], f"logs?after={10**15}")[0] == 200
+        return _call(note["url"], note["token"], f"api/logs?after={10**15}")[0] == 200
     except (OSError, ValueError):
         # A killed host leaves its note behind. A live one touches its own now and then.
         with contextlib.suppress(OSError):

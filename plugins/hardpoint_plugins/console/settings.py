@@ -19,3 +19,7 @@ class ConsoleSettings(Record, frozen=True):
     """Names by which it may be reached, besides `localhost` and plain addresses."""
     passwords: dict[Side, str | int] = {}  # noqa: RUF012 (msgspec copies an empty default)
     """Each lets that side's controllers in; a side without one is closed."""
+    token: str | None = None
+    """A lasting admin token, in place of a new one for each run: 16 or more letters, digits, `-` or `_`."""
+    zones: dict[Side, tuple[str, ...]] = {}  # noqa: RUF012
+    """The fixed zones that each side's controllers see, by name. `*` stands for any text."""

@@ -1,10 +1,11 @@
 import json
+import os
 
 from support import Process, hardpoint, wait_for
 
 
 def test_ctl_finds_the_host_and_does_what_the_page_does(rig):
-    rig.mod("m.lua", r'hp.state.n = 41; hp.log("hello \27[2J")')
+    rig.mod("m.lua", r'hp.state.n = 41; hp.log("hello \27[2J Жук")')
     with Process(rig.folder, rig.folder, "--set", "console.port=0") as process:
         wait_for(lambda: "#token=" in process.output(), seconds=60)
 
@@ -17,6 +18,8 @@ def test_ctl_finds_the_host_and_does_what_the_page_does(rig):
         assert json.loads(ctl("--json", "enable", "m"))["mod"]["status"] == "running"
         assert "running" in ctl("reload", "m")
         assert "hello \\x1b[2J" in ctl("logs")
+        in_cp1252 = hardpoint("ctl", "logs", env={**os.environ, "PYTHONIOENCODING": "cp1252"}, check=True)
+        assert r"\u0416\u0443\u043a" in in_cp1252.stdout
         assert "frame_blocking" in ctl("stats")
         refused = hardpoint("ctl", "reload", "n")
         assert (refused.returncode, "there is no mod 'n'" in refused.stderr) == (1, True)

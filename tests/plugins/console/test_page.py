@@ -1,15 +1,12 @@
 """The real page, in headless Chromium, against a real `hardpoint run`."""
 
-import os
 import re
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from support import Process, Rig, skip_without, wait_for
+from browser import contact, say
+from support import wait_for
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 MARKUP = "<img src=x onerror=alert(1)>"
 MISSION = f"""
 [console]
@@ -35,73 +32,7 @@ hp.use("ui").menu("Support/Send a truck", function(player)
   hp.log("a truck for " .. player)
 end)
 """
-
-expect.set_options(timeout=20_000)
-
-
-class Console:
-    """One running host, and the pages opened on it."""
-
-    def __init__(self, browser, rig, process):
-        self.rig = rig
-        self.link = wait_for(lambda: re.search(r"http://127\.0\.0\.1:\d+/#token=\S+(?=\s)", process.output()))[0]
-        self.address = self.link.partition("#")[0]
-        self.problems = []
-        self._browser = browser
-
-    def open(self, address):
-        page = self._browser.new_page()
-        page.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
-        page.on("pageerror", lambda error: self.problems.append(str(error)))
-        page.goto(address)
-        return page
-
-    def admin(self):
-        return self.open(self.link)
-
-    def controller(self, name="Magic", password="sky"):
-        page = self.open(self.address)
-        page.get_by_label("Name", exact=True).fill(name)
-        page.get_by_label("Password").fill(password)
-        page.get_by_role("button", name="Sign in").click()
-        return page
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = skip_without(shutil.which("chromium"), "install chromium to test the page")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def shared_console(browser, tmp_path_factory):
-    rig = Rig(tmp_path_factory.mktemp("mission"))
-    rig.write("mission.toml", MISSION)
-    rig.mod("support.lua", MOD)
-    runs = tmp_path_factory.mktemp("runs")
-    environment = {**os.environ, "HARDPOINT_RUN_DIR": str(runs)}
-    with Process(runs, rig.folder, "--set", "console.port=0", env=environment) as process:
-        yield Console(browser, rig, process)
-
-
-@pytest.fixture
-def console(shared_console, browser):
-    """Every test also checks that its pages logged no error."""
-    shared_console.problems.clear()
-    yield shared_console
-    for context in browser.contexts:
-        context.close()
-    assert shared_console.problems == []
-
-
-def contact(page, name):
-    return page.locator("#contacts").get_by_role("button", name=name)
-
-
-def say(page, text):
-    page.get_by_label("Message").fill(text)
-    page.get_by_role("button", name="Send", exact=True).click()
+FILES = {"mission.toml": MISSION, "mods/support.lua": MOD}
 
 
 def test_contacts_appear_and_the_token_leaves_the_address(console):

@@ -1,12 +1,15 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import socket
 
 import aiohttp
 import pytest
 
+from hardpoint import hookimpl
+from hardpoint_plugins.world import Bullseye, facts
 from support import unit
 from web import Console
 
@@ -36,13 +39,51 @@ def names(picture):
     return [contact["unit"] for contact in picture["contacts"]]
 
 
+class LiveFacts:
+    """What only a live game tells: players' ids, and bullseyes, of which blue's keeps moving."""
+
+    @hookimpl
+    def join_world(self, world):
+        self.tell, self.ticks = world.tell, 0
+
+    @hookimpl
+    def on_tick(self):
+        self.tell(facts.Identified("Ivan", "SECRET id of red's"))
+        self.tell(facts.Identified("SECRET pilot", "SECRET id of blue's"))
+        self.ticks += 1
+        self.tell(facts.Bullseyes((Bullseye("red", 12, 34), Bullseye("blue", 77777, self.ticks))))
+
+
+def sent(page, type, field=None):
+    return [message[field or type] for message in map(json.loads, page.heard) if message["type"] == type]
+
+
 def test_nothing_sent_to_red_tells_of_what_blue_hides(rig):
     rig.mod(
         "m.lua",
         """
         local ui, picture = hp.use("ui"), hp.use("picture")
+        local world, weapons = hp.use("world"), hp.use("weapons")
+        local there, far, turn = { x = 77777, z = 0 }, { x = 0, z = 90000 }, 0
+        local function fire(by, name, aim)
+          aim.weapon, aim.speed, aim.power = name, 1, 0
+          weapons.fire(by, aim)
+        end
+        world.add_zone({ name = "Bridge [1]", x = 5, z = 5, radius = 9 }); world.add_zone({ name = "Guard", follows = "Red radar", radius = 9 })
+        world.add_zone({ name = "Bridge [2]", follows = "SECRET", radius = 9 }); world.add_zone({ name = "SECRET escort", follows = "Seen", radius = 9 })
+        world.spawn({ name = "Doomed", side = "blue", kind = "vehicle", position = there })
+        world.add_zone({ name = "Bridge [3]", follows = "Doomed", radius = 9 }); fire("Doomed", "SECRET orphan", { position = far })
+        world.destroy("Doomed")
+        fire("SECRET", "SECRET missile", { target = "Red radar" }); fire("Seen", "SECRET bomb", { position = far })
+        fire(there, "SECRET shell", { position = far }); fire("Red outpost", "SECRET seeker", { target = "SECRET" })
+        fire("Red radar", "Strela", { target = "Seen" })
+        ui.smoke(there, "blue"); ui.smoke({ x = 9000, z = 0 }, "orange")
         hp.every(0.2, function()
-          local there = { x = 77777, z = 0 }
+          turn = turn + 1
+          world.add_zone({ name = "SECRET ambush", x = 77777, z = turn, radius = 9 })
+          ui.flare(there, "green"); ui.sound("SECRET.ogg", { side = "blue" })
+          ui.message("SECRET", { side = "blue" }); ui.message("SECRET", { player = "SECRET pilot" }); ui.message("SECRET", { player = "Ivan" })
+          ui.message("for red", { side = "red" }); ui.message("for all")
           ui.mark("a", { position = there, text = "SECRET", side = "blue" }); ui.mark("b", { position = there, player = "SECRET pilot" })
           ui.mark("SECRET key", { position = { x = 1, z = 1 }, text = "ours", side = "red" })
           hp.use("designations").lase("SECRET", 1688, there); hp.use("designations").publish("SECRET, no unit", 1111, there)
@@ -55,7 +96,9 @@ def test_nothing_sent_to_red_tells_of_what_blue_hides(rig):
     )
 
     async def script(connect):
-        blue, red = await connect(**BLUE), await connect(**RED)
+        blue, admin = await connect(**BLUE), await connect(token=console.token)
+        await admin.next("effects", lambda message: len(message["effects"]) > 2)
+        red = await connect(**RED)
         await red.next("marks", lambda message: message["marks"])
         await red.next("chat")
         refusals = []
@@ -68,15 +111,29 @@ def test_nothing_sent_to_red_tells_of_what_blue_hides(rig):
         ]:
             await red.send(type, **fields)
             refusals.append((await red.next("error"))["message"])
+        await red.next("weapons", lambda message: message["weapons"])
+        await red.next("clock")
         for _ in range(4):
             picture = await red.next("picture")
         await blue.next("lasers", lambda message: message["lasers"])
-        return red.heard, names(picture), refusals
+        await admin.next("weapons", lambda message: len(message["weapons"]) == 6)
+        await admin.next("zones", lambda message: len(message["zones"]) == 6)
+        return red, names(picture), refusals
 
-    heard, contacts, refusals = Console(rig, UNITS).talk(script)
-    assert [text for text in heard if "SECRET" in text or "77777" in text] == []
+    console = Console(
+        rig, UNITS, {"console.zones": {"red": ["Bridge [*]"], "blue": ["*"]}}, plugins={"live": LiveFacts}
+    )
+    red, contacts, refusals = console.talk(script)
+    assert console.host.use("world").player_id("Ivan") == "SECRET id of red's"
+    assert [text for text in red.heard if "SECRET" in text or re.search(r"\b77777\b", text)] == []
     assert (contacts, refusals[0]) == (["Red radar", "Red outpost", "Seen"], refusals[1])
-    assert all(word in "".join(heard) for word in ("ours", "1511", "privet"))
+    assert all(word in "".join(red.heard) for word in ("ours", "1511", "privet", "for red", "for all"))
+    # Blue's bullseye, zones and flares change all the time, and red hears of its own just once.
+    assert sent(red, "geography", "bullseyes") == [[{"side": "red", "x": 12, "z": 34}]]
+    assert [[zone["name"] for zone in zones] for zones in sent(red, "zones")] == [["Bridge [1]", "Guard"]]
+    assert [[effect["color"] for effect in effects] for effects in sent(red, "effects") if effects] == [["orange"]]
+    weapons = [weapon for weapons in sent(red, "weapons") for weapon in weapons]
+    assert {(weapon["weapon"], *weapon) for weapon in weapons} == {("Strela", "weapon", "side", "position", "velocity")}
 
 
 def test_a_view_is_shared_and_freed_and_a_change_reaches_all_its_clients_unless_vetoed(console):
@@ -223,6 +280,45 @@ def test_a_stalled_client_holds_up_nobody(rig):
     assert Console(rig, [unit(f"U{index}") for index in range(2000)], settings).talk(script) == 2000
 
 
+def test_a_side_cannot_count_the_enemys_marks_by_their_ids(console):
+    def mark(key, side):
+        console.host.use("ui").mark(key, {"position": {"x": 0, "z": 0}, "text": key, "side": side})
+
+    for key, side in [("a", "blue"), ("b", "red"), ("c", "blue"), ("d", "blue"), ("e", "red")]:
+        mark(key, side)
+
+    async def script(connect):
+        seen = await (await connect(**RED)).next("marks", lambda message: len(message["marks"]) == 2)
+        return {each["text"]: each["id"] for each in seen["marks"]}
+
+    assert console.talk(script) == {"b": 1, "e": 2}
+
+
+def test_a_change_of_projection_reaches_those_who_are_signed_in(rig):
+    class Theatre:
+        longitude = 30
+
+        @hookimpl
+        def join_world(self, world):
+            self.tell = world.tell
+
+        @hookimpl
+        def on_tick(self):
+            self.tell(facts.Mapped(Theatre.longitude and f"+proj=tmerc +lon_0={Theatre.longitude} +ellps=WGS84"))
+
+    async def script(connect):
+        red, found = await connect(**RED), []
+        for then in (-60, None):
+            await red.next("geography", lambda message: message["projected"])
+            await red.send("where", points={"origin": [0, 0]})
+            found.append((await red.next("where"))["places"]["origin"]["longitude"])
+            Theatre.longitude = then
+        await red.next("geography", lambda message: not message["projected"])
+        return found
+
+    assert Console(rig, UNITS, plugins={"theatre": Theatre}).talk(script) == pytest.approx([30, -60])
+
+
 def test_a_dead_worker_is_restarted_on_its_port_and_knows_what_the_last_one_knew(console):
     console.host.use("ui").mark("k", {"position": {"x": 0, "z": 0}})
     console.host.use("picture").change_symbol({"side": "red", "unit": "Seen", "label": "kept"})
@@ -237,7 +333,7 @@ def test_a_dead_worker_is_restarted_on_its_port_and_knows_what_the_last_one_knew
                 await asyncio.sleep(0.1)
             else:
                 await red.next("picture", lambda picture: "kept" in json.dumps(picture))
-                return await (await connect(**RED)).next("marks")
+                return await (await connect(**RED)).next("marks", lambda message: message["marks"])
 
     assert len(console.talk(script)["marks"]) == 1
     assert console.http("/api/stats")[1]["worker_restarts"] == 1

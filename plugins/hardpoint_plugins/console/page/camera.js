@@ -64,10 +64,10 @@ export class Camera {
     this.scale = Math.max(FARTHEST, 0.75 * Math.min(this.height / tall, this.width / wide));
   }
 
-  /** The longest round distance, in metres, within so many pixels. @param {number} pixels */
-  roundDistance(pixels) {
-    const metres = pixels / this.scale;
-    const power = 10 ** Math.floor(Math.log10(metres));
-    return power * ([5, 2].find((step) => step * power <= metres) ?? 1);
+  /** The longest round distance, in metres, within so many pixels. @param {number} pixels @param {number} unit In metres. */
+  roundDistance(pixels, unit = 1) {
+    const units = pixels / this.scale / unit;
+    const power = 10 ** Math.floor(Math.log10(units));
+    return unit * power * ([5, 2].find((step) => step * power <= units) ?? 1);
   }
 }

@@ -1,10 +1,11 @@
-// Chat. A controller speaks to their side; the admin speaks to any side, or as any player.
+// Chat, and mods' messages. A controller speaks to their side; the admin speaks to any side, or as any player.
 
 import { on } from "./bus.js";
 import { appendLine, byId, inputById, make, onSubmit, optionList, selectById } from "./dom.js";
 import { clock } from "./format.js";
 import { send } from "./socket.js";
 
+const MOST_MESSAGES = 50;
 const TO_SIDES = ["blue", "red", "neutral"].map((side) => [JSON.stringify({ side }), `to ${side}`]);
 
 export function startChat() {
@@ -20,11 +21,20 @@ export function startChat() {
   on("status", ({ players }) => {
     showVoices([...TO_SIDES, ...players.map(({ player }) => [JSON.stringify({ player }), `as ${player}`])]);
   });
-  on("chat", ({ t, side, sender, origin, text }) => {
+  on("chat", ({ mission_time, side, sender, origin, text }) => {
     const who = make("strong", "", isAdmin ? `${sender} (${side})` : sender);
-    const line = make("p", "", make("span", "dim", clock(t)), who, text);
+    const line = make("p", "", make("span", "dim", clock(mission_time)), who, text);
     line.dataset.side = side;
     line.title = `${side} ${origin}`;
+    appendLine(byId("chat"), line);
+  });
+  on("message", ({ mission_time, side, text }) => {
+    const whom = make("strong", "", `To ${side ?? "all"}`);
+    const line = make("p", "message", make("span", "dim", clock(mission_time)), whom, text);
+    line.dataset.side = side ?? "all";
+    // A talkative mod must not push people's lines out.
+    const earlier = byId("chat").querySelectorAll(".message");
+    if (earlier.length >= MOST_MESSAGES) earlier[0].remove();
     appendLine(byId("chat"), line);
   });
   onSubmit("chat-form", () => {

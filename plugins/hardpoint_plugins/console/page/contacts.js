@@ -8,22 +8,57 @@ import { spriteOf } from "./symbols.js";
 
 /** @import {Contact} from "./types.js" */
 
+// Only the rows around those in sight exist. Blank space stands in for the rest, so the list scrolls through them all.
 const MOST_ROWS = 100;
+const ROWS_ABOVE = 20;
 const { compare } = new Intl.Collator("en", { numeric: true });
 
 export function startContacts() {
   const search = inputById("contact-search");
-  const show = keyedList(byId("contacts"), (contact) => contact.unit, contactRow);
+  const list = byId("contacts");
+  const show = keyedList(list, (contact) => contact.unit, contactRow);
+  /** @type {Contact[]} */
+  let sorted = [];
+  /** @type {Contact[]} */
+  let found = [];
+  let rowHeight = 0;
+
+  const showRows = () => {
+    const inSight = rowHeight ? Math.floor(list.scrollTop / rowHeight) : 0;
+    const first = Math.max(0, Math.min(inSight - ROWS_ABOVE, found.length - MOST_ROWS));
+    const shown = found.slice(first, first + MOST_ROWS);
+    show(shown);
+    [...list.children].forEach((row, index) => {
+      [row.ariaPosInSet, row.ariaSetSize] = [String(first + index + 1), String(found.length)];
+    });
+    list.style.setProperty("--above", String(first));
+    list.style.setProperty("--below", String(found.length - first - shown.length));
+    rowHeight = list.firstElementChild?.getBoundingClientRect().height || rowHeight;
+    list.style.setProperty("--row", `${rowHeight}px`);
+  };
   const refresh = () => {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const found = [...scene.tracks.values()].filter((contact) => words.every((word) => mentions(contact, word)));
-    const shown = found.sort((a, b) => compare(a.side, b.side) || compare(a.unit, b.unit)).slice(0, MOST_ROWS);
-    show(shown);
-    const total = scene.tracks.size;
-    setText(byId("contact-count"), shown.length < total ? `${shown.length} of ${whole(total)}` : whole(total));
+    sorted = inOrder(sorted);
+    found = sorted.filter((contact) => words.every((word) => mentions(contact, word)));
+    const total = whole(sorted.length);
+    setText(byId("contact-count"), words.length ? `${whole(found.length)} of ${total} match` : total);
+    list.dataset.empty = sorted.length ? "No contact matches." : "No contacts.";
+    showRows();
   };
-  search.oninput = refresh;
+  search.oninput = () => {
+    list.scrollTop = 0;
+    refresh();
+  };
+  list.onscroll = showRows;
+  new ResizeObserver(() => requestAnimationFrame(showRows)).observe(list);
   on("scene", refresh);
+}
+
+/** Starts from the last order, because sorting what is nearly sorted is quick. @param {Contact[]} before */
+function inOrder(before) {
+  const units = new Set([...before.map(({ unit }) => unit), ...scene.tracks.keys()]);
+  const contacts = [...units].flatMap((unit) => scene.tracks.get(unit) ?? []);
+  return contacts.sort((a, b) => (a.side === b.side ? compare(a.unit, b.unit) : compare(a.side, b.side)));
 }
 
 /** @param {Contact} contact @param {string} word */
@@ -39,7 +74,7 @@ function contactRow({ unit }) {
     select(unit);
     emit("locate", unit);
   };
-  /** @type {HTMLCanvasElement | null} */
+  /** @type {ImageBitmap | null} */
   let drawn = null;
   return {
     element: make("li", "", button),

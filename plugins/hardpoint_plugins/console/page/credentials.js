@@ -3,6 +3,7 @@
 /** @import {Credentials} from "./types.js" */
 
 const KEY = "hardpoint.credentials";
+const TICKET_KEY = "hardpoint.ticket";
 
 /** Moves a token out of the address, where it would be seen and bookmarked, and says whether there was one. */
 export function takeTokenFromAddress() {
@@ -19,4 +20,10 @@ export const savedCredentials = () => JSON.parse(sessionStorage.getItem(KEY) ?? 
 /** @param {Credentials} credentials */
 export const saveCredentials = (credentials) => sessionStorage.setItem(KEY, JSON.stringify(credentials));
 
-export const forgetCredentials = () => sessionStorage.removeItem(KEY);
+export const forgetCredentials = () => [KEY, TICKET_KEY].forEach((key) => sessionStorage.removeItem(key));
+
+/** The host's proof of a sign-in, with which others' wrong passwords do not keep this tab out. */
+export const savedTicket = () => sessionStorage.getItem(TICKET_KEY) ?? "";
+
+/** @param {string | null} ticket */
+export const saveTicket = (ticket) => sessionStorage.setItem(TICKET_KEY, ticket ?? "");

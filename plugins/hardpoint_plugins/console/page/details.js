@@ -2,7 +2,8 @@
 
 import { on } from "./bus.js";
 import { byId, inputById, make, onSubmit, setText, textRows } from "./dom.js";
-import { distance, dotted, place, whole } from "./format.js";
+import { altitude, distance, dotted, speed } from "./format.js";
+import { headingOf, positionFacts } from "./positions.js";
 import { scene, select } from "./scene.js";
 import { send } from "./socket.js";
 import { colorOf } from "./symbols.js";
@@ -10,28 +11,45 @@ import { colorOf } from "./symbols.js";
 export function startDetails() {
   const showFacts = textRows(byId("details-facts"));
   const label = inputById("details-label");
-  let shownUnit = "";
+  let [shownUnit, shownLabel] = ["", ""];
 
   on("welcome", ({ symbols }) => byId("details-symbols").replaceChildren(...symbols.map(symbolButton)));
   on("scene", () => {
-    const contact = scene.tracks.get(scene.selected ?? "");
+    const lost = scene.lost.get(scene.selected ?? "");
+    const contact = lost ?? scene.tracks.get(scene.selected ?? "");
     byId("details").hidden = !contact;
     if (!contact) return;
-    if (shownUnit !== contact.unit) label.value = "";
-    shownUnit = contact.unit;
+    // The box holds the present label, unless the user is part way through another.
+    if (shownUnit !== contact.unit || label.value === shownLabel) label.value = contact.label;
+    [shownUnit, shownLabel] = [contact.unit, contact.label];
+    byId("details-lost").hidden = !lost;
+    if (lost) setText(byId("details-lost"), `Lost ${Math.round((performance.now() - lost.lostAt) / 1000)} s ago. This is its last report.`);
     setText(byId("details-name"), contact.unit);
     showFacts(factsOf(contact));
-    byId("details-controls").hidden = scene.side === "all";
-    byId("details-hint").hidden = scene.side !== "all";
+    byId("details-controls").hidden = scene.side === "all" || Boolean(lost);
+    byId("details-hint").hidden = scene.side !== "all" || Boolean(lost);
     for (const button of byId("details-symbols").children) {
       button.ariaPressed = String(button.textContent === contact.symbol);
     }
   });
-  onSubmit("details-form", () => {
-    if (send({ type: "symbol", unit: scene.selected, label: label.value.trim() })) label.value = "";
+  on("placed", () => {
+    const contact = scene.tracks.get(scene.selected ?? "");
+    if (contact) showFacts(factsOf(contact));
   });
+  onSubmit("details-form", () => {
+    label.value = label.value.trim();
+    send({ type: "symbol", unit: scene.selected, label: label.value });
+  });
+  byId("details").addEventListener("click", ignoreSecondClick, { capture: true });
   byId("details-close").onclick = () => select(null);
   addEventListener("keydown", ({ key }) => key === "Escape" && select(null));
+}
+
+/** The first click can add a row, which puts another button under the second. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /** @param {string} symbol */
@@ -50,10 +68,10 @@ function factsOf({ unit, label, symbol, side, type, kind, player, position, velo
     ["Symbol", symbol],
     ["Unit", dotted(side, kind, type !== kind && type)],
     ["Player", player ?? ""],
-    ["Position", place(position)],
-    ["Altitude", `${whole(position.y)} m`],
-    ["Heading", `${String(Math.round(heading) % 360).padStart(3, "0")}°`],
-    ["Speed", `${whole(Math.hypot(velocity.x, velocity.y, velocity.z))} m/s`],
+    ...positionFacts("contact", position, unit),
+    ["Altitude", altitude(position.y)],
+    ["Heading", headingOf({ unit, position, heading })],
+    ["Speed", speed(Math.hypot(velocity.x, velocity.y, velocity.z))],
     ["Radar range", detection_range ? distance(detection_range) : ""],
     ["Lasing", codes.join(", ")],
   ].filter(([, value]) => value);

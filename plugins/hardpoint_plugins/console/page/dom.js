@@ -34,6 +34,59 @@ export function onSubmit(id, action) {
 }
 
 /**
+ * Makes a button do one action for one press: a double click, a held key or a press while it is busy adds none.
+ * @param {HTMLElement} button
+ * @param {() => Promise<unknown>} action
+ */
+export function onPress(button, action) {
+  button.onkeydown = (event) => void (event.repeat && event.key === "Enter" && event.preventDefault());
+  button.onclick = ({ detail: clicks }) => {
+    if (clicks > 1 || button.ariaBusy) return;
+    button.ariaBusy = "true";
+    action().finally(() => (button.ariaBusy = null));
+  };
+}
+
+/** From now on, when a redraw moves, replaces or hides the element that has the focus, the focus stays there. */
+export function keepFocus() {
+  /** @type {HTMLElement[]} The focused element, then its ancestors. */
+  let path = [];
+  document.addEventListener("focusin", (event) => {
+    path = event.composedPath().filter((each) => each instanceof HTMLElement);
+  });
+  // Later than the observer below, so that only the reader's own leaving is left to see.
+  document.addEventListener("focusout", () => setTimeout(() => document.activeElement === path[0] || (path = [])));
+  new MutationObserver((changes) => {
+    const [focused] = path;
+    if (!focused) return;
+    const wasTakenOut = changes.some(({ removedNodes }) => [...removedNodes].some((node) => node.contains(focused)));
+    if (!wasTakenOut && isShown(focused)) return;
+    const place = path.find(isShown);
+    if (!place || place === document.body) return;
+    const heir = place === focused ? focused : successor(focused, place, changes) ?? place;
+    if (heir.tabIndex < 0) heir.tabIndex = -1;
+    heir.focus({ preventScroll: true });
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["hidden"] });
+}
+
+/** @param {Element} element */
+const isShown = (element) => element.isConnected && !element.closest("[hidden]");
+
+/**
+ * The control that has just appeared in place of `gone`. Never an old neighbour, which a second Enter would press.
+ * @param {HTMLElement} gone
+ * @param {HTMLElement} place
+ * @param {MutationRecord[]} changes
+ */
+function successor(gone, place, changes) {
+  const appeared = changes.flatMap((change) => (change.type === "attributes" ? [change.target] : [...change.addedNodes]));
+  const controls = /** @type {HTMLElement[]} */ ([...place.querySelectorAll(gone.localName)]).filter(
+    (control) => isShown(control) && appeared.some((node) => node.contains(control)),
+  );
+  return controls.find((control) => control.textContent === gone.textContent) ?? controls[0];
+}
+
+/**
  * @template T
  * @typedef {{element: HTMLElement, update?: (item: T) => void}} Row
  */

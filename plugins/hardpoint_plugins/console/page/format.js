@@ -1,5 +1,7 @@
 // Numbers, as people read them.
 
+import { units } from "./units.js";
+
 /** @param {number} seconds */
 export function clock(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
@@ -11,7 +13,16 @@ export function clock(seconds) {
 export const whole = (value) => (Math.round(value) || 0).toLocaleString("en");
 
 /** @param {number} metres */
-export const distance = (metres) => (metres < 1000 ? `${whole(metres)} m` : `${+(metres / 1000).toFixed(1)} km`);
+export const altitude = (metres) => `${whole(metres / units().short.size)} ${units().short.name}`;
+
+/** @param {number} metresPerSecond */
+export const speed = (metresPerSecond) => `${whole(metresPerSecond / units().speed.size)} ${units().speed.name}`;
+
+/** @param {number} metres */
+export function distance(metres) {
+  const { name, size } = units().long;
+  return metres < size ? altitude(metres) : `${+(metres / size).toFixed(1)} ${name}`;
+}
 
 /** @param {number} bytes */
 export const size = (bytes) => (bytes < 1e6 ? `${whole(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);

@@ -1,6 +1,7 @@
 // Turns the mouse, touch and keys into moves of the camera.
 
 const DRAG_PIXELS = 4;
+const FINGER_DRAG_PIXELS = 12; // A finger rolls as it taps.
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 /** @type {Record<string, number>} */
@@ -34,8 +35,9 @@ export function watchGestures(surface, camera, { moved, clicked, fit }) {
     } else camera.pan(left - last[0], top - last[1]);
     moved();
   };
-  surface.onpointerup = ({ pointerId, offsetX, offsetY }) => {
-    if (pointers.delete(pointerId) && dragged < DRAG_PIXELS) clicked(offsetX, offsetY);
+  surface.onpointerup = ({ pointerId, pointerType, offsetX, offsetY }) => {
+    const slack = pointerType === "touch" ? FINGER_DRAG_PIXELS : DRAG_PIXELS;
+    if (pointers.delete(pointerId) && dragged < slack) clicked(offsetX, offsetY);
   };
   surface.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
   surface.addEventListener("wheel", (event) => {

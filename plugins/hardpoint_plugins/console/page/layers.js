@@ -1,7 +1,7 @@
-// What is drawn over the terrain, one function for each layer.
+// Marks and lasers.
 
+import { RANKS } from "./labels.js";
 import { reckon, scene } from "./scene.js";
-import { SYMBOL_PIXELS, colorOf, spriteOf } from "./symbols.js";
 
 /**
  * @typedef {{pen: CanvasRenderingContext2D, camera: import("./camera.js").Camera,
@@ -9,30 +9,12 @@ import { SYMBOL_PIXELS, colorOf, spriteOf } from "./symbols.js";
  */
 
 const TURN = 2 * Math.PI;
-const CROWD = 400;
 const LASER = "#ff7ae0";
-const RANKS = { selected: 0, laser: 1, named: 2, contact: 3, mark: 4 };
 /** @type {Record<string, string>} */
 const MARK_COLORS = {
   red: "#ff8f8a", blue: "#7fb2ff", grey: "#aab4bf", green: "#62d996",
   yellow: "#f3dd6b", orange: "#ffa94d", white: "#ffffff", black: "#000000",
 };
-
-/** @param {Frame} frame */
-export function drawRings({ pen, camera, now }) {
-  for (const track of scene.tracks.values()) {
-    if (!track.detection_range) continue;
-    const [left, top] = camera.toScreen(reckon(track, now));
-    const radius = track.detection_range * camera.scale;
-    const fromCentre = Math.hypot(left - camera.width / 2, top - camera.height / 2);
-    if (Math.abs(fromCentre - radius) > Math.hypot(camera.width, camera.height) / 2) continue;
-    pen.strokeStyle = colorOf(track.symbol) + (track.unit === scene.selected ? "cc" : "59");
-    pen.lineWidth = 1;
-    pen.beginPath();
-    pen.arc(left, top, radius, 0, TURN);
-    pen.stroke();
-  }
-}
 
 /** @param {Frame} frame */
 export function drawMarks({ pen, camera, labels }) {
@@ -86,38 +68,4 @@ export function drawLasers({ pen, camera, labels, now }) {
     const [labelLeft, labelTop] = camera.sees(...middle, 0) ? middle : [left, top];
     labels.add(`Laser ${code}`, labelLeft, labelTop, LASER, RANKS.laser);
   }
-}
-
-/** @param {Frame} frame */
-export function drawContacts({ pen, camera, labels, now }) {
-  const visible = [];
-  for (const track of scene.tracks.values()) {
-    const [left, top] = camera.toScreen(reckon(track, now));
-    if (camera.sees(left, top)) visible.push({ track, left, top });
-  }
-  const size = visible.length > CROWD ? SYMBOL_PIXELS / 2 : SYMBOL_PIXELS;
-  pen.lineWidth = size === SYMBOL_PIXELS ? 1.5 : 1;
-  for (const { track, left, top } of visible) {
-    const color = colorOf(track.symbol);
-    if (track.kind !== "static") {
-      const length = size * (0.65 + Math.min(Math.hypot(track.velocity.x, track.velocity.z) / 250, 1));
-      const angle = (track.heading / 360) * TURN;
-      pen.strokeStyle = color;
-      pen.beginPath();
-      pen.moveTo(left, top);
-      pen.lineTo(left + Math.sin(angle) * length, top - Math.cos(angle) * length);
-      pen.stroke();
-    }
-    pen.drawImage(spriteOf(track, size), left - size / 2, top - size / 2, size, size);
-    labels.avoid(left, top);
-    const isSelected = track.unit === scene.selected;
-    const rank = isSelected ? RANKS.selected : track.label || track.player ? RANKS.named : RANKS.contact;
-    labels.add(track.label || track.unit, left, top, isSelected ? "#ffffff" : color, rank);
-  }
-  const selected = visible.find(({ track }) => track.unit === scene.selected);
-  if (!selected) return;
-  pen.strokeStyle = "#ffffff";
-  pen.beginPath();
-  pen.arc(selected.left, selected.top, 16, 0, TURN);
-  pen.stroke();
 }

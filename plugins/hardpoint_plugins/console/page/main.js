@@ -1,14 +1,19 @@
 // Starts each part of the page, and connects last so that none misses a message.
 
 import { startChat } from "./chat.js";
+import { startClock } from "./clock.js";
 import { startContacts } from "./contacts.js";
 import { startDetails } from "./details.js";
+import { keepFocus } from "./dom.js";
+import { startGeography } from "./geography.js";
 import { startLog } from "./log.js";
 import { startLuaPrompt } from "./lua-prompt.js";
 import { startMap } from "./map.js";
 import { startMenus } from "./menus.js";
 import { startMods } from "./mods.js";
+import { startOverlays } from "./overlays.js";
 import { startScene } from "./scene.js";
+import { startSections } from "./sections.js";
 import { startSession } from "./session.js";
 import { startSystems } from "./systems.js";
 import { startTabs } from "./tabs.js";
@@ -16,8 +21,12 @@ import { startTimeline } from "./timeline.js";
 import { startTimings } from "./timings.js";
 import { startViewChooser } from "./view-chooser.js";
 
+keepFocus();
 startTabs();
+startSections();
 startScene();
+startOverlays();
+startGeography();
 startMap();
 startContacts();
 startDetails();
@@ -28,6 +37,7 @@ startSystems();
 startTimings();
 startLog();
 startChat();
+startClock();
 startMenus();
 startLuaPrompt();
 startSession();

@@ -2,7 +2,7 @@
 
 import { act, call } from "./api.js";
 import { on } from "./bus.js";
-import { byId, keyedList, make, optionList, selectById } from "./dom.js";
+import { byId, keyedList, make, onPress, optionList, selectById } from "./dom.js";
 
 /** @import {MenuItem} from "./types.js" */
 
@@ -35,14 +35,14 @@ export function startMenus() {
 
 /**
  * @param {HTMLElement} list
- * @param {(item: MenuItem) => void} press
+ * @param {(item: MenuItem) => Promise<void>} press
  * @returns {(items: MenuItem[]) => void}
  */
 function menuLevel(list, press) {
   return keyedList(list, (item) => `${Boolean(item.items?.length)} ${item.label}`, (item) => {
     if (!item.items?.length) {
       const button = make("button", "", item.label);
-      button.onclick = () => press(item);
+      onPress(button, () => press(item));
       return { element: make("li", "", button) };
     }
     const inner = make("ul");

@@ -2,33 +2,43 @@
 
 import { act } from "./api.js";
 import { on } from "./bus.js";
-import { byId, keyedList, make, setText } from "./dom.js";
+import { byId, keyedList, make, onPress, setText } from "./dom.js";
 import { count, dotted, size } from "./format.js";
+import { settingsButton } from "./mod-settings.js";
 
 /** @import {Mod, ModError} from "./types.js" */
 
 export function startMods() {
   const show = keyedList(byId("mods"), (mod) => mod.id, modCard);
-  on("status", ({ mods }) => {
-    show(mods);
+  /** @type {Mod[]} */
+  let latest = [];
+  on("connection", (state) => {
+    if (state !== "silent") return;
+    show(latest.map((mod) => (mod.status === "disabled" ? mod : { ...mod, status: "unknown" })));
+    setText(byId("mod-count"), count(latest.length, "mod"));
+  });
+  on("status", ({ mods, refused_settings }) => {
+    show((latest = mods));
+    byId("refused-settings").hidden = !refused_settings.length;
+    setText(byId("refused-settings"), refused_settings.map(({ message }) => message).join("\n"));
     setText(byId("mod-count"), `${mods.filter((mod) => mod.status === "running").length} of ${mods.length} running`);
   });
-  byId("reload-all").onclick = () => act("reload", {}, "Took in the changes on disk.");
+  onPress(byId("reload-all"), () => act("reload", {}, "The host is up to date with the files on disk."));
 }
 
 /** @param {Mod} first @returns {import("./dom.js").Row<Mod>} */
 function modCard({ id }) {
   const [about, status, cost] = [make("span", "dim grow"), make("span", "status"), make("span", "dim grow")];
-  const [reload, enable, disable] = ["Reload", "Enable", "Disable"].map((verb) => {
-    const button = make("button", "", verb);
-    button.ariaLabel = `${verb} ${id}`;
-    const action = verb.toLowerCase();
-    button.onclick = () => act(`mods/${encodeURIComponent(id)}/${action}`, {}, `${id}: ${action} done.`);
-    return button;
-  });
-  const error = errorBox();
+  const [reload, toggle] = [make("button", "", "Reload"), make("button")];
+  const route = `mods/${encodeURIComponent(id)}`;
+  let disabled = false;
+  reload.ariaLabel = `Reload ${id}`;
+  onPress(reload, () => act(`${route}/reload`, {}, `Reloaded ${id}.`));
+  onPress(toggle, () => act(`${route}/${disabled ? "enable" : "disable"}`, {}, `${disabled ? "Enabled" : "Disabled"} ${id}.`));
+  const [refusal, error, waits] = [errorBox(), errorBox(), make("p", "mod-waits")];
+  const problems = make("div", "mod-error", refusal.element, error.element);
   const heading = make("div", "line", make("strong", "", id), about, status);
-  const element = make("li", "", heading, make("div", "line", cost, reload, enable, disable), error.element);
+  const element = make("li", "", heading, make("div", "line", cost, settingsButton(id), reload, toggle), waits, problems);
   element.dataset.mod = id;
   return {
     element,
@@ -37,9 +47,14 @@ function modCard({ id }) {
       setText(about, dotted(mod.language, version, mod.errors && count(mod.errors, "error")));
       setText(status, (status.dataset.state = mod.status));
       setText(cost, dotted(`${mod.ms_per_frame.toFixed(3)} ms/frame`, mod.memory_bytes && size(mod.memory_bytes)));
-      enable.hidden = mod.status !== "disabled";
-      reload.hidden = disable.hidden = mod.status === "disabled";
-      error.update(mod.error);
+      reload.hidden = disabled = mod.status === "disabled";
+      setText(toggle, disabled ? "Enable" : "Disable");
+      toggle.ariaLabel = `${toggle.textContent} ${id}`;
+      waits.hidden = !mod.waits_for || Boolean(mod.error?.message.includes(mod.waits_for));
+      setText(waits, mod.waits_for ? `Waiting: ${mod.waits_for}` : "");
+      problems.hidden = !mod.error;
+      refusal.update(mod.refused, `The last save was refused${mod.status === "running" ? ", so the old version runs" : ""}.`);
+      error.update(mod.refused && mod.error?.message.startsWith(mod.refused.message) ? null : mod.error);
     },
   };
 }
@@ -47,11 +62,13 @@ function modCard({ id }) {
 function errorBox() {
   const [where, message, traceback] = [make("p", "mono problem"), make("pre"), make("pre", "dim")];
   const more = make("details", "", make("summary", "dim", "Traceback"), traceback);
-  const element = make("div", "mod-error", where, message, more);
+  const heading = make("strong");
+  const element = make("div", "", heading, where, message, more);
   return {
     element,
     /** @param {ModError | null} error */
-    update(error) {
+    update(error, title = "") {
+      setText(heading, error ? title : "");
       element.hidden = !error;
       more.hidden = !error?.traceback;
       const source = [error?.file, error?.line].filter(Boolean).join(":");

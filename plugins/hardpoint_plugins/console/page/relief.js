@@ -1,11 +1,11 @@
 // The terrain, shaded once into an image. It is muted, so that symbols stand out.
 
+import { SEA } from "./chart.js";
 import { drawContours } from "./contours.js";
 
 /** @import {Ground, Terrain} from "./types.js" */
 
 const IMAGE_PIXELS = 1024;
-const SEA = [13, 27, 41];
 const LOW_TO_HIGH = [[24, 40, 42], [36, 55, 50], [58, 68, 56], [88, 86, 74]];
 
 export class Relief {
@@ -24,11 +24,18 @@ export class Relief {
     return this.#sample(this.heights, (x - south) / (north - south), (z - west) / (east - west));
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {import("./camera.js").Camera} camera */
-  draw(pen, camera) {
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {import("./camera.js").Camera} camera
+   * @param {boolean} withSea Whether ground at sea level is water. Coasts tell that better.
+   */
+  draw(pen, camera, withSea) {
     const { south, north, west, east } = this.terrain;
     const [left, top] = camera.toScreen({ x: north, z: west });
-    pen.drawImage(this.image, left, top, (east - west) * camera.scale, (north - south) * camera.scale);
+    const [width, height] = [(east - west) * camera.scale, (north - south) * camera.scale];
+    pen.fillStyle = SEA;
+    if (withSea) pen.fillRect(left, top, width, height);
+    pen.drawImage(this.image, left, top, width, height);
     drawContours(pen, camera, (point) => this.heightAt(point), Math.max(10, camera.roundDistance(3)));
   }
 
@@ -69,9 +76,9 @@ export class Relief {
         const band = Math.min(Math.floor(level), LOW_TO_HIGH.length - 2);
         for (let channel = 0; channel < 3; channel++) {
           const land = mix(LOW_TO_HIGH[band][channel], LOW_TO_HIGH[band + 1][channel], level - band);
-          pixels.data[at + channel] = height > 0 ? land * light : SEA[channel];
+          pixels.data[at + channel] = land * light;
         }
-        pixels.data[at + 3] = 255;
+        pixels.data[at + 3] = height > 0 ? 255 : 0;
       }
     }
     const image = Object.assign(document.createElement("canvas"), { width: IMAGE_PIXELS, height: IMAGE_PIXELS });

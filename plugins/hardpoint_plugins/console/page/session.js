@@ -3,17 +3,24 @@
 import { on } from "./bus.js";
 import { forgetCredentials, saveCredentials, savedCredentials, takeTokenFromAddress } from "./credentials.js";
 import { byId, inputById, onSubmit, selectById, setText } from "./dom.js";
+import { dotted } from "./format.js";
 import { connect } from "./socket.js";
 import { toast } from "./toasts.js";
 
-const STATES = { connecting: "Connecting…", live: "Live", reconnecting: "Reconnecting…" };
+const STATES = { connecting: "Connecting…", live: "Live", silent: "The host does not answer" };
 
 export function startSession() {
   on("connection", (state) => {
     byId("app").dataset.state = byId("connection").dataset.state = state;
     setText(byId("connection"), STATES[state]);
-    setText(byId("sign-in-problem"), state === "reconnecting" ? "The host does not answer. Trying again…" : "");
+    setText(byId("sign-in-problem"), state === "silent" ? "The host does not answer. Trying again…" : "");
   });
+  on("heartbeat", ({ game }) => {
+    byId("game").hidden = !game;
+    byId("app").dataset.game = byId("game").dataset.state = game ?? "";
+    setText(byId("game"), `Game ${game === "down" ? "does not answer" : game}`);
+  });
+  on("status", ({ source }) => (byId("game").title = dotted(source?.address, source?.problem)));
   on("welcome", ({ role, side, mission }) => {
     showApp(role === "admin");
     document.title = `${mission} · Hardpoint`;

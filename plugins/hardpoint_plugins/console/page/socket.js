@@ -1,20 +1,30 @@
 // The WebSocket. It comes back after a break, but never repeats a hello that was refused.
+// The server sends a heartbeat each second, so silence means that the host does not answer.
 
 import { emit } from "./bus.js";
+import { saveTicket, savedTicket } from "./credentials.js";
 import { toast } from "./toasts.js";
 
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 5000;
+const SILENT_MS = 5000;
+const DEAD_MS = 20_000;
+export const NOT_SENT = "The host does not answer, so nothing was sent.";
 
 /** @type {WebSocket | null} */
 let welcomed = null;
 /** @type {WebSocket | null} */
 let latest = null;
 let retry = 0;
+let watchdog = 0;
+/** @type {import("./types.js").Topics["connection"] | null} */
+let state = null;
+
+export const hostIsSilent = () => state === "silent";
 
 /** @param {import("./types.js").Credentials} credentials */
 export function connect(credentials) {
-  emit("connection", "connecting");
+  become("connecting");
   open(credentials, FIRST_WAIT_MS);
 }
 
@@ -23,13 +33,29 @@ export function connect(credentials) {
  * @returns {boolean} Whether it was sent.
  */
 export function send(request) {
-  if (welcomed) welcomed.send(JSON.stringify(request));
-  else toast("Not connected, so nothing was sent.");
-  return welcomed !== null;
+  const socket = state === "live" ? welcomed : null;
+  if (socket) socket.send(JSON.stringify(request));
+  else toast(NOT_SENT);
+  return socket !== null;
+}
+
+/** @param {import("./types.js").Topics["connection"]} next */
+function become(next) {
+  if (state !== next) emit("connection", (state = next));
+}
+
+/** A socket whose other end has vanished may never close. @param {() => void} reopen */
+function watchForSilence(reopen) {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(() => {
+    become("silent");
+    watchdog = setTimeout(reopen, DEAD_MS);
+  }, SILENT_MS);
 }
 
 function hangUp() {
   clearTimeout(retry);
+  clearTimeout(watchdog);
   if (latest) latest.onclose = latest.onmessage = null;
   latest?.close();
   latest = welcomed = null;
@@ -39,23 +65,28 @@ function hangUp() {
 function open(credentials, wait) {
   hangUp();
   const socket = (latest = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws")));
-  socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...credentials }));
+  const reopen = () => open(credentials, Math.min(wait * 2, LONGEST_WAIT_MS));
+  watchForSilence(reopen);
+  socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...credentials, ticket: savedTicket() }));
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
+    watchForSilence(reopen);
     if (message.type === "error" && !welcomed) {
       hangUp();
       return emit("refused", message.message);
     }
     if (message.type === "welcome") {
       welcomed = socket;
+      saveTicket(message.ticket);
       wait = FIRST_WAIT_MS;
-      emit("connection", "live");
+      become("live");
     }
+    if (message.type === "heartbeat") become(message.frozen ? "silent" : "live");
     emit(message.type, message);
   };
   socket.onclose = () => {
     welcomed = null;
-    emit("connection", "reconnecting");
-    retry = setTimeout(() => open(credentials, Math.min(wait * 2, LONGEST_WAIT_MS)), wait);
+    become("silent");
+    retry = setTimeout(reopen, wait);
   };
 }

@@ -20,7 +20,7 @@ const GLYPHS = {
   static: "M-4 4V-1L0-4.5 4-1V4Z",
 };
 
-/** @type {Map<string, HTMLCanvasElement>} */
+/** @type {Map<string, ImageBitmap>} */
 const sprites = new Map();
 
 /** @param {string} symbol */
@@ -30,20 +30,21 @@ export const colorOf = (symbol) => (AFFILIATIONS[symbol] ?? AFFILIATIONS.unknown
  * Drawn once and then copied, which is what keeps thousands of contacts smooth.
  * @param {{symbol: string, kind: string}} contact
  * @param {number} size In the page's pixels.
+ * @param {number} sharpness The screen's pixels to each of those.
  */
-export function spriteOf({ symbol, kind }, size = SYMBOL_PIXELS) {
-  const key = `${symbol} ${kind} ${size} ${devicePixelRatio}`;
+export function spriteOf({ symbol, kind }, size = SYMBOL_PIXELS, sharpness = devicePixelRatio) {
+  const pixels = Math.ceil(size * sharpness);
+  const key = `${symbol} ${kind} ${pixels}`;
   let sprite = sprites.get(key);
-  if (!sprite) sprites.set(key, (sprite = drawSprite(symbol, kind, size)));
+  if (!sprite) sprites.set(key, (sprite = drawSprite(symbol, kind, pixels)));
   return sprite;
 }
 
-/** @param {string} symbol @param {string} kind @param {number} size */
-function drawSprite(symbol, kind, size) {
+/** @param {string} symbol @param {string} kind @param {number} pixels */
+function drawSprite(symbol, kind, pixels) {
   const { color, frame, dashes = [] } = AFFILIATIONS[symbol] ?? AFFILIATIONS.unknown;
-  const pixels = Math.ceil(size * devicePixelRatio);
-  const sprite = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
-  const pen = /** @type {CanvasRenderingContext2D} */ (sprite.getContext("2d"));
+  const sprite = new OffscreenCanvas(pixels, pixels);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (sprite.getContext("2d"));
   pen.setTransform(pixels / SYMBOL_PIXELS, 0, 0, pixels / SYMBOL_PIXELS, pixels / 2, pixels / 2);
   pen.fillStyle = "#0b1016e6";
   pen.fill(new Path2D(frame));
@@ -52,5 +53,5 @@ function drawSprite(symbol, kind, size) {
   pen.setLineDash(dashes);
   pen.stroke(new Path2D(frame));
   pen.fill(new Path2D(GLYPHS[kind] ?? GLYPHS.static));
-  return sprite;
+  return sprite.transferToImageBitmap();
 }

@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 
 export function startTabs() {
+  document.querySelectorAll("[role=log], #log").forEach(followWhenShown);
   for (const bar of document.querySelectorAll("[role=tablist]")) {
     const tabs = [...bar.querySelectorAll("button")];
     /** @param {HTMLElement} chosen */
@@ -23,4 +24,18 @@ export function startTabs() {
     });
     choose(tabs[0]);
   }
+}
+
+/**
+ * A hidden list cannot scroll. So one that was following its end goes there when it is shown again, or resized.
+ * @param {Element} list
+ */
+function followWhenShown(list) {
+  let following = true;
+  list.addEventListener("scroll", () => {
+    if (list.clientHeight) following = list.scrollHeight - list.scrollTop - list.clientHeight < 24;
+  });
+  new ResizeObserver(() => {
+    if (following) list.scrollTop = list.scrollHeight;
+  }).observe(list);
 }

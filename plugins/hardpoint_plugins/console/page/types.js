@@ -10,21 +10,31 @@
  * @typedef {{unit: string, side: string, kind: string, type: string, position: Position, velocity: Position,
  *   heading: number, symbol: string, label: string, player?: string | null, detection_range?: number | null}} Contact
  * @typedef {{side: string, radar: string | null, t: number, contacts: Contact[]}} Picture
+ * @typedef {{side: string, x: number, z: number}} Bullseye
+ * @typedef {{latitude: number, longitude: number, mgrs: string | null, convergence: number}} Place
+ * @typedef {{x: number, z: number, reach: number, outlines: {kind: string, points: number[]}[] | null,
+ *   graticule: {axis: "latitude" | "longitude", degrees: number, points: number[]}[],
+ *   airfields: (Ground & {name: string})[]}} Chart
  * @typedef {{shape: string, points?: Ground[], radius?: number}} Shape
  * @typedef {{id: number, position: Position, text: string, color: string, shapes: Shape[]}} Mark
  * @typedef {{designator: string, code: number, position: Position}} Laser
- * @typedef {{t: number, side: string, sender: string, origin: string, text: string}} Chat
+ * @typedef {Ground & {name: string, radius: number, corners: Ground[], velocity: Position | null}} Zone
+ * @typedef {{weapon: string, side: string | null, position: Position, velocity: Position}} Weapon
+ * @typedef {{kind: string, position: Position, color: string}} Effect
+ * @typedef {{mission_time: number, side: string, sender: string, origin: string, text: string}} Chat
  * @typedef {{seq: number, t: number, event: string, source: string | null, level: string, text: string,
- *   routine: boolean}} LogEntry
+ *   routine: boolean, nth: number, about: string}} LogEntry
  * @typedef {{phase: string, message: string, file: string | null, line: number | null,
  *   traceback: string | null}} ModError
  * @typedef {{id: string, status: string, version: string | null, language: string | null, ms_per_frame: number,
- *   memory_bytes?: number | null, errors: number, error: ModError | null}} Mod
+ *   memory_bytes?: number | null, errors: number, error: ModError | null, refused: ModError | null,
+ *   waits_for: string | null}} Mod
  * @typedef {{name: string, point: string, before: string[], after: string[], every: number | null,
  *   components: number, diagnostics: unknown}} System
- * @typedef {{name: string, index: number, at: number, reached: boolean}} Milestone
+ * @typedef {{name: string, index: number, at: number | null, reached: boolean, waits_for: string | null}} Milestone
  * @typedef {{mission: string, t: number, peer: number, peers: number[], commander: number | null,
  *   mission_time: number | null, mods: Mod[], systems: System[], milestones: Milestone[],
+ *   source: {address: string, state: string, problem: string} | null, refused_settings: ModError[],
  *   players: {player: string, unit: string, side: string}[]}} Status
  * @typedef {{side: string, radar: string | null, clients: number, contacts: number, computed: number,
  *   skipped: number}} View
@@ -38,8 +48,13 @@
  * @typedef {{
  *   welcome: Welcome, terrain: Terrain, picture: Picture, marks: {marks: Mark[]}, lasers: {lasers: Laser[]},
  *   symbol: {unit: string, symbol: string, label: string}, chat: Chat, status: Status, stats: Stats,
+ *   zones: {zones: Zone[]}, weapons: {weapons: Weapon[]}, effects: {effects: Effect[]}, overlays: null,
+ *   clock: {mission_time: number}, message: {mission_time: number, side: string | null, text: string},
  *   events: {events: LogEntry[]}, error: {message: string},
- *   connection: "connecting" | "live" | "reconnecting", refused: string, scene: null, locate: string,
+ *   heartbeat: {frozen: boolean, game: string | null},
+ *   connection: "connecting" | "live" | "silent", refused: string, scene: null, locate: string,
+ *   geography: {projected: boolean, bullseyes: Bullseye[]}, chart: Chart, where: {places: Record<string, Place | null>},
+ *   charted: null, placed: null,
  * }} Topics
  */
 

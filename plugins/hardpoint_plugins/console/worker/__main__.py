@@ -11,6 +11,7 @@ from aiohttp import web
 from hardpoint_plugins.console.ground_file import read_ground
 from hardpoint_plugins.console.protocol import Failed, Listening, Setup
 from hardpoint_plugins.console.worker.frame_line import FrameLine
+from hardpoint_plugins.console.worker.heartbeat import keep_beating
 from hardpoint_plugins.console.worker.hub import Hub
 from hardpoint_plugins.console.worker.routes import make_app
 
@@ -42,7 +43,8 @@ async def _serve(setup: Setup) -> None:
             await asyncio.sleep(1)
 
     jobs = (line.read_all(hub.hear), beat(), hub.keep_admins_informed(), hub.keep_overlays_fresh())
-    done, _ = await asyncio.wait(map(asyncio.create_task, jobs), return_when=asyncio.FIRST_COMPLETED)
+    tasks = map(asyncio.create_task, (*jobs, keep_beating(hub.health, hub.clients)))
+    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     done.pop().result()
     os._exit(0)  # nothing here needs saving, and a stalled client must not hold the exit up
 

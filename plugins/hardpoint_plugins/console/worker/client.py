@@ -23,7 +23,7 @@ class Client:
         """None for the admin."""
         self.view: tuple[str, str | None] | None = None
         self.log_from = 0
-        """The last log entry that came with its welcome."""
+        """The last log entry that it has been sent."""
         self._socket = socket
         self._queued: deque[bytes] = deque(maxlen=MOST_QUEUED)
         self._latest: dict[str, bytes] = {}

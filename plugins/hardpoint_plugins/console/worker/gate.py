@@ -16,9 +16,10 @@ MOST_REMEMBERED = 10_000
 
 
 class Gate:
-    def __init__(self, token: str, settings: ConsoleSettings) -> None:
+    def __init__(self, token: str, settings: ConsoleSettings, ticket_key: bytes) -> None:
         self.settings = settings
         self._token = token
+        self._ticket_key = ticket_key
         self._failures: dict[tuple[str, str], tuple[int, float]] = {}
 
     def check_address(self, host: str, origin: str | None) -> None:
@@ -37,17 +38,27 @@ class Gate:
         ):
             raise Refusal(403, "requests from other sites are refused.")
 
+    def is_admin(self, token: str) -> bool:
+        return _same(token, self._token)
+
     def admit_admin(self, address: str, token: str) -> None:
         """The token cannot be guessed, so the right one always works: a stranger's failures lock no admin out."""
-        if not _same(token, self._token):
+        if not self.is_admin(token):
             self._refuse_if_locked(address, "admin")
-            self._fail(address, "admin", "the admin token is wrong; it is new for each run.")
+            self._fail(address, "admin", "the admin token is wrong; it is console.token, or else new for each run.")
 
-    def admit_controller(self, address: str, side: str, password: str) -> None:
+    def admit_controller(self, address: str, side: str, password: str, ticket: str) -> None:
+        """A ticket skips the wait, but does not end it for others at that address."""
+        if _same(ticket, self.ticket(side, password)) and self.opens(side, password):
+            return
         self._refuse_if_locked(address, side)
         if not self.opens(side, password):
             self._fail(address, side, "the password is wrong, or that side has none and is closed.")
         self._failures.pop((address, side), None)
+
+    def ticket(self, side: str, password: str) -> str:
+        """Proof of having signed in with this very password, so it is no help in trying another."""
+        return hmac.new(self._ticket_key, f"{side} {password}".encode("utf-8", "surrogatepass"), "sha256").hexdigest()
 
     def opens(self, side: str, password: str) -> bool:
         wanted = next((str(each) for name, each in self.settings.passwords.items() if name == side), "")

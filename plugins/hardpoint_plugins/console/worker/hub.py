@@ -3,31 +3,34 @@
 import asyncio
 import contextlib
 import os
-from collections import deque
 from typing import Any
-
-import msgspec
 
 from hardpoint_plugins.console import protocol
 from hardpoint_plugins.console.actions import Refusal
 from hardpoint_plugins.console.ground_file import read_ground
-from hardpoint_plugins.console.protocol import LogEntry, Said, Setup, ToWorker
+from hardpoint_plugins.console.protocol import Setup, ToWorker
 from hardpoint_plugins.console.worker.client import Client, message
 from hardpoint_plugins.console.worker.frame_line import FrameLine
 from hardpoint_plugins.console.worker.gate import Gate
+from hardpoint_plugins.console.worker.geography import Geography
+from hardpoint_plugins.console.worker.health import Health
+from hardpoint_plugins.console.worker.log_book import LogBook
 from hardpoint_plugins.console.worker.overlays import Overlays, terrain_message
-from hardpoint_plugins.console.worker.views import Views
+from hardpoint_plugins.console.worker.talk import Talk
+from hardpoint_plugins.console.worker.views import NO_RADAR, Views
 from hardpoint_plugins.picture import SYMBOLS, Mode
 from hardpoint_plugins.world import Terrain
 
-LOG_LENGTH, CHAT_LENGTH = 1000, 50
 STATUS_EVERY, OVERLAYS_EVERY = 0.5, 0.2
 
 
 class Hub:
     def __init__(self, setup: Setup, line: FrameLine, terrain: Terrain) -> None:
         self.line = line
-        self.gate = Gate(setup.token, setup.settings)
+        self.gate = Gate(setup.token, setup.settings, setup.ticket_key)
+        self.health = Health()
+        self.log = LogBook()
+        self.geography = Geography()
         self.views = Views(terrain)
         self.clients: dict[Client, str] = {}
         """Each with the password that it gave."""
@@ -36,9 +39,8 @@ class Hub:
         self._reading_ground: asyncio.Task[None] | None = None
         self._mode: Mode = "global"
         self._terrain = terrain.grid and terrain_message(terrain.grid)
-        self._overlays = Overlays()
-        self._chat: deque[Said] = deque(maxlen=CHAT_LENGTH)
-        self._logs: dict[bool, deque[dict[str, Any]]] = {routine: deque(maxlen=LOG_LENGTH) for routine in (False, True)}
+        self._overlays = Overlays(setup.settings)
+        self._talk = Talk()
 
     def hear(self, news: ToWorker) -> None:
         match news:
@@ -48,19 +50,21 @@ class Hub:
                 self.views.end_cycle(news)
             case protocol.Overlay():
                 self._overlays.change(news)
+            case protocol.Survey():
+                self._overlays.take_survey(news)
             case protocol.Relabel():
                 self.views.relabel(news)
             case protocol.Unlabel():
                 self.views.unlabel(news.unit)
-            case protocol.Said():
-                self._chat.append(news)
-                for client in self.clients:
-                    _tell_chat(client, news)
+            case protocol.Said() | protocol.Announced():
+                self._talk.tell(news, self.clients)
             case protocol.Logged():
-                for entry in map(_log_entry, news.entries):
-                    self._logs[entry["routine"]].append(entry)
+                self.log.add(news.entries)
+            case protocol.Vitals():
+                self.health.hear(news)
             case protocol.Configure():
                 self._configure(news)
+                self.geography.change(news.projection, news.bullseyes, self.clients)
             case protocol.GroundChanged():
                 self._reading_ground = asyncio.create_task(self._read_ground())
 
@@ -69,15 +73,18 @@ class Hub:
         key = self._view_key(side, radar)
         self.clients[client] = password
         role = "admin" if client.is_admin else "controller"
-        client.queue(message("welcome", role=role, side=side, mission=self._mission, mode=self._mode, symbols=SYMBOLS))
+        ticket = client.own_side and self.gate.ticket(side, password)
+        client.queue(
+            message(
+                "welcome", role=role, side=side, mission=self._mission, mode=self._mode, symbols=SYMBOLS, ticket=ticket
+            )
+        )
+        self.geography.welcome(client)
         if self._terrain:
             client.queue(self._terrain)
-        for said in self._chat:
-            _tell_chat(client, said)
+        self._talk.catch_up(client)
         if client.is_admin:
-            past = self.log(0, routine=False)
-            client.log_from = past[-1]["seq"] if past else 0
-            client.queue(message("events", events=past))
+            self.log.tell(client)
         self._show(client, key)
 
     def look(self, client: Client, side: str, radar: str | None) -> None:
@@ -87,27 +94,18 @@ class Hub:
         self.clients.pop(client, None)
         self.views.leave(client)
 
-    def log(self, after: int, routine: bool) -> list[dict[str, Any]]:
-        entries = [*self._logs[False], *(self._logs[True] if routine else ())]
-        return sorted((entry for entry in entries if entry["seq"] > after), key=lambda entry: entry["seq"])[
-            -LOG_LENGTH:
-        ]
-
     async def stats(self) -> dict[str, Any]:
         frame, stats = await self.line.ask("stats"), self.views.stats()
         stats["timings"] = {"frame_blocking": frame.pop("frame_blocking"), **stats["timings"]}
         return {**stats, **frame, "clients": len(self.clients), "worker_pid": os.getpid()}
 
     async def keep_admins_informed(self) -> None:
-        told = 0
         while True:
             await asyncio.sleep(STATUS_EVERY)
-            events = self.log(told, routine=True)
-            told = events[-1]["seq"] if events else told
             if not (admins := [client for client in self.clients if client.is_admin]):
                 continue
-            for admin in admins if events else ():
-                admin.queue(message("events", events=[each for each in events if each["seq"] > admin.log_from]))
+            for admin in admins:
+                self.log.tell(admin)
             with contextlib.suppress(Refusal):
                 status, stats = (
                     message("status", **await self.line.ask("status")),
@@ -120,10 +118,7 @@ class Hub:
     async def keep_overlays_fresh(self) -> None:
         while True:
             await asyncio.sleep(OVERLAYS_EVERY)
-            views = self.views.by_key.values()
-            for (side, kind), data in self._overlays.changed({view.key[0] for view in views}).items():
-                for client in (client for view in views if view.key[0] == side for client in view.clients):
-                    client.replace(kind, data)
+            self._overlays.send_changes(self.views.by_key.values())
 
     async def _read_ground(self) -> None:
         self.views.terrain = terrain = await asyncio.to_thread(read_ground, self._ground_file)
@@ -134,34 +129,21 @@ class Hub:
     def _view_key(self, side: str, radar: str | None) -> tuple[str, str | None]:
         if self._mode == "global" or side == "all":
             return side, None
-        radars = [unit.name for unit in self.views.units.values() if unit.side == side and unit.detection_range]
+        radars = self.views.radars(side)
         if radar is not None and radar not in radars:
             raise Refusal(400, f"{side} has no such radar. Its radars are: {', '.join(radars[:20]) or 'none'}.")
-        # No unit has an empty name, so a side with no radar yet detects nothing until it chooses one.
-        return side, radar or next(iter(radars), "")
+        return side, radar or next(iter(radars), NO_RADAR)
 
     def _show(self, client: Client, key: tuple[str, str | None]) -> None:
         self.views.join(client, key)
-        for kind in ("marks", "lasers"):
-            client.replace(kind, self._overlays.first_message(key[0], kind))
+        self._overlays.send_all(client, self.views.by_key[key])
 
     def _configure(self, news: protocol.Configure) -> None:
         mode_changed, self._mode, self.gate.settings = news.mode != self._mode, news.mode, news.settings
+        self._overlays.settings = news.settings
         for client, password in list(self.clients.items()):
             if client.own_side and not self.gate.opens(client.own_side, password):
                 self.drop(client)
                 client.dismiss("this side's password has changed.")
             elif mode_changed and client.view:
                 self.look(client, client.view[0], None)
-
-
-def _tell_chat(client: Client, said: Said) -> None:
-    if client.own_side in (None, said.side):
-        client.queue(message("chat", **msgspec.structs.asdict(said)))
-
-
-def _log_entry(entry: LogEntry) -> dict[str, Any]:
-    fields = msgspec.structs.asdict(entry)
-    data, routine = fields.pop("data"), entry.text is None
-    text = entry.text if not routine else (data if isinstance(data, str) else msgspec.json.encode(data).decode())[:300]
-    return fields | {"text": text, "routine": routine}

@@ -1,24 +1,38 @@
-"""Marks, lasers and the ground, as each side may see them."""
+"""What lies on the map besides units, and the clock, as each view may see them."""
 
 import base64
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
-from hardpoint_plugins.console.protocol import Laser, Overlay
-from hardpoint_plugins.console.worker.client import message
+from hardpoint_plugins.console.protocol import Laser, Overlay, Signal, Survey
+from hardpoint_plugins.console.settings import ConsoleSettings
+from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.sight import effects_seen, weapons_seen, zones_seen
+from hardpoint_plugins.console.worker.views import Key, View
 from hardpoint_plugins.ui import Mark
-from hardpoint_plugins.world import Grid
+from hardpoint_plugins.world import Grid, Zone
 
 MOST_TERRAIN_POINTS = 600
 """Along each side."""
+SURVEYED = ("zones", "weapons", "effects", "clock")
 
 
 class Overlays:
-    def __init__(self) -> None:
+    def __init__(self, settings: ConsoleSettings) -> None:
+        self.settings = settings
         self._marks: dict[int, Mark] = {}
+        self._mark_ids: dict[str, dict[int, int]] = {}
+        self._next_ids: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
         self._lasers: dict[str, Laser] = {}
+        self._survey = Survey(0, None, [], (), None)
+        self._fixed_zones: list[Zone] = []
+        self._signals: list[Signal] = []
         self._touched: set[str] = set()
-        self._sent: dict[tuple[str, str], bytes] = {}
+        self._sent: dict[tuple[Key, str], bytes] = {}
 
     def change(self, change: Overlay) -> None:
         self._touched |= {kind for kind in ("marks", "lasers") if getattr(change, kind)}
@@ -33,27 +47,69 @@ class Overlays:
             else:
                 self._lasers.pop(designator, None)
 
-    def changed(self, sides: set[str]) -> dict[tuple[str, str], bytes]:
-        """By side and kind. Only what differs is sent, or the mere sending would tell of the enemy's."""
-        fresh = {(side, kind): self.message(side, kind) for side in sides for kind in self._touched}
-        news = {key: data for key, data in fresh.items() if data != self._sent.get(key)}
-        self._sent, self._touched = {key: data for key, data in self._sent.items() if key[0] in sides} | fresh, set()
-        return news
+    def take_survey(self, survey: Survey) -> None:
+        self._survey = survey
+        self._touched.update(SURVEYED)
+        if survey.fixed_zones is not None:
+            self._fixed_zones = survey.fixed_zones
+        if survey.signals is not None:
+            self._signals = survey.signals
 
-    def first_message(self, side: str, kind: str) -> bytes:
-        data = self.message(side, kind)
-        if self._sent.setdefault((side, kind), data) != data:
-            self._sent[side, kind] = b""
-        return data
+    def send_changes(self, views: Iterable[View]) -> None:
+        """Only what differs is sent, or the mere sending would tell of the enemy's."""
+        sent, self._sent = self._sent, {}
+        for view in views:
+            for kind in ("marks", "lasers", *SURVEYED):
+                data = before = sent.get((view.key, kind), b"")
+                if kind in self._touched or not before:
+                    data = self._message(view, kind)
+                self._sent[view.key, kind] = data
+                for client in view.clients if data != before else ():
+                    _send(client, kind, data)
+        self._touched = set()
 
-    def message(self, side: str, kind: str) -> bytes:
+    def send_all(self, client: Client, view: View) -> None:
+        """A newcomer gets what the view's other clients have, so that all are in step for the next change."""
+        for kind in ("marks", "lasers", *SURVEYED):
+            if len(view.clients) == 1 or not self._sent.get((view.key, kind)):
+                self._sent[view.key, kind] = self._message(view, kind)
+            _send(client, kind, self._sent[view.key, kind])
+
+    def _message(self, view: View, kind: str) -> bytes:
+        return message(kind, **{"mission_time" if kind == "clock" else kind: self._seen(view, kind)})
+
+    def _seen(self, view: View, kind: str) -> Any:
         """A mark's key and a laser's target may name a unit, so neither is sent."""
-        if kind == "marks":
-            marks = [m for m in self._marks.values() if side == "all" or (m.side in (None, side) and not m.player)]
-            fields = ("id", "position", "text", "color", "shapes")
-            return message(kind, marks=[{name: getattr(mark, name) for name in fields} for mark in marks])
-        lasers = [(name, laser) for name, laser in self._lasers.items() if side in ("all", laser.side)]
-        return message(kind, lasers=[{"designator": n, "code": e.code, "position": e.position} for n, e in lasers])
+        side, survey = view.key[0], self._survey
+        match kind:
+            case "marks":
+                marks = [m for m in self._marks.values() if side == "all" or (m.side in (None, side) and not m.player)]
+                ids, fields = self._ids_for(side, marks), ("position", "text", "color", "shapes")
+                return [{"id": ids[mark.id]} | {name: getattr(mark, name) for name in fields} for mark in marks]
+            case "lasers":
+                lasers = [(name, laser) for name, laser in self._lasers.items() if side in ("all", laser.side)]
+                return [{"designator": name, "code": each.code, "position": each.position} for name, each in lasers]
+            case "zones":
+                shown = next((names for whose, names in self.settings.zones.items() if whose == side), ())
+                return zones_seen(side, self._fixed_zones, survey.carried_zones, shown)
+            case "weapons":
+                return weapons_seen(side, survey.weapons, view.contacts)
+            case "effects":
+                return effects_seen(side, self._signals, view.contacts)
+        return int(survey.mission_time)
+
+    def _ids_for(self, side: str, marks: list[Mark]) -> dict[int, int]:
+        """Each side's marks are numbered apart, or the gaps would tell how many the enemy has made."""
+        if side == "all":
+            return {mark.id: mark.id for mark in marks}
+        known = self._mark_ids.get(side, {})
+        self._mark_ids[side] = {mark.id: known.get(mark.id) or next(self._next_ids[side]) for mark in marks}
+        return self._mark_ids[side]
+
+
+def _send(client: Client, kind: str, data: bytes) -> None:
+    if not (kind == "clock" and client.is_admin):  # whose status has the time
+        client.replace(kind, data)
 
 
 def terrain_message(grid: Grid) -> bytes:

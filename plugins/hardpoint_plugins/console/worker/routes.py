@@ -1,4 +1,4 @@
-"""The HTTP routes: the page, the socket, and the admin's API."""
+"""The HTTP routes: the page, the socket, health, metrics, and the admin's API."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -10,10 +10,12 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Meta
+from prometheus_client.exposition import choose_encoder
 
 from hardpoint_plugins.console.actions import Refusal
 from hardpoint_plugins.console.worker.gate import RateLimit
 from hardpoint_plugins.console.worker.hub import Hub
+from hardpoint_plugins.console.worker.metrics import Metrics
 from hardpoint_plugins.console.worker.sockets import serve_socket
 
 T = TypeVar("T")
@@ -33,9 +35,18 @@ class _Eval(msgspec.Struct, forbid_unknown_fields=True):
     code: str
 
 
+class _Milestone(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+
+
 class _Click(msgspec.Struct, forbid_unknown_fields=True):
     player: str
     path: Annotated[list[str], Meta(min_length=1)] | str
+
+
+class _Setting(msgspec.Struct, forbid_unknown_fields=True):
+    key: Annotated[list[str], Meta(min_length=1, max_length=20)]
+    value: str | None
 
 
 def make_app(hub: Hub) -> web.Application:
@@ -45,10 +56,8 @@ def make_app(hub: Hub) -> web.Application:
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             hub.gate.check_address(request.headers.get("Host", ""), request.headers.get("Origin"))
-            if request.path.startswith("/api/"):
-                hub.gate.admit_admin(
-                    request.remote or "", request.headers.get("Authorization", "").removeprefix("Bearer ")
-                )
+            if request.path.startswith("/api/") or request.path == "/metrics":
+                hub.gate.admit_admin(request.remote or "", _token(request))
                 rate.spend()
             return await handler(request)
         except Refusal as refusal:
@@ -60,7 +69,7 @@ def make_app(hub: Hub) -> web.Application:
         after = request.query.get("after", "0")
         if not (after.isascii() and after.isdigit() and len(after) < 19):
             raise Refusal(400, "`after` must be a whole number.")
-        return {"events": hub.log(int(after), request.query.get("routine") == "1")}
+        return {"events": hub.log.after(int(after), request.query.get("routine") == "1")}
 
     async def evaluate(request: web.Request) -> Any:
         return await ask("eval", _text(request.match_info["id"]), (await _body(request, _Eval)).code)
@@ -69,13 +78,26 @@ def make_app(hub: Hub) -> web.Application:
         body = await _body(request, _Click)
         return await ask("click", body.player, body.path)
 
+    async def milestone(request: web.Request) -> Any:
+        return await ask("milestone", (await _body(request, _Milestone)).name)
+
+    async def save_setting(request: web.Request) -> Any:
+        mod, body = _text(request.match_info["id"]), await _body(request, _Setting)
+        await ask("settings", mod)  # an unknown mod is a 404
+        await ask("save_setting", mod, body.key, body.value)
+        await ask("take_in_settings")
+        return await ask("setting_outcome", mod, body.key) | await ask("settings", mod)
+
     api: dict[tuple[str, str], Callable[[web.Request], Awaitable[Any]]] = {
         ("GET", "status"): lambda request: ask("status"),
         ("GET", "stats"): lambda request: hub.stats(),
         ("GET", "logs"): logs,
         ("GET", "menu"): lambda request: ask("menu", _text(request.query.get("player", ""))),
         ("POST", "click"): click,
+        ("POST", "milestone"): milestone,
         ("POST", "reload"): lambda request: ask("reload_all"),
+        ("GET", "mods/{id}/settings"): lambda request: ask("settings", _text(request.match_info["id"])),
+        ("POST", "mods/{id}/settings"): save_setting,
         ("POST", "mods/{id}/eval"): evaluate,
         ("POST", "mods/{id}/{action:reload|enable|disable}"): lambda request: ask(
             request.match_info["action"], _text(request.match_info["id"])
@@ -84,6 +106,8 @@ def make_app(hub: Hub) -> web.Application:
     app = web.Application(middlewares=[guard], client_max_size=MAX_BODY_BYTES)
     for (method, path), answer in api.items():
         app.router.add_route(method, f"/api/{path}", partial(_reply, answer))
+    app.router.add_get("/health", partial(_health, hub))
+    app.router.add_get("/metrics", partial(_metrics, Metrics(hub.health)))
     app.router.add_get("/ws", partial(serve_socket, hub))
     for file in (resources.files("hardpoint_plugins.console") / "page").iterdir():
         if kind := CONTENT_TYPES.get(PurePath(file.name).suffix):
@@ -93,7 +117,25 @@ def make_app(hub: Hub) -> web.Application:
 
 
 async def _reply(answer: Callable[[web.Request], Awaitable[Any]], request: web.Request) -> web.Response:
-    return _json(await answer(request) or {})
+    body = await answer(request) or {}
+    # Such a failure comes with more: what Lua printed before it, or the mods as they are now.
+    failure = 422 if request.path.endswith("/eval") else 409
+    return _json(body, failure if "error" in body else 200)
+
+
+async def _health(hub: Hub, request: web.Request) -> web.Response:
+    problems = hub.health.problems()
+    detail = {"problems": problems} if hub.gate.is_admin(_token(request)) else {}
+    return _json({"healthy": not problems, **detail}, 503 if problems else 200)
+
+
+async def _metrics(metrics: Metrics, request: web.Request) -> web.Response:
+    encode, kind = choose_encoder(request.headers.get("Accept", ""))
+    return web.Response(body=encode(metrics), headers=HEADERS | {"Content-Type": kind})
+
+
+def _token(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
 
 
 async def _page_file(content: bytes, kind: str, request: web.Request) -> web.Response:

@@ -11,6 +11,7 @@ from msgspec import Meta
 from hardpoint_plugins.console.actions import Refusal
 from hardpoint_plugins.console.worker.client import Client, message
 from hardpoint_plugins.console.worker.gate import RateLimit
+from hardpoint_plugins.console.worker.heartbeat import send_heartbeat
 from hardpoint_plugins.console.worker.hub import Hub
 from hardpoint_plugins.picture import Symbol
 from hardpoint_plugins.world import Name, Side
@@ -19,6 +20,8 @@ MAX_MESSAGE_BYTES = 4096
 MOST_CLIENTS = 200
 HELLO_SECONDS = 5
 MESSAGES_PER_SECOND, BURST = 5, 20
+MAP_QUESTIONS_PER_SECOND = 20
+_Metres = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
 class _Request(msgspec.Struct, tag_field="type", tag=str.lower, forbid_unknown_fields=True):
@@ -29,6 +32,7 @@ class Hello(_Request):
     token: str | None = None
     side: Side | None = None
     password: str = ""
+    ticket: str = ""
     name: Annotated[str, Meta(max_length=40)] | None = None
     radar: Name | None = None
 
@@ -50,7 +54,18 @@ class Chat(_Request):
     player: Name | None = None
 
 
-_decode = msgspec.json.Decoder(Hello | View | ChangeSymbol | Chat).decode
+class Chart(_Request):
+    x: _Metres
+    z: _Metres
+    reach: Annotated[float, Meta(ge=100, le=2**21)]
+
+
+class Where(_Request):
+    points: Annotated[dict[str, tuple[_Metres, _Metres]], Meta(max_length=8)]
+
+
+_Asked = Hello | View | ChangeSymbol | Chat | Chart | Where
+_decode = msgspec.json.Decoder(_Asked).decode
 
 
 async def serve_socket(hub: Hub, request: web.Request) -> web.WebSocketResponse:
@@ -63,12 +78,13 @@ async def serve_socket(hub: Hub, request: web.Request) -> web.WebSocketResponse:
             await socket.send_frame(message("error", message=str(error) or "no hello came."), WSMsgType.TEXT)
         return socket
     writer, rate = asyncio.create_task(client.write_all()), RateLimit(MESSAGES_PER_SECOND, BURST)
+    map_rate = RateLimit(MAP_QUESTIONS_PER_SECOND, BURST)
     try:
         async for received in socket:
             try:
-                rate.spend()
+                asked = _read_counted(received.data, rate, map_rate)
                 if client in hub.clients:
-                    await _handle(hub, client, _read(received.data))
+                    await _handle(hub, client, asked)
             except Refusal as refusal:
                 client.queue(message("error", message=str(refusal)))
                 if refusal.status == 429:
@@ -79,11 +95,21 @@ async def serve_socket(hub: Hub, request: web.Request) -> web.WebSocketResponse:
     return socket
 
 
-def _read(data: object) -> Hello | View | ChangeSymbol | Chat:
+def _read(data: object) -> _Asked:
     try:
-        request: Hello | View | ChangeSymbol | Chat = _decode(data if isinstance(data, str) else "")
+        request: _Asked = _decode(data if isinstance(data, str) else "")
     except (ValueError, RecursionError) as error:
         raise Refusal(400, f"the message is malformed: {error}") from None
+    return request
+
+
+def _read_counted(data: object, rate: RateLimit, map_rate: RateLimit) -> _Asked:
+    """The map's questions have their own allowance, so that moving the mouse never holds up chat."""
+    request = None
+    try:
+        request = _read(data)
+    finally:
+        (map_rate if isinstance(request, Chart | Where) else rate).spend()
     return request
 
 
@@ -94,15 +120,16 @@ def _admit(hub: Hub, socket: web.WebSocketResponse, address: str, hello: object)
         hub.gate.admit_admin(address, hello.token)
         client = Client(socket, hello.name or "Admin", None)
     else:
-        hub.gate.admit_controller(address, str(hello.side), hello.password)
+        hub.gate.admit_controller(address, str(hello.side), hello.password, hello.ticket)
         if len(hub.clients) >= MOST_CLIENTS:
             raise Refusal(503, f"there are {MOST_CLIENTS} clients already.")
         client = Client(socket, hello.name or "Controller", hello.side)
     hub.admit(client, hello.password, hello.radar)
+    send_heartbeat(hub.health, client)
     return client
 
 
-async def _handle(hub: Hub, client: Client, request: Hello | View | ChangeSymbol | Chat) -> None:
+async def _handle(hub: Hub, client: Client, request: _Asked) -> None:
     assert client.view
     side, radar = client.view
     if not client.is_admin and (getattr(request, "side", None) not in (None, side) or getattr(request, "player", None)):
@@ -123,5 +150,9 @@ async def _handle(hub: Hub, client: Client, request: Hello | View | ChangeSymbol
             await hub.line.ask("say", request.player, request.text)
         case Chat():
             await hub.line.ask("chat", request.side or side, client.name, request.text)
+        case Chart():
+            hub.geography.send_chart(client, request.x, request.z, request.reach)
+        case Where():
+            hub.geography.send_places(client, request.points)
         case Hello():
             raise Refusal(400, "this socket has said hello already.")

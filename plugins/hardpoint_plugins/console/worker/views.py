@@ -17,6 +17,8 @@ from hardpoint_plugins.world import Terrain, Unit
 
 Key = tuple[str, str | None]
 """A side or "all", and in `mono_radar` mode a radar."""
+NO_RADAR = ""
+"""No unit has an empty name, so this view detects nothing. Its clients move to their side's first radar."""
 
 
 @dataclass
@@ -50,8 +52,16 @@ class Views:
         for name in end.gone:
             self._arriving.pop(name, None)
         self.units, self._arriving, self._t = self._arriving, {}, end.t
-        for view in self.by_key.values():
-            self._refresh(view)
+        for view in list(self.by_key.values()):
+            side, radar = view.key
+            if radar == NO_RADAR and (radars := self.radars(side)):
+                for client in list(view.clients):
+                    self.join(client, (side, radars[0]))
+            else:
+                self._refresh(view)
+
+    def radars(self, side: str) -> list[str]:
+        return [unit.name for unit in self.units.values() if unit.side == side and unit.detection_range]
 
     def join(self, client: Client, key: Key) -> None:
         self.leave(client)

@@ -1,0 +1,21 @@
+"""Tells every client whether frames are running. Its pace is fixed, so its timing gives nothing away."""
+
+import asyncio
+from collections.abc import Collection
+
+from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.health import Health
+
+BEAT_SECONDS = 1.0
+
+
+def send_heartbeat(health: Health, client: Client) -> None:
+    source = health.vitals and health.vitals.source
+    client.replace("heartbeat", message("heartbeat", frozen=health.frozen(), game=source.state if source else None))
+
+
+async def keep_beating(health: Health, clients: Collection[Client]) -> None:
+    while True:
+        await asyncio.sleep(BEAT_SECONDS)
+        for client in clients:
+            send_heartbeat(health, client)

@@ -1,0 +1,37 @@
+"""Passes on chat and mods' messages, and keeps each side's latest for those who come later."""
+
+import heapq
+import itertools
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from typing import get_args
+
+import msgspec
+
+from hardpoint_plugins.console.protocol import Announced, Said
+from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.world import Side
+
+HISTORY_LENGTH = 50
+
+
+class Talk:
+    def __init__(self) -> None:
+        self._numbers = itertools.count()
+        self._history: defaultdict[tuple[str | None, str], deque[tuple[int, bytes]]]
+        """By reader (a side, or None for the admin) and kind, so that no side or mod crowds another's lines out."""
+        self._history = defaultdict(lambda: deque(maxlen=HISTORY_LENGTH))
+
+    def tell(self, line: Said | Announced, clients: Iterable[Client]) -> None:
+        kind = "chat" if isinstance(line, Said) else "message"
+        number, data = next(self._numbers), message(kind, **msgspec.structs.asdict(line))
+        readers = (None, line.side) if line.side else (None, *get_args(Side))
+        for reader in readers:
+            self._history[reader, kind].append((number, data))
+        for client in clients:
+            if client.own_side in readers:
+                client.queue(data)
+
+    def catch_up(self, client: Client) -> None:
+        for _, data in heapq.merge(*(self._history[client.own_side, kind] for kind in ("chat", "message"))):
+            client.queue(data)

@@ -1,0 +1,104 @@
+"""A mod's settings, changed in Chromium on a real `hardpoint run`."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import served
+from hardpoint.journal.reader import Reader
+from support import Rig
+
+MANIFEST = '[settings]\ntop = 10\ntitle = "Best"\nloud = false\nwebhook = ""\nspeed = 1\nsmoke = { color = "red" }\n'
+MAIN = 'assert(hp.settings.top ~= 13, "13 is unlucky")\nhp.log("top is " .. hp.settings.top)\n'
+OLD_SECRET, NEW_SECRET = "https://example.invalid/old-hook-path", "https://example.invalid/new-hook-path"
+CUSTOM = f'# mine\r\n[score]\r\ntop = 5 # few\r\nwebhook = "{OLD_SECRET}"\r\n'.encode()
+FILES = {"mission.toml": "[score]\ntop = 7\n", "mods/score/mod.toml": MANIFEST, "mods/score/main.lua": MAIN}
+
+
+def opened(console):
+    page = console.admin()
+    page.get_by_label("Settings of score").click()
+    return page
+
+
+def save(page, name, value):
+    page.get_by_label(name, exact=True).fill(value)
+    page.get_by_label(f"Save {name}").click()
+    return row(page, name)
+
+
+def row(page, name):
+    return page.get_by_role("dialog").get_by_role("listitem").filter(has=page.get_by_label(name, exact=True))
+
+
+@pytest.fixture
+def custom(console):
+    file = console.rig.folder / "mission.custom.toml"
+    file.unlink(missing_ok=True)
+    return file
+
+
+def test_a_value_is_saved_refused_and_put_back(console, custom):
+    page = opened(console)
+    expect(page.get_by_label("top", exact=True)).to_have_value("7")
+    expect(save(page, "top", "3")).to_contain_text("score runs with it")
+    assert custom.read_text() == "[score]\ntop = 3\n"
+    expect(page.locator("#log")).to_contain_text("top is 3")
+
+    expect(save(page, "top", "13")).to_contain_text("13 is unlucky")
+    expect(row(page, "top")).to_contain_text("Not in force")
+    page.get_by_label("Use default for top").click()
+    expect(row(page, "top")).to_contain_text("score runs with it")
+    expect(page.get_by_label("top", exact=True)).to_have_value("7")
+    assert custom.read_text() == "[score]\n"
+
+    expect(save(page, "smoke.color", "<b>1</b>")).to_contain_text("score runs with it")
+    page.get_by_label("loud", exact=True).select_option("true")
+    page.get_by_label("Save loud").click()
+    expect(row(page, "loud")).to_contain_text("score runs with it")
+    assert "loud = true" in custom.read_text()
+
+
+def test_nothing_is_written_for_a_wrong_value_or_over_a_broken_file(console, custom):
+    page = opened(console)
+    expect(save(page, "top", "many")).to_contain_text("score.top must be a whole number")
+    assert not custom.exists()
+    custom.write_text("[score\n")
+    expect(save(page, "top", "4")).to_contain_text("mission.custom.toml:1")
+    assert custom.read_text() == "[score\n"
+    assert [problem.partition("status of ")[2][:3] for problem in console.problems] == ["422", "409"]
+    console.problems.clear()
+
+
+def test_a_secret_is_replaced_unseen_and_a_replay_writes_nothing(browser, tmp_path):
+    (tmp_path / "mission").mkdir()
+    rig, journal = Rig(tmp_path / "mission"), tmp_path / "run.journal"
+    for path, text in FILES.items():
+        (rig.mod if path.startswith("mods/") else rig.write)(path.removeprefix("mods/"), text)
+    (custom := rig.folder / "mission.custom.toml").write_bytes(CUSTOM)
+    with served(browser, rig, tmp_path, "--set", "score.speed=2", "--journal", str(journal)) as console:
+        page, replies = console.admin(), []
+        page.on("response", lambda response: "/api/" in response.url and replies.append(response))
+        page.get_by_label("Settings of score").click()
+        page.get_by_label("Save webhook").click()
+        expect(row(page, "webhook")).to_contain_text("Nothing was saved")
+        expect(save(page, "webhook", NEW_SECRET)).to_contain_text("score runs with it")
+        expect(page.get_by_label("webhook", exact=True)).to_have_value("")
+        assert custom.read_bytes() == CUSTOM.replace(b"old-", b"new-")
+        expect(save(page, "speed", "3")).to_contain_text("a --set on the command line overrides it")
+        seen = "".join(each.text() for each in replies) + page.content() + console.process.output()
+        assert "webhook" in seen
+        assert "hook-path" not in seen
+        page.close()
+        console.process.popen.terminate()
+        console.process.popen.wait(30)
+    recorded = repr(list(Reader(journal))).encode()
+    assert b"speed = 3" in recorded
+    assert b"hook-path" not in recorded
+
+    custom.write_bytes(CUSTOM)
+    replay = subprocess.run([sys.executable, "-m", "hardpoint", "replay", journal], capture_output=True, timeout=60, cwd=tmp_path)  # fmt: skip
+    assert replay.returncode == 0, replay.stdout + replay.stderr
+    assert custom.read_bytes() == CUSTOM
