@@ -15,10 +15,17 @@ from hardpoint_plugins.dcs.records import UnitType
 from hardpoint_plugins.dcs.service import Dcs
 from hardpoint_plugins.designations.records import Designation
 from hardpoint_plugins.designations.service import Designations
+from hardpoint_plugins.http.records import HttpOptions
+from hardpoint_plugins.http.records import HttpResponse
+from hardpoint_plugins.http.service import Http
+from hardpoint_plugins.milestones.records import Condition
 from hardpoint_plugins.milestones.records import Correction
 from hardpoint_plugins.milestones.records import Entry
+from hardpoint_plugins.milestones.records import MessageAction
 from hardpoint_plugins.milestones.records import Milestone
 from hardpoint_plugins.milestones.records import Pose
+from hardpoint_plugins.milestones.records import SmokeAction
+from hardpoint_plugins.milestones.records import SoundAction
 from hardpoint_plugins.milestones.service import Milestones
 from hardpoint_plugins.net.records import NetStats
 from hardpoint_plugins.net.service import Net
@@ -30,7 +37,10 @@ from hardpoint_plugins.recon.records import LayerOptions
 from hardpoint_plugins.recon.records import LayerState
 from hardpoint_plugins.recon.records import ScanState
 from hardpoint_plugins.recon.service import Recon
+from hardpoint_plugins.tacview.notes import ImportNoted
 from hardpoint_plugins.ui.records import Audience
+from hardpoint_plugins.ui.records import CommandOptions
+from hardpoint_plugins.ui.records import Effect
 from hardpoint_plugins.ui.records import Mark
 from hardpoint_plugins.ui.records import MarkOptions
 from hardpoint_plugins.ui.records import MenuItem
@@ -39,6 +49,9 @@ from hardpoint_plugins.ui.records import MessageOptions
 from hardpoint_plugins.ui.records import Offset
 from hardpoint_plugins.ui.records import Shape
 from hardpoint_plugins.ui.service import Ui
+from hardpoint_plugins.weapons.service import FireOptions
+from hardpoint_plugins.weapons.service import Weapons
+from hardpoint_plugins.world.records import Blame
 from hardpoint_plugins.world.records import Group
 from hardpoint_plugins.world.records import Point
 from hardpoint_plugins.world.records import Position
@@ -46,7 +59,9 @@ from hardpoint_plugins.world.records import Unit
 from hardpoint_plugins.world.records import UnitFilter
 from hardpoint_plugins.world.records import UnitSpec
 from hardpoint_plugins.world.records import Waypoint
+from hardpoint_plugins.world.records import Weapon
 from hardpoint_plugins.world.records import Zone
+from hardpoint_plugins.world.records import ZoneSpec
 from hardpoint_plugins.world.service import RouteOptions
 from hardpoint_plugins.world.service import World
 
@@ -60,17 +75,98 @@ class AudienceDict(TypedDict):
 
 AudienceLike: TypeAlias = Audience | AudienceDict | dict[str, DeclaredKeysAndTypes]
 
+class BlameDict(TypedDict):
+    by: NotRequired[str | None]
+    """The unit that did it."""
+    weapon: NotRequired[str | None]
+    by_player: NotRequired[str | None]
+    """By default, whoever is in that unit."""
+
+BlameLike: TypeAlias = Blame | BlameDict | dict[str, DeclaredKeysAndTypes]
+
+class CommandOptionsDict(TypedDict):
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+    help: NotRequired[str]
+    """What `-help` says of it. Without this, it is not listed."""
+
+CommandOptionsLike: TypeAlias = CommandOptions | CommandOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class ConditionDict(TypedDict):
+    """What a milestone waits for. Give one kind; join several with `all` or `any`."""
+    unit: NotRequired[str | None]
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    in_zone: NotRequired[str | None]
+    """With `unit` or `side`: that unit, or any of that side, is in this zone."""
+    unit_dead: NotRequired[str | None]
+    group_dead: NotRequired[str | None]
+    flag: NotRequired[str | int | None]
+    """This flag is not 0."""
+    event: NotRequired[str | None]
+    """This event has happened."""
+    after: NotRequired[str | None]
+    """This milestone has been reached, `seconds` ago or more."""
+    seconds: NotRequired[float | None]
+    all: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
+    any: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
+
+ConditionLike: TypeAlias = Condition | ConditionDict | dict[str, DeclaredKeysAndTypes]
+
 class EntryDict(TypedDict):
-    """One line of a milestone table."""
+    """One line of a milestone table. It needs `at`, `when` or both."""
     name: str
-    at: float
-    """Mission time, in seconds."""
+    at: NotRequired[float | None]
+    """Mission time, in seconds. With `when`, it means "not before"."""
     units: NotRequired[Mapping[str, PoseLike]]
     """Where each unit is at that time, by name."""
     run: NotRequired[Callable[[Any], object] | None]
-    """Called with the `milestone_reached` event, once on each peer."""
+    """Called with the `milestone_reached` event, once on each peer, after the other actions."""
+    when: NotRequired[ConditionLike | Callable[[], object] | None]
+    message: NotRequired[str | MessageActionLike | None]
+    activate: NotRequired[str | Sequence[str]]
+    """Late groups to bring in."""
+    spawn: NotRequired[Sequence[UnitSpecLike] | UnitSpecLike]
+    route: NotRequired[Mapping[str, Sequence[WaypointLike]]]
+    """New waypoints for each unit, by name."""
+    remove: NotRequired[str | Sequence[str]]
+    """Units to take away."""
+    set_flag: NotRequired[str | int | Sequence[str | int] | Mapping[str | int, float | bool]]
+    """Flags to set to 1, or each flag's value."""
+    smoke: NotRequired[Sequence[SmokeActionLike] | SmokeActionLike]
+    sound: NotRequired[str | SoundActionLike | None]
 
 EntryLike: TypeAlias = Entry | EntryDict | dict[str, DeclaredKeysAndTypes]
+
+class FireOptionsDict(TypedDict):
+    """Give one of `target`, `position` and `code`."""
+    target: NotRequired[str | None]
+    """A unit to follow."""
+    position: NotRequired[PointLike | None]
+    code: NotRequired[int | str | None]
+    """Follow the nearest laser spot on this code."""
+    weapon: NotRequired[str]
+    """What events call it."""
+    speed: NotRequired[float]
+    power: NotRequired[float]
+    """In kg of TNT, as for `world.explode`."""
+
+FireOptionsLike: TypeAlias = FireOptions | FireOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class HttpOptionsDict(TypedDict):
+    url: str
+    method: NotRequired[Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"] | None]
+    """POST if there is a `json` or a `body`, and otherwise GET."""
+    json: NotRequired[Any]
+    """Plain data, to send as JSON."""
+    body: NotRequired[str | None]
+    """Text to send, in place of `json`."""
+    headers: NotRequired[Mapping[str, str] | None]
+    timeout: NotRequired[float]
+    """Seconds for each try."""
+    retries: NotRequired[int | None]
+    """Further tries after a failure that may pass. The default is 2, or none for POST and PATCH."""
+
+HttpOptionsLike: TypeAlias = HttpOptions | HttpOptionsDict | dict[str, DeclaredKeysAndTypes]
 
 class LayerOptionsDict(TypedDict):
     attribute: str
@@ -92,6 +188,8 @@ class MarkOptionsDict(TypedDict):
     shapes: NotRequired[Sequence[ShapeLike]]
     author: NotRequired[str | None]
     """The player who placed it, if one did."""
+    unit: NotRequired[str | None]
+    """The unit that it marks. A live game is not shown the mark of a unit that it does not have."""
 
 MarkOptionsLike: TypeAlias = MarkOptions | MarkOptionsDict | dict[str, DeclaredKeysAndTypes]
 
@@ -102,6 +200,15 @@ class MenuOptionsDict(TypedDict):
     """Lower comes first. A section takes the lowest order of the entries in it."""
 
 MenuOptionsLike: TypeAlias = MenuOptions | MenuOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class MessageActionDict(TypedDict):
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+    duration: NotRequired[float]
+    """In seconds."""
+    text: str
+
+MessageActionLike: TypeAlias = MessageAction | ImportNoted | MessageActionDict | dict[str, DeclaredKeysAndTypes]
 
 class MessageOptionsDict(TypedDict):
     side: NotRequired[Literal["red", "blue", "neutral"] | None]
@@ -165,6 +272,20 @@ class ShapeDict(TypedDict):
 
 ShapeLike: TypeAlias = Shape | ShapeDict | dict[str, DeclaredKeysAndTypes]
 
+class SmokeActionDict(TypedDict):
+    position: PointLike
+    color: NotRequired[Literal["green", "red", "white", "orange", "blue"]]
+    seconds: NotRequired[float]
+
+SmokeActionLike: TypeAlias = SmokeAction | SmokeActionDict | dict[str, DeclaredKeysAndTypes]
+
+class SoundActionDict(TypedDict):
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+    file: str
+
+SoundActionLike: TypeAlias = SoundAction | SoundActionDict | dict[str, DeclaredKeysAndTypes]
+
 class SymbolRequestDict(TypedDict):
     """A change to a contact's symbol or label."""
     side: Literal["red", "blue", "neutral"]
@@ -187,6 +308,7 @@ class UnitFilterDict(TypedDict):
     near: NotRequired[PointLike | None]
     radius: NotRequired[float | None]
     """With `near`: only units within this many metres, in 3D, nearest first."""
+    zone: NotRequired[str | None]
 
 UnitFilterLike: TypeAlias = UnitFilter | UnitFilterDict | dict[str, DeclaredKeysAndTypes]
 
@@ -199,6 +321,7 @@ class UnitSpecDict(TypedDict):
     type: NotRequired[str | None]
     """By default, the kind."""
     attributes: NotRequired[Sequence[str]]
+    """The kind's own (`Planes`, `Helicopters`, `Vehicles` or `Ships`) is added, unless these include `Infantry`."""
     player: NotRequired[str | None]
     route: NotRequired[Sequence[WaypointLike]]
     loop: NotRequired[bool]
@@ -215,7 +338,11 @@ class UnitSpecDict(TypedDict):
     start_time: NotRequired[float]
     """It exists only from this many seconds on."""
     detection_range: NotRequired[float]
-    """Of its radar, if it has one."""
+    """Of its radar, if it has one. Radars decide what the `picture` service shows."""
+    follows: NotRequired[str | None]
+    """A unit that carries it, such as a ship, until it is moved or given a route."""
+    offset: NotRequired[PointLike]
+    """Its place on that unit: `x` ahead, `y` up and `z` to the right."""
 
 UnitSpecLike: TypeAlias = UnitSpec | UnitSpecDict | dict[str, DeclaredKeysAndTypes]
 
@@ -229,6 +356,21 @@ class WaypointDict(TypedDict):
 
 WaypointLike: TypeAlias = Waypoint | Offset | Point | Position | WaypointDict | dict[str, DeclaredKeysAndTypes]
 
+class ZoneSpecDict(TypedDict):
+    """A zone as `[[world.zones]]` and `world.add_zone` describe it."""
+    name: str
+    x: NotRequired[float | None]
+    """Its centre. A polygon, or a zone that follows a unit, needs none."""
+    z: NotRequired[float | None]
+    radius: NotRequired[float]
+    corners: NotRequired[Sequence[PointLike]]
+    follows: NotRequired[str | None]
+    """A unit that it is centred on, and turns with. `corners` then lie as they would with that unit heading north."""
+    offset: NotRequired[PointLike]
+    """From that unit to its centre: `x` ahead and `z` to the right."""
+
+ZoneSpecLike: TypeAlias = ZoneSpec | Zone | ZoneSpecDict | dict[str, DeclaredKeysAndTypes]
+
 class CommanderService(Commander):
     """Which peer decides for all."""
     def current(self, /) -> int | None:
@@ -239,6 +381,10 @@ class CommanderService(Commander):
         """Whether this host commands."""
     def every(self, seconds: float, f: Callable[[], object], /) -> Handle:
         """Like `hp.every`, but `f` runs only while this host commands."""
+    def set(self, key: str, value: Any = ..., /) -> bool:
+        """Share plain data with every peer; nothing deletes it. False unless this host commands and has caught up."""
+    def get(self, key: str, /) -> Any:
+        """A copy of what this mod last `set` under that key, on whichever peer; or nothing."""
 
 class DcsService(Dcs):
     """The mission's flags, and what DCS knows of its maps and unit types."""
@@ -288,16 +434,23 @@ class DesignationsService(Designations):
     def release_code(self, code: int | str, /) -> bool:
         """Hand back a code from `next_code`. False if it is not yours."""
 
+class HttpService(Http):
+    """Requests to the hosts that the admin lists in `[http.allow]`."""
+    def request(self, options: HttpOptionsLike, f: Callable[[HttpResponse], object] | None = ..., /) -> None:
+        """Send a request, off the frame. Later, in a frame, call `f(response)`. With no `f`, a failure is logged."""
+
 class MilestonesService(Milestones):
-    """One timeline for all peers, which puts units where the mission's own table says."""
+    """One timeline for all peers, of times, conditions and what happens at each."""
     def define(self, entries: Sequence[EntryLike], /) -> Handle:
         """Set your mod's table, in place of any it had. A table with a fault is refused whole."""
+    def reach(self, name: str, /) -> bool:
+        """Reach a milestone now. A timed one moves mission time to its `at`. False if it was reached already."""
     def current(self, /) -> Milestone | None:
         """The latest milestone reached, or nothing."""
     def all(self, /) -> tuple[Milestone, ...]:
         """The whole timeline."""
     def time(self, /) -> float:
-        """Mission time, which peers keep in step and which never runs backwards."""
+        """Mission time, which peers keep in step. It runs backwards only when a live game starts a new round."""
     def largest_correction(self, /) -> Correction:
         """The largest jumps in time and place that other peers have caused here."""
 
@@ -325,7 +478,7 @@ class PictureService(Picture):
     def chat(self, side: Literal["red", "blue", "neutral"], sender: str, text: str, /) -> None:
         """Speak as a controller, to that side's players and controllers."""
     def say(self, player: str, text: str, side: Literal["red", "blue", "neutral"] | None = ..., /) -> None:
-        """Speak as a player, to that side's controllers. A player who is in no unit needs a `side`."""
+        """Speak as a player, to that side's controllers, or give a `-command`. A player in no unit needs a `side`."""
 
 class ReconService(Recon):
     """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player. The name of any unit from a recording or a live game will do for a player's."""
@@ -345,13 +498,17 @@ class ReconService(Recon):
         """Add a layer, which goes when your mod does."""
 
 class UiService(Ui):
-    """Messages, map marks and menus, each for everyone, a side or a player, and owned by a mod."""
+    """Messages, map marks, menus, chat commands and effects. Each is owned by a mod."""
     def message(self, text: str, options: MessageOptionsLike | None = ..., /) -> None:
         """Show text to players."""
     def mark(self, key: str | int, options: MarkOptionsLike, /) -> int:
         """Draw a mark, in place of any of yours with that key. Gives its id, which is never reused."""
     def unmark(self, key: str | int, /) -> bool:
         """Remove a mark of yours. False if there is none."""
+    def place_mark(self, player: str, position: PointLike, text: str, /) -> int:
+        """Draw a mark as that player would, for their side. It is theirs, so it outlasts your mod. Gives its id."""
+    def remove_placed_mark(self, id: int, /) -> bool:
+        """Remove a mark that `place_mark` drew, as its player would. False if there is none."""
     def marks(self, viewer: AudienceLike | None = ..., /) -> tuple[Mark, ...]:
         """Every mod's marks, oldest first; or only those that a side or a player can see."""
     def menu(self, path: str | Sequence[str], f: Callable[[str], object], options: MenuOptionsLike | None = ..., /) -> Handle:
@@ -362,6 +519,23 @@ class UiService(Ui):
         """A count that rises whenever any menu entry comes or goes."""
     def click(self, player: str, path: str | Sequence[str], /) -> None:
         """Press an entry as that player would."""
+    def command(self, name: str, f: Callable[[str, str], object], options: CommandOptionsLike | None = ..., /) -> Handle:
+        """Call `f(player, rest)` when a player says `-name rest`, in any case."""
+    def smoke(self, position: PointLike, color: Literal["green", "red", "white", "orange", "blue"], /) -> Handle:
+        """Light smoke. It lasts until it is cancelled, or your mod goes."""
+    def smokes(self, /) -> tuple[Effect, ...]:
+        """Every mod's smoke that is still burning, oldest first."""
+    def flare(self, position: PointLike, color: Literal["green", "red", "white", "yellow"], /) -> None:
+        """Send up a signal flare."""
+    def sound(self, file: str, options: AudienceLike | None = ..., /) -> None:
+        """Play a sound that the game has, such as a file in the `.miz`."""
+
+class WeaponsService(Weapons):
+    """Weapons in flight. Like units they have no owner, so one flies on through its mod's reload."""
+    def fire(self, unit: str | PointLike, options: FireOptionsLike, /) -> int | None:
+        """Launch a weapon from a unit or a point. Gives its id; or nothing, if that unit or the target is dead."""
+    def in_flight(self, /) -> tuple[Weapon, ...]:
+        """Every weapon in the air, whoever fired it, oldest first."""
 
 class WorldService(World):
     """Units, players, zones and the ground. Units are named by their name, and have no owner."""
@@ -374,7 +548,7 @@ class WorldService(World):
     def read(self, names: Sequence[str], /) -> tuple[Unit, ...]:
         """Those of the named units that are live."""
     def spawn(self, unit: UnitSpecLike, /) -> Unit:
-        """Add a unit at once. If one of that name is live, this returns it and changes nothing."""
+        """Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it."""
     def move(self, name: str, position: PointLike, heading: float | None = ..., /) -> bool:
         """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored."""
     def route(self, name: str, waypoints: Sequence[WaypointLike], options: RouteOptionsLike | None = ..., /) -> bool:
@@ -383,16 +557,40 @@ class WorldService(World):
         """Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored."""
     def waypoints_reached(self, name: str, /) -> int | None:
         """How many of its present route's waypoints a live unit has reached."""
-    def destroy(self, name: str, /) -> bool:
-        """False if the unit is not live, or is mirrored."""
+    def destroy(self, name: str, blame: BlameLike | None = ..., /) -> bool:
+        """Kill a unit. False if it is not live, or is mirrored."""
+    def remove(self, name: str, /) -> bool:
+        """Take a unit away without a death, even one that is yet to come. False if it is dead or mirrored."""
+    def damage(self, name: str, share: float, blame: BlameLike | None = ..., /) -> bool:
+        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if not live, or mirrored."""
+    def explode(self, position: PointLike, power: float, blame: BlameLike | None = ..., /) -> tuple[str, ...]:
+        """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
+    def set_emission(self, name: str, on: bool, /) -> bool:
+        """Switch a unit's radar on or off. False if it is not live, or is mirrored."""
+    def flag(self, name: str | int, /) -> float:
+        """One of the mission's flags; 0 if it was never set."""
+    def set_flag(self, name: str | int, value: float = ..., /) -> None:
+        """Set a flag, for milestones, the mission's triggers and every mod."""
+    def can(self, call: str, /) -> bool:
+        """Whether a call such as "spawn" or "route" takes effect on this source, for your mod."""
     def spawned_as(self, name: str, /) -> UnitSpec | None:
-        """How a live unit was described when it appeared."""
+        """How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once."""
     def is_dead(self, name: str, /) -> bool:
         """Whether a unit of this name was live, and is no longer."""
+    def is_waiting(self, name: str, /) -> bool:
+        """Whether a unit is yet to come: it is late, or its `start_time` is still ahead."""
     def is_mirrored(self, name: str, /) -> bool:
         """Whether a recording or a live game controls this unit, so that mods cannot change it."""
     def projection(self, /) -> str | None:
         """The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth."""
+    def is_water(self, x: float, z: float, /) -> bool:
+        """Whether a place is sea or lake, by real coastlines. It needs a projection, and the `dcs` extra."""
+    def grid(self, place: str | PointLike, /) -> str:
+        """A unit's or a point's place, to read out: MGRS, or with no projection, metres as "120 north, 45 west"."""
+    def bearing(self, a: str | PointLike, b: str | PointLike, /) -> float:
+        """From `a` to `b`, in degrees clockwise from the map's north. Each is a unit's name or a point."""
+    def distance(self, a: str | PointLike, b: str | PointLike, /) -> float:
+        """In a straight line, in 3D. Each is a unit's name or a point; a dead unit is where it died."""
     def height(self, x: float, z: float, /) -> float:
         """The ground's height above sea level."""
     def visible(self, a: PointLike, b: PointLike, /) -> bool:
@@ -407,6 +605,8 @@ class WorldService(World):
         """The unit that a player is in, or nothing."""
     def players(self, /) -> tuple[str, ...]:
         """The names of the players who are in a unit."""
+    def player_id(self, player: str, /) -> str:
+        """The game's lasting id for a player, or else their name. Keep scores under this."""
     def seats(self, /) -> tuple[str, ...]:
         """The units that exist only once a player joins them, and are free."""
     def join(self, player: str, unit: str, /) -> Unit:
@@ -414,20 +614,24 @@ class WorldService(World):
     def leave(self, player: str, /) -> bool:
         """Take a player out of their unit. A seat goes with them. False if they are in none."""
     def group(self, name: str, /) -> Group | None:
-        """A group, or nothing."""
+        """A group, even one whose units are all dead; or nothing."""
     def groups(self, /) -> tuple[Group, ...]:
-        """Every group, including those not yet active."""
+        """Every group that has a unit which is live or yet to come."""
     def activate(self, group: str, /) -> bool:
         """Bring in a late group. False if none of it was waiting."""
     def activate_due(self, time: float, /) -> bool:
         """Bring in the units whose `start_time` has come by that mission time. False if there are none."""
     def zone(self, name: str, /) -> Zone | None:
-        """A zone, or nothing."""
+        """A zone, where it is now; or nothing."""
     def zones(self, /) -> tuple[Zone, ...]:
         """Every zone."""
+    def in_zone(self, name: str, zone: str, /) -> bool:
+        """Whether a unit is live and in that zone, at any height."""
+    def add_zone(self, zone: ZoneSpecLike, /) -> Handle:
+        """Add a zone that is yours, in place of any of yours with that name. It goes when your mod does."""
 
 class ModUse(Protocol):
-    """A service. An absent one is an error, or None with `optional`."""
+    """A service, still usable after its provider reloads. An absent one is an error, or None with `optional`."""
     @overload
     def __call__(self, name: Literal["commander"], options: None = ...) -> CommanderService: ...
     @overload
@@ -440,6 +644,10 @@ class ModUse(Protocol):
     def __call__(self, name: Literal["designations"], options: None = ...) -> DesignationsService: ...
     @overload
     def __call__(self, name: Literal["designations"], options: Mapping[str, Any]) -> DesignationsService | None: ...
+    @overload
+    def __call__(self, name: Literal["http"], options: None = ...) -> HttpService: ...
+    @overload
+    def __call__(self, name: Literal["http"], options: Mapping[str, Any]) -> HttpService | None: ...
     @overload
     def __call__(self, name: Literal["milestones"], options: None = ...) -> MilestonesService: ...
     @overload
@@ -461,6 +669,10 @@ class ModUse(Protocol):
     @overload
     def __call__(self, name: Literal["ui"], options: Mapping[str, Any]) -> UiService | None: ...
     @overload
+    def __call__(self, name: Literal["weapons"], options: None = ...) -> WeaponsService: ...
+    @overload
+    def __call__(self, name: Literal["weapons"], options: Mapping[str, Any]) -> WeaponsService | None: ...
+    @overload
     def __call__(self, name: Literal["world"], options: None = ...) -> WorldService: ...
     @overload
     def __call__(self, name: Literal["world"], options: Mapping[str, Any]) -> WorldService | None: ...
@@ -478,6 +690,8 @@ class HostUse(Protocol):
     @overload
     def __call__(self, name: Literal["designations"]) -> DesignationsService: ...
     @overload
+    def __call__(self, name: Literal["http"]) -> HttpService: ...
+    @overload
     def __call__(self, name: Literal["milestones"]) -> MilestonesService: ...
     @overload
     def __call__(self, name: Literal["net"]) -> NetService: ...
@@ -487,6 +701,8 @@ class HostUse(Protocol):
     def __call__(self, name: Literal["recon"]) -> ReconService: ...
     @overload
     def __call__(self, name: Literal["ui"]) -> UiService: ...
+    @overload
+    def __call__(self, name: Literal["weapons"]) -> WeaponsService: ...
     @overload
     def __call__(self, name: Literal["world"]) -> WorldService: ...
     @overload

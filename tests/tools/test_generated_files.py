@@ -28,7 +28,7 @@ def test_no_two_records_share_a_name(api):
 
 
 def test_lua_has_every_member_that_the_definitions_promise(api, rig):
-    rig.mod("m.lua", "\n".join(f"assert(hp.{each.name})" for each in (*api.properties, *api.calls)))
+    rig.mod("m.lua", "\n".join(f"assert(hp.{each.name} ~= nil)" for each in (*api.properties, *api.calls)))
     rig.open()
     assert rig.failures() == []
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tools.generate import dcs_coverage, lua_types, python_types, reference, schemas
+from tools.generate import dcs_coverage, lua_types, python_types, reference, schemas, sources
 from tools.generate.declarations import read_declarations
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -17,5 +17,6 @@ def generated_files() -> dict[str, str]:
         "plugins/hardpoint_plugins/kit/schemas/mission.schema.json": schemas.render_mission(api),
         "plugins/hardpoint_plugins/kit/schemas/mod.schema.json": schemas.render_mod(api),
         "docs/reference.md": reference.render(api),
+        "docs/sources.md": sources.render(),
         "docs/dcs-coverage.md": dcs_coverage.render(),
     }

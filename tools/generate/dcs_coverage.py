@@ -8,9 +8,11 @@ from hardpoint import Host
 
 HEAD = """# DCS coverage
 
-Generated from the environment itself; do not edit. [DCS scripts](dcs.md) says how far the simulation goes. A function
-that is only recorded changes nothing and gives a neutral answer. `Unit`, `StaticObject`, `Airbase`, `Weapon` and
-`SceneryObject` also have `Object`'s.
+These are the game's functions that [DCS scripts](dcs.md) can call here. Some are [simulated](dcs-simulation.md).
+The rest are only recorded: they change nothing, and give a neutral answer. `Unit`, `StaticObject`, `Airbase`, `Weapon`
+and `SceneryObject` also have `Object`'s functions.
+
+<!-- Generated from the environment itself. Do not edit. -->
 
 | Table | Simulated | Only recorded |
 |---|---|---|

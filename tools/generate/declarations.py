@@ -13,7 +13,7 @@ from unittest import mock
 from hardpoint import Event, Host, Mod, PluginHandle, System
 from hardpoint.core.limits import Limits
 from hardpoint.core.records import HOST_EVENTS, event_name
-from hardpoint.core.systems import SystemOptions
+from hardpoint.core.systems.schedule import SystemOptions
 from hardpoint.handle import _LookUp, _OwnOptions
 from hardpoint.mission.mission import HostSettings, MissionSettings
 from hardpoint.mods.manifest import Manifest

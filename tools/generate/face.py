@@ -14,7 +14,7 @@ import msgspec
 
 import hardpoint_plugins
 from hardpoint.cli import main
-from hardpoint.hookspecs import Lifecycle, PluginLifecycle
+from hardpoint.hookspecs import CommonHooks, PluginHooks
 
 
 def python_names() -> dict[str, dict[str, Any]]:
@@ -65,7 +65,7 @@ def hooks() -> dict[str, Any]:
         for entry in metadata.entry_points(group="hardpoint")
         if entry.module.startswith("hardpoint_plugins.")
     ]
-    specs = [Lifecycle, PluginLifecycle, *filter(None, (getattr(plugin, "hookspecs", None) for plugin in plugins))]
+    specs = [CommonHooks, PluginHooks, *filter(None, (getattr(plugin, "hookspecs", None) for plugin in plugins))]
     return dict(sorted((name, each) for spec in specs for name, each in vars(spec).items() if name[0] != "_"))
 
 

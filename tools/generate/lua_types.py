@@ -6,6 +6,7 @@ import textwrap
 from typing import Any
 
 from hardpoint import Handle, Mod, System
+from hardpoint.runtimes.lua.runtime import PYTHON_ONLY
 from tools.generate.annotations import (
     Call,
     Form,
@@ -40,7 +41,7 @@ def render(api: Api) -> str:
             *(f"---@field {each.name} {_type(api, each.kind, False)} {each.doc}" for each in api.properties),
             "local hp = {}",
         ],
-        *(_function(api, "hp", call, _overloads(api, call)) for call in api.calls),
+        *(_function(api, "hp", call, _overloads(api, call)) for call in api.calls if call.name not in PYTHON_ONLY),
         ["return hp"],
     ]
     return "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks) + "\n"

@@ -53,7 +53,8 @@ value whose type is marked `?` may be nothing.
 def render(api: Api) -> str:
     tables = [*api.settings.values(), api.manifest]
     nested = records_in(field.kind for table in tables for field in toml_fields(table))
-    records = sorted({*api.records, *nested} - set(api.events.values()), key=name_of)
+    only_events = set(api.events.values()) - set(records_in(call.result for call in api.every_call))
+    records = sorted({*api.records, *nested} - only_events, key=name_of)
     properties = [(f"`hp.{each.name}`", "", _type(api, each.kind), each.doc) for each in api.properties]
     blocks = [
         f"<!-- {NOTICE} -->",

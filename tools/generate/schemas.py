@@ -7,6 +7,7 @@ from tools.generate.annotations import Field, RecordType, bounds, doc_of, member
 from tools.generate.declarations import NOTICE, Api, settings_of
 
 Schema = dict[str, Any]
+_NOT_IN_TOML = ("function", "nothing")
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
@@ -28,7 +29,7 @@ def render_mod(api: Api) -> str:
 
 def toml_fields(record: RecordType) -> list[Field]:
     """A TOML file can hold no function."""
-    return [each for each in settings_of(record) if all(form != "function" for form, _ in members(each.kind))]
+    return [each for each in settings_of(record) if any(form not in _NOT_IN_TOML for form, _ in members(each.kind))]
 
 
 def _document(title: str, root: Schema, definitions: Schema) -> str:
@@ -67,7 +68,7 @@ def _type(kind: Any, definitions: Schema) -> Schema:
         case "choice":
             return {"enum": list(parts)}
         case "union":
-            choices = [_type(part, definitions) for part in parts if split(part)[0] != "nothing"]
+            choices = [_type(part, definitions) for part in parts if split(part)[0] not in _NOT_IN_TOML]
             return choices[0] if len(choices) == 1 else {"anyOf": choices}
         case "list":
             lengths = {"minItems": meta.min_length, "maxItems": meta.max_length}

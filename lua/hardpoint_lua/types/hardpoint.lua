@@ -13,10 +13,13 @@
 ---@alias hardpoint.Kind "plane"|"helicopter"|"vehicle"|"ship"|"static"
 ---@alias hardpoint.LinkState "running"|"paused"|"loading"|"down"
 ---@alias hardpoint.Reason "removed"|"expired"|"owner_stopped"|"target_dead"|"designator_dead"|"out_of_range"|"out_of_los"
+---@alias hardpoint.Method "GET"|"HEAD"|"POST"|"PUT"|"PATCH"|"DELETE"|"OPTIONS"
+---@alias hardpoint.SmokeColour "green"|"red"|"white"|"orange"|"blue"
 ---@alias hardpoint.Side "red"|"blue"|"neutral"
 ---@alias hardpoint.Mode "global"|"mono_radar"
 ---@alias hardpoint.Symbol "unknown"|"friend"|"neutral"|"suspect"|"hostile"
 ---@alias hardpoint.Colour "red"|"blue"|"grey"|"green"|"yellow"|"orange"|"white"|"black"
+---@alias hardpoint.FlareColour "green"|"red"|"white"|"yellow"
 ---@alias hardpoint.Fate "destroyed"|"vacated"|"removed"
 
 ---@class hardpoint.Airfield
@@ -31,6 +34,13 @@
 ---@field side? hardpoint.Side
 ---@field player? string
 
+---@class hardpoint.Blame
+---The unit that did it.
+---@field by? string
+---@field weapon? string
+---By default, whoever is in that unit.
+---@field by_player? string
+
 ---A line between one side's controllers and players.
 ---@class hardpoint.Chat
 ---@field side hardpoint.Side
@@ -38,10 +48,34 @@
 ---@field origin "controller"|"player"
 ---@field text string
 
+---@class hardpoint.CommandOptions
+---@field side? hardpoint.Side
+---@field player? string
+---What `-help` says of it. Without this, it is not listed.
+---@field help? string
+
 ---This host has a new commander. `previous` is nothing for its first.
 ---@class hardpoint.CommanderChanged
 ---@field commander integer
 ---@field previous? integer
+
+---What a milestone waits for. Give one kind; join several with `all` or `any`.
+---@class hardpoint.Condition
+---@field unit? string
+---@field side? hardpoint.Side
+---With `unit` or `side`: that unit, or any of that side, is in this zone.
+---@field in_zone? string
+---@field unit_dead? string
+---@field group_dead? string
+---This flag is not 0.
+---@field flag? string|integer
+---This event has happened.
+---@field event? string
+---This milestone has been reached, `seconds` ago or more.
+---@field after? string
+---@field seconds? number
+---@field all? (hardpoint.Condition|fun(): any)[]
+---@field any? (hardpoint.Condition|fun(): any)[]
 
 ---A unit as one view shows it.
 ---@class hardpoint.Contact
@@ -97,25 +131,102 @@
 ---@field code integer
 ---@field reason hardpoint.Reason
 
----One line of a milestone table.
+---A mod lit smoke, sent up a flare or played a sound.
+---@class hardpoint.Effect
+---@field kind "smoke"|"flare"|"sound"
+---@field id integer
+---@field owner string
+---@field position? hardpoint.Position
+---@field color? hardpoint.Colour
+---@field file? string
+---@field side? hardpoint.Side
+---@field player? string
+
+---One line of a milestone table. It needs `at`, `when` or both.
 ---@class hardpoint.Entry
 ---@field name string
----Mission time, in seconds.
----@field at number
+---Mission time, in seconds. With `when`, it means "not before".
+---@field at? number
 ---Where each unit is at that time, by name.
 ---@field units? table<string, hardpoint.Pose|hardpoint.Offset|hardpoint.Point|hardpoint.Position>
----Called with the `milestone_reached` event, once on each peer.
+---Called with the `milestone_reached` event, once on each peer, after the other actions.
 ---@field run? fun(data: any): any
+---@field when? hardpoint.Condition|fun(): any
+---@field message? string|hardpoint.MessageAction|hardpoint.ImportNoted
+---Late groups to bring in.
+---@field activate? string|string[]
+---@field spawn? hardpoint.UnitSpec[]|hardpoint.UnitSpec
+---New waypoints for each unit, by name.
+---@field route? table<string, (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]>
+---Units to take away.
+---@field remove? string|string[]
+---Flags to set to 1, or each flag's value.
+---@field set_flag? string|integer|(string|integer)[]|table<string|integer, number|boolean>
+---@field smoke? hardpoint.SmokeAction[]|hardpoint.SmokeAction
+---@field sound? string|hardpoint.SoundAction
+
+---Give one of `target`, `position` and `code`.
+---@class hardpoint.FireOptions
+---A unit to follow.
+---@field target? string
+---@field position? hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---Follow the nearest laser spot on this code.
+---@field code? integer|string
+---What events call it.
+---@field weapon? string
+---@field speed? number
+---In kg of TNT, as for `world.explode`.
+---@field power? number
+
+---One of the mission's flags has a new value.
+---@class hardpoint.FlagChanged
+---@field flag string
+---@field value number
 
 ---@class hardpoint.Group
 ---@field name string
 ---@field side hardpoint.Side
 ---@field kind hardpoint.Kind
----All its units, live or not.
+---Its units, live or not. Of the dead, only the last 200 are listed.
 ---@field units string[]
 ---Whether any of them is live.
 ---@field active boolean
+---Of its first live unit.
 ---@field route hardpoint.Waypoint[]
+
+---A group's last live unit was destroyed. A lone unit that is its own group raises none.
+---@class hardpoint.GroupDestroyed
+---@field group string
+---@field side hardpoint.Side
+
+---@class hardpoint.HttpOptions
+---@field url string
+---POST if there is a `json` or a `body`, and otherwise GET.
+---@field method? hardpoint.Method
+---Plain data, to send as JSON.
+---@field json? any
+---Text to send, in place of `json`.
+---@field body? string
+---@field headers? table<string, string>
+---Seconds for each try.
+---@field timeout? number
+---Further tries after a failure that may pass. The default is 2, or none for POST and PATCH.
+---@field retries? integer
+
+---@class hardpoint.HttpResponse
+---Absent if there is an `error`.
+---@field status? integer
+---@field body string
+---The body as plain data, if it is JSON.
+---@field json any
+---Their names are in lower case.
+---@field headers table<string, string>
+---Why no answer came. A status such as 404 is an answer.
+---@field error? string
+
+---Something in a Tacview recording or feed was guessed, or left out.
+---@class hardpoint.ImportNoted
+---@field text string
 
 ---@class hardpoint.LayerOptions
 ---The layer shows the units that have it.
@@ -154,6 +265,7 @@
 ---@field side? hardpoint.Side
 ---@field player? string
 ---@field author? string
+---@field unit? string
 
 ---A mark was drawn.
 ---@class hardpoint.MarkAdded
@@ -167,6 +279,7 @@
 ---@field side? hardpoint.Side
 ---@field player? string
 ---@field author? string
+---@field unit? string
 
 ---@class hardpoint.MarkOptions
 ---@field side? hardpoint.Side
@@ -177,6 +290,8 @@
 ---@field shapes? hardpoint.Shape[]
 ---The player who placed it, if one did.
 ---@field author? string
+---The unit that it marks. A live game is not shown the mark of a unit that it does not have.
+---@field unit? string
 
 ---A mark was removed or replaced, or its mod went.
 ---@class hardpoint.MarkRemoved
@@ -185,6 +300,11 @@
 ---@field owner string
 ---@field side? hardpoint.Side
 ---@field player? string
+
+---A player pressed a menu entry. Its function has run.
+---@class hardpoint.MenuClicked
+---@field player string
+---@field path string[]
 
 ---An entry, or with `items` a section.
 ---@class hardpoint.MenuItem
@@ -206,6 +326,13 @@
 ---@field duration number
 ---@field owner string
 
+---@class hardpoint.MessageAction
+---@field side? hardpoint.Side
+---@field player? string
+---In seconds.
+---@field duration? number
+---@field text string
+
 ---@class hardpoint.MessageOptions
 ---@field side? hardpoint.Side
 ---@field player? string
@@ -222,8 +349,11 @@
 ---@class hardpoint.Milestone
 ---@field name string
 ---@field index integer
----@field at number
+---For one with a condition, when it was reached; until then, nothing.
+---@field at? number
 ---@field reached boolean
+---Its condition, in words.
+---@field waits_for? string
 
 ---Once on each peer for each milestone. With `catch_up`, its time passed while this peer was away.
 ---@class hardpoint.MilestoneReached
@@ -240,6 +370,8 @@
 ---@field file? string
 ---@field line? integer
 ---@field traceback string
+---The event, timer, system, thread or callback, such as a menu entry's, that was running.
+---@field handling? string
 
 ---A mod's new version is live. `milliseconds` is the time that compiling and starting it took.
 ---@class hardpoint.ModReloaded
@@ -261,7 +393,7 @@
 ---@field bytes_sent integer
 ---@field packets_received integer
 ---@field bytes_received integer
----By cause: `malformed`, `oversized`, `version`, `flood` or `repeated`.
+---By cause: `malformed`, `oversized`, `version`, `flood`, `repeated`, `stale` or `twin`.
 ---@field dropped table<string, integer>
 
 ---Metres north and east of a mark's position.
@@ -269,8 +401,15 @@
 ---@field x number
 ---@field z number
 
+---A live game did not do what a mod asked of it.
+---@class hardpoint.OrderFailed
+---@field mod string
+---@field call string
+---@field unit? string
+---@field reason string
+
 ---@class hardpoint.OwnOptions
----Of the undos that share a key, only the last to go runs.
+---The name of what is undone. An undo is skipped while another has its key, as after the caller's reload.
 ---@field key? string|integer
 
 ---Another host was heard from.
@@ -392,6 +531,24 @@
 ---@field points? hardpoint.Offset[]
 ---@field radius? number
 
+---A value from `commander.set` changed on this host. Every mod hears it, so check `mod`.
+---@class hardpoint.SharedValueChanged
+---@field key string
+---Nothing, if it was deleted.
+---@field value any
+---Whose key it is.
+---@field mod string
+
+---@class hardpoint.SmokeAction
+---@field position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@field color? hardpoint.SmokeColour
+---@field seconds? number
+
+---@class hardpoint.SoundAction
+---@field side? hardpoint.Side
+---@field player? string
+---@field file string
+
 ---@class hardpoint.Stand
 ---@field id integer
 ---@field kind integer
@@ -454,8 +611,13 @@
 ---@field player? string
 ---@field group string
 ---@field detection_range number
+---From 1 down to 0.
+---@field life number
+---@field in_air boolean
+---False once its radar has been switched off.
+---@field emitting boolean
 
----A unit was destroyed, or was a seat that its player left, or was `removed` by a recording or a live game.
+---A unit was destroyed, or was a seat that its player left, or was `removed` without a death.
 ---@class hardpoint.UnitDestroyed
 ---@field unit string
 ---@field side hardpoint.Side
@@ -463,6 +625,12 @@
 ---@field type string
 ---@field position hardpoint.Position
 ---@field reason hardpoint.Fate
+---Who was in it.
+---@field player? string
+---The unit that is to blame.
+---@field by? string
+---@field by_player? string
+---@field weapon? string
 
 ---A unit must match every key that is given.
 ---@class hardpoint.UnitFilter
@@ -474,6 +642,23 @@
 ---@field near? hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---With `near`: only units within this many metres, in 3D, nearest first.
 ---@field radius? number
+---@field zone? string
+
+---A unit was damaged. If that left it no life, `unit_destroyed` follows.
+---@class hardpoint.UnitHit
+---@field unit string
+---What is left, from 1 down to 0.
+---@field life number
+---@field by? string
+---@field by_player? string
+---@field weapon? string
+
+---An aircraft came down.
+---@class hardpoint.UnitLanded
+---@field unit string
+---@field player? string
+---The airfield or ship, if it is known.
+---@field place? string
 
 ---A unit appeared. Those that the mission starts with are simply there.
 ---@class hardpoint.UnitSpawned
@@ -491,6 +676,7 @@
 ---@field position hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---By default, the kind.
 ---@field type? string
+---The kind's own (`Planes`, `Helicopters`, `Vehicles` or `Ships`) is added, unless these include `Infantry`.
 ---@field attributes? string[]
 ---@field player? string
 ---@field route? (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]
@@ -507,8 +693,19 @@
 ---@field late? boolean
 ---It exists only from this many seconds on.
 ---@field start_time? number
----Of its radar, if it has one.
+---Of its radar, if it has one. Radars decide what the `picture` service shows.
 ---@field detection_range? number
+---A unit that carries it, such as a ship, until it is moved or given a route.
+---@field follows? string
+---Its place on that unit: `x` ahead, `y` up and `z` to the right.
+---@field offset? hardpoint.Point|hardpoint.Offset|hardpoint.Position
+
+---An aircraft left the ground.
+---@class hardpoint.UnitTookOff
+---@field unit string
+---@field player? string
+---The airfield or ship, if it is known.
+---@field place? string
 
 ---@class hardpoint.UnitType
 ---@field kind hardpoint.Kind
@@ -525,6 +722,15 @@
 ---@field height number
 ---@field max_speed number
 ---@field max_fuel number
+---In metres. For this and the next three, 0 leaves the figure to a rule.
+---@field flight_range number
+---How high it flies; `ceiling` is how high it shoots.
+---@field max_altitude number
+---In kilograms.
+---@field empty_mass number
+---@field max_mass number
+---Its radar works, but `getSensors` gives its range as 0, as with the game's S-300.
+---@field hides_radar_range boolean
 
 ---Without `y`, a flying aircraft keeps its altitude. Without `speed`, the last one given holds.
 ---@class hardpoint.Waypoint
@@ -533,6 +739,27 @@
 ---@field z number
 ---@field speed? number
 ---@field above_ground? boolean
+
+---A weapon in flight.
+---@class hardpoint.Weapon
+---@field id integer
+---@field weapon string
+---@field by? string
+---@field position hardpoint.Position
+---@field velocity hardpoint.Position
+---Its shooter's at the launch, if a live unit fired it.
+---@field side? hardpoint.Side
+---The unit that it was fired at, if that is known.
+---@field target? string
+
+---A weapon was launched or dropped.
+---@class hardpoint.WeaponFired
+---@field id integer
+---@field weapon string
+---@field by? string
+---@field by_player? string
+---The unit that it was aimed at, if that is known.
+---@field target? string
 
 ---The recording is over, and the run ends with this frame.
 ---@class hardpoint.WorldEnded
@@ -544,6 +771,37 @@
 ---@field z number
 ---@field radius number
 ---@field corners hardpoint.Point[]
+---A unit that it moves and turns with.
+---@field follows? string
+---From that unit to its centre: `x` ahead and `z` to the right.
+---@field offset hardpoint.Point
+
+---A unit moved into a zone, or appeared in it.
+---@class hardpoint.ZoneEntered
+---@field zone string
+---@field unit string
+---@field side hardpoint.Side
+---@field player? string
+
+---A unit moved out of a zone, or was destroyed or removed in it.
+---@class hardpoint.ZoneLeft
+---@field zone string
+---@field unit string
+---@field side hardpoint.Side
+---@field player? string
+
+---A zone as `[[world.zones]]` and `world.add_zone` describe it.
+---@class hardpoint.ZoneSpec
+---@field name string
+---Its centre. A polygon, or a zone that follows a unit, needs none.
+---@field x? number
+---@field z? number
+---@field radius? number
+---@field corners? (hardpoint.Point|hardpoint.Offset|hardpoint.Position)[]
+---A unit that it is centred on, and turns with. `corners` then lie as they would with that unit heading north.
+---@field follows? string
+---From that unit to its centre: `x` ahead and `z` to the right.
+---@field offset? hardpoint.Point|hardpoint.Offset|hardpoint.Position
 
 ---Which peer decides for all.
 ---@class hardpoint.CommanderService
@@ -566,6 +824,17 @@ function commander.is_me() end
 ---@param f fun(): any
 ---@return hardpoint.Handle
 function commander.every(seconds, f) end
+
+---Share plain data with every peer; nothing deletes it. False unless this host commands and has caught up.
+---@param key string
+---@param value? any
+---@return boolean
+function commander.set(key, value) end
+
+---A copy of what this mod last `set` under that key, on whichever peer; or nothing.
+---@param key string
+---@return any
+function commander.get(key) end
 
 ---The mission's flags, and what DCS knows of its maps and unit types.
 ---@class hardpoint.DcsService
@@ -690,7 +959,16 @@ function designations.next_code() end
 ---@return boolean
 function designations.release_code(code) end
 
----One timeline for all peers, which puts units where the mission's own table says.
+---Requests to the hosts that the admin lists in `[http.allow]`.
+---@class hardpoint.HttpService
+local http = {}
+
+---Send a request, off the frame. Later, in a frame, call `f(response)`. With no `f`, a failure is logged.
+---@param options hardpoint.HttpOptions
+---@param f? fun(response: hardpoint.HttpResponse): any
+function http.request(options, f) end
+
+---One timeline for all peers, of times, conditions and what happens at each.
 ---@class hardpoint.MilestonesService
 local milestones = {}
 
@@ -698,6 +976,11 @@ local milestones = {}
 ---@param entries hardpoint.Entry[]
 ---@return hardpoint.Handle
 function milestones.define(entries) end
+
+---Reach a milestone now. A timed one moves mission time to its `at`. False if it was reached already.
+---@param name string
+---@return boolean
+function milestones.reach(name) end
 
 ---The latest milestone reached, or nothing.
 ---@return hardpoint.Milestone?
@@ -707,7 +990,7 @@ function milestones.current() end
 ---@return hardpoint.Milestone[]
 function milestones.all() end
 
----Mission time, which peers keep in step and which never runs backwards.
+---Mission time, which peers keep in step. It runs backwards only when a live game starts a new round.
 ---@return number
 function milestones.time() end
 
@@ -766,7 +1049,7 @@ function picture.veto(f) end
 ---@param text string
 function picture.chat(side, sender, text) end
 
----Speak as a player, to that side's controllers. A player who is in no unit needs a `side`.
+---Speak as a player, to that side's controllers, or give a `-command`. A player in no unit needs a `side`.
 ---@param player string
 ---@param text string
 ---@param side? hardpoint.Side
@@ -815,7 +1098,7 @@ function recon.layers(player) end
 ---@return hardpoint.Handle
 function recon.add_layer(name, options) end
 
----Messages, map marks and menus, each for everyone, a side or a player, and owned by a mod.
+---Messages, map marks, menus, chat commands and effects. Each is owned by a mod.
 ---@class hardpoint.UiService
 local ui = {}
 
@@ -834,6 +1117,18 @@ function ui.mark(key, options) end
 ---@param key string|integer
 ---@return boolean
 function ui.unmark(key) end
+
+---Draw a mark as that player would, for their side. It is theirs, so it outlasts your mod. Gives its id.
+---@param player string
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param text string
+---@return integer
+function ui.place_mark(player, position, text) end
+
+---Remove a mark that `place_mark` drew, as its player would. False if there is none.
+---@param id integer
+---@return boolean
+function ui.remove_placed_mark(id) end
 
 ---Every mod's marks, oldest first; or only those that a side or a player can see.
 ---@param viewer? hardpoint.Audience
@@ -861,6 +1156,47 @@ function ui.menu_changes() end
 ---@param path string|string[]
 function ui.click(player, path) end
 
+---Call `f(player, rest)` when a player says `-name rest`, in any case.
+---@param name string
+---@param f fun(value: string, value: string): any
+---@param options? hardpoint.CommandOptions
+---@return hardpoint.Handle
+function ui.command(name, f, options) end
+
+---Light smoke. It lasts until it is cancelled, or your mod goes.
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param color hardpoint.SmokeColour
+---@return hardpoint.Handle
+function ui.smoke(position, color) end
+
+---Every mod's smoke that is still burning, oldest first.
+---@return hardpoint.Effect[]
+function ui.smokes() end
+
+---Send up a signal flare.
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param color hardpoint.FlareColour
+function ui.flare(position, color) end
+
+---Play a sound that the game has, such as a file in the `.miz`.
+---@param file string
+---@param options? hardpoint.Audience
+function ui.sound(file, options) end
+
+---Weapons in flight. Like units they have no owner, so one flies on through its mod's reload.
+---@class hardpoint.WeaponsService
+local weapons = {}
+
+---Launch a weapon from a unit or a point. Gives its id; or nothing, if that unit or the target is dead.
+---@param unit string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param options hardpoint.FireOptions
+---@return integer?
+function weapons.fire(unit, options) end
+
+---Every weapon in the air, whoever fired it, oldest first.
+---@return hardpoint.Weapon[]
+function weapons.in_flight() end
+
 ---Units, players, zones and the ground. Units are named by their name, and have no owner.
 ---@class hardpoint.WorldService
 local world = {}
@@ -884,7 +1220,7 @@ function world.names() end
 ---@return hardpoint.Unit[]
 function world.read(names) end
 
----Add a unit at once. If one of that name is live, this returns it and changes nothing.
+---Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it.
 ---@param unit hardpoint.UnitSpec
 ---@return hardpoint.Unit
 function world.spawn(unit) end
@@ -916,12 +1252,53 @@ function world.steer(name, position, velocity, heading) end
 ---@return integer?
 function world.waypoints_reached(name) end
 
----False if the unit is not live, or is mirrored.
+---Kill a unit. False if it is not live, or is mirrored.
+---@param name string
+---@param blame? hardpoint.Blame
+---@return boolean
+function world.destroy(name, blame) end
+
+---Take a unit away without a death, even one that is yet to come. False if it is dead or mirrored.
 ---@param name string
 ---@return boolean
-function world.destroy(name) end
+function world.remove(name) end
 
----How a live unit was described when it appeared.
+---Take a share of full life, such as 0.25; with none left, it is destroyed. False if not live, or mirrored.
+---@param name string
+---@param share number
+---@param blame? hardpoint.Blame
+---@return boolean
+function world.damage(name, share, blame) end
+
+---Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first.
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param power number
+---@param blame? hardpoint.Blame
+---@return string[]
+function world.explode(position, power, blame) end
+
+---Switch a unit's radar on or off. False if it is not live, or is mirrored.
+---@param name string
+---@param on boolean
+---@return boolean
+function world.set_emission(name, on) end
+
+---One of the mission's flags; 0 if it was never set.
+---@param name string|integer
+---@return number
+function world.flag(name) end
+
+---Set a flag, for milestones, the mission's triggers and every mod.
+---@param name string|integer
+---@param value? number
+function world.set_flag(name, value) end
+
+---Whether a call such as "spawn" or "route" takes effect on this source, for your mod.
+---@param call string
+---@return boolean
+function world.can(call) end
+
+---How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once.
 ---@param name string
 ---@return hardpoint.UnitSpec?
 function world.spawned_as(name) end
@@ -931,6 +1308,11 @@ function world.spawned_as(name) end
 ---@return boolean
 function world.is_dead(name) end
 
+---Whether a unit is yet to come: it is late, or its `start_time` is still ahead.
+---@param name string
+---@return boolean
+function world.is_waiting(name) end
+
 ---Whether a recording or a live game controls this unit, so that mods cannot change it.
 ---@param name string
 ---@return boolean
@@ -939,6 +1321,29 @@ function world.is_mirrored(name) end
 ---The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth.
 ---@return string?
 function world.projection() end
+
+---Whether a place is sea or lake, by real coastlines. It needs a projection, and the `dcs` extra.
+---@param x number
+---@param z number
+---@return boolean
+function world.is_water(x, z) end
+
+---A unit's or a point's place, to read out: MGRS, or with no projection, metres as "120 north, 45 west".
+---@param place string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return string
+function world.grid(place) end
+
+---From `a` to `b`, in degrees clockwise from the map's north. Each is a unit's name or a point.
+---@param a string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param b string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return number
+function world.bearing(a, b) end
+
+---In a straight line, in 3D. Each is a unit's name or a point; a dead unit is where it died.
+---@param a string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param b string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@return number
+function world.distance(a, b) end
 
 ---The ground's height above sea level.
 ---@param x number
@@ -977,6 +1382,11 @@ function world.player(player) end
 ---@return string[]
 function world.players() end
 
+---The game's lasting id for a player, or else their name. Keep scores under this.
+---@param player string
+---@return string
+function world.player_id(player) end
+
 ---The units that exist only once a player joins them, and are free.
 ---@return string[]
 function world.seats() end
@@ -992,12 +1402,12 @@ function world.join(player, unit) end
 ---@return boolean
 function world.leave(player) end
 
----A group, or nothing.
+---A group, even one whose units are all dead; or nothing.
 ---@param name string
 ---@return hardpoint.Group?
 function world.group(name) end
 
----Every group, including those not yet active.
+---Every group that has a unit which is live or yet to come.
 ---@return hardpoint.Group[]
 function world.groups() end
 
@@ -1011,7 +1421,7 @@ function world.activate(group) end
 ---@return boolean
 function world.activate_due(time) end
 
----A zone, or nothing.
+---A zone, where it is now; or nothing.
 ---@param name string
 ---@return hardpoint.Zone?
 function world.zone(name) end
@@ -1020,9 +1430,21 @@ function world.zone(name) end
 ---@return hardpoint.Zone[]
 function world.zones() end
 
+---Whether a unit is live and in that zone, at any height.
+---@param name string
+---@param zone string
+---@return boolean
+function world.in_zone(name, zone) end
+
+---Add a zone that is yours, in place of any of yours with that name. It goes when your mod does.
+---@param zone hardpoint.ZoneSpec|hardpoint.Zone
+---@return hardpoint.Handle
+function world.add_zone(zone) end
+
 ---The handle that a mod is given, as `hp`.
 ---@class hardpoint.Mod
 ---@field id string The mod's id.
+---@field dry boolean True under `check`, `simulate` and tests, where nothing outside the host should be touched.
 ---@field settings table<string, any> The mod's settings, read-only.
 ---@field state table<any, any> Plain data that survives reloads.
 local hp = {}
@@ -1030,6 +1452,10 @@ local hp = {}
 ---Seconds on this host's clock.
 ---@return number
 function hp.now() end
+
+---Seconds since 1970, in UTC, the same all through a frame. Under `dry`, the start of 2025 plus `now()`.
+---@return number
+function hp.wall_time() end
 
 ---The next number in [0, 1) from the mod's own generator, which the run's seed decides.
 ---@return number
@@ -1058,6 +1484,7 @@ function hp.migrate(version, f) end
 ---@overload fun(event: "mod_stopped", f: fun(event: hardpoint.ModStopped)): hardpoint.Handle
 ---@overload fun(event: "mod_failed", f: fun(event: hardpoint.ModFailed)): hardpoint.Handle
 ---@overload fun(event: "commander_changed", f: fun(event: hardpoint.CommanderChanged)): hardpoint.Handle
+---@overload fun(event: "shared_value_changed", f: fun(event: hardpoint.SharedValueChanged)): hardpoint.Handle
 ---@overload fun(event: "dcs_link_changed", f: fun(event: hardpoint.DcsLinkChanged)): hardpoint.Handle
 ---@overload fun(event: "designation_published", f: fun(event: hardpoint.DesignationPublished)): hardpoint.Handle
 ---@overload fun(event: "designation_removed", f: fun(event: hardpoint.DesignationRemoved)): hardpoint.Handle
@@ -1074,13 +1501,25 @@ function hp.migrate(version, f) end
 ---@overload fun(event: "recon_layer_toggled", f: fun(event: hardpoint.ReconLayerToggled)): hardpoint.Handle
 ---@overload fun(event: "recon_farp_detected", f: fun(event: hardpoint.ReconFarpDetected)): hardpoint.Handle
 ---@overload fun(event: "recon_farp_lost", f: fun(event: hardpoint.ReconFarpLost)): hardpoint.Handle
+---@overload fun(event: "import_noted", f: fun(event: hardpoint.ImportNoted)): hardpoint.Handle
 ---@overload fun(event: "message", f: fun(event: hardpoint.Message)): hardpoint.Handle
 ---@overload fun(event: "mark_added", f: fun(event: hardpoint.MarkAdded)): hardpoint.Handle
 ---@overload fun(event: "mark_removed", f: fun(event: hardpoint.MarkRemoved)): hardpoint.Handle
+---@overload fun(event: "menu_clicked", f: fun(event: hardpoint.MenuClicked)): hardpoint.Handle
+---@overload fun(event: "effect", f: fun(event: hardpoint.Effect)): hardpoint.Handle
 ---@overload fun(event: "unit_spawned", f: fun(event: hardpoint.UnitSpawned)): hardpoint.Handle
 ---@overload fun(event: "unit_destroyed", f: fun(event: hardpoint.UnitDestroyed)): hardpoint.Handle
+---@overload fun(event: "unit_hit", f: fun(event: hardpoint.UnitHit)): hardpoint.Handle
+---@overload fun(event: "weapon_fired", f: fun(event: hardpoint.WeaponFired)): hardpoint.Handle
+---@overload fun(event: "unit_took_off", f: fun(event: hardpoint.UnitTookOff)): hardpoint.Handle
+---@overload fun(event: "unit_landed", f: fun(event: hardpoint.UnitLanded)): hardpoint.Handle
+---@overload fun(event: "group_destroyed", f: fun(event: hardpoint.GroupDestroyed)): hardpoint.Handle
+---@overload fun(event: "zone_entered", f: fun(event: hardpoint.ZoneEntered)): hardpoint.Handle
+---@overload fun(event: "zone_left", f: fun(event: hardpoint.ZoneLeft)): hardpoint.Handle
 ---@overload fun(event: "player_joined", f: fun(event: hardpoint.PlayerJoined)): hardpoint.Handle
 ---@overload fun(event: "player_left", f: fun(event: hardpoint.PlayerLeft)): hardpoint.Handle
+---@overload fun(event: "flag_changed", f: fun(event: hardpoint.FlagChanged)): hardpoint.Handle
+---@overload fun(event: "order_failed", f: fun(event: hardpoint.OrderFailed)): hardpoint.Handle
 ---@overload fun(event: "round_started", f: fun(event: hardpoint.RoundStarted)): hardpoint.Handle
 ---@overload fun(event: "world_ended", f: fun(event: hardpoint.WorldEnded)): hardpoint.Handle
 ---@overload fun(event: "stop", f: fun()): hardpoint.Handle
@@ -1121,7 +1560,7 @@ function hp.find_system(name, options) end
 ---@param functions any
 function hp.provide(name, functions) end
 
----A service. An absent one is an error, or nil with `optional`.
+---A service, still usable after its provider reloads. An absent one is an error, or nil with `optional`.
 ---@param name string
 ---@param options? hardpoint.LookUp
 ---@return any
@@ -1131,6 +1570,8 @@ function hp.provide(name, functions) end
 ---@overload fun(name: "dcs", options: hardpoint.LookUp): hardpoint.DcsService?
 ---@overload fun(name: "designations"): hardpoint.DesignationsService
 ---@overload fun(name: "designations", options: hardpoint.LookUp): hardpoint.DesignationsService?
+---@overload fun(name: "http"): hardpoint.HttpService
+---@overload fun(name: "http", options: hardpoint.LookUp): hardpoint.HttpService?
 ---@overload fun(name: "milestones"): hardpoint.MilestonesService
 ---@overload fun(name: "milestones", options: hardpoint.LookUp): hardpoint.MilestonesService?
 ---@overload fun(name: "net"): hardpoint.NetService
@@ -1141,16 +1582,18 @@ function hp.provide(name, functions) end
 ---@overload fun(name: "recon", options: hardpoint.LookUp): hardpoint.ReconService?
 ---@overload fun(name: "ui"): hardpoint.UiService
 ---@overload fun(name: "ui", options: hardpoint.LookUp): hardpoint.UiService?
+---@overload fun(name: "weapons"): hardpoint.WeaponsService
+---@overload fun(name: "weapons", options: hardpoint.LookUp): hardpoint.WeaponsService?
 ---@overload fun(name: "world"): hardpoint.WorldService
 ---@overload fun(name: "world", options: hardpoint.LookUp): hardpoint.WorldService?
 function hp.use(name, options) end
 
----Inside a service call, the id of whoever made it.
+---Inside a service call, the id of whoever made it; "host" for an embedding program.
 ---@return string?
 function hp.caller() end
 
 ---Run `undo` when the caller of this service goes; elsewhere, when this version of the mod goes. Cancelling the
----handle runs `undo` early. Of the undos that share a `key`, only the last to go runs.
+---handle runs `undo` early. If undos share a `key`, only the last one due is run.
 ---@param undo fun(): any
 ---@param options? hardpoint.OwnOptions
 ---@return hardpoint.Handle

@@ -16,16 +16,23 @@
 ---@field state fun(mod: string): table
 ---@field spawn fun(unit: table)
 ---@field move fun(name: string, position: table)
----@field destroy fun(name: string)
+---@field destroy fun(name: string, blame?: table)
+---@field damage fun(name: string, share: number, blame?: table)
+---@field say fun(player: string, text: string)
+---@field place_mark fun(player: string, position: table, text: string)
 ---@field join fun(player: string, unit: string)
 ---@field leave fun(player: string)
 ---@field click fun(player: string, path: string|string[])
+---@field reach fun(milestone: string): boolean
 ---@field emit fun(event: string, data?: any)
+---@field requests fun(): table[]
+---@field answer fun(url: string, reply: table)
 
 ---@class hardpoint.TestGame: hardpoint.TestPeer
 ---@field open fun(options?: string|table)
 ---@field advance fun(seconds: number)
 ---@field run_until fun(event: string, where?: hardpoint.Where, timeout?: number): any
+---@field play_to fun(moment: string|number)
 ---@field reload fun(mod: string, source?: string)
 ---@field peer fun(id: integer): hardpoint.TestPeer
 ---@field add_peer fun(id: integer)

@@ -18,7 +18,7 @@ def new() -> None:
 @_PYTHON
 @click.option(
     "--with", "ready_made", multiple=True, metavar="NAME",
-    help="Add a ready-made mod, such as jtac or seeker; also to a mission that exists. Repeatable.",
+    help="Add a ready-made mod, such as afac or scoreboard; also to a mission that exists. Repeatable.",
 )  # fmt: skip
 def mission(folder: Path, python: bool, ready_made: tuple[str, ...]) -> None:
     """Make a mission in FOLDER, with one small mod."""

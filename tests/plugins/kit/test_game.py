@@ -163,6 +163,7 @@ def test_a_one_file_mod_and_a_mission_each_find_their_subject(rig):
     assert hardpoint("test", rig.mods / "b.lua").returncode == 2
 
 
+@pytest.mark.slow
 def test_watch_runs_again_at_a_save(rig):
     spec, log = rig.write("a_test.lua", 'it("x", function() assert(false) end)'), rig.folder / "log.txt"
     with log.open("w") as output, subprocess.Popen([*COMMAND, "test", rig.folder, "--watch"], stdout=output) as process:

@@ -6,6 +6,8 @@ import pytest
 
 from support import ROOT, skip_without
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = """\
 local hp = require("hardpoint")
 local world = hp.use("world")
@@ -34,7 +36,7 @@ def findings(tmp_path_factory):
     server = skip_without(shutil.which("lua-language-server"), "install lua-language-server")
     workspace, scratch = tmp_path_factory.mktemp("workspace"), tmp_path_factory.mktemp("server")
     for folder in ("mods", "examples", "lua/hardpoint_lua/types"):
-        shutil.copytree(ROOT / folder, workspace / folder)
+        shutil.copytree(ROOT / folder, workspace / folder, ignore=shutil.ignore_patterns("game"))  # Luanti's own Lua
     shutil.copy(ROOT / ".luarc.json", workspace)
     (workspace / "sample.lua").write_text(SAMPLE)
     report = scratch / "report.json"

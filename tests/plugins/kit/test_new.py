@@ -10,6 +10,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--python"]])
 def test_a_new_mission_runs_checks_and_passes_its_tests(tmp_path, flags):
     folder = tmp_path / "ma première"
@@ -19,7 +20,7 @@ def test_a_new_mission_runs_checks_and_passes_its_tests(tmp_path, flags):
     output = hardpoint("run", folder, "--fast", "--for", 20, check=True).stdout
     assert (output.count("Welcome, Pilot!"), "Missile 1 hit Tank" in output) == (2, True)
     hardpoint("check", folder, check=True)
-    assert "6 passed" in hardpoint("test", folder, check=True).stdout
+    assert "7 passed" in hardpoint("test", folder, check=True).stdout
     for toml in folder.rglob("*.toml"):
         assert json.loads((toml.parent / re.match("#:schema (.*)", toml.read_text())[1]).read_text())["properties"]
 

@@ -42,6 +42,7 @@ def embed(host: Host, hp: PluginHandle) -> World:
 """
 
 
+@pytest.mark.slow
 def test_mypy_knows_the_services_and_events(tmp_path):
     (tmp_path / "sample.py").write_text(SAMPLE)
     command = [sys.executable, "-m", "mypy", "--strict", str(tmp_path / "sample.py")]

@@ -1,20 +1,21 @@
 """The `game` that a test plays: a mission on the virtual clock, on one host or several."""
 
 import contextlib
+import math
 import tempfile
 import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from hardpoint import Emitted, Event, HardpointError, Host, ModFailed
+from hardpoint import Emitted, Event, HardpointError, Host, ModFailed, libraries_beside
+from hardpoint_plugins.kit import moments
 from hardpoint_plugins.kit.testing.peer import ModError, Peer, Where, matches
 from hardpoint_plugins.kit.testing.subject import mission_of, mod_of
 from hardpoint_plugins.net import InProcessNetwork
 from hardpoint_plugins.simulate import PeerPlan, Simulation
 
 LAST_EVENTS = 15
-OFFLINE = {"console.enabled": False, "net.url": None}
 Inline = Mapping[str, str]
 """Mods' sources, by file name."""
 
@@ -45,12 +46,19 @@ class Game(Peer):
         loss: float = 0,
         delay: float = 0,
         allow_failures: bool = False,
+        live: bool = False,
+        trust: bool = False,
     ) -> Self:
         """Paths start from the test's folder. The mod that the test lies in is always loaded.
 
         With no `mission`, a test outside any mod that gives no `units` or `mods` gets the mission it lies in.
+        Only with `live` does it use the game, servers, ports and recording that the settings name.
+        A journal is replayed, with these mods in place of the recorded ones. If it holds Python mods and comes from
+        another machine, it needs `trust`.
         """
         __tracebackhide__ = True
+        if live and peers:
+            raise HardpointError("`peers` are always simulated; give `live` or `peers`, not both.")
         self.close()
         self._seen, self._awaited_up_to, self._allow_failures = [], 0, allow_failures
         self._scratch = Path(self._open.enter_context(tempfile.TemporaryDirectory(prefix="hardpoint-test-")))
@@ -58,8 +66,11 @@ class Game(Peer):
         path = here / mission if mission else None if own or units or mods else mission_of(self._test_file)
         if path is None:
             (path := self._scratch / "mission.toml").touch()
+        if path.suffix == ".journal" and (units or settings or seed or peers or live):
+            raise HardpointError("a journal brings its own world; leave out units, settings, seed, peers and live.")
         mod_paths = [*([own] if own else []), *self._mod_paths([mods] if isinstance(mods, Mapping) else mods)]
-        overrides = {**(settings or {}), **OFFLINE}
+        mod_paths += libraries_beside(mod_paths, [(path if path.is_dir() else path.parent) / "mods"])
+        overrides = dict(settings or {})
         if units and not mission:
             overrides["world.units"] = units
         if peers:
@@ -70,7 +81,15 @@ class Game(Peer):
             self._simulation = self._open.enter_context(simulation)
         else:
             host = Host.open(
-                path, mods=mod_paths, settings=overrides, seed=seed, watch=False, persist=False, listeners=[self._hear]
+                path,
+                mods=mod_paths,
+                settings=overrides,
+                seed=seed,
+                watch=False,
+                persist=False,
+                listeners=[self._hear],
+                dry=not live,
+                trust=trust,
             )
             self._lone = self._open.enter_context(host)
         for peer in self._hosts().values() if mission else ():
@@ -116,13 +135,26 @@ class Game(Peer):
                     self._awaited_up_to = index + 1
                     return self._seen[index].data
             index = len(self._seen)
-            if self._simulation:
-                self._simulation.step()
-            else:
-                self.host.step(tick)
-            self._checked(None)
+            if self._journal_ended():
+                break
+            self._step()
         wanted = f" with {dict(where)}" if isinstance(where, Mapping) else " that matched" if where else ""
-        raise ModError(f"no '{event}' event{wanted} came in {timeout:g} s.\n{self._last_events()}")
+        within = "before the journal ended" if self._journal_ended() else f"in {timeout:g} s"
+        raise ModError(f"no '{event}' event{wanted} came {within}.\n{self._last_events()}")
+
+    def play_to(self, moment: str | float) -> None:
+        """Run up to a milestone, or a number of seconds from the start, as `hardpoint run --from` does."""
+        __tracebackhide__ = True
+        if isinstance(moment, str):
+            arrived = moments.milestone(self.host, moment, 'call game.reach("{}").')
+            while not arrived():
+                if self._journal_ended():
+                    raise ModError(f"the journal ended before '{moment}'.\n{self._last_events()}")
+                self._step()
+        elif self.now() - 1e-9 <= moment < math.inf:
+            self.advance(max(0.0, moment - self.now()))
+        else:
+            raise HardpointError(f"play_to needs a milestone's name, or seconds from {self.now():g} up, not {moment}.")
 
     def reload(self, mod: str, source: str | None = None) -> None:
         """Reload a mod on every peer, as a save would. A new `source` is for inline mods only."""
@@ -142,6 +174,17 @@ class Game(Peer):
         __tracebackhide__ = True
         self._open.close()
         self._lone = self._simulation = None
+        self._checked(None)
+
+    def _journal_ended(self) -> bool:
+        return bool(self._lone and self._lone.replay and self._lone.replay.ended)
+
+    def _step(self) -> None:
+        __tracebackhide__ = True
+        if self._simulation:
+            self._simulation.step()
+        else:
+            self.host.step(1 / self.host.tick_rate)
         self._checked(None)
 
     def _hosts(self) -> dict[int, Host]:

@@ -16,6 +16,7 @@ from hardpoint_plugins.kit.testing.subject import mod_of
 
 LIMITS = {"frame_ms": 300_000, "memory_mib": 1024, "log_lines_per_second": 1_000_000}
 MEMBERS = [name for name in dir(Game) if not name.startswith("_") and name != "host"]
+_SHIPPED = resources.files("hardpoint_lua") / "testing"
 _SPEC = "lua_test_file.lua"
 
 
@@ -63,17 +64,24 @@ class LuaSpec:
         with tempfile.TemporaryDirectory(prefix="hardpoint-test-") as scratch:
             folder = self._lay_out(Path(scratch))
             with Host.open(
-                scratch, settings={"host.limits": LIMITS}, watch=False, plugins={"player": Player}, listeners=[hear]
+                scratch,
+                settings={"host.limits": LIMITS},
+                watch=False,
+                plugins={"player": Player},
+                listeners=[hear],
+                dry=True,
             ) as host:
                 if not failures:
                     yield host
         if failures:
             message = failures[0].message.removesuffix("\nlua_tests is not running.")
-            frames = [
-                line for line in failures[0].traceback.splitlines() if not line.startswith(str(folder / "main.lua"))
-            ]
+            ours = tuple(f"{folder / shipped.name}:" for shipped in _SHIPPED.iterdir())
+            frames = [line for line in failures[0].traceback.splitlines() if not line.startswith(ours)]
+            if message.startswith(ours):  # `return assert...` is a tail call, of which Lua keeps no line
+                place = frames[-1].partition(": in ")[0] if frames else self._file
+                message = f"{place}: {message.partition(': ')[2]}"
             text = "\n".join([message, *(frames if len(frames) > 1 else ()), *details[-1:]])
-            text = text.replace(str(folder / _SPEC), str(self._file))
+            text = text.replace(str(folder / _SPEC), str(self._file)).replace(_SPEC, self._file.name)
             raise LuaTestFailed(text.replace(str(folder), str(self._library or self._file.parent)))
 
     def _lay_out(self, scratch: Path) -> Path:
@@ -89,7 +97,7 @@ class LuaSpec:
         manifest = library / "mod.toml" if library else None
         if manifest and manifest.exists() and re.search(rb"(?m)^\s*lua\s*=\s*.?5\.4", manifest.read_bytes()):
             (folder / "mod.toml").write_text('lua = "5.4"')
-        for shipped in (resources.files("hardpoint_lua") / "testing").iterdir():
+        for shipped in _SHIPPED.iterdir():
             (folder / shipped.name).write_bytes(shipped.read_bytes())
         shutil.copyfile(self._file, folder / _SPEC)
         return folder

@@ -5,6 +5,7 @@ from typing import Any
 
 from hardpoint import Emitted, HardpointError, Host, suggest
 from hardpoint_plugins.designations import Designation
+from hardpoint_plugins.http import HttpRequest
 from hardpoint_plugins.ui import Mark, MenuItem
 from hardpoint_plugins.world import Unit
 
@@ -72,8 +73,17 @@ class Peer:
     def move(self, name: str, position: Mapping[str, Any]) -> None:
         self._checked(self.use("world").move(self._live(name), position))
 
-    def destroy(self, name: str) -> None:
-        self._checked(self.use("world").destroy(self._live(name)))
+    def destroy(self, name: str, blame: Mapping[str, Any] | None = None) -> None:
+        self._checked(self.use("world").destroy(self._live(name), blame))
+
+    def damage(self, name: str, share: float, blame: Mapping[str, Any] | None = None) -> None:
+        self._checked(self.use("world").damage(self._live(name), share, blame))
+
+    def say(self, player: str, text: str) -> None:
+        self._checked(self.use("picture").say(player, text))
+
+    def place_mark(self, player: str, position: Mapping[str, Any], text: str) -> None:
+        self._checked(self.use("ui").place_mark(player, position, text))
 
     def join(self, player: str, unit: str) -> None:
         self._checked(self.use("world").join(player, unit))
@@ -84,9 +94,28 @@ class Peer:
     def click(self, player: str, path: str | Sequence[str]) -> None:
         self._checked(self.use("ui").click(player, path))
 
+    def reach(self, milestone: str) -> bool:
+        """Force it now, as `hardpoint ctl milestone` does. False if it was reached already."""
+        return bool(self._checked(self.use("milestones").reach(milestone)))
+
     def emit(self, event: str, data: object = None) -> None:
         self.host.emit(event, data)
         self._checked(None)
+
+    def requests(self) -> list[HttpRequest]:
+        """Each HTTP request so far, oldest first. None of them was sent."""
+        return list(self._http().requests())
+
+    def answer(self, url: str, reply: Mapping[str, Any]) -> None:
+        """Give `reply` to the requests whose URL starts with `url`: those that wait now, and later ones."""
+        self._http().answer(url, reply)
+
+    def _http(self) -> Any:
+        host = self.host
+        try:
+            return host.use("_http")
+        except HardpointError:
+            raise HardpointError("requests and answer need the http plugin, in a game that is not `live`.") from None
 
     def _live(self, name: str) -> str:
         """In a test, acting on a unit that is not there is a slip."""

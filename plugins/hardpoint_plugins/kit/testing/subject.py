@@ -1,5 +1,6 @@
 """What a test file is about, going by where it lies."""
 
+import tomllib
 from pathlib import Path
 
 
@@ -7,13 +8,21 @@ def mod_of(test: Path) -> Path | None:
     """`jtac.lua` for a `jtac_test.lua` beside it, or the mod whose folder or `tests/` folder the test is in."""
     folder = test.parent.parent if test.parent.name == "tests" else test.parent
     names = {entry.name.lower() for entry in folder.iterdir()}
-    if folder.name != "mods" and "mission.toml" not in names and names & {"main.lua", "main.py"}:
+    is_mod = names & {"main.lua", "main.py"} or _is_library(folder)
+    if folder.name != "mods" and "mission.toml" not in names and is_mod:
         return folder
     return _namesake(test)
 
 
 def mission_of(test: Path) -> Path | None:
     return next((folder for folder in test.parents if (folder / "mission.toml").exists()), None)
+
+
+def _is_library(folder: Path) -> bool:
+    try:
+        return tomllib.loads((folder / "mod.toml").read_text("utf-8-sig")).get("library") is True
+    except (OSError, ValueError):
+        return False
 
 
 def _namesake(test: Path) -> Path | None:

@@ -1,0 +1,37 @@
+"""Which calls and events work on which source, from what each source declares."""
+
+from hardpoint.core.records import event_name
+from hardpoint_plugins.dcs.link.session import Session
+from hardpoint_plugins.luanti.session import Session as Bridge
+from hardpoint_plugins.tacview.live import Live
+from hardpoint_plugins.tacview.replay import Replay
+from hardpoint_plugins.world import Source, orders
+from hardpoint_plugins.world.events import WORLD_EVENTS
+from hardpoint_plugins.world.simulation.source import Simulation
+
+SOURCES: dict[str, type[Source]] = {
+    "Simulation": Simulation,
+    "Recording": Replay,
+    "Tacview feed": Live,
+    "DCS": Session,
+    "Luanti": Bridge,
+}
+HEAD = """# Sources
+
+A source is where the world's units come from. This table shows which `world` calls change each source's units, and
+which events it can cause. On a live game, a call also needs the admin's
+[permission](world.md#orders-to-a-live-game). The DCS link has been tested against a stand-in,
+and not yet against the game.
+
+<!-- Generated from what each source declares. Do not edit. -->
+
+"""
+
+
+def render() -> str:
+    sources = SOURCES.values()
+    rows = [("Call or event", *SOURCES), ("---",) * (len(SOURCES) + 1)]
+    rows += [(f"`world.{call}`", *("yes" * (call in each.accepts) for each in sources)) for call in orders.CALLS]
+    events = map(event_name, WORLD_EVENTS)
+    rows += [(f"`{event}`", *("yes" * (event in each.tells) for each in sources)) for event in events]
+    return HEAD + "".join(f"| {' | '.join(row)} |\n" for row in rows)
