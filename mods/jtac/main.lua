@@ -38,6 +38,15 @@ local function find_target(designator)
   end
 end
 
+-- A laser goes out on the tick after its target dies, so it is still there when the death is told.
+local function lased(name)
+  for _, spot in ipairs(designations.all()) do
+    if spot.owner == hp.id and spot.target == name then
+      return true
+    end
+  end
+end
+
 hp.every(2, function()
   for _, designator in ipairs(designators()) do
     local target = not designations.get(designator.name) and find_target(designator)
@@ -49,7 +58,7 @@ hp.every(2, function()
 end)
 
 hp.on("unit_destroyed", function(event)
-  if event.side == enemy and event.reason == "destroyed" then
+  if event.reason == "destroyed" and lased(event.unit) then
     hp.state.kills = hp.state.kills + 1
     hp.log("Good effect on target. That makes " .. hp.state.kills .. ".")
   end

@@ -8,6 +8,7 @@ from hardpoint import Mod, System, hookimpl
 from hardpoint_plugins.world import Position, Unit
 
 Missile = dict[str, Any]
+LETHAL_METRES_OF_A_KILOGRAM = 3
 
 
 @hookimpl
@@ -41,6 +42,7 @@ def fire(hp: Mod, flight: System) -> None:
     if unit and spot and spot.position:
         hp.state["fired"] += 1
         hp.state["missile"] = {"x": unit.position.x, "y": unit.position.y, "z": unit.position.z}
+        hp.state["launcher"] = unit.name
         flight.add(hp.state["missile"])
         distance = unit.position.distance_to(spot.position)
         hp.log(f"Missile {hp.state['fired']} away from {unit.name}, {distance / 1000:.1f} km to the spot.")
@@ -62,9 +64,10 @@ def fly(hp: Mod, flight: System, missile: Missile, dt: float) -> None:
 
 
 def explode(hp: Mod, position: Position) -> None:
-    world = hp.use("world")
-    victims = world.units({"near": position, "radius": hp.settings["blast_radius"]})
-    hp.log(f"Missile {hp.state['fired']} hit {', '.join(unit.name for unit in victims) or 'the ground'}.")
-    for unit in victims:
-        world.destroy(unit.name)
-        hp.emit("seeker.hit", {"unit": unit.name})
+    world, radius = hp.use("world"), hp.settings["blast_radius"]
+    victims = [unit.name for unit in world.units({"near": position, "radius": radius})]
+    power = (radius / LETHAL_METRES_OF_A_KILOGRAM) ** 3
+    world.explode(position, power, {"by": hp.state.get("launcher"), "weapon": "missile"})
+    hp.log(f"Missile {hp.state['fired']} hit {', '.join(victims) or 'the ground'}.")
+    for name in victims:
+        hp.emit("seeker.hit", {"unit": name})

@@ -1,4 +1,7 @@
+from collections import defaultdict
+
 from hardpoint import Host
+from hardpoint_plugins.designations.lasing import Lasing
 from support import ROOT, unit
 
 
@@ -36,3 +39,29 @@ def test_two_jtacs_take_one_target_each(rig):
     host = rig.open([*scouts, unit("T1", x=500), unit("T2", x=-500)], mods=[ROOT / "mods/jtac"])
     host.advance(2)
     assert {spot.designator: spot.target for spot in host.use("designations").all()} == {"A": "T1", "B": "T2"}
+
+
+def test_the_afac_of_a_full_server_looks_a_little_in_each_frame(rig, monkeypatch):
+    scouts = [unit(f"H{n}", "blue", "helicopter", x=n, y=300, player=f"Pilot {n}") for n in range(40)]
+    hidden = [unit(f"T{n}", x=5000 + n) for n in range(5)]
+    looks, obstacle = defaultdict(set), Lasing.obstacle
+
+    def look(self, source, spot):
+        looks[rig.host.now()].add(source.name)
+        return obstacle(self, source, spot)
+
+    monkeypatch.setattr(Lasing, "obstacle", look)
+    rig.open(scouts + hidden, {"designations.lase_range": 1000}, mods=[ROOT / "mods/afac"]).advance(2)
+    assert (len(set().union(*looks.values())), max(map(len, looks.values()))) == (40, 2)
+
+
+def test_the_afac_hands_back_the_code_of_a_player_who_leaves(rig):
+    settings = {"designations.lowest_code": 1511, "designations.highest_code": 1512, "afac.codes": []}
+    host = rig.open([unit("H", "blue", "helicopter", y=300), unit("T", x=500)], settings, mods=[ROOT / "mods/afac"])
+    for _ in range(3):
+        host.use("world").join("Ann", "H")
+        host.advance(2)
+        assert host.use("designations").get("H").target == "T"
+        host.use("world").leave("Ann")
+        host.advance(2)
+    assert rig.failures() == []
