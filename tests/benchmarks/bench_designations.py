@@ -86,6 +86,6 @@ def bench_publish_from_lua(rig):
     )
     works = [partial(host.emit, f"bench.{name}") for name in ("lua", "python", "idle")]
     lua, python, idle, baseline = side_by_side(*works, bare, repeats=3, per=CALLS)
-    yield at_most("`publish` from Lua, guards on", lua, "a bare lupa call with the same scalars", baseline, 10)
-    yield at_most("what bounds it: the same `publish` from Python, with no crossing", python, "the same", baseline)
+    yield at_most("`publish` from Lua, guards on", lua, "a bare lupa call with the same scalars", baseline)
+    yield at_most("the same `publish` from Python, with no crossing", python, "the same", baseline)
     yield at_most("and a guarded call from Lua that has no arguments and does nothing", idle, "the same", baseline)

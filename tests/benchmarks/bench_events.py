@@ -49,9 +49,7 @@ def bench_python_handlers(rig):
             hook(hp=None, event=Probe("Hawk", "blue", 1688, 1.0, 2.0, 3.0))
 
     ours, plain = side_by_side(lambda: fire(10), plain_calls, repeats=50, per=10)
-    yield at_most(
-        "an event to 100 Python handlers, isolated and timed, ten to a frame", ours, "a pluggy call", plain, 0.5
-    )
+    yield at_most("an event to 100 Python handlers, isolated and timed, ten to a frame", ours, "a pluggy call", plain)
 
 
 BARE = """

@@ -1,6 +1,7 @@
 import logging
 import os
 import statistics
+import time
 from pathlib import Path
 
 import pytest
@@ -39,13 +40,13 @@ def bench_ctld(rig):
             host.advance(600)
             assert host.use("designations").all()
 
-    (samples,) = side_by_side(ten_minutes, repeats=1, rounds=5)
+    (samples,) = side_by_side(ten_minutes, repeats=1, rounds=5, clock=time.process_time)
     pace = 600 / statistics.median(samples)
     yield (
-        "opening CTLD's test mission, and running ten minutes",
+        "opening CTLD's test mission, and running ten minutes, in processor time",
         spread(samples),
         "real time: 600 s",
         f"{pace:.0f} times faster",
-        "at least 100",
-        met(pace >= 100),
+        "at least 250",
+        met(pace >= 250),
     )

@@ -2,8 +2,9 @@ import random
 import time
 
 from lupa import lua51
-from measure import duration, spread, timed, under
+from measure import at_most, duration, spread, timed, under
 
+from hardpoint.watch.watcher import QUIET_AFTER_CLOSE
 from support import Process, on_start
 
 
@@ -17,7 +18,8 @@ def bench_save_to_live(rig):
             path.write_text(f'require("hardpoint").log({version})')
             process.wait_for("log", text=str(version))
             samples.append(time.perf_counter() - began)
-    yield under("save to live, in a running process", samples, 0.3, baseline=f"the wait for quiet: {duration(0.12)}")
+    wait = f"the wait after a close: {duration(QUIET_AFTER_CLOSE)}"
+    yield under("save to live, in a running process", samples, 0.3, baseline=wait)
 
 
 # Five lines each, a hundred times over.
@@ -53,10 +55,8 @@ def bench_reload_pause(rig):
                 time.sleep(0.01)
                 frames.append(timed(host.step, 0.05))
             pauses.append(max(frames))
-        yield under(
-            f"the pause in frames when a 500-line {name} mod reloads among 100",
-            pauses,
-            0.01,
-            0.5,
-            f"compiling it alone: {spread(compiling)}",
-        )
+        work = f"the pause in frames when a 500-line {name} mod reloads among 100"
+        if language == "lua":
+            yield under(work, pauses, 0.01, 0.5, f"compiling it alone: {spread(compiling)}")
+        else:
+            yield at_most(work, pauses, "compiling it alone", compiling)

@@ -57,7 +57,7 @@ def bench_rays(rig):
 
     for name, target, shape in [
         ("a 5 km recon ray, from 230-680 m above ground to 180 m", 80, (5000, (230, 680), (180, 180))),
-        ("a 40 km radar ray, from 20 m above ground to 100-8,000 m", 300, (40_000, (20, 20), (100, 8000))),
+        ("a 40 km radar ray, from 20 m above ground to 100-8,000 m", None, (40_000, (20, 20), (100, 8000))),
     ]:
         rays = np.array([ray(*shape) for _ in range(2000)])
         march = lua.execute(

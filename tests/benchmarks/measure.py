@@ -15,15 +15,15 @@ def quiet_host(rig, settings=(), **options):
     return rig.host
 
 
-def side_by_side(*functions, repeats, per=1, rounds=ROUNDS):
+def side_by_side(*functions, repeats, per=1, rounds=ROUNDS, clock=perf_counter):
     """For each function, the seconds that one call took in each round, divided by `per`."""
     samples = [[] for _ in functions]
     for _ in range(rounds + 1):
         for function, times in zip(functions, samples, strict=True):
-            began = perf_counter()
+            began = clock()
             for _ in range(repeats):
                 function()
-            times.append((perf_counter() - began) / repeats / per)
+            times.append((clock() - began) / repeats / per)
     return [times[1:] for times in samples]
 
 
@@ -69,15 +69,15 @@ def at_most(work, ours, baseline_name, baseline, ratio=None):
     )
 
 
-def faster(work, ours, baseline_name, baseline, ratio):
+def faster(work, ours, baseline_name, baseline, ratio=None):
     result = times(baseline, ours)
     return (
         work,
         spread(ours),
         f"{baseline_name}: {spread(baseline)}",
         f"{result:.{1 if result < 20 else 0}f} times faster",
-        f"at least {ratio:g}",
-        met(result >= ratio),
+        f"at least {ratio:g}" if ratio else "",
+        met(result >= ratio) if ratio else "",
     )
 
 

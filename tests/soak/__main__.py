@@ -9,7 +9,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 RUNS = [
     *(f"endurance:{name}" for name in ("reloads", "kills", "faults")),
-    *(f"fuzz:{name}" for name in ("mission", "mod", "miz", "tile", "packet", "state", "acmi")),
+    "week:churn",
+    *(f"fuzz:{name}" for name in ("mission", "mod", "miz", "tile", "packet", "state", "acmi", "journal")),
 ]
 
 
