@@ -50,6 +50,7 @@ def run(words, folder, running):
     return process.output()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guide", GUIDES)
 def test_a_guide_works_as_written(guide, tmp_path):
     with contextlib.ExitStack() as running:
