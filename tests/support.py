@@ -127,7 +127,11 @@ class Rig:
 
 
 class Process:
-    """`hardpoint run` as a real process, with its events in a file."""
+    """`hardpoint run` as a real process, with its events in a file.
+
+    It has a session of its own, since tests suspend it. The system can hang up on the whole process group of a
+    suspended process, and ours includes pytest and whatever started it.
+    """
 
     def __init__(self, folder, *args, name="run", program=COMMAND, **options):
         self._events, self._output = folder / f"{name}.jsonl", folder / f"{name}.txt"
@@ -135,7 +139,9 @@ class Process:
         with self._output.open("w") as output:
             command = [*program, "run", *map(str, args), "--events", str(self._events)]
             command += [] if any("console" in part for part in command[4:] if "=" in part) else ["--no-console"]
-            self.popen = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
+            self.popen = subprocess.Popen(
+                command, stdout=output, stderr=subprocess.STDOUT, start_new_session=True, **options
+            )
 
     def __enter__(self):
         return self

@@ -186,7 +186,7 @@ def test_a_suspension_gives_one_line_and_no_stack_is_walked(rig):
     """Walking the stacks of threads that are running again can crash the process."""
     rig.mod("a.lua", UP)
     rig.mod("spy.py", SPY_ON_STACK_DUMPS)
-    with started(rig, "--no-console") as process:
+    with started(rig, "--no-console", start_new_session=True) as process:  # for the reason in support.Process
         wait_for(lambda: "a  up" in text(rig))
         process.send_signal(signal.SIGSTOP)
         time.sleep(6.5)
