@@ -73,7 +73,8 @@ _VALUES = {
     "cyclic": "local t = {}; t.t = t; ",
     "wordy": 'local s, t = ("x"):rep(1e6), {}; for i = 1, 1e3 do t[i] = s end; ',
 }
-BAD_STATES = {f"{name}_state": value + "hp.state.t = t" for name, value in _VALUES.items()}
+BAD_STATES = {f"{name}_state": value + "hp.state.t = t" for name, value in _VALUES.items() if name == "wordy"}
+BAD_STATES["wide_state"] = 'for i = 1, 1100 do hp.state[i] = { ("x"):rep(1000):byte(1, -1) } end'
 
 REFUSED = {
     "finaliser": f"setmetatable({{}}, {{ __gc = {_LOOP} }})",

@@ -12,6 +12,10 @@ import numpy as np
 import pytest
 
 from hardpoint import Host
+from hardpoint.state.freezing import freeze
+from hardpoint.state.nodes import unpack
+from hardpoint.state.thawing import thaw
+from hardpoint.storage.row import Row
 
 ROOT = Path(__file__).parent.parent
 PREAMBLES = {".lua": 'local hp = require("hardpoint"); ', ".py": "from hardpoint import hookimpl\n"}
@@ -31,6 +35,14 @@ def on_start(body):
     return "@hookimpl\ndef on_start(hp):\n" + textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
 
 
+def row_of(state, version=0):
+    return Row(version, freeze(state).data)
+
+
+def state_in(row):
+    return thaw(unpack(row.data))
+
+
 def skip_without(thing, reason):
     """In CI, where everything is installed, a skip would hide a fault."""
     if not thing:
@@ -47,7 +59,7 @@ def corpus(name):
 
 def hardpoint(*args, **options):
     command = [*COMMAND, *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
 
 
 def wait_for(condition, poke=lambda: None, seconds=20):
@@ -151,7 +163,7 @@ class Process:
         self.popen.wait()
 
     def output(self):
-        return self._output.read_text(encoding="locale")
+        return self._output.read_text(encoding="utf-8")
 
     def events(self, name=None):
         lines = self._events.read_text().split("\n")[:-1] if self._events.exists() else []

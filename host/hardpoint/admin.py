@@ -89,7 +89,7 @@ class Admin:
             raise MissionError(str(manifest))
         running = slot.running.draft.settings if slot.running else None
         info = next(each for each in self.mods() if each.id == mod)
-        return ModSettings(self._edited.mission, manifest, info, running, failures.get("mission"))
+        return ModSettings(self._edited.mission, self._edited.secrets, manifest, info, running, failures.get("mission"))
 
     def refused_settings(self) -> tuple[ModFailed, ...]:
         """Why the latest save of the mission's files is not in force, in whole or in part. Empty after a good save."""
@@ -97,7 +97,7 @@ class Admin:
 
     def systems(self) -> tuple[SystemInfo, ...]:
         """The systems, in running order, with their diagnostics."""
-        return self._kernel.systems.describe()
+        return self._kernel.secrets.hide(self._kernel.systems.describe())
 
     def seconds_since_save(self) -> float | None:
         """Real seconds since saved state was last confirmed on disk, or None if nothing persists.
@@ -112,16 +112,9 @@ class Admin:
         return self._kernel.events.listen(runner.isolated(runner.current, listener))
 
     def needs_real_time(self, link: str) -> None:
-        """Name something live that the plugin is linked to, for the warning that `--fast` and `--speed` give."""
+        """Name something live that the plugin is linked to, so that `--fast`, `--speed` and `--from` are refused."""
         self._live_links.append(link)
-
-    def _warn_of_speed(self) -> None:
-        for link in self._live_links:
-            self._kernel.warn(
-                self._kernel.host,
-                f"this run is not in real time, but it is linked to {link}. Leave out --fast and --speed, "
-                "or try the mission with hardpoint simulate, which reaches nothing live.",
-            )
+        self._edited.watcher.patient = True
 
     def stop(self) -> None:
         """End the run after this frame."""
@@ -146,4 +139,6 @@ class Admin:
         version = self._mods.slot(mod).running
         if version is None or not version.owner.alive:
             raise HardpointError(f"{mod} is not running; choose a running Lua mod.")
-        return version.runtime.evaluate(code, on_print)
+        hide = self._kernel.secrets.hide
+        with self._edited.secrets.hidden_in_errors():
+            return hide(version.runtime.evaluate(code, on_print and (lambda line: on_print(hide(line)))))

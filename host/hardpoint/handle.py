@@ -20,10 +20,11 @@ from hardpoint.core.records import Event, Log, Record
 from hardpoint.core.services import ServiceHandle
 from hardpoint.core.systems.components import PythonJob
 from hardpoint.core.systems.schedule import System, SystemOptions
-from hardpoint.core.values.plain import copy_state, describe, valid_text
+from hardpoint.core.values.plain import describe, valid_text
 from hardpoint.core.values.shapes import convert, shape_of
 from hardpoint.core.wall_clock import DRY_START
 from hardpoint.mission.layers import Settings
+from hardpoint.state.nodes import EMPTY
 from hardpoint.typed_use import mod_use
 
 MAX_LOG_LINE = 10_000
@@ -37,22 +38,25 @@ _PERIOD = shape_of(Annotated[float, Meta(gt=0, le=1e12)])
 class Memory:
     """What a mod keeps from one version to the next."""
 
-    state: dict[Any, Any]
     random: random.Random
+    data: bytes = EMPTY
+    """Its `state`, frozen."""
     version: int = 0
     """The highest version given to `hp.migrate`."""
     fresh: bool = True
     migrating: bool = False
     """A migration began and has not finished."""
+    migrated: bool = False
+    """The running code has run a migration."""
     expected: int = 0
     """The highest version that the running code has given to `hp.migrate`."""
 
     @classmethod
     def new(cls, seed: int, id: str) -> "Memory":
-        return cls({}, random.Random(f"{seed}:{id}"))
+        return cls(random.Random(f"{seed}:{id}"))
 
     def copy(self) -> "Memory":
-        return Memory(copy_state(self.state), copy.copy(self.random), self.version, self.fresh)
+        return Memory(copy.copy(self.random), self.data, self.version, self.fresh)
 
 
 class _LookUp(Record, frozen=True):
@@ -72,6 +76,7 @@ class Mod:
         self._kernel = kernel
         self._owner = owner
         self._memory = memory
+        self._state: dict[Any, Any] = {}
         self._settings = Settings(settings)
         self._log_second = self._log_lines = 0
         self._undo_keys: Counter[str | int | None] = Counter()
@@ -93,12 +98,12 @@ class Mod:
 
     @property
     def state(self) -> dict[Any, Any]:
-        """Plain data that survives reloads."""
-        return self._memory.state
+        """Data that survives reloads."""
+        return self._state
 
     @state.setter
     def state(self, state: dict[Any, Any]) -> None:
-        self._memory.state = state
+        self._state = state
 
     def now(self) -> float:
         """Seconds on this host's clock."""
@@ -112,6 +117,10 @@ class Mod:
     def random(self) -> float:
         """The next number in [0, 1) from the mod's own generator, which the run's seed decides."""
         return self._memory.random.random()
+
+    def empty_list(self) -> list[Any]:
+        """A list with no items. In Lua, `{}` is taken for an empty map, as in JSON's `{}`."""
+        return []
 
     def log(self, text: object) -> None:
         """Send a `log` event."""
@@ -130,7 +139,7 @@ class Mod:
             if not memory.fresh:
                 broken, memory.migrating = memory.migrating, True
                 f()
-                memory.migrating = broken
+                memory.migrating, memory.migrated = broken, True
             memory.version = version
 
     def on(self, event: str, f: Callable[..., object]) -> Handle:

@@ -3,6 +3,7 @@
 import gc
 import math
 import os
+import random
 import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -16,6 +17,7 @@ from hardpoint.core.events import Listener
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle
 from hardpoint.core.records import HOST_EVENTS, event_name
+from hardpoint.core.secrets import Secrets
 from hardpoint.core.services import ServiceHandle
 from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.hookspecs import Hooks
@@ -27,12 +29,15 @@ from hardpoint.limits.monitor import Monitor
 from hardpoint.limits.profiler import Profiler
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import Mission
+from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.slot import ModInfo
 from hardpoint.plugins import Plugins
 from hardpoint.runtimes.languages import Languages
+from hardpoint.state.nodes import unpack
+from hardpoint.state.thawing import thaw
 from hardpoint.storage.persistence import Persistence
 from hardpoint.typed_use import host_use
 from hardpoint.watch.edits import EditedFiles
@@ -47,9 +52,16 @@ class Host:
     """A mission with its plugins and mods. Use it from one thread; only `stop` may come from another."""
 
     def __init__(
-        self, mission: Mission, seed: int, watch: bool, persist: bool, real_time: bool, tell: Callable[[str], object]
+        self,
+        mission: Mission,
+        secrets: SecretSettings,
+        seed: int,
+        watch: bool,
+        persist: bool,
+        real_time: bool,
+        tell: Callable[[str], object],
     ) -> None:
-        self._kernel = Kernel(mission.host.tick_rate, seed)
+        self._kernel = Kernel(mission.host.tick_rate, seed, secrets.everywhere)
         hooks = Hooks()
         hooks.declare_events(map(event_name, HOST_EVENTS))
         self._languages = Languages(self._kernel, hooks)
@@ -58,9 +70,7 @@ class Host:
         self._monitor = Monitor(self._kernel)
         lifecycle = Lifecycle(self._kernel, self._languages, self._persistence, self._monitor)
         self._mods = ModManager(self._kernel, lifecycle)
-        self._edited = EditedFiles(
-            self._kernel, mission, self._mods, watch, self._plugins.change_settings, self._plugins.give_way_to
-        )
+        self._edited = EditedFiles(self._kernel, mission, self._mods, watch, self._plugins.change_settings, secrets)
         self._watcher = self._edited.watcher
         self._admin = Admin(self._kernel, self._mods, self._edited, self._persistence, real_time, tell, self.stop)
         self._admin.watching = watch
@@ -77,7 +87,7 @@ class Host:
         *,
         mods: Iterable[StrPath] = (),
         settings: Mapping[str, Any] | Iterable[str] = (),
-        seed: int = 0,
+        seed: int | None = None,
         watch: bool = True,
         persist: bool = True,
         plugins: Mapping[str, type] | None = None,
@@ -86,6 +96,7 @@ class Host:
         tell: Callable[[str], object] = print,
         dry: bool = False,
         trust: bool = False,
+        _secrets: Secrets | None = None,
     ) -> Self:
         """Start a mission folder, or a file that a plugin can open. Raises `MissionError` if it is unusable.
 
@@ -93,7 +104,8 @@ class Host:
         classes by id, in addition to the installed ones. `listeners` hear every event from the first.
         Without `persist`, no saved state is read or written. With `real_time`, plugins start what people
         watch a run with, and pass its address to `tell`. A `dry` host reaches no game or server, opens
-        no port and writes no recording, whatever the mission's files say.
+        no port and writes no recording, whatever the mission's files say. With no `seed`, a run in
+        `real_time` draws one, and any other has 0.
 
         A journal is replayed, with `mods` in place of the recorded ones of the same ids. One that has
         Python mods and comes from another machine needs `trust`.
@@ -102,25 +114,23 @@ class Host:
             overrides = [Override(key, value, f"settings['{key}']") for key, value in settings.items()]
         else:
             overrides = [Override.parse(assignment) for assignment in settings]
-        roots = [Path(each) for each in mods]
-        if player := Player(Path(path), roots, overrides, trust) if is_journal(Path(path)) else None:
-            host = cls(player.mission, player.header.seed, False, False, real_time, tell)
+        roots, secrets = [Path(each) for each in mods], SecretSettings(_secrets or Secrets(), reserved_ids())
+        if is_journal(Path(path)):
+            player = Player(Path(path), roots, overrides, trust)
+            host = cls(player.mission, secrets, player.header.seed, False, False, real_time, tell)
+            host.replay = player
         else:
-            mission = Mission(Path(path), roots, overrides)
-            mission.check_mod_roots()
-            host = cls(mission, seed, watch, persist, real_time, tell)
-        host._kernel.dry, host.replay = dry, player
+            with secrets.hidden_in_errors(also=[each.data for each in overrides]):
+                mission = Mission(Path(path), roots, overrides)
+                mission.check_mod_roots()
+            if seed is None:
+                seed = random.SystemRandom().randrange(10**9) if real_time else 0
+            host = cls(mission, secrets, seed, watch, persist, real_time, tell)
+        host._kernel.dry = dry
         host._kernel.events.listeners = list(listeners)
         try:
-            if player:
-                player.attach(host._kernel, host._mods.owner_of, host.stop)
-            else:
-                host._recorder = host._admin._recorder = Recorder(host._kernel, mission)
-            with host._monitor.with_alarm():
-                host._exclusively(host._start, plugins or {})
-            host._admin._recorder = None
-            if host._recorder and not host._recorder.is_kept():
-                host._recorder = None
+            with secrets.hidden_in_errors():
+                host._begin(plugins or {})
         except BaseException:
             host._kernel.events.listeners = []
             host.close()
@@ -130,6 +140,11 @@ class Host:
     @property
     def name(self) -> str:
         return self._edited.mission.name
+
+    @property
+    def seed(self) -> int:
+        """What decides all of the run's random numbers."""
+        return self._kernel.seed
 
     @property
     def tick_rate(self) -> float:
@@ -204,7 +219,9 @@ class Host:
     def state(self, mod: str) -> dict[Any, Any]:
         """A copy of a mod's `hp.state`."""
         slot = self._mods.slot(mod)
-        return slot.running.memory().state if slot.running else slot.memory.copy().state
+        memory = slot.running.memory() if slot.running else slot.memory
+        state: dict[Any, Any] = thaw(unpack(memory.data), slot.running.runtime.classes() if slot.running else None)
+        return state
 
     def mods(self) -> tuple[ModInfo, ...]:
         """The mods, in load order."""
@@ -212,7 +229,7 @@ class Host:
 
     def systems(self) -> tuple[SystemInfo, ...]:
         """The systems, in running order, with their diagnostics."""
-        systems: tuple[SystemInfo, ...] = self._enter(self._kernel.systems.describe)
+        systems: tuple[SystemInfo, ...] = self._enter(self._admin.systems)
         return systems
 
     def profile(self) -> Profiler:
@@ -243,9 +260,6 @@ class Host:
                 self._exclusively(self._frame, self._kernel.clock.tick_seconds)
         stopped, self._stop_requested = self._stop_requested, False
         return not stopped
-
-    def _warn_of_speed(self) -> None:
-        self._exclusively(self._admin._warn_of_speed)
 
     def _exclusively(self, work: Callable[..., Any], *args: Any) -> None:
         if self._busy:
@@ -281,12 +295,21 @@ class Host:
             kernel.background.run_held()
         return result
 
+    def _begin(self, plugins: Mapping[str, type]) -> None:
+        if self.replay:
+            self.replay.attach(self._kernel, self._mods, self.stop)
+        else:
+            self._recorder = self._admin._recorder = Recorder(self._kernel, self._edited.mission, self._edited.secrets)
+        with self._monitor.with_alarm():
+            self._exclusively(self._start, plugins)
+        self._admin._recorder = None
+        if self._recorder and not self._recorder.is_kept():
+            self._recorder = None
+
     def _start(self, plugins: Mapping[str, type]) -> None:
         self._edited.scan()
         self._lock_state()  # before a plugin touches any file
-        self._plugins.start(
-            self._edited.mission, self._admin, plugins, skip=self._mods.listings.by_id.keys() - reserved_ids()
-        )
+        self._plugins.start(self._edited.mission, self._admin, plugins, self._mods.listings.by_id)
         self._mods.plugin_versions = self._plugins.versions
         self._mods.plugins_mods = self._plugins.offers.mods
         if self._mods.plugins_mods:

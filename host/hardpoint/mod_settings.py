@@ -9,9 +9,9 @@ import tomli
 
 from hardpoint.core.errors import BadValue, MissionError
 from hardpoint.core.records import ModFailed
-from hardpoint.journal.secrets import is_secret
 from hardpoint.mission.layers import Layers, merge
 from hardpoint.mission.mission import Mission
+from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.mission.toml_edit import literal, set_key
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.slot import ModInfo
@@ -24,6 +24,7 @@ class ModSettings:
     """As they were at one moment, so any thread may use it. `save` and `outcome` wait for the disk."""
 
     _mission: Mission
+    _secrets: SecretSettings
     _manifest: Manifest
     _mod: ModInfo
     _running: Mapping[str, Any] | None
@@ -81,7 +82,7 @@ class ModSettings:
         shared, custom = map(self._in_file, self._mission.files) if self._mission.files else ({}, {})
         value, running = _at(self._wanted(), key), _at(self._running, key)
         default = _at(merge(self._manifest.settings or {}, shared), key)
-        secret = any(is_secret(each, (self._mod.id, *key)) for each in (value, default, running))
+        secret = any(self._secrets.is_secret((self._mod.id, *key), each) for each in (value, default, running))
         overridden, example = self._is_overridden(key), self._example(key)
         # A --set of 1688 reaches a text setting as text.
         in_force = _same(running, value) or (overridden and running == _typed(value))
@@ -107,7 +108,7 @@ class ModSettings:
         try:
             self._manifest.settings_with(given)
         except BadValue as error:
-            if is_secret(value, (self._mod.id, *key)):
+            if self._secrets.is_secret((self._mod.id, *key), value):
                 error.problem = error.problem.partition(", not ")[0]
             raise
         if parsed is None and example is not None:

@@ -13,12 +13,13 @@ from hardpoint.core.holdings import Holdings
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.runner import Task
-from hardpoint.core.values.plain import copy_state
+from hardpoint.core.values.plain import copy_large
 from hardpoint.core.values.shapes import shape_of, unchecked_warning
 from hardpoint.handle import Memory, Mod, name_of
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.mission import Mission
 from hardpoint.runtimes.lua.runtime import LuaApi
+from hardpoint.state.freezing import freeze
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -129,7 +130,7 @@ class PluginHandle(Mod):
 
     def save(self, state: dict[Any, Any]) -> None:
         """Keep plain data for `recall`, which must have been called. It is written at once, off the frame."""
-        self.admin._persistence.save(self.id, Memory(copy_state(state), self._memory.random))
+        self.admin._persistence.save(self.id, Memory(self._memory.random, freeze(copy_large(state)).data))
 
     def every_for_caller(self, seconds: float, f: Callable[[], object]) -> Handle:
         """A timer that belongs to the calling mod, and runs on its time."""

@@ -16,12 +16,10 @@ from hardpoint.core.runner import Task
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.layers import Settings
 from hardpoint.mission.mission import Mission
-from hardpoint.mods.manifest import reserved_ids
+from hardpoint.mods.manifest import BUILT_IN_PACKAGE
 from hardpoint.plugin_handle import Offers, PluginHandle
 from hardpoint.runtimes.lua.runtime import LuaShared
 from hardpoint.runtimes.python.runtime import subscribe
-
-BUILT_IN_PACKAGE = "hardpoint_plugins."
 
 
 class _Plugin(NamedTuple):
@@ -41,16 +39,19 @@ class Plugins:
         self._hooks = hooks
         self._running: dict[str, _Plugin] = {}
 
-    def start(self, mission: Mission, admin: Admin, extra: Mapping[str, type], skip: Collection[str]) -> None:
-        """A `MissionError` from a plugin ends the start. Any other fault costs only that plugin."""
-        built_in, others = self._discover(skip)
-        others |= {id: kind for id, kind in extra.items() if id not in skip}
-        classes = {id: kind for id, kind in built_in.items() if id not in skip} | others
+    def start(self, mission: Mission, admin: Admin, extra: Mapping[str, type], mods: Collection[str]) -> None:
+        """A `MissionError` from a plugin ends the start. Any other fault costs only that plugin.
+
+        A plugin that is not built in is left out if one of the `mods` has its id.
+        """
+        built_in, others = self._discover()
+        others = {id: kind for id, kind in {**others, **extra}.items() if id in built_in or id not in mods}
+        classes = built_in | others
         order = self._order(classes)
-        self._kernel.services.reserved = reserved_ids()
-        self._kernel.services.unreserved = built_in.keys() - reserved_ids()
+        self._kernel.services.reserved = reserved = metadata.entry_points(group="hardpoint.reserved_ids").names
+        self._kernel.services.unreserved = built_in.keys() - reserved
         # Every built-in that gave way still declares its events, since the others have hooks for them.
-        gave_way = [(id, built_in[id]) for id in sorted(self._kernel.services.unreserved & {*skip, *others})]
+        gave_way = [(id, built_in[id]) for id in sorted(self._kernel.services.unreserved & others.keys())]
         self._declare_all([*((id, classes[id]) for id in order), *gave_way], built_in.values())
         for rank, id in enumerate(order, -len(order)):
             missing = [each for each in getattr(classes[id], "requires", ()) if each not in self._running]
@@ -85,33 +86,19 @@ class Plugins:
                     fault = error if isinstance(error, MissionError) else locate(error, owner)
                     self._kernel.report(failure(id, "reload", fault, f"The old [{id}] settings stay in force."))
 
-    def give_way_to(self, mods: Collection[str]) -> None:
-        """Stop each built-in plugin whose id is not reserved, and is now a mod's."""
-        for id in [id for id in self._running if id in mods and id not in reserved_ids()]:
-            if self._running[id].owner.built_in:
-                self._kernel.warn(self._kernel.host, f"the built-in plugin {id} is off, since a mod has its id.")
-                plugin = self._running.pop(id)
-                self._stop(plugin)
-                self._hooks.manager.unregister(plugin.instance)
-                del self.versions[id]
-
     def stop(self) -> None:
         while self._running:
-            self._stop(self._running.popitem()[1])
+            owner = self._running.popitem()[1].owner
+            self._kernel.events.run_stop_handlers(owner)
+            self._kernel.settle()
+            self._kernel.retire(owner)
 
-    def _stop(self, plugin: _Plugin) -> None:
-        self._kernel.events.run_stop_handlers(plugin.owner)
-        self._kernel.settle()
-        self._kernel.retire(plugin.owner)
-
-    def _discover(self, skip: Collection[str]) -> tuple[dict[str, type], dict[str, type]]:
+    def _discover(self) -> tuple[dict[str, type], dict[str, type]]:
         """The built-in plugins, and the other installed ones."""
         built_in: dict[str, type] = {}
         others: dict[str, type] = {}
         for entry in metadata.entry_points(group="hardpoint"):
             ours = entry.value.startswith(BUILT_IN_PACKAGE)
-            if entry.name in skip and not ours:
-                continue
             try:
                 (built_in if ours else others)[entry.name] = entry.load()
                 if not ours or entry.name not in others:

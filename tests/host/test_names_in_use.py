@@ -66,15 +66,17 @@ PROVIDES = "hp.provide('bells', { maker = function() return 'theirs' end, own = 
 
 
 @pytest.mark.parametrize("while_running", [False, True])
-def test_a_mod_keeps_the_id_of_a_new_built_in(rig, installed, while_running):
+@pytest.mark.parametrize("id", ["journal", "http", "bells"])
+def test_a_built_in_plugins_id_is_taken(rig, installed, while_running, id):
     if while_running:
-        assert rig.open().use("bells").maker() == "built in"
-        rig.save("bells.lua", PROVIDES)
-    else:
-        rig.mod("bells.lua", PROVIDES)
         rig.open()
-    rig.host.advance(1)
-    assert (rig.host.use("bells").maker(), rig.host.use("tower").maker(), rig.failures()) == ("theirs", None, [])
+        rig.save(f"{id}.lua", PROVIDES)
+    else:
+        rig.mod(f"{id}.lua", PROVIDES)
+        rig.open()
+    assert f"the id '{id}' is taken" in rig.failure().message
+    assert f"hardpoint state restore NEW_ID --from {id}" in rig.failure().message
+    assert rig.host.use("bells").maker() == "built in"
 
 
 def test_a_mod_keeps_the_name_of_a_new_service_even_for_a_mod_that_starts_before_it(rig, installed):

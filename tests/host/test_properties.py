@@ -8,7 +8,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hardpoint.core.ownership import Owner
-from hardpoint.storage import rows
 from support import on_start, unit
 
 SCALARS = st.booleans() | st.integers(-(2**53), 2**53) | st.floats(allow_nan=False, allow_infinity=False) | st.text()
@@ -19,9 +18,9 @@ VALUES = st.recursive(
 
 
 def as_lua_has_it(value):
-    """A Lua table is a list exactly if its keys are 1..n."""
+    """A map whose keys are 1..n becomes a list."""
     if isinstance(value, list):
-        value = dict(enumerate(value, 1))
+        return list(map(as_lua_has_it, value))
     if not isinstance(value, dict):
         return value
     items = {key: as_lua_has_it(item) for key, item in value.items()}
@@ -44,30 +43,6 @@ def test_values_cross_both_ways_and_through_a_reload(rig, lua):
 
     check()
     assert rig.failures() == []
-
-
-def test_lua_state_saved_in_slices_is_the_state_that_a_reload_would_see(rig, lua):
-    lua(
-        'hp.provide("s", { keep = function(v) hp.state = { v, [9] = "\\255", edges = { 5e-324, -2^63, 2^63, 1e308, -1, 128 } } end })'
-    )
-    host = rig.open()
-
-    @given(VALUES | st.just(list(range(2500))))
-    @settings(suppress_health_check=list(HealthCheck))
-    def check(value):
-        host.use("s").keep(value)
-
-        def saved():
-            yield (yield from host._mods.slot("m").running.runtime.save_in_slices())
-
-        assert rows.decode(list(saved())[-1]) == host.state("m")
-
-    check()
-
-
-@given(st.dictionaries(KEYS | st.just("\udcff"), VALUES | st.none() | st.just(["\udc80é"])))
-def test_any_plain_state_is_stored_exactly(state):
-    assert rows.decode(rows.encode(state)) == state
 
 
 LUA = """

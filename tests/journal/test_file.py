@@ -6,13 +6,11 @@ import time
 
 import msgspec
 import pytest
-import tomli
 import zstandard
 
 from hardpoint import MissionError
 from hardpoint.journal import layout, writer
 from hardpoint.journal.reader import Reader, is_journal
-from hardpoint.journal.secrets import Secrets
 from hardpoint_plugins.http.answer_codec import AnswerCodec
 from hardpoint_plugins.http.records import Answer, response_of
 from hardpoint_plugins.journal.folder import JournalFolder
@@ -124,48 +122,6 @@ def test_the_oldest_journals_go_first_and_renamed_ones_stay(tmp_path):
     assert folder.make_room(100)
     assert sorted(each.name for each in tmp_path.iterdir()) == names[1:]
     assert not folder.make_room(251)
-
-
-def test_secrets_leave_settings_valid_and_other_values_alone():
-    secrets = Secrets()
-    text = """[webhook]
-side = "red"
-max_tokens = 5
-url = 'https://me:pw@example.org/hooks/abcdefgh?k=1'  # token = "old"
-api_key = "long-\\u00e9-secret"
-[console]
-passwords = { red = "red", blue = 4321 }
-[tacview.serve]
-red = "one"
-blue = "two"
-"""
-    hidden = secrets.hide_in_settings(text)
-    assert "old" not in hidden
-    assert tomli.loads(hidden) == {
-        "webhook": {
-            "side": "red",
-            "max_tokens": 5,
-            "url": "https://xx:xx@example.org/xxxxxxxxxxxxxx?xxx",
-            "api_key": "x" * 14,
-        },
-        "console": {"passwords": {"red": "xxx", "blue": 1111}},
-        "tacview": {"serve": {"red": "rrr", "blue": "bbb"}},
-    }
-    packed = secrets.hide(msgspec.msgpack.encode(["red", "is long-é-secret"]))
-    assert msgspec.msgpack.decode(packed) == ["red", "is " + "x" * 14]
-
-
-@pytest.mark.parametrize(
-    ("text", "hidden"),
-    [
-        ("net.password=a b", "net.password=xxx"),
-        ('net.password="password"', 'net.password="xxxxxxxx"'),
-        ('[net\ntoken = "abc"', '[net\ntoken = "xxx"'),
-        ("host.tick_rate=30", "host.tick_rate=30"),
-    ],
-)
-def test_secrets_in_overrides_and_broken_files(text, hidden):
-    assert Secrets().hide_in_settings(text) == hidden
 
 
 def test_an_answer_is_kept_without_its_secret_headers():

@@ -11,7 +11,7 @@ from hardpoint import Host, MissionError
 from hardpoint.journal import layout
 from hardpoint.journal.reader import Reader
 from hardpoint.mission.mission import Mission
-from hardpoint.storage import database, rows
+from hardpoint.storage import database
 from hardpoint_plugins.dcs.catalogue import Catalogue
 from hardpoint_plugins.dcs.mission_file import MissionFile
 from hardpoint_plugins.dcs.scenario import scenario_of
@@ -20,7 +20,7 @@ from hardpoint_plugins.net import InProcessNetwork
 from hardpoint_plugins.tacview import recorder, replay  # noqa: F401 (so that atheris follows them)
 from hardpoint_plugins.world.plugin import WorldSettings
 from hardpoint_plugins.world.terrain.srtm import read_tiles
-from support import ROOT
+from support import ROOT, row_of, state_in
 
 
 def zipped(name, content):
@@ -104,14 +104,14 @@ def packet(rig):
 
 def state(rig):
     file = rig.folder / "state.sqlite"
-    database.create(file, {"m": rows.Row(1, rows.encode({"a": [1, "\udcff"], 2: {}}))})
+    database.create(file, {"m": row_of({"a": [1, "\udcff"], 2: {}})})
 
     def read(data):
         file.write_bytes(data)
         database.refuse_if_newer(file)
         with contextlib.suppress(database.Damaged):
             for row in database.read(file).values():
-                rows.decode(row.data)
+                state_in(row)
 
     return read, [file.read_bytes()]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from hardpoint.check.dry_host import DryHost
 from hardpoint.check.manifests import check_dependencies, find_mods
 from hardpoint.check.problems import Problem, Problems
-from hardpoint.check.sources import check_names, check_syntax, uses_in
+from hardpoint.check.sources import check_for_secrets, check_names, check_syntax, uses_in
 from hardpoint.check.start import report_start
 from hardpoint.check.subject import Subject
 from hardpoint.mission.layers import Override
@@ -26,9 +26,10 @@ def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] =
     check_dependencies(by_id, mission, host.plugin_versions, problems)
     for draft in drafts:
         check_syntax(draft, host, problems)
+        check_for_secrets(draft, problems)
     check_names(uses, host, problems)
     report_start(host, by_id, uses, problems)
-    return list(problems)
+    return host.secrets.hide(list(problems))
 
 
 def _rehearse(mission: Subject) -> DryHost:

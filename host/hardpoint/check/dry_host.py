@@ -5,11 +5,14 @@ from collections.abc import Collection, Mapping
 from hardpoint.core.errors import HardpointError, MissionError
 from hardpoint.core.events import Emitted
 from hardpoint.core.ownership import Owner
+from hardpoint.core.secrets import Secrets
 from hardpoint.core.workers import NoWorkers
 from hardpoint.handle import Memory
 from hardpoint.host import Host
 from hardpoint.mission.mission import Mission
+from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.mods.draft import Draft
+from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.version import Version
 
 
@@ -17,7 +20,9 @@ class DryHost(Host):
     """What it knows of plugins and events can still be asked once it is closed."""
 
     def __init__(self, mission: Mission) -> None:
-        super().__init__(mission, seed=0, watch=False, persist=False, real_time=False, tell=lambda text: None)
+        self.secrets = Secrets()
+        secrets = SecretSettings(self.secrets, reserved_ids())
+        super().__init__(mission, secrets, seed=0, watch=False, persist=False, real_time=False, tell=lambda text: None)
         self.heard: list[Emitted] = []
         self._kernel.dry = self._admin.dry = True
         self._kernel.background.workers = NoWorkers()

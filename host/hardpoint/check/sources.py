@@ -1,5 +1,6 @@
 """What can be told from the mods' source without running it: syntax, and the names of hooks and events."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -10,6 +11,11 @@ from hardpoint.check.problems import Problems
 from hardpoint.core.errors import MissionError, Place, nearest_name, suggest
 from hardpoint.core.events import STOP
 from hardpoint.mods.draft import Draft, language_of
+
+_SECRET_ADDRESS = re.compile(
+    r"https?://[\w.%-]+:[\w.%-]+@"
+    r"""|https?://[^\s"']{0,200}?(hooks?[/.]|/bot\d|[?&](token|key|sig)=)[^\s"']{0,200}?(?=\w{0,60}[\dA-Z])\w{10}"""
+)
 
 
 class Use(NamedTuple):
@@ -24,6 +30,17 @@ def check_syntax(draft: Draft, host: DryHost, problems: Problems) -> None:
             host.compile(draft._replace(sources={name: text}))
         except MissionError as error:
             problems.add_error(error)
+
+
+def check_for_secrets(draft: Draft, problems: Problems) -> None:
+    for name, text in draft.sources.items():
+        for found in _SECRET_ADDRESS.finditer(text):
+            problems.add(
+                "this line holds a webhook's address, or one with a password. Whoever gets the mod, or a journal of a "
+                "run, can use it. Move it to a setting named webhook, in mission.custom.toml.",
+                Place(draft.shown[name], text.count("\n", 0, found.start()) + 1),
+                "warning",
+            )
 
 
 def uses_in(drafts: Iterable[Draft]) -> list[Use]:

@@ -7,10 +7,13 @@ from typing import Any
 import click
 
 from hardpoint.cli.check import check
+from hardpoint.cli.fixed_hashes import start_again_with_fixed_hashes
 from hardpoint.cli.leaving import leave_despite_threads
 from hardpoint.cli.replay import replay
 from hardpoint.cli.run import run
 from hardpoint.cli.state import state
+
+RUN_MODS = ("run", "replay", "simulate", "test")
 
 
 class _WithPluginCommands(click.Group):
@@ -18,13 +21,15 @@ class _WithPluginCommands(click.Group):
 
     def main(self, *args: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):  # a file in a Windows code page cannot hold every name
-                stream.reconfigure(errors="backslashreplace")
+            if isinstance(stream, io.TextIOWrapper):  # Windows would write a file in a code page, which lacks letters
+                stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
         return super().main(*args, **options)
 
     def __call__(self, *args: Any, **named: Any) -> Any:
         """Called only as the program, so the process ends next."""
         status = 1
+        if sys.argv[1:2] and sys.argv[1] in RUN_MODS:
+            start_again_with_fixed_hashes()
         try:
             return super().__call__(*args, **named)
         except SystemExit as leaving:

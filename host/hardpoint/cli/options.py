@@ -44,7 +44,9 @@ _OPTIONS: list[Callable[[Any], Any]] = [
     for_option,
     click.option("--fast", is_flag=True, help="Run as fast as the machine can."),
     speed_option,
-    click.option("--seed", type=int, default=0, metavar="N", help="Seed all random numbers (default 0)."),
+    click.option(
+        "--seed", type=int, metavar="N", help="Seed all random numbers. A real-time run draws one, and any other has 0."
+    ),
     mods_option,
     set_option,
     events_option,

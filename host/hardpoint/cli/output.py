@@ -80,7 +80,8 @@ class Output:
         pace = "at full speed" if speed is None else "in real time" if speed == 1 else f"at {speed:g}x speed"
         until = "" if seconds is None else f" for {seconds:g} s"
         hint = "" if speed is None or host.replay else " Save a mod to reload it; Ctrl-C stops."
-        text = f"{'Replaying' if host.replay else 'Running'} {host.name} {pace}{until}."
+        seed = f", with --seed {host.seed}" if host.seed else ""
+        text = f"{'Replaying' if host.replay else 'Running'} {host.name} {pace}{until}{seed}."
         self._note(logging.INFO, text)
         self.print(Text(printable(text + hint), "bold"))
 

@@ -36,6 +36,10 @@ class ReplayReport:
             self._show("+", difference.replayed or ["(no more events)"], "green")
         else:
             line(f"The events differ from event {difference.number} on. Add --diff to see how.", "yellow")
+        if difference and difference.causes:
+            line("What may have caused it:", "yellow")
+            for cause in difference.causes:
+                line(f"  {cause}", "yellow")
         return difference is not None
 
     def _tell_of_parting(self) -> None:

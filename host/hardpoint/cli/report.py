@@ -16,6 +16,7 @@ from hardpoint.cli.streams import Losses, guarded
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.event_text import event_line
 from hardpoint.core.events import Listener
+from hardpoint.core.secrets import Secrets
 
 UNUSABLE = 2
 
@@ -29,6 +30,8 @@ class Report(Output):
     def __init__(self, events: str | None, verbose: bool, show_peer: bool = False, real_time: bool = False) -> None:
         super().__init__(sys.stderr if events == "-" else sys.stdout, verbose, show_peer)
         self.listeners: list[Listener] = [self.event]
+        self.secrets = Secrets()
+        """For what reaches the terminal without being an event, such as a Python mod's `print`."""
         self._events = events
         self._real_time = real_time
         self._event_file: EventFile | None = None
@@ -53,10 +56,10 @@ class Report(Output):
         if piped and sys.stdout is None:
             raise MissionError("standard output is closed. Give a file's name instead.", Place("--events -"))
         self._open.callback(setattr, self.console, "file", self.console.file)
-        enter(guarded("stderr", self._real_time, Losses("standard error", self._complain)))
+        enter(guarded("stderr", self._real_time, Losses("standard error", self._complain), self.secrets))
         self._open.callback(self._close_log)
         what = "standard output: events" if piped else "standard output"
-        enter(guarded("stdout", self._real_time, Losses(what, self._complain)))
+        enter(guarded("stdout", self._real_time, Losses(what, self._complain), self.secrets))
         self.console.file = sys.stderr if piped else sys.stdout
         if piped:
             stream = sys.stdout
@@ -117,4 +120,4 @@ class RunReport(Report):
 
     def _note(self, level: int, text: str) -> None:
         if self._log:
-            self._log.write(level, printable(text).replace("\n", "\n    "))
+            self._log.write(level, printable(self.secrets.hide(text)).replace("\n", "\n    "))

@@ -27,7 +27,7 @@ def run_session(
     path: str,
     seconds: float | None,
     speed: float | None,
-    seed: int,
+    seed: int | None,
     mods: Sequence[str],
     settings: Sequence[str],
     events: str | None,
@@ -52,7 +52,14 @@ def run_session(
             listeners=report.listeners,
             real_time=real_time,
             tell=report.notice,
+            _secrets=report.secrets,
         ) as host:
+            if speed != 1 and (links := host._admin._live_links):
+                raise MissionError(
+                    f"cannot hurry {links[0]}, or slow it. Leave out --fast and --speed, or try the mission with "
+                    "hardpoint simulate, which reaches nothing live.",
+                    Place("--fast" if speed is None else f"--speed {speed:g}"),
+                )
             hangup.stops(host.stop)
             moment = None if start is None else Moment(host, start)
             report.begin()
@@ -118,8 +125,6 @@ def _play_to(moment: Moment | None, host: Host, report: RunReport, events: str |
 
 def _play(host: Host, report: RunReport, events: str | None, seconds: float | None, speed: float | None) -> None:
     report.running(host, speed, seconds)
-    if speed != 1 and not host.replay:
-        host._warn_of_speed()
     with _playing(host, report, seconds, _room_for_bar(events) and speed is None):
         host.run(seconds, speed)
 

@@ -27,7 +27,9 @@ def show(mod: str, path: str, number: int | None, settings: Sequence[str]) -> No
     import json
     import time
 
-    from hardpoint.storage import rows, saved
+    from hardpoint.state.nodes import unpack
+    from hardpoint.state.simplifying import as_json_data
+    from hardpoint.storage import saved
 
     with _data_folder(path, settings) as folder:
         for copy, kept in saved.copies_of(folder, mod).items():
@@ -35,7 +37,7 @@ def show(mod: str, path: str, number: int | None, settings: Sequence[str]) -> No
             click.echo(f"Copy {copy.number}: version {kept.version}, {copy.reason}, {when}", err=True)
         row = saved.current(folder, mod) if number is None else saved.chosen(folder, mod, number)
         click.echo(f"{mod}, at version {row.version}:", err=True)
-        text = json.dumps(rows.decode(row.data), indent=2)
+        text = json.dumps(as_json_data(unpack(row.data)), indent=2)
     click.echo(text)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, Literal
 
 from hardpoint.cli.spool import Spool
+from hardpoint.core.secrets import Secrets
 
 SAY_EVERY_SECONDS = 60
 
@@ -31,7 +32,8 @@ class Losses:
 class Outlet(io.RawIOBase):
     """Stands in for an unbuffered file. A buffered one has a lock, which a stuck write would hold at exit."""
 
-    def __init__(self, file: BinaryIO, real_time: bool, losses: Losses) -> None:
+    def __init__(self, file: BinaryIO, real_time: bool, losses: Losses, secrets: Secrets | None = None) -> None:
+        self._secrets = secrets or Secrets()
         self.name = getattr(file, "name", "")
         self._file = file
         self._losses = losses
@@ -48,7 +50,7 @@ class Outlet(io.RawIOBase):
         return self._file.fileno()
 
     def write(self, data: Any) -> int:
-        self._spool.put(data := bytes(data))
+        self._spool.put(data := self._secrets.hide(bytes(data)))
         self._losses.tell(self._spool.dropped, self._spool.problem)
         return len(data)
 
@@ -72,7 +74,7 @@ class Outlet(io.RawIOBase):
 
 
 @contextlib.contextmanager
-def guarded(name: Literal["stdout", "stderr"], real_time: bool, losses: Losses) -> Iterator[None]:
+def guarded(name: Literal["stdout", "stderr"], real_time: bool, losses: Losses, secrets: Secrets) -> Iterator[None]:
     """Put an `Outlet` behind a standard stream, and so behind a Python mod's `print`."""
     stream = getattr(sys, name)
     if not isinstance(stream, io.TextIOWrapper):
@@ -81,7 +83,7 @@ def guarded(name: Literal["stdout", "stderr"], real_time: bool, losses: Losses) 
     with contextlib.suppress(OSError):
         stream.flush()
     file: Any = getattr(stream.buffer, "raw", stream.buffer)
-    outlet: Any = Outlet(file, real_time, losses)
+    outlet: Any = Outlet(file, real_time, losses, secrets)
     text = io.TextIOWrapper(outlet, stream.encoding, "backslashreplace", line_buffering=True)
     setattr(sys, name, text)
     try:

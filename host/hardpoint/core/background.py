@@ -15,7 +15,7 @@ from hardpoint.core.ownership import Owner
 from hardpoint.core.records import Record
 from hardpoint.core.runner import Runner, Task
 from hardpoint.core.trial import Trial
-from hardpoint.core.values.plain import copy_state, valid_text
+from hardpoint.core.values.plain import copy_large, valid_text
 from hardpoint.core.workers import Workers
 
 MOST_UNFINISHED = 100
@@ -149,9 +149,9 @@ def _await(awaitable: Awaitable[object]) -> object:
 
 def _plain(result: object) -> object:
     try:
-        return copy_state({"result": result})["result"]
+        return copy_large([result])[0]
     except BadValue as error:
-        raise BadValue(error.problem, "background: result", *error.path[2:]) from None
+        raise BadValue(error.problem, "background: result", *error.path[1:]) from None
 
 
 def _failed(work: _Work, error: BaseException) -> Outcome:

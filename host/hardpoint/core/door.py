@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from hardpoint.core.errors import HardpointError
+from hardpoint.core.errors import HardpointError, Place
 from hardpoint.core.events import Events
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import Runner, Task
@@ -41,6 +41,8 @@ class Playback(Protocol):
     def answer(self, name: str, kind: Any, default: T) -> T: ...
 
     def note_unmatched(self, what: str) -> None: ...
+
+    def note_unrepeatable(self, mod: str, place: Place | None, what: str) -> None: ...
 
 
 class Door:

@@ -6,7 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 Key = str | int
-SECRET_KEY = re.compile(r"(?i:password|passwd|secret|token|webhook|apikey)|(?:(?<![A-Za-z])(?i:key)|Key)s?(?![a-z])")
+SECRET_KEY = re.compile(
+    r"(?i:password|passwd|secret|token|webhook|apikey|authorization|credential)"
+    r"|(?:(?<![A-Za-z])(?i:key|pass)|Key|Pass)s?(?![a-z])"
+)
+"""An error never quotes the value of such a key."""
 
 
 class Place(NamedTuple):

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from hardpoint.core.clock import Clock
 from hardpoint.core.errors import BadValue, HardpointError, suggest
 from hardpoint.core.ownership import Handle, Owner
-from hardpoint.core.records import Event, Log, event_name
+from hardpoint.core.records import Event, Log, ModFailed, event_name
 from hardpoint.core.runner import Runner, Task
+from hardpoint.core.secrets import Secrets
 from hardpoint.core.values.plain import copy_plain
 from hardpoint.core.values.shapes import convert, shape_of, share, unchecked_warning
 
@@ -17,7 +18,7 @@ STOP = "stop"
 
 
 class Emitted(NamedTuple):
-    """An event as listeners see it. `data` is an `Event`, or plain data for a mod's own event."""
+    """An event as listeners see it, with no secret. `data` is an `Event`, or plain data for a mod's own event."""
 
     t: float
     peer: int
@@ -45,7 +46,7 @@ class _Handler(Task):
 
 
 class Events:
-    def __init__(self, clock: Clock, runner: Runner) -> None:
+    def __init__(self, clock: Clock, runner: Runner, secrets: Secrets) -> None:
         self.declared: dict[str, Declaration] = {}
         self._displaced: dict[str, str] = {}
         """For each built-in event whose name another plugin has, the name that it goes by."""
@@ -55,6 +56,7 @@ class Events:
         """Name, source, data, and whether handlers can share the data."""
         self._clock = clock
         self._runner = runner
+        self._secrets = secrets
         self._by_kind: dict[type, Declaration] = {}
         self._subscribed: dict[str, dict[Task, None]] = {}
         self._ordered: dict[str, tuple[Task, ...]] = {}
@@ -124,8 +126,13 @@ class Events:
 
     def deliver_next(self) -> None:
         name, source, data, shared = self.queue.popleft()
+        # Listeners write every log, file and page. Mods get the real data, but not each other's secrets in a report.
+        is_report = type(data) is Log or type(data) is ModFailed
+        if is_report:
+            data = self._secrets.hide(data)
         if self.listeners:
-            emitted = Emitted(self._clock.now, self.peer, name, source, data if shared else share(data))
+            shown = data if is_report else self._secrets.hide(data if shared else share(data))
+            emitted = Emitted(self._clock.now, self.peer, name, source, shown)
             for listener in self.listeners:
                 listener(emitted)
         if name not in self._subscribed:

@@ -14,6 +14,7 @@ from hardpoint.core.limits import Limits
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import HOST_EVENTS, Event, Log, ModFailed
 from hardpoint.core.runner import Runner, Task
+from hardpoint.core.secrets import Secrets
 from hardpoint.core.services import Services
 from hardpoint.core.systems.schedule import Systems
 from hardpoint.core.timers import Timers
@@ -22,8 +23,9 @@ from hardpoint.core.wall_clock import WallClock
 
 
 class Kernel:
-    def __init__(self, tick_rate: float, seed: int) -> None:
+    def __init__(self, tick_rate: float, seed: int, secrets: Secrets) -> None:
         self.seed = seed
+        self.secrets = secrets
         self.dry = False
         """Whether the host is cut off from the outside. Mods and plugins read it as `hp.dry`."""
         self.host = Owner("host")
@@ -31,7 +33,7 @@ class Kernel:
         self.clock = Clock(tick_rate)
         self.trial = Trial()
         self.runner = Runner(self.host, self.report)
-        self.events = Events(self.clock, self.runner)
+        self.events = Events(self.clock, self.runner, secrets)
         self.timers = Timers(self.clock, self.runner)
         self.services = Services(self.runner, self.trial, self.warn)
         self.systems = Systems(self.runner, self.trial, self.warn)
@@ -55,7 +57,7 @@ class Kernel:
 
     def report(self, failure: ModFailed) -> None:
         self.failures += 1
-        self.last_failure[failure.mod] = failure
+        self.last_failure[failure.mod] = self.secrets.hide(failure)
         self.events.announce(self.host.id, failure)
 
     def warn(self, owner: Owner, text: str) -> None:

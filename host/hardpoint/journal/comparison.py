@@ -1,9 +1,28 @@
 """Holds a replay's events against the recorded ones."""
 
+import json
+import re
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from hardpoint.core.event_text import event_line
+from hardpoint.core.events import Emitted
+from hardpoint.core.records import Event
 
 EITHER_SIDE = 3
+EVENTS_OF_FORMAT_1 = """
+    chat commander_changed dcs_link_changed designation_published designation_removed effect flag_changed
+    group_destroyed import_noted log mark_added mark_removed menu_clicked message milestone_reached mod_failed
+    mod_reloaded mod_started mod_stopped order_failed peer_joined peer_left player_joined player_left
+    recon_auto_refresh_disabled recon_auto_refresh_enabled recon_farp_detected recon_farp_lost recon_hide_targets
+    recon_layer_toggled recon_scan recon_scan_refresh round_started shared_value_changed symbol_changed unit_destroyed
+    unit_hit unit_landed unit_spawned unit_took_off weapon_fired world_ended zone_entered zone_left
+""".split()  # noqa: SIM905
+_STAND_IN = re.compile("[xX]{3,}")
 
 
 @dataclass
@@ -15,12 +34,20 @@ class Difference:
     before: list[str]
     recorded: list[str]
     replayed: list[str]
+    causes: list[str] = field(default_factory=list)
+    """What may have led to it, as sentences."""
 
 
 class Comparison:
-    def __init__(self) -> None:
+    """Fields and events that the recording Hardpoint did not have are no difference."""
+
+    def __init__(
+        self, known: list[str] | None, is_mod: Callable[[str], bool], causes_of: Callable[[Difference], list[str]]
+    ) -> None:
         self.difference: Difference | None = None
         self.active = True
+        self._known, self._is_older = set(known or EVENTS_OF_FORMAT_1), known is None
+        self._is_mod, self._causes_of = is_mod, causes_of
         self._same = 0
         self._before: deque[str] = deque(maxlen=EITHER_SIDE)
         self._expected: deque[str] = deque()
@@ -34,24 +61,73 @@ class Comparison:
         else:
             self._expected += recorded
 
-    def hear(self, line: str) -> None:
+    def hear(self, emitted: Emitted) -> None:
+        line = event_line(emitted).rstrip("\n")
+        self._skip_advice()
         if self.difference:
             _fill(self.difference.replayed, [line])
-        elif self._expected and self._expected[0] == line:
+        elif self._expected and self._matches(self._expected[0], line, emitted.data):
             self._before.append(self._expected.popleft())
             self._same += 1
-        else:
+        elif not (self._is_advice(line) or (isinstance(emitted.data, Event) and emitted.event not in self._known)):
             self._part([line])
 
     def end_step(self) -> None:
+        self._skip_advice()
         if self._expected:
             self._part([])
 
+    def _skip_advice(self) -> None:
+        while self._expected and self._is_advice(self._expected[0]):
+            self._expected.popleft()
+
+    def _matches(self, recorded: str, replayed: str, data: object) -> bool:
+        if recorded == replayed or _same_but_for_secrets(recorded, replayed):
+            return True
+        old, new = _parsed(recorded), json.loads(replayed)
+        return self._has_only_gained(old.pop("data", None), new.pop("data"), data) and old == new
+
+    def _has_only_gained(self, old: Any, new: Any, typed: Any) -> bool:
+        """`typed` is `new` before it became JSON. Maps and empty lists used to lose some of their shape in Lua."""
+        is_record = isinstance(typed, msgspec.Struct)
+        if isinstance(old, dict) and isinstance(new, dict) and (is_record or self._is_older):
+            return all(
+                key in new and self._has_only_gained(each, new[key], getattr(typed, key) if is_record else None)
+                for key, each in old.items()
+            )
+        if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+            return all(map(self._has_only_gained, old, new, typed or new))
+        return bool(old == new or (self._is_older and (old, new) == ({}, [])))
+
+    def _is_advice(self, line: str) -> bool:
+        """Each release words the host's warnings anew, and has more."""
+        if not (self._is_older and '"level": "warning"' in line):
+            return False
+        event = _parsed(line)
+        return event.get("event") == "log" and not self._is_mod(str(event.get("source")))
+
     def _part(self, replayed: list[str]) -> None:
-        self.difference = Difference(
-            self._same + 1, list(self._before), list(self._expected)[: EITHER_SIDE + 1], replayed
-        )
+        recorded = list(self._expected)[: EITHER_SIDE + 1]
+        self.difference = Difference(self._same + 1, list(self._before), recorded, replayed)
+        self.difference.causes = self._causes_of(self.difference)
         self._expected.clear()
+
+
+def _same_but_for_secrets(one: str, other: str) -> bool:
+    """A secret that is short, or came in a header, is hidden in the input and yet may be spelt out in an event."""
+    hidden = {at for line in (one, other) for found in _STAND_IN.finditer(line) for at in range(*found.span())}
+    if not hidden or len(one) != len(other):
+        return False
+    return all(
+        a == b or (at in hidden and a.lower() != b.lower()) for at, (a, b) in enumerate(zip(one, other, strict=True))
+    )
+
+
+def _parsed(line: str) -> dict[str, Any]:
+    try:
+        return found if isinstance(found := json.loads(line), dict) else {"damaged": line}
+    except (ValueError, RecursionError):
+        return {"damaged": line}
 
 
 def _fill(lines: list[str], more: list[str]) -> None:

@@ -11,10 +11,10 @@ import msgspec
 from msgspec.structs import replace
 
 from hardpoint.core.errors import MissionError, Place
-from hardpoint.journal.secrets import Secrets
 from hardpoint.journal.trust import Signer, has_python
+from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.mission.text import read_text, shown
-from hardpoint.mission.toml_file import TomlFile
+from hardpoint.mods.files import MANIFEST
 from hardpoint.mods.listings import read_listing
 from hardpoint.watch.records import Edits, PlainSnapshot, PlainSnapshots, unpack
 
@@ -26,34 +26,30 @@ def portable(path: Path | str) -> str:
     return Path(shown(Path(path))).as_posix()
 
 
-def without_secrets(secrets: Secrets, name: str, content: bytes) -> bytes:
-    if not name.lower().endswith(".toml"):
-        return secrets.hide(content)
-    with contextlib.suppress(MissionError):
-        secrets.learn(TomlFile(Path(name), content).data)
-    return secrets.hide(secrets.hide_in_settings(read_text(content)).encode())
-
-
 class EditsOut:
-    def __init__(self, secrets: Secrets) -> None:
+    def __init__(self, secrets: SecretSettings) -> None:
         self._secrets = secrets
         self._signer = Signer()
 
     def pack(self, items: list[Edits]) -> object:
         signed: Signed = []
         for edits in items:
-            found = {portable(path): each and self._hidden(each) for path, each in edits.snapshots.items()}
-            # A later file may tell of a secret in an earlier one, and what is signed must be what is stored.
-            for each in filter(None, found.values()):
-                each.files.update({name: self._secrets.hide(content) for name, content in each.files.items()})
+            found = {portable(path): each and self._hidden(path, each) for path, each in edits.snapshots.items()}
             python = {path: each.files for path, each in found.items() if each and has_python(each.files)}
             signatures = {path: self._signer.sign(files) for path, files in python.items()}
             signed.append((replace(edits, snapshots=found), signatures))
         return msgspec.to_builtins(signed, builtin_types=(bytes,))
 
-    def _hidden(self, snapshot: PlainSnapshot) -> PlainSnapshot:
-        files = {name: without_secrets(self._secrets, name, content) for name, content in snapshot.files.items()}
-        return replace(snapshot, files=files)
+    def _hidden(self, path: str, snapshot: PlainSnapshot) -> PlainSnapshot:
+        """Before it is signed, since what is signed must be what is stored."""
+        files = dict(snapshot.files)
+        for name in files:
+            if name.lower().endswith(".toml"):
+                mod = _id_of(path, snapshot) if name.lower().endswith(MANIFEST) and not snapshot.single_file else None
+                text = read_text(files[name])
+                if (masked := self._secrets.masked_file(text, mod)) != text:
+                    files[name] = masked.encode()
+        return replace(snapshot, files=self._secrets.in_journal.hide(files))
 
 
 class EditsIn:

@@ -4,7 +4,7 @@ import struct
 import zlib
 
 MAGIC = b"\x89HPJ\r\n\x1a\n"
-FORMAT = 1
+FORMAT = 2
 NUMBER = struct.Struct(">I")
 BLOCK_HEAD = struct.Struct(">III")
 WINDOW_LOG = 23

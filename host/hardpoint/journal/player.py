@@ -12,12 +12,12 @@ import msgspec
 
 from hardpoint.core.door import Inlet
 from hardpoint.core.errors import LimitExceeded, MissionError, Place
-from hardpoint.core.event_text import event_line
 from hardpoint.core.events import Emitted
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
 from hardpoint.core.workers import NoWorkers
+from hardpoint.journal.causes import Causes
 from hardpoint.journal.comparison import Comparison, Difference
 from hardpoint.journal.files import EditsIn, KeptFiles
 from hardpoint.journal.mission import RecordedMission
@@ -26,7 +26,7 @@ from hardpoint.journal.records import BETWEEN_FRAMES, START, STOP, Codecs, Entry
 from hardpoint.mission.layers import Override
 from hardpoint.mission.text import shown
 from hardpoint.mods import files
-from hardpoint.mods.manager import STOPPED_AT_LIMIT
+from hardpoint.mods.manager import STOPPED_AT_LIMIT, ModManager
 from hardpoint.watch.records import Edits, pack
 
 T = TypeVar("T")
@@ -48,7 +48,8 @@ class Player:
         self._edits = EditsIn(path, trust, pack(_working_copies(mods)), self._save_settings)
         self.mission = RecordedMission(header, folder, self._settings, overrides, self._edits.replaced)
         self._codecs = Codecs({Edits: self._edits, Path: KeptFiles(folder)})
-        self._comparison = Comparison()
+        self._causes = Causes(header)
+        self._comparison = Comparison(header.events, lambda id: self._mods.has_known(id), self._causes_of)
         self._steps, self._upcoming = self._read_steps(), deque[Step]()
         self._sent: list[Entry] = []
         self._found: dict[str, deque[Entry]] = {}
@@ -60,8 +61,8 @@ class Player:
     def difference(self) -> Difference | None:
         return self._comparison.difference
 
-    def attach(self, kernel: Kernel, owner_of: Callable[[str], Owner | None], stop: Callable[[], None]) -> None:
-        self._kernel, self._owner_of, self._stop = kernel, owner_of, stop
+    def attach(self, kernel: Kernel, mods: ModManager, stop: Callable[[], None]) -> None:
+        self._kernel, self._mods, self._stop = kernel, mods, stop
         kernel.dry, kernel.door.playback, kernel.background.workers = True, self, NoWorkers()
         kernel.wall_clock.guess = lambda: self.header.began + kernel.clock.now
         kernel.events.listen(self._hear)
@@ -121,6 +122,13 @@ class Player:
     def note_unmatched(self, what: str) -> None:
         self.unmatched[what] += 1
 
+    def note_unrepeatable(self, mod: str, place: Place | None, what: str) -> None:
+        self._causes.note(mod, place, what)
+
+    def _causes_of(self, difference: Difference) -> list[str]:
+        """A changed mod is cause enough."""
+        return [] if self._edits.replaced else self._causes.of(difference, (v.draft for v in self._mods.running()))
+
     def _unpacked(self, entry: Entry, kind: Any) -> list[Any]:
         with self._damage_named():
             if entry.way != "said":
@@ -151,7 +159,7 @@ class Player:
                 continue
             self._found.setdefault(entry.name, deque()).append(entry)
             mod = entry.name.removeprefix(STOPPED_AT_LIMIT)
-            if mod != entry.name and mod not in self._edits.replaced and (owner := self._owner_of(mod)):
+            if mod != entry.name and mod not in self._edits.replaced and (owner := self._mods.owner_of(mod)):
                 self._stops.append((entry.events_before, owner, owner.budget.seconds))
         self._kernel.before_each_event = self._stop_as_recorded if self._stops else None
         self._comparison.expect(step.events)
@@ -186,7 +194,7 @@ class Player:
     def _hear(self, emitted: Emitted) -> None:
         self._events_in_step += 1
         if self._comparison.active:
-            self._comparison.hear(event_line(emitted).rstrip("\n"))
+            self._comparison.hear(emitted)
 
     def _save_settings(self, path: Path, content: bytes | None) -> bool:
         if path not in self.mission.files:

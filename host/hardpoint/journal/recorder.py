@@ -12,12 +12,12 @@ from hardpoint.core.door import Said
 from hardpoint.core.event_text import event_line
 from hardpoint.core.events import Emitted
 from hardpoint.core.kernel import Kernel
-from hardpoint.journal.files import EditsOut, KeptFiles, portable, without_secrets
-from hardpoint.journal.records import START, STOP, Codecs, Header
-from hardpoint.journal.secrets import Secrets, masked
+from hardpoint.journal.files import EditsOut, KeptFiles, portable
+from hardpoint.journal.records import START, STOP, Codecs, Header, hash_of_text
 from hardpoint.journal.writer import Writer
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import Mission
+from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.watch.records import Edits
 
 MOST_IDLE_FRAMES = 20
@@ -28,7 +28,8 @@ _Noted = tuple[str, str, int, Any, list[Any]]
 class Recorder:
     """It listens from the very start, since only a plugin can say whether the run is to be kept."""
 
-    def __init__(self, kernel: Kernel, mission: Mission) -> None:
+    def __init__(self, kernel: Kernel, mission: Mission, secrets: SecretSettings) -> None:
+        self._secrets = secrets
         self._kernel = kernel
         self._mission = mission
         self._writer: Writer | None = None
@@ -39,11 +40,8 @@ class Recorder:
         kernel.door.recording = self
 
     def keep(self, open_writer: Callable[[dict[str, Any]], Writer]) -> None:
-        secrets = Secrets()
-        header = _header(self._mission, self._kernel.seed, secrets)
-        self._writer = writer = open_writer(msgspec.to_builtins(header))
-        writer.secrets = secrets
-        self._codecs = Codecs({Edits: EditsOut(writer.secrets), Path: KeptFiles()})
+        self._writer = open_writer(msgspec.to_builtins(self._header()))
+        self._codecs = Codecs({Edits: EditsOut(self._secrets), Path: KeptFiles()})
 
     def is_kept(self) -> bool:
         """Asked once the host has started. If not, it listens no more."""
@@ -77,33 +75,27 @@ class Recorder:
             self._writer = None
 
     def _packed(self, idle: int, dt: float, noted: list[_Noted], events: list[Emitted]) -> object:
-        entries = [
-            (
-                way,
-                name,
-                before,
-                msgspec.to_builtins(items) if way == "said" else self._codecs.of(name, kind).pack(items),
-            )
-            for way, name, before, kind, items in noted
-        ]
-        return idle, dt, entries, [event_line(each).encode() for each in events]
+        hide, entries = self._secrets.in_journal.hide, []
+        for way, name, before, kind, items in noted:
+            data = msgspec.to_builtins(items) if way == "said" else self._codecs.of(name, kind).pack(items)
+            entries.append((way, name, before, hide(data)))
+        return idle, dt, entries, [event_line(hide(each)).encode() for each in events]
 
+    def _header(self) -> Header:
+        mission, hide = self._mission, self._secrets.in_journal.hide
+        files = [(portable(file), self._masked(mission.text_of(file))) for file in mission.files]
+        return Header(
+            self._kernel.seed, mission.name, time.time(), files, hide(list(map(self._override, mission.overrides))),
+            mission.source.name if mission.source else None, list(self._kernel.events.declared), hash_of_text(),
+        )  # fmt: skip
 
-def _header(mission: Mission, seed: int, secrets: Secrets) -> Header:
-    """`secrets` learns the settings' on the way."""
-    files = [(file, mission.text_of(file)) for file in mission.files]
-    return Header(
-        seed, mission.name, time.time(),
-        [(portable(f), text and without_secrets(secrets, f.name, text.encode()).decode()) for f, text in files],
-        [_override(each, secrets) for each in mission.overrides], mission.source.name if mission.source else None,
-    )  # fmt: skip
+    def _masked(self, text: str | None) -> str | None:
+        return text and self._secrets.in_journal.hide(self._secrets.masked_file(text).encode()).decode()
 
-
-def _override(override: Override, secrets: Secrets) -> str | tuple[str, Any]:
-    dotted, value = ".".join(override.path), msgspec.to_builtins(override.data, enc_hook=str)
-    secrets.learn(value)
-    if override.typed is not None:
-        return secrets.hide_in_settings(f"{dotted}={override.typed}")
-    for key in override.path:
-        value = value[key]
-    return dotted, masked(value, override.path)
+    def _override(self, override: Override) -> str | tuple[str, Any]:
+        if override.typed is not None:
+            return self._secrets.masked_assignment(override.path, override.typed)
+        value = msgspec.to_builtins(override.data, enc_hook=str)
+        for key in override.path:
+            value = value[key]
+        return ".".join(override.path), self._secrets.masked(override.path, value)

@@ -18,6 +18,15 @@ class Header(msgspec.Struct):
     overrides: list[str | tuple[str, Any]]
     source: str | None
     """The name of the file that was run in place of a mission's folder."""
+    events: list[str] | None = None
+    """The declared events. Format 1 has no such list."""
+    text_hash: int | None = None
+    """From `hash_of_text`."""
+
+
+def hash_of_text() -> int:
+    """Two processes that agree on it give a set of texts the same order."""
+    return hash("hardpoint")
 
 
 class Entry(NamedTuple):

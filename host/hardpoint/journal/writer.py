@@ -11,7 +11,6 @@ import msgspec
 import zstandard
 
 from hardpoint.journal import layout
-from hardpoint.journal.secrets import Secrets
 from hardpoint.mission.text import shown
 from hardpoint.storage.output_file import OutputFile
 
@@ -42,8 +41,6 @@ class Writer:
         warn: Callable[[str], None],
     ) -> None:
         self.path = path
-        self.secrets = Secrets()
-        """Hidden in every record from then on, and in the header if learnt before the first `add`."""
         self._most_bytes, self._make_room, self._warn = most_bytes, make_room, warn
         self._output = OutputFile(path)
         try:
@@ -124,7 +121,7 @@ class Writer:
             self._flush()
 
     def _pack(self, record: object) -> None:
-        data = self.secrets.hide(msgspec.msgpack.encode(record))
+        data = msgspec.msgpack.encode(record)
         if layout.is_too_large(data):
             raise _Stop(f"one record is over the limit of {layout.RECORD_LIMITS}")
         self._unpacked += layout.NUMBER.size + len(data)

@@ -25,7 +25,7 @@ def memory_held(version: Version) -> int:
         if type(module) is ModuleType and vars(module).get("__file__") in version.owner.errors.files
     }
     pending = [value for names in modules.values() for name, value in names.items() if not name.startswith("__")]
-    pending.append(version.runtime.state())
+    pending.append(version.hp.state)
     seen: set[int] = set()
     total = 0
     while pending:

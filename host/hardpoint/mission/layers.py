@@ -55,6 +55,9 @@ class Layers:
     def __init__(self, layers: Sequence[Layer]) -> None:
         self._layers = layers
 
+    def each(self) -> list[dict[str, Any]]:
+        return [layer.data for layer in self._layers]
+
     def ids(self) -> list[str]:
         return list(dict.fromkeys(id for layer in self._layers for id in layer.data))
 

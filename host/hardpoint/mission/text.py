@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.errors import MissionError, Place, shorten
 
 MAX_FILE_BYTES = 16 * 2**20
 # What editors save. Each further code page would be one more way to misread a short file.
@@ -55,6 +55,23 @@ def read_text(data: bytes) -> str:
     """The text, with no byte-order mark and with every line ending a single newline."""
     text = data.decode(encoding_of(data), "replace").lstrip("\ufeff").removesuffix("\x1a")
     return LINE_END.sub("\n", text) if "\r" in text else text
+
+
+def complaint_about_encoding(file: str, data: bytes) -> str | None:
+    """A file that is not Unicode, and does not name its code page, could be in any. Its reader must be told."""
+    if data.isascii() or _is_unicode(data) or _DECLARED.match(data[:400]):
+        return None
+    lines = read_text(data).split("\n")
+    number, line = next(((n, each) for n, each in enumerate(lines, 1) if not each.isascii()), (1, lines[0]))
+    return (
+        f"{Place(file, number)}: this file is not saved as Unicode, so its letters may be wrong. Save it as UTF-8, "
+        f"which most editors offer under Save As. This line was read as: {shorten(line.strip(), 200)}"
+    )
+
+
+def _is_unicode(data: bytes) -> bool:
+    is_utf_8 = data.decode(errors="ignore").encode() == data
+    return is_utf_8 or encoding_of(data).startswith(("utf-16", "utf-32"))
 
 
 def typing_hint(text: str, line: int | None) -> str:

@@ -4,13 +4,22 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path, PurePosixPath
 
 from hardpoint.core.errors import MissionError, Place, shorten
 from hardpoint.mission.text import MAX_FILE_BYTES, shown
 
 _ENCRYPTED = 0x1
+_MARKS_OF_A_MOD = ("main.lua", "main.py", "mod.toml")
+_NO_NAME = ("src", "source", "mod", "lua", "python", "scripts", "dist")
+# As in pay-1.1, pay_v2, pay-main and a browser's "pay (1)". A bare number, as in wave-2, may well be another mod.
+_VERSION = re.compile(
+    r"([-_ ](?P<number>v\d+([._]\d+)*|\d+([._]\d+)+)([-._]?(a|b|rc|alpha|beta|pre|dev)[._]?\d*)?"
+    r"|[-_](main|master|trunk|dev|develop|latest|stable|release|nightly|(?=[a-f]*\d)[0-9a-f]{7,40}))?"
+    r"( ?\(\d+\)|__\d+_)?$",
+    re.IGNORECASE,
+)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError)
 
 
@@ -18,10 +27,17 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
+def split_version(name: str) -> tuple[str, tuple[int, ...]]:
+    """A download's name without its version or branch, and the version's numbers."""
+    suffix = _VERSION.search(name, 1)
+    assert suffix
+    return name[: suffix.start()], tuple(map(int, re.findall(r"\d{1,9}", suffix["number"] or "")))
+
+
 def read_archive(
     path: Path, wanted: Callable[[Sequence[str]], bool], check_size: Callable[[Path, Sequence[int]], None]
-) -> dict[str, bytes]:
-    """The `wanted` files, by their names within the mod. `check_size` sees their sizes before any is unzipped."""
+) -> tuple[str, dict[str, bytes]]:
+    """The mod's name, and its `wanted` files by their names within it. `check_size` sees their sizes first."""
     try:
         with zipfile.ZipFile(path) as archive:
             entries = {}
@@ -33,14 +49,26 @@ def read_archive(
                 parts = PurePosixPath(name).parts
                 if parts and not name.endswith("/") and wanted(parts):
                     entries[parts] = entry
+            root = _folder_of_mod(path, entries)
+            entries = {parts[len(root) :]: each for parts, each in entries.items() if parts[: len(root)] == root}
             check_size(path, [entry.file_size for entry in entries.values()])
-            in_one_folder = len({parts[0] for parts in entries}) == 1 and all(len(parts) > 1 for parts in entries)
-            start = 1 if in_one_folder else 0
-            return {"/".join(parts[start:]): _unzip(path, archive, entry) for parts, entry in entries.items()}
+            name = root[-1] if len(root) > 1 and root[-1].lower() not in _NO_NAME else split_version(path.stem)[0]
+            return name, {"/".join(parts): _unzip(path, archive, entry) for parts, entry in entries.items()}
     except _DAMAGE as error:
         raise _refusal(path, f"is damaged, or is not a zip file ({error}). Zip or download it again.") from None
     except OSError as error:
         raise _refusal(path, f"cannot be read, or is damaged: {error.strerror}.") from None
+
+
+def _folder_of_mod(path: Path, files: Collection[tuple[str, ...]]) -> tuple[str, ...]:
+    """A download of a repository has a folder of its own, and may have its mod further in."""
+    marked = {parts[:-1] for parts in files if parts[-1].lower() in _MARKS_OF_A_MOD}
+    outermost = sorted(each for each in marked if not any(each[:length] in marked for length in range(len(each))))
+    if len(outermost) > 1:
+        names = shorten(", ".join("/".join(each) for each in outermost), 500)
+        raise _refusal(path, f"holds several mods: {names}. Unpack it, and put those that you want in the mods folder.")
+    tops = {parts[:-1][:1] for parts in files}
+    return outermost[0] if outermost else tops.pop() if len(tops) == 1 else ()
 
 
 def _escape(entry: zipfile.ZipInfo) -> str | None:

@@ -95,11 +95,12 @@ def _main(snapshot: Snapshot) -> str:
             raise MissionError("is not a mod: a mod is a .lua file, a .py file, a folder or a .zip.", place)
         return snapshot.path.name
     mains = [name for name in map(snapshot.find, MAINS) if name]
+    if snapshot.zipped and len(snapshot.files) == 1 and not snapshot.find(MANIFEST):
+        return next(iter(snapshot.files))
     if not mains:
-        where, whose = (" at its root or in one top folder", "its") if snapshot.zipped else ("", "the folder's")
-        raise MissionError(
-            f"has no main.lua or main.py{where}. Add one, or start {whose} name with _ if it is not a mod.", place
-        )
+        inner = sorted({name.rpartition("/")[0] for name in snapshot.files if name.lower().rpartition("/")[2] in MAINS})
+        remedy = f"Move {' or '.join(inner)} up into the mods folder" if inner else "Add one"
+        raise MissionError(f"has no main.lua or main.py. {remedy}, or start its name with _ if it is not a mod.", place)
     if len(mains) > 1:
         raise MissionError("has both main.lua and main.py; keep one.", place)
     return mains[0]

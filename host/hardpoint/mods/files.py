@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.mission.text import MAX_FILE_BYTES, read_bytes, shown
-from hardpoint.mods.archive import is_zip, read_archive
+from hardpoint.mods.archive import is_zip, read_archive, split_version
 
 MANIFEST = "mod.toml"
 MAINS = ("main.lua", "main.py")
@@ -28,6 +28,8 @@ class Snapshot(NamedTuple):
     single_file: bool
     problem: MissionError | None = None
     zipped: bool = False
+    name: str | None = None
+    """What a zipped mod is called."""
 
     def shown(self, name: str) -> str:
         return shown(self.path if self.single_file else self.path / name)
@@ -97,11 +99,12 @@ def take_snapshot(path: Path, files: Signature) -> Snapshot | None:
     single = path.is_file() and not zipped
     try:
         if zipped:
-            return Snapshot(path, read_archive(path, _belongs_to_mod, _check_size), single, zipped=True)
+            name, contents = read_archive(path, _belongs_to_mod, _check_size)
+            return Snapshot(path, contents, single, zipped=True, name=name)
         _check_size(path, [stamp[0] for stamp in files.values()])
         return Snapshot(path, {name: read_bytes(path if single else path / name) for name in files}, single)
     except MissionError as problem:
-        return Snapshot(path, {}, single, problem, zipped)
+        return Snapshot(path, {}, single, problem, zipped, split_version(path.stem)[0] if zipped else None)
 
 
 def _belongs_to_mod(parts: Sequence[str]) -> bool:

@@ -14,8 +14,8 @@ from hardpoint.mods.draft import Draft
 from hardpoint.mods.slot import Slot
 from hardpoint.mods.version import StartFailed, Version
 from hardpoint.runtimes.languages import Languages
-from hardpoint.runtimes.python.state_changes import state_changes
-from hardpoint.storage.persistence import Persistence
+from hardpoint.storage.persistence import Persistence, Renamed
+from hardpoint.storage.row import Row
 
 
 class Lifecycle:
@@ -25,15 +25,15 @@ class Lifecycle:
         self._kernel = kernel
         self._languages = languages
 
-    def start(self, slot: Slot, draft: Draft, rank: int) -> bool:
+    def start(self, slot: Slot, draft: Draft, rank: int, renamed: Renamed) -> bool:
         """Start `draft`, in place of the running version if there is one."""
         began, old = perf_counter(), slot.running
         slot.draft = slot.awaited = slot.unreported = None
         try:
             if draft.language == "python":
                 self._monitor.start()
-            memory = self._stored(slot, draft) or self._memory_for_next(slot)
-            before = self._persistence.snapshot(memory) if draft.manifest.persist else None
+            memory = self._stored(slot, draft, renamed) or self._memory_for_next(slot)
+            before = None if memory.fresh else Row(memory.version, memory.data)
             new = Version(self._kernel, self._languages, draft, memory)
             new.owner.rank = rank
             announced = len(self._kernel.events.queue)
@@ -51,8 +51,6 @@ class Lifecycle:
         if draft.manifest.persist:
             slot.has_persisted = True
             self._persistence.save(slot.id, slot.memory, before)
-            if before and before.version > memory.expected:
-                self._warn_of_newer_state(new, before.version, memory.expected)
         event: Event = ModStarted(slot.id)
         if old:
             self._note_end(slot, old)
@@ -62,8 +60,8 @@ class Lifecycle:
         self._kernel.events.announce("host", event, announced)
         return True
 
-    def name_state_left_behind(self, installed: Collection[str]) -> None:
-        self._persistence.name_left_behind(installed)
+    def name_state_left_behind(self, installed: Collection[str], renamed: Renamed) -> None:
+        self._persistence.name_left_behind(installed, renamed)
 
     def compiles(self, draft: Draft) -> bool:
         try:
@@ -93,7 +91,7 @@ class Lifecycle:
     def refuse(self, slot: Slot, error: MissionError, phase: Phase | None = None, more: str = "") -> ModFailed:
         """Note that a version cannot start, and give the failure to report."""
         if slot.running:
-            slot.refused = failure(slot.id, phase or "reload", error)
+            slot.refused = self._kernel.secrets.hide(failure(slot.id, phase or "reload", error))
         outcome = f"The old version of {slot.id} is still running." if slot.running else f"{slot.id} is not running."
         return failure(slot.id, phase or ("reload" if slot.running else "load"), error, outcome + more)
 
@@ -111,20 +109,12 @@ class Lifecycle:
         if not slot.running:
             slot.status = "waiting" if absent else "failed"
 
-    def _warn_of_newer_state(self, version: Version, found: int, expected: int) -> None:
-        knows = f"migrates only to {expected}" if expected else "has no migration"
-        self._kernel.warn(
-            version.owner,
-            f"its saved state is at version {found}, and this code {knows}. It runs on the newer state. To go back to "
-            f"the state from before the migration, stop the host and run `hardpoint state restore {version.owner.id}`.",
-        )
-
-    def _stored(self, slot: Slot, draft: Draft) -> Memory | None:
+    def _stored(self, slot: Slot, draft: Draft, renamed: Renamed) -> Memory | None:
         """What an earlier run saved. It wins over what the mod made while `persist` was off."""
         if not draft.manifest.persist or slot.has_persisted:
             return None
-        blank = Memory({}, copy.copy(slot.memory.random))
-        stored = self._persistence.recall(slot.id, blank)
+        blank = Memory(copy.copy(slot.memory.random))
+        stored = self._persistence.recall(slot.id, blank, renamed)
         if stored is not blank and not slot.memory.fresh:
             self._kernel.warn(self._kernel.host, f"{slot.id} now persists, so it goes on from its saved state.")
         return None if stored is blank else stored
@@ -135,7 +125,7 @@ class Lifecycle:
         if slot.may_drop_state:
             return self._salvage(slot, slot.running)
         try:
-            memory = slot.running.memory()
+            return slot.running.memory()
         except BadValue as error:
             slot.may_drop_state = True
             draft = slot.running.draft
@@ -143,13 +133,6 @@ class Lifecycle:
                 f"the running version's {error}. Save again to reload without it.",
                 Place(draft.shown[draft.main]),
             ) from None
-        self._warn_of_changes(slot.running)
-        return memory
-
-    def _warn_of_changes(self, version: Version) -> None:
-        if version.draft.language == "python":
-            for change in state_changes(version.runtime.state()):
-                self._kernel.warn(version.owner, change)
 
     def _salvage(self, slot: Slot, version: Version) -> Memory:
         dropped: list[BadValue] = []
@@ -161,8 +144,6 @@ class Lifecycle:
             return self._persistence.recall(slot.id, memory) if version.draft.manifest.persist else memory
         for each in dropped[:5]:
             self._kernel.warn(version.owner, f"{each}. It was left out.")
-        if not dropped and version.draft.manifest.persist:
-            self._warn_of_changes(version)
         return memory
 
     def _note_end(self, slot: Slot, version: Version) -> None:

@@ -1,17 +1,14 @@
 """Which mod is at which path."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.mission.text import shown
+from hardpoint.mods.archive import split_version
 from hardpoint.mods.files import Snapshot
 from hardpoint.mods.manifest import Manifest, default_id, read_manifest
-
-# As in spot-1.1, spot_v2, and a browser's "spot (1)". A bare number, as in wave-2, may well be another mod.
-_VERSION_SUFFIX = re.compile(r"([-_ ]?(v\d+|\d+\.\d+)(\.\d+)*([-.]?[a-z]+\d*)?)?( ?\(\d+\))?$")
 
 
 class Listing(NamedTuple):
@@ -33,34 +30,28 @@ class Listings:
             else:
                 self._by_path[path] = self._read(snapshot)
         holders = {listing.snapshot.path: id for id, listing in self.by_id.items()}
-        # The mod that has an id keeps it, so a stray copy never displaces a running mod.
+        # The mod that has an id keeps it, so a stray copy never displaces a running mod. A newer download does.
         paths = sorted(self._by_path, key=lambda path: holders.get(path) != self._by_path[path].id)
-        self.by_id, duplicates = {}, []
-        for listing in map(self._by_path.__getitem__, paths):
-            first = self.by_id.setdefault(listing.id, listing)
-            if first is not listing and listing.snapshot.path in snapshots:
-                problem = (
-                    f"has the id '{listing.id}', and so has {shown(first.snapshot.path)}, which is used. "
-                    "Rename or remove one of them."
-                )
-                duplicates.append((listing.id, MissionError(problem, Place(shown(listing.snapshot.path)))))
-        return duplicates
+        listings, self.by_id = [self._by_path[path] for path in paths], {}
+        for listing in listings:
+            if _is_newer_download(listing, self.by_id.setdefault(listing.id, listing)):
+                self.by_id[listing.id] = listing
+        return [
+            (each.id, _namesake(each, used))
+            for each in listings
+            if (used := self.by_id[each.id]) is not each
+            and (each.snapshot.path in snapshots or holders.get(each.snapshot.path) == each.id)
+        ]
 
-    def twins(self, disabled: Collection[str]) -> Iterator[str]:
-        """A warning for each mod that seems to be another version of one before it, under another id."""
-        firsts: dict[str, Listing] = {}
-        for id, listing in sorted(self.by_id.items()):
-            snapshot = listing.snapshot
-            if id in disabled or snapshot.single_file:
-                continue
-            name = (snapshot.path.stem if snapshot.zipped else snapshot.path.name).lower()
-            first = firsts.setdefault(_VERSION_SUFFIX.sub("", name) if id == default_id(snapshot) else id, listing)
-            if first is not listing and (snapshot.zipped or first.snapshot.zipped):
-                yield (
-                    f"{shown(snapshot.path)}: this and {shown(first.snapshot.path)} look like two versions of one "
-                    f"mod, and both run, as {id} and {first.id}. Remove the older one. With an `id` in its mod.toml, "
-                    "a mod keeps its settings and saved state whatever its file is called."
-                )
+    def once_called(self, id: str) -> str | None:
+        """The zipped mod that had this id while a zip's whole name was its id, as `pay` for `pay_1_0`."""
+        present = self.by_id.get(split_version(id)[0])
+        is_named_by_zip = present and present.snapshot.name and present.id == default_id(present.snapshot)
+        return present.id if present and is_named_by_zip and id not in self.by_id else None
+
+    def all(self) -> list[Listing]:
+        """Also those whose id another has."""
+        return list(self._by_path.values())
 
     def persistent(self) -> set[str]:
         return {id for id, each in self.by_id.items() if isinstance(each.manifest, Manifest) and each.manifest.persist}
@@ -68,6 +59,17 @@ class Listings:
     def _read(self, snapshot: Snapshot) -> Listing:
         before = self._by_path.get(snapshot.path)
         return read_listing(snapshot, before.id if before else None)
+
+
+def _is_newer_download(one: Listing, other: Listing) -> bool:
+    if not (one.snapshot.name and other.snapshot.name and isinstance(one.manifest, Manifest)):
+        return False
+    return split_version(one.snapshot.path.stem)[1] > split_version(other.snapshot.path.stem)[1]
+
+
+def _namesake(unused: Listing, used: Listing) -> MissionError:
+    problem = f"has the id '{used.id}', and so has {shown(used.snapshot.path)}, which is used. Remove or rename one."
+    return MissionError(problem, Place(shown(unused.snapshot.path)))
 
 
 def read_listing(snapshot: Snapshot, earlier_id: str | None = None) -> Listing:

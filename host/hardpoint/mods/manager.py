@@ -38,17 +38,12 @@ class ModManager:
         """In load order. A deleted mod's slot stays, with its state."""
         self._cycles: dict[str, list[str]] = {}
         self._ordered_by: object = None
-        self._twins: list[str] = []
         kernel.on_breach = self._stop_at_limit
 
     def update(self, mission: Mission, saved: Collection[Path] = (), forced: Collection[str] = ()) -> None:
         """Stop what has gone, and start or reload what has changed or is `forced`."""
         listings = self.listings.by_id
         disabled = {id for id in listings if not self.enabled.get(id, id not in mission.disabled)}
-        told, self._twins = self._twins, list(self.listings.twins(disabled))
-        for warning in self._twins:
-            if warning not in told:
-                self._kernel.warn(self._kernel.host, warning)
         for id in listings.keys() - self._slots.keys():
             self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
         for slot in list(self._slots.values()):
@@ -76,7 +71,7 @@ class ModManager:
                 and (unmet := self._unmet(slot.running.draft))
             ):
                 self._kernel.warn(self._kernel.host, f"the old version of {slot.id} runs on, though {unmet}")
-        self._lifecycle.name_state_left_behind(self.listings.by_id)
+        self._lifecycle.name_state_left_behind(self.listings.by_id, self.listings.once_called)
         self._kernel.services.grew = False
 
     def running(self) -> Iterator[Version]:
@@ -125,7 +120,11 @@ class ModManager:
             self._kernel.last_failure.pop(slot.id, None)  # it was about other files
         try:
             if slot.id in reserved_ids() or slot.id in self.plugin_versions:
-                raise MissionError(f"the id '{slot.id}' is a plugin's; rename the mod.", Place(shown(snapshot.path)))
+                raise MissionError(
+                    f"the id '{slot.id}' is taken by a plugin. Rename the mod, and its table in mission.toml. To keep "
+                    f"its saved state, then run `hardpoint state restore NEW_ID --from {slot.id}`.",
+                    Place(shown(snapshot.path)),
+                )
             if isinstance(manifest, MissionError):
                 raise manifest
             draft = prepare(snapshot, manifest, mission)
@@ -148,7 +147,7 @@ class ModManager:
                 continue
             self._warn_of_optional(slot.draft)
             draft = slot.tried = slot.draft._replace(libraries=self._libraries_of(slot.draft))
-            if self._lifecycle.start(slot, draft, rank):
+            if self._lifecycle.start(slot, draft, rank, self.listings.once_called):
                 progressed = True
                 if draft.manifest.library:
                     self._renew_users_of(slot.id)

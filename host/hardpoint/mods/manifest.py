@@ -19,13 +19,15 @@ from hardpoint.core.values.shapes import shape_of
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
 
+BUILT_IN_PACKAGE = "hardpoint_plugins."
 _FIRST_RELEASE = "0.1.0"
 
 
 @functools.cache
 def reserved_ids() -> frozenset[str]:
-    """The ids that no mod may have."""
-    return frozenset({"host", "mission", *metadata.entry_points(group="hardpoint.reserved_ids").names})
+    """The ids that no mod may have: those of the host's own tables, and of the built-in plugins."""
+    plugins = metadata.entry_points(group="hardpoint")
+    return frozenset({"host", "mission", *(each.name for each in plugins if each.value.startswith(BUILT_IN_PACKAGE))})
 
 
 class Manifest(Record, frozen=True):
@@ -53,6 +55,8 @@ class Manifest(Record, frozen=True):
     """Mods that load first if they are there."""
     settings: dict[str, Any] | None = None
     """Defaults, each of which gives its setting's type. Without this table, any setting is accepted."""
+    secrets: tuple[str, ...] = ()
+    """Settings to hide from logs and journals, besides those whose names say so. `a.b` is `b` in the table `a`."""
 
     def settings_with(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The defaults, overridden by `given`. Each default gives its setting's type."""
@@ -63,7 +67,11 @@ class Manifest(Record, frozen=True):
 
 
 def default_id(snapshot: Snapshot) -> str:
-    name = snapshot.path.stem if snapshot.single_file or snapshot.zipped else snapshot.path.name
+    is_file = snapshot.single_file or snapshot.zipped
+    return as_id(snapshot.name or (snapshot.path.stem if is_file else snapshot.path.name))
+
+
+def as_id(name: str) -> str:
     letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
     # A name in another script folds to its code points, so that two such mods keep two ids.
     return re.sub(r"[^a-z0-9_]", lambda c: f"u{ord(c[0]):x}" if c[0].isalpha() else "_", letters)
@@ -119,6 +127,10 @@ def _check(manifest: Manifest) -> None:
         except InvalidRequirement:
             problem = f'must look like "requests" or "requests>=2", not \'{package}\''
             raise BadValue(problem, "packages", Item(index)) from None
+    for index, secret in enumerate(manifest.secrets):
+        if manifest.settings is not None and (name := secret.partition(".")[0]) not in manifest.settings:
+            problem = f"names '{name}', which is not one of this mod's settings. {suggest(name, manifest.settings)}"
+            raise BadValue(problem, "secrets", Item(index))
     for table, needs in (("requires", manifest.requires), ("optional", manifest.optional)):
         for id, wanted in needs.items():
             try:

@@ -7,11 +7,11 @@ from hardpoint.core.faults import is_ctrl_c, locate
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Phase
 from hardpoint.core.services import Awaited
-from hardpoint.core.values.plain import copy_state
 from hardpoint.handle import Memory, Mod
 from hardpoint.mods.draft import Draft, language_of
 from hardpoint.runtimes.languages import Languages
 from hardpoint.runtimes.protocol import PROMPT
+from hardpoint.state.nodes import unkept_in, unpack
 
 
 class StartFailed(Exception):
@@ -31,7 +31,7 @@ class Version:
         self._activity = (0.0, 0)
         self._kernel = kernel
         self._memory = memory
-        hp = Mod(kernel, self.owner, memory, draft.settings)
+        self.hp = hp = Mod(kernel, self.owner, memory, draft.settings)
         # A library's files in the other language never run here, but a bad save of one must be refused too.
         for language in set(map(language_of, draft.sources)) - {draft.language}:
             languages.compile(draft.code_in(language), self.owner, hp).close()
@@ -45,7 +45,9 @@ class Version:
         kernel.runner.new_frame()
         owner.budget.set_starting(True)
         try:
-            kernel.runner.call(owner, self.runtime.start, ())
+            kernel.runner.call(owner, self.runtime.start, (unpack(self._memory.data),))
+            if self._memory.version > self._memory.expected:
+                raise HardpointError(self._newer_state())
             memory = self.memory()
         except BaseException as error:
             fault = self._fault(error)
@@ -66,9 +68,13 @@ class Version:
         return memory
 
     def memory(self, dropped: list[BadValue] | None = None) -> Memory:
-        """A copy of what the next version starts from."""
-        version = self.state_version()
-        return Memory(copy_state(self.runtime.state(), dropped), copy.copy(self._memory.random), version, fresh=False)
+        """A copy of what the next version starts from. What cannot be kept is an error, or is added to `dropped`."""
+        version, frozen = self.state_version(), self.runtime.freeze()
+        for error in unkept_in(frozen):
+            if dropped is None:
+                raise error
+            dropped.append(error)
+        return Memory(copy.copy(self._memory.random), frozen.data, version, fresh=False)
 
     def state_version(self) -> int:
         if self._memory.migrating:
@@ -90,11 +96,24 @@ class Version:
         fault.handling = error.handling
         return fault
 
+    def _newer_state(self) -> str:
+        found, expected, id = self._memory.version, self._memory.expected, self.owner.id
+        back = f"stop the host and run `hardpoint state restore {id}`" if self.draft.manifest.persist else "restart"
+        knows = f"migrates only to {expected}" if expected else "has no migration"
+        return (
+            f"its state is at version {found}, and this code {knows}, so it could damage that state. Put the newer "
+            f"{id} back; or, to go back to the older state, {back}. If this is the newer code, give it back its "
+            f"hp.migrate({found}, ...), whose function may be empty."
+        )
+
     def _fault(self, error: BaseException) -> ScriptError:
         if self.owner.breach:
             return self.breach(self.owner.breach)
         fault = locate(error, self.owner)
         if fault.place:
+            if self._memory.version > self._memory.expected:  # it may have failed before it came to its migrations
+                advice = f"If this is an older version of the mod: {self._newer_state()}"
+                return ScriptError(f"{fault.problem}\n{advice}", fault.place, fault.traceback)
             return fault
         problem = str(error) if isinstance(error, HardpointError) else fault.problem
         return ScriptError(problem, Place(self.draft.shown[self.draft.main]))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from hardpoint.storage import database
-from hardpoint.storage.rows import Row
+from hardpoint.storage.row import Row
 
 Reason = Literal["before-migration", "before-restore", "set-aside"]
 

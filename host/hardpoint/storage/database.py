@@ -9,9 +9,9 @@ from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.mission.text import shown
-from hardpoint.storage.rows import Row
+from hardpoint.storage.row import Row
 
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = (
     "CREATE TABLE state (mod TEXT PRIMARY KEY, version INTEGER NOT NULL, data BLOB NOT NULL, crc INTEGER NOT NULL)"
 )
@@ -81,6 +81,7 @@ def update(path: Path, rows: Mapping[str, Row]) -> None:
     with contextlib.closing(sqlite3.connect(path, timeout=1)) as connection, connection:
         values = [(mod, *row, _checksum(mod, row)) for mod, row in rows.items()]
         connection.executemany("INSERT OR REPLACE INTO state VALUES (?, ?, ?, ?)", values)
+        connection.execute(f"PRAGMA user_version = {FORMAT}")  # so that an older Hardpoint leaves these rows alone
 
 
 def set_aside(path: Path) -> Path:

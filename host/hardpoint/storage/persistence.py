@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,13 +14,16 @@ from hardpoint.core.errors import BadValue, MissionError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.values.plain import TooBig
 from hardpoint.handle import Memory
-from hardpoint.storage import rows
-from hardpoint.storage.rows import Row
+from hardpoint.state.nodes import unkept_in, unpack
+from hardpoint.state.thawing import thaw
+from hardpoint.storage.row import Row
 
 if TYPE_CHECKING:
     from hardpoint.mods.version import Version
     from hardpoint.storage.store import Store
 
+Renamed = Callable[[str], str | None]
+"""Gives the present id of the mod that once had an id."""
 SHORTEST_REAL_INTERVAL = 0.25
 """At full speed, mission time passes too quickly to go by alone."""
 HEAD_START = 0.5
@@ -63,44 +67,51 @@ class Persistence:
 
             self._store = Store(self._folder, partial(self._kernel.door.send, self._warnings))
 
-    def recall(self, mod: str, memory: Memory) -> Memory:
-        """`memory` with the state that was last saved, if there is any."""
+    def recall(self, mod: str, memory: Memory, renamed: Renamed = lambda id: None) -> Memory:
+        """`memory` with the state that was last saved, if there is any, under this id or else a former one."""
         self.open()
-        store = self._store
-        row = self._kernel.door.ask(f"host.state of {mod}", Row | None, lambda: store.get(mod) if store else None, None)
+        row = self._kernel.door.ask(f"host.state of {mod}", Row | None, partial(self._saved, mod, renamed), None)
         if row is None:
             self._started_empty.add(mod)
             return memory
         try:
-            return Memory(rows.decode(row.data), memory.random, row.version, fresh=False)
-        except (BadValue, ValueError, RecursionError) as error:
+            unpack(row.data)
+        except ValueError as error:
             raise MissionError(f"its saved state cannot be read ({error}), and is left as it is.") from None
+        return Memory(memory.random, row.data, row.version, fresh=False)
+
+    def _saved(self, mod: str, renamed: Renamed) -> Row | None:
+        if not self._store:
+            return None
+        former = [id for id in self._store.sizes() if renamed(id) == mod]
+        newest = max(former, key=lambda id: list(map(int, re.findall(r"\d{1,9}", id))), default=mod)
+        return self._store.get(mod) or self._store.get(newest)
 
     def recall_for_plugin(self, id: str) -> dict[Any, Any]:
         self._named_as_left.add(id)  # it is no mod's, so no mod was renamed
-        return self.recall(id, Memory.new(0, id)).state
-
-    def snapshot(self, memory: Memory) -> Row | None:
-        """What `save` needs to keep a copy, should `memory` be migrated."""
-        return Row(memory.version, rows.encode(memory.state)) if self._store and not memory.fresh else None
+        return dict(thaw(unpack(self.recall(id, Memory.new(0, id)).data)))
 
     def save(self, mod: str, memory: Memory, before: Row | None = None) -> None:
+        """`before` is kept as a copy, if `memory` has been migrated since."""
         if self._store:
             if before and before.version < memory.version:
                 self._store.put(mod, before)
-            self._store.put(mod, Row(memory.version, rows.encode(memory.state)))
+            self._store.put(mod, Row(memory.version, memory.data))
             self._unsaved.pop(mod, None)
 
-    def name_left_behind(self, installed: Collection[str]) -> None:
+    def name_left_behind(self, installed: Collection[str], renamed: Renamed) -> None:
         """A mod that starts empty while another's state has no owner may have been renamed."""
         if new := sorted(self._started_empty.intersection(installed)):
-            self._kernel.door.ask("host.state_left", None, partial(self._name_left_behind, new, installed), None)
+            look = partial(self._name_left_behind, new, installed, renamed)
+            self._kernel.door.ask("host.state_left", None, look, None)
 
-    def _name_left_behind(self, new: list[str], installed: Collection[str]) -> None:
+    def _name_left_behind(self, new: list[str], installed: Collection[str], renamed: Renamed) -> None:
         if not self._store:
             return
         for old in sorted(self._store.sizes().keys() - {*installed, *self._named_as_left}):
             self._named_as_left.add(old)
+            if renamed(old):
+                continue
             self._kernel.warn(
                 self._kernel.host,
                 f"{', '.join(new)} started with no saved state, and the state of {old}, which is not installed, is "
@@ -143,19 +154,15 @@ class Persistence:
     def _save_running(self, version: Version, was_too_big: bool) -> Iterator[None]:
         assert self._store
         mod, began = version.owner.id, time.monotonic()
-        dropped: list[BadValue] = []
         try:
             if was_too_big:
                 yield from version.runtime.check_size_in_slices()
             number = version.state_version()
-            data = yield from version.runtime.save_in_slices()
-            if data is None:
-                yield from version.runtime.check_size_in_slices()
-                memory = version.memory(dropped)
-                number, data = memory.version, rows.encode(memory.state)
-            self._store.put(mod, Row(number, data))
+            frozen = yield from version.runtime.freeze_in_slices()
+            self._store.put(mod, Row(number, frozen.data))
             self._unsaved.pop(mod, None)
-            problem = f"{dropped[0]}. It is saved without that." if dropped else ""
+            is_news = not (frozen.whole or version.warned_of_state)
+            problem = f"{unkept_in(frozen)[0]}. It is saved without that." if is_news else ""
         except BadValue as error:
             self._unsaved[mod] = (self._unsaved.get(mod, (began,))[0], isinstance(error, TooBig))
             problem = f"{error}. It is not being saved."

@@ -8,7 +8,7 @@ from hardpoint.mission.text import shown
 from hardpoint.storage import copies, database
 from hardpoint.storage.copies import Copy
 from hardpoint.storage.lock import InUse, Lock
-from hardpoint.storage.rows import Row
+from hardpoint.storage.row import Row
 from hardpoint.storage.store import FILES
 
 

@@ -15,7 +15,7 @@ from hardpoint.core.errors import MissionError
 from hardpoint.mission.text import shown
 from hardpoint.storage import copies, database
 from hardpoint.storage.lock import Lock
-from hardpoint.storage.rows import Row
+from hardpoint.storage.row import Row
 
 RETRY_SECONDS = 2.0
 """The folder is looked at this often, even with nothing to write."""

@@ -1,6 +1,8 @@
 """Applies saved files: mods go to their manager, and a saved mission file replaces the settings."""
 
-from collections.abc import Callable, Collection
+import contextlib
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, nearest_name, suggest
@@ -8,8 +10,12 @@ from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import ModFailed
 from hardpoint.mission.mission import Mission
+from hardpoint.mission.secret_settings import SecretSettings
+from hardpoint.mission.text import complaint_about_encoding
+from hardpoint.mission.toml_file import TomlFile
+from hardpoint.mods.files import MANIFEST, Snapshot
 from hardpoint.mods.manager import ModManager
-from hardpoint.mods.manifest import reserved_ids
+from hardpoint.mods.manifest import Manifest, reserved_ids
 from hardpoint.watch.plugin_files import PluginFiles
 from hardpoint.watch.records import Edits, PlainSnapshots, pack, unpack
 from hardpoint.watch.watcher import FileWatcher
@@ -23,16 +29,18 @@ class EditedFiles:
         mods: ModManager,
         watch: bool,
         settings_changed: Callable[[Mission], None],
-        mods_listed: Callable[[Collection[str]], None],
+        secrets: SecretSettings,
     ) -> None:
         self.mission = mission
+        self.secrets = secrets
         self.refused_settings: tuple[ModFailed, ...] = ()
-        self.watcher = FileWatcher(mission, live=watch)
+        warnings = kernel.door.add(kernel.host, "watcher_warnings", str, partial(kernel.warn, kernel.host))
+        self.watcher = FileWatcher(mission, watch, partial(kernel.door.send, warnings))
         self.plugin_files = PluginFiles(kernel, self.watcher)
         self._kernel = kernel
         self._mods = mods
         self._settings_changed = settings_changed
-        self._mods_listed = mods_listed
+        self._complaints: dict[tuple[Path, str], str | None] = {}
         self._edits = kernel.door.add(kernel.host, "edits", Edits, self._apply)
 
     def send_saved(self) -> bool:
@@ -68,10 +76,35 @@ class EditedFiles:
         self._mods.update(self.mission, set(map(Path, edits.snapshots)) if edits.saved else (), edits.forced)
 
     def _list_mods(self, found: PlainSnapshots) -> None:
-        snapshots = {path: each for path, each in unpack(found).items() if path not in self.mission.files}
+        snapshots = unpack(found)
+        settings_files = [each for file in self.mission.files if (each := snapshots.pop(file, None))]
         for id, error in self._mods.listings.update(snapshots):
             self._kernel.report(failure(id, "load", error))
-        self._mods_listed(self._mods.listings.by_id)
+        if not self._kernel.door.playback:  # which has only stand-ins
+            self._learn_secrets(settings_files)
+        self._name_ambiguous_text(found)
+
+    def _name_ambiguous_text(self, found: PlainSnapshots) -> None:
+        for path, snapshot in unpack(found).items():
+            for name, content in snapshot.files.items() if snapshot else ():
+                complaint = snapshot and complaint_about_encoding(snapshot.shown(name), content)
+                if complaint and complaint != self._complaints.get((path, name)):
+                    self._kernel.warn(self._kernel.host, complaint)
+                self._complaints[path, name] = complaint
+
+    def _learn_secrets(self, settings_files: list[Snapshot]) -> None:
+        """Before anything is checked or started, since even a refusal may quote a value."""
+        settings = self.mission.layers.each()
+        for file in settings_files:
+            with contextlib.suppress(MissionError):
+                settings += [TomlFile(file.path, content).data for content in file.files.values()]
+        mods = self._mods.listings.all()
+        manifests = [each.manifest for each in mods if isinstance(each.manifest, Manifest)]
+        self.secrets.learn(
+            [*settings, *({each.id: each.settings or {}} for each in manifests)],
+            [(each.id, *secret.split(".")) for each in manifests for secret in each.secrets],
+            [text for each in mods for name, text in each.snapshot.files.items() if name.lower() != MANIFEST],
+        )
 
     def _reread_mission(self) -> None:
         try:
@@ -98,6 +131,9 @@ class EditedFiles:
             mission.layers.table(id)
             if id in known or id in reserved_ids() or self._mods.has_known(id):
                 continue
+            if present := self._mods.listings.once_called(id):
+                problem = f"the mod '{id}' is now called '{present}', whatever version its zip is. Write that here."
+                raise MissionError(problem, mission.layers.place(path), path)
             problem = f"there is no mod or plugin '{id}'. {suggest(id, known)}"
             error = MissionError(problem, mission.layers.place(path), path)
             if (

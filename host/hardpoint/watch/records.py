@@ -13,6 +13,7 @@ class PlainSnapshot(Record, frozen=True):
     single_file: bool
     zipped: bool
     problem: tuple[str, Place | None] | None
+    name: str | None = None
 
 
 PlainSnapshots = dict[str, PlainSnapshot | None]
@@ -37,9 +38,9 @@ def unpack(snapshots: PlainSnapshots) -> dict[Path, Snapshot | None]:
 
 def _plain(snapshot: Snapshot) -> PlainSnapshot:
     problem = (snapshot.problem.problem, snapshot.problem.place) if snapshot.problem else None
-    return PlainSnapshot(snapshot.files, snapshot.single_file, snapshot.zipped, problem)
+    return PlainSnapshot(snapshot.files, snapshot.single_file, snapshot.zipped, problem, snapshot.name)
 
 
 def _snapshot(path: Path, plain: PlainSnapshot) -> Snapshot:
     problem = MissionError(*plain.problem) if plain.problem else None
-    return Snapshot(path, plain.files, plain.single_file, problem, plain.zipped)
+    return Snapshot(path, plain.files, plain.single_file, problem, plain.zipped, plain.name)

@@ -5,18 +5,21 @@ been quiet for a while, or sooner if it is a mod of one file that its writer has
 frames, since a busy thread would stall them.
 """
 
+import math
 import os
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from hardpoint.mission.mission import Mission
+from hardpoint.mission.text import shown
 from hardpoint.mods import files
 from hardpoint.mods.files import Signature, Snapshot
 from hardpoint.watch.file_events import Close, FileEvents
 from hardpoint.watch.finished import is_finished
 from hardpoint.watch.targets import PluginFile, Target, Targets
+from hardpoint.watch.writers import is_open_for_writing
 
 QUIET = 0.12
 QUIET_AFTER_CLOSE = 0.06
@@ -25,6 +28,8 @@ QUIET_WITHOUT_EVENTS = 0.7
 WAIT_FOR_MISSING = 1.5
 """For a file that is gone or empty: some editors delete or truncate, then write."""
 WAIT_FOR_WRITER = 30.0
+"""Where only events tell that a file is open, since the event of its close can be lost."""
+TELL_OF_WRITER = 5.0
 WAIT_FOR_OTHERS = 1.0
 SWEEP_EVERY = 0.5
 SWEEP_SLICE = 0.0003
@@ -42,11 +47,14 @@ class _Suspect:
 
 
 class FileWatcher:
-    def __init__(self, mission: Mission, live: bool) -> None:
+    def __init__(self, mission: Mission, live: bool, warn: Callable[[str], None]) -> None:
         self.targets = Targets(mission)
         self.saved_plugin_files: list[Path] = []
         """`poll` adds to it, and its reader empties it."""
-        self._live = live
+        self.patient = False
+        """Whether a file that has become shorter waits as a missing one does. It may be half of a save."""
+        self._live, self._warn = live, warn
+        self._open_since: dict[Target, float] = {}
         self._events: FileEvents | None = None
         self._handed_over: dict[Target, Signature] = {}
         self._sources: dict[Path, bytes] = {}
@@ -56,13 +64,15 @@ class FileWatcher:
         self._next_sweep = time.monotonic() + SWEEP_EVERY
 
     def scan(self) -> Changes:
-        """Every mod and settings file as it is now, with no waiting."""
+        """Every mod and settings file as it is now, with no waiting. One that is being written comes later."""
         self._suspects = {path: each for path, each in self._suspects.items() if isinstance(path, PluginFile)}
         changes: Changes = {}
         targets = self._look()
         for path in dict.fromkeys([*targets, *self._handed_over]):
             if isinstance(path, Path):
-                self._hand_over(path, _signature(path, targets), changes)
+                signature = _signature(path, targets)
+                if not (self._live and self._is_being_written(path, signature, time.monotonic(), tell_after=0)):
+                    self._hand_over(path, signature, changes)
         return changes
 
     def watch_plugin_file(self, path: Path) -> None:
@@ -172,6 +182,8 @@ class FileWatcher:
         snapshot = files.take_snapshot(path, signature)
         if not snapshot or path.name not in snapshot.files or files.signature(path) != signature:
             return {}
+        if self._has_lost_text(path, signature) or self._is_being_written(path, signature, now):
+            return {}
         if not is_finished(suspect.closes, signature[path.name][:2], self._sources[path], snapshot.files[path.name]):
             return {}
         del self._suspects[path]
@@ -185,15 +197,31 @@ class FileWatcher:
     def _more_quiet(self, path: Target, suspect: _Suspect, signature: Signature, now: float) -> float | None:
         if suspect.signature not in (None, signature):
             return QUIET_WITHOUT_EVENTS
-        before = self._handed_over.get(path, {})
-        lost = any(stamp[0] and not signature.get(name, (0,))[0] for name, stamp in before.items())
-        still_empty = not before and not any(stamp[0] for stamp in signature.values())
-        if (lost or still_empty) and suspect.quiet < WAIT_FOR_MISSING:
+        still_empty = path not in self._handed_over and not any(stamp[0] for stamp in signature.values())
+        if (self._has_lost_text(path, signature) or still_empty) and suspect.quiet < WAIT_FOR_MISSING:
             return WAIT_FOR_MISSING
-        for written, when in list(self._events.being_written.items()) if self._events else ():
-            if now - when < WAIT_FOR_WRITER and self._is_part_of(written, path):
-                return WAIT_FOR_MISSING
-        return None
+        return WAIT_FOR_MISSING if self._is_being_written(path, signature, now) else None
+
+    def _has_lost_text(self, path: Target, signature: Signature) -> bool:
+        sizes = ((stamp[0], signature.get(name, (0,))[0]) for name, stamp in self._handed_over.get(path, {}).items())
+        return any(now < before and (self.patient or not now) for before, now in sizes)
+
+    def _is_being_written(
+        self, target: Target, signature: Signature, now: float, tell_after: float = TELL_OF_WRITER
+    ) -> bool:
+        path, before = target.path if isinstance(target, PluginFile) else target, self._handed_over.get(target, {})
+        changed = [path / name if path.is_dir() else path for name in signature if signature[name] != before.get(name)]
+        answers = {file: is_open_for_writing(file) for file in changed}
+        open_files = [file for file, is_open in answers.items() if is_open]
+        if None in answers.values() and self._events:
+            heard = (real for real, when in self._events.being_written.copy().items() if now - when < WAIT_FOR_WRITER)
+            open_files += [Path(real) for real in heard if self._is_part_of(real, target)]
+        if not open_files:
+            self._open_since.pop(target, None)
+        elif now >= self._open_since.setdefault(target, now) + tell_after:
+            self._open_since[target] = math.inf
+            self._warn(f"{shown(open_files[0])} is open for writing in some program. It is taken once it is closed.")
+        return bool(open_files)
 
     def _is_part_of(self, real: str, target: Target) -> bool:
         if isinstance(target, PluginFile):

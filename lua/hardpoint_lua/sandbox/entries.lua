@@ -11,8 +11,6 @@ local xpcall, describe, failure = xpcall, guard.describe, guard.failure
 
 import("heap_watch")
 
-local MAX_STATE_ITEMS = 1000000
-
 local entries = { receive = wire.receive, dropped = wire.dropped, add_file = modules.add }
 entries.add_library_file = modules.add_from_library
 entries.stop_place = guard.take_stop_place
@@ -83,8 +81,11 @@ end
 
 function entries.start()
   return answer(body.run(function()
-    local has_api, scripts, id, dry, settings, state = received()
+    local has_api, replaying, scripts, id, dry, settings, state = received()
     hp.id, hp.dry, hp.settings, hp.state = id, dry, read_only(settings), state
+    if replaying then
+      import("order").watch(import("environment"))
+    end
     if has_api then
       import("api_main")
     end
@@ -94,22 +95,20 @@ function entries.start()
   end))
 end
 
-function entries.state()
-  return answer(xpcall(function()
-    return wire.pack(MAX_STATE_ITEMS, rawget(hp, "state"))
-  end, describe))
+--- `begin` or `measure`, of saving.lua. Nothing if the mod has put something else in place of its state.
+function entries.read_state(how)
+  local state = rawget(hp, "state")
+  if type(state) == "table" then
+    return import("saving")[how](state)
+  end
 end
 
-function entries.begin_saving()
-  return import("saving").begin(rawget(hp, "state"))
+function entries.lacks_metatables()
+  return next(wire.bare) ~= nil and import("saving").lacks_metatables()
 end
 
-function entries.continue_saving()
-  return import("saving").continue()
-end
-
-function entries.measure_state(first)
-  return import("saving").measure(rawget(hp, "state"), first)
+function entries.forget_metatables()
+  import("saving").forget_metatables()
 end
 
 function entries.evaluate()

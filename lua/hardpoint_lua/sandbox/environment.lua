@@ -1,5 +1,6 @@
 -- The globals that a mod sees. Anything not listed here is out of its reach.
 local guard = import("guard")
+local order = import("order")
 local patterns = import("patterns")
 local strings = import("strings")
 local tables = import("tables")
@@ -37,7 +38,7 @@ function env.pairs(value)
   if type(value) ~= "table" then
     raise("bad argument #1 to 'pairs' (table expected, got " .. type(value) .. ")")
   end
-  return pairs(wire.views[value] or value)
+  return order.pairs(wire.views[value] or value)
 end
 
 function env.getmetatable(value)

@@ -1,54 +1,82 @@
--- Saves hp.state without holding up a frame: one quick pass lists its values, and later frames turn the
--- list into MessagePack. Anything that is not plain data gives up, and Python's careful way names it.
-local type, next, rawget, pcall = type, next, rawget, pcall
+-- Turns hp.state into the nodes of hardpoint/state/nodes.py without holding up a frame: one quick pass lists its
+-- values, and later frames turn the list into MessagePack.
+local shapes = import("shapes")
+local wire = import("wire")
+local type, next, rawget, pcall, metatable_of = type, next, rawget, pcall, debug.getmetatable
 local char, find, concat = string.char, string.find, table.concat
 local floor, frexp, pack = math.floor, math.frexp, string.pack
+local lists, nulls, views, handles, had_metatable = shapes.lists, shapes.nulls, wire.views, wire.handles, wire.bare
 
-local MAX_DEPTH, MAX_VALUES, MAX_TEXT_BYTES = 100, 1000000, 16 * 2 ^ 20
+local MAX_ITEMS, MAX_TEXT_BYTES = 1000000, 16 * 2 ^ 20
 local LEAST_SLICE, MOST_SLICES = 1000, 30
-local LIST, MAP = {}, {}
+local IS_NODE = { table = true, ["function"] = true, thread = true, userdata = true }
+local UNKEPT = { table = "a handle", ["function"] = "a function", thread = "a coroutine", userdata = "a userdata" }
+local REMEDY = ", which cannot be kept; keep it in a variable, and only data in hp.state"
+--- In the list of values, it comes before each node's number of parts.
+local NODE = {}
 
 local saving = {}
-local values, count, position, text_bytes, items
 
-local function list(value, depth)
-  local size, is_list = 0, depth > 1
+--- The length of a table whose keys are 1..n.
+local function length_of(value)
+  local size = 0
   for _ in next, value do
     size = size + 1
-    is_list = is_list and rawget(value, size) ~= nil
-  end
-  items = items + size
-  if depth > MAX_DEPTH or items > MAX_VALUES then
-    return false
-  end
-  is_list = is_list and size > 0
-  local listed, at = values, count + 2
-  listed[at - 1], listed[at] = is_list and LIST or MAP, size
-  local key, item
-  for index = 1, size do
-    if is_list then
-      item = rawget(value, index)
-    else
-      key, item = next(value, key)
-      if type(key) ~= "string" and (type(key) ~= "number" or key % 1 ~= 0) then
-        return false
-      end
-      at = at + 1
-      listed[at] = key
-    end
-    if type(item) == "table" then
-      count = at
-      if not list(item, depth + 1) then
-        return false
-      end
-      at = count
-    else
-      at = at + 1
-      listed[at] = item
+    if rawget(value, size) == nil then
+      return nil
     end
   end
-  count = at
-  return true
+  return size
+end
+
+--- Every node's parts in a row, and the number of each node. It stops early if there are too many items.
+local function list(state)
+  local values, at, items, whole = {}, 0, 0, true
+  local found, numbers, count, done = { state }, { [state] = 0 }, 1, 0
+  local function meet(value)
+    numbers[value], count = count, count + 1
+    found[count] = value
+  end
+  while done < count and items <= MAX_ITEMS do
+    done = done + 1
+    local value, head, kind = found[done], at, "map"
+    local detail
+    value, at = views[value] or value, at + 4
+    if type(value) ~= "table" or handles[value] then
+      kind, detail, whole = "unkept", UNKEPT[type(value)] .. REMEDY, false
+    else
+      -- True if it has a metatable, and false if it had one when it was saved.
+      detail = metatable_of(value) ~= nil or had_metatable[value] and false
+      local parts, size, is_list = value, done > 1 and length_of(value), true
+      if nulls[value] then
+        parts, size, is_list = shapes.with_nulls(value)
+      end
+      if size and (size > 0 or lists[value]) then
+        kind = not is_list and "map" or lists[value] and "list" or "sequence"
+        for index = 1, size do
+          local part = rawget(parts, index)
+          values[at + index] = part
+          if IS_NODE[type(part)] and not numbers[part] then
+            meet(part)
+          end
+        end
+        at = at + size
+      else
+        for key, item in next, value do
+          values[at + 1], values[at + 2], at = key, item, at + 2
+          if IS_NODE[type(key)] and not numbers[key] then
+            meet(key)
+          end
+          if IS_NODE[type(item)] and not numbers[item] then
+            meet(item)
+          end
+        end
+      end
+      items = items + (at - head - 4) / (kind == "map" and 2 or 1)
+    end
+    values[head + 1], values[head + 2], values[head + 3], values[head + 4] = NODE, at - head - 2, kind, detail
+  end
+  return values, at, numbers, count, items, whole
 end
 
 local function four_bytes(number)
@@ -56,115 +84,127 @@ local function four_bytes(number)
 end
 
 local function double(number)
+  local sign = (number < 0 or 1 / number < 0) and 2 ^ 31 or 0
+  if number == 0 or number - number ~= 0 then
+    local high = number == 0 and 0 or number == number and 0x7FF00000 or 0x7FF80000
+    return "\203" .. four_bytes(sign + high) .. "\0\0\0\0"
+  end
   local fraction, exponent = frexp(number < 0 and -number or number)
   local mantissa = exponent > -1022 and (fraction * 2 - 1) * 2 ^ 52 or fraction * 2 ^ (exponent + 1074)
-  local high = (number < 0 and 2 ^ 31 or 0) + math.max(exponent + 1022, 0) * 2 ^ 20 + floor(mantissa / 2 ^ 32)
+  local high = sign + math.max(exponent + 1022, 0) * 2 ^ 20 + floor(mantissa / 2 ^ 32)
   return "\203" .. four_bytes(high) .. four_bytes(mantissa % 2 ^ 32)
 end
 
 local function encode_number(number)
-  if number - number ~= 0 then
-    return nil
-  elseif pack then
+  if pack then
     return math.type(number) == "integer" and pack(">Bi8", 211, number) or pack(">Bd", 203, number)
-  elseif number % 1 ~= 0 or number >= 2 ^ 63 or number < -2 ^ 63 then
+  elseif number % 1 ~= 0 or number > 2 ^ 53 or number < -2 ^ 53 or (number == 0 and 1 / number < 0) then
     return double(number)
   elseif number >= 0 and number < 128 then
     return char(number)
+  elseif number >= 0 and number < 2 ^ 16 then
+    return char(205, floor(number / 256), number % 256)
   end
   return "\211" .. four_bytes(floor(number / 2 ^ 32) % 2 ^ 32) .. four_bytes(number % 2 ^ 32)
 end
 
-local function encode(value)
-  local kind = type(value)
-  if kind == "string" then
-    text_bytes = text_bytes + #value
-    if text_bytes > MAX_TEXT_BYTES then
-      return nil
-    elseif find(value, "[\128-\255]") then
-      return "\201" .. four_bytes(#value) .. "\2" .. value
-    end
-    return (#value < 32 and char(160 + #value) or "\219" .. four_bytes(#value)) .. value
-  elseif kind == "number" then
-    return encode_number(value)
-  elseif kind == "boolean" then
-    return value and "\195" or "\194"
-  elseif value == LIST or value == MAP then
-    position = position + 1
-    return (value == LIST and "\221" or "\223") .. four_bytes(values[position])
+local function encode_text(text)
+  if find(text, "[\128-\255]") then
+    return "\201" .. four_bytes(#text) .. "\2" .. text
   end
+  return (#text < 32 and char(160 + #text) or "\219" .. four_bytes(#text)) .. text
 end
 
---- List the state's values as they are now. False if it cannot be saved this way.
----@param state any
----@return boolean
+local function list_head(size)
+  return size < 16 and char(144 + size) or "\221" .. four_bytes(size)
+end
+
+--- Take the state as it is now.
+---@param state table
+---@return fun(): string, integer, boolean more gives the next bytes, the bytes of text so far, and whether it is done
+---@return integer items
+---@return boolean whole whether all of it can be kept
 function saving.begin(state)
-  values, count, position, text_bytes, items = {}, 0, 0, 0, 0
-  local listed = type(state) == "table" and list(state, 1)
-  values = listed and values or nil
-  return listed
+  local values, last, numbers, count, items, whole = list(state)
+  local position, text_bytes = 0, 0
+  local function more()
+    local parts, size = { position == 0 and list_head(count) or "" }, 1
+    local stop = math.min(last, position + math.max(LEAST_SLICE, last / MOST_SLICES))
+    while position < stop and text_bytes <= MAX_TEXT_BYTES do
+      position, size = position + 1, size + 1
+      local value = values[position]
+      local kind = type(value)
+      if kind == "string" then
+        text_bytes = text_bytes + #value
+        parts[size] = text_bytes <= MAX_TEXT_BYTES and encode_text(value) or ""
+      elseif kind == "number" then
+        parts[size] = encode_number(value)
+      elseif rawequal(value, NODE) then
+        position = position + 1
+        parts[size] = list_head(values[position])
+      elseif IS_NODE[kind] then
+        parts[size] = "\145" .. encode_number(numbers[value])
+      else
+        parts[size] = value == nil and "\192" or value and "\195" or "\194"
+      end
+    end
+    return concat(parts), text_bytes, position >= last
+  end
+  return more, floor(items), whole
 end
 
---- The next bytes, and whether they are the last. No bytes if it cannot be saved this way.
----@return string? bytes
----@return boolean last
-function saving.continue()
-  local parts, stop = {}, math.min(count, position + math.max(LEAST_SLICE, count / MOST_SLICES))
-  while position < stop do
-    position = position + 1
-    local part = encode(values[position])
-    if not part then
-      values = nil
-      return nil, true
+--- Whether a table that had a metatable when it was saved still lacks one.
+---@return boolean
+function saving.lacks_metatables()
+  for value in next, had_metatable do
+    if not metatable_of(value) then
+      return true
     end
-    parts[#parts + 1] = part
   end
-  values = position < count and values or nil
-  return concat(parts), not values
+  return false
+end
+
+function saving.forget_metatables()
+  for value in next, had_metatable do
+    had_metatable[value] = nil
+  end
 end
 
 local MEASURED_AT_ONCE = 20000
-local tables, keys, open, measured_items, measured_text
 
-local function measure_slice()
-  for _ = 1, MEASURED_AT_ONCE do
-    local depth = #tables
-    if depth == 0 then
-      return
+--- Count the state a little at a time. It may change between calls, so the totals are estimates.
+---@param state table
+---@return fun(): integer, integer, boolean more gives the items and the bytes of text so far, and whether it is done
+function saving.measure(state)
+  local waiting, seen, open, key = {}, { [state] = true }, state, nil
+  local items, text_bytes = 0, 0
+  local function count(value)
+    if type(value) == "string" then
+      text_bytes = text_bytes + #value
+    elseif type(value) == "table" and not seen[value] then
+      waiting[#waiting + 1], seen[value] = value, true
     end
-    local key, item = next(tables[depth], keys[depth])
-    keys[depth] = key
-    if key == nil then
-      open[tables[depth]], tables[depth] = nil, nil
-    else
-      measured_items = measured_items + 1
-      measured_text = measured_text + (type(key) == "string" and #key or 0) + (type(item) == "string" and #item or 0)
-      if type(item) == "table" and depth < MAX_DEPTH and not open[item] then
-        tables[depth + 1], open[item] = item, true
+  end
+  local function slice()
+    for _ = 1, MEASURED_AT_ONCE do
+      local item
+      key, item = next(open, key)
+      if key ~= nil then
+        items = items + 1
+        count(key)
+        count(item)
+      elseif #waiting == 0 then
+        return true
+      else
+        open = table.remove(waiting)
       end
     end
   end
-end
-
---- Count some more of the state. It may change between calls, so the totals are estimates.
----@param state any
----@param first boolean
----@return integer items
----@return integer text_bytes
----@return boolean last
-function saving.measure(state, first)
-  if first then
-    tables, keys, open, measured_items, measured_text = {}, {}, {}, 0, 0
-    if type(state) == "table" then
-      tables[1], open[state] = state, true
-    end
+  return function()
+    -- `next` fails if the mod has removed the key where the count paused; then the count ends there.
+    local ok, ended = pcall(slice)
+    return items, text_bytes, not ok or ended or false
   end
-  -- `next` fails if the mod has removed the key where the count paused; then the count ends there.
-  local last = not pcall(measure_slice) or #tables == 0
-  if last or measured_items > MAX_VALUES or measured_text > MAX_TEXT_BYTES then
-    tables, keys, open = nil, nil, nil
-  end
-  return measured_items, measured_text, last
 end
 
 return saving

@@ -3,10 +3,12 @@
 local guard = import("guard")
 local host = import("host")
 local layouts = import("layouts")
+local shapes = import("shapes")
 local unpack = table.unpack or unpack
 local type, next, rawget, select, floor = type, next, rawget, select, math.floor
 
 local NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN, RECORD = 0, 1, 2, 3, 4, 5, 6, 7
+local SEQUENCE, STATE, NODE = 8, 9, 10
 local RESULT, SENT_RESULT, ERROR, TOKENS = 0, 1, 2, 4
 local MAX_DEPTH, MAX_TEXT_BYTES, CHUNK = 100, 16 * 2 ^ 20, 64
 local FEW, SHORT_BYTES = 6, 4096
@@ -19,13 +21,17 @@ local wire = {
   functions = {},
   --- For each read-only view, the table behind it.
   views = setmetatable({}, { __mode = "k" }),
+  --- The id of each of Python's handles.
+  handles = setmetatable({}, { __mode = "k" }),
+  --- The tables of the state that had a metatable when it was saved.
+  bare = setmetatable({}, { __mode = "k" }),
 }
-local functions, views = wire.functions, wire.views
+local functions, views, handle_ids = wire.functions, wire.views, wire.handles
+local lists, nulls = shapes.lists, shapes.nulls
 local last_function = 0
 
 -- Python's objects stay in Python. Lua holds closures over their ids, and says when it has dropped them.
 local borrowed, borrowed_ids = setmetatable({}, { __mode = "v" }), {}
-local handle_ids = setmetatable({}, { __mode = "k" })
 
 local tokens, count, items_left, bytes_left, open
 
@@ -35,6 +41,15 @@ local function put_tagged(tag, payload)
 end
 
 local put
+
+local function put_key(key)
+  local kind = type(key)
+  if kind == "string" or kind == "number" then
+    put(key)
+  else
+    put_tagged(UNPLAIN, "a " .. kind)
+  end
+end
 
 -- Most tables are a few named numbers and texts, which need no counting first and no watch for loops.
 local function put_if_flat(value)
@@ -53,6 +68,20 @@ local function put_if_flat(value)
   return true
 end
 
+local function put_with_nulls(value, depth)
+  local parts, size, is_list = shapes.with_nulls(value)
+  put_tagged(is_list and LIST or MAP, is_list and size or floor(size / 2))
+  items_left, open[value] = items_left - size, true
+  for index = 1, items_left < 0 and 0 or size do
+    if is_list or index % 2 == 0 then
+      put(parts[index], depth + 1)
+    else
+      put_key(parts[index])
+    end
+  end
+  open[value] = nil
+end
+
 local function put_table(value, depth)
   value = views[value] or value
   if handle_ids[value] then
@@ -61,6 +90,10 @@ local function put_table(value, depth)
     return put_tagged(UNPLAIN, "a table that contains itself")
   elseif depth > MAX_DEPTH then
     return put_tagged(UNPLAIN, "a table nested more than " .. MAX_DEPTH .. " deep")
+  elseif nulls[value] then
+    return put_with_nulls(value, depth)
+  elseif lists[value] and next(value) == nil then
+    return put_tagged(LIST, 0)
   elseif put_if_flat(value) then
     return
   end
@@ -82,12 +115,7 @@ local function put_table(value, depth)
   else
     put_tagged(MAP, size)
     for key, item in next, value do
-      local kind = type(key)
-      if kind == "string" or kind == "number" then
-        put(key)
-      else
-        put_tagged(UNPLAIN, "a " .. kind)
-      end
+      put_key(key)
       put(item, depth + 1)
     end
   end
@@ -170,7 +198,43 @@ local function borrow(id, operation)
   return call
 end
 
-local function take()
+local take, nodes
+
+local function fill(value, tag, size)
+  for index = 1, size do
+    local key = index
+    if tag == MAP then
+      key = take()
+    end
+    local item = take()
+    if item ~= nil then
+      value[key] = item
+    elseif tag ~= SEQUENCE then
+      nulls[value] = nulls[value] or {}
+      nulls[value][key] = true
+    end
+  end
+  lists[value] = tag == LIST or nil
+  return value
+end
+
+--- All its tables are made first, so that any of them can hold any other.
+local function take_state(size)
+  nodes = {}
+  for index = 1, size do
+    nodes[index] = {}
+  end
+  for index = 1, size do
+    wire.bare[nodes[index]] = take() or nil
+    local tag = take()
+    fill(nodes[index], tag, take())
+  end
+  local state = nodes[1]
+  nodes = nil
+  return state
+end
+
+function take()
   local token = inbox[position + 1]
   if token then
     position = position + 1
@@ -183,24 +247,20 @@ local function take()
   elseif tag == NIL then
     return nil
   end
-  local value = {}
-  if tag == MAP then
-    for _ = 1, payload do
-      local key = take()
-      value[key] = take()
-    end
-  elseif tag == LIST then
-    for index = 1, payload do
-      value[index] = take()
-    end
+  if tag == MAP or tag == LIST then
+    return fill({}, tag, payload)
+  elseif tag == NODE then
+    return nodes[payload + 1]
   elseif tag == FUNCTION then
     return borrow(payload, "call")
   elseif tag == HANDLE then
-    value.cancel, handle_ids[value] = borrow(payload, "cancel"), payload
-  else
-    return false
+    local handle = { cancel = borrow(payload, "cancel") }
+    handle_ids[handle] = payload
+    return handle
+  elseif tag == STATE then
+    return take_state(payload)
   end
-  return value
+  return false
 end
 
 local function take_rest()

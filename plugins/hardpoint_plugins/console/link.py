@@ -36,7 +36,8 @@ class Link:
         self._unsent, self._unread = bytearray(), bytearray()
         self._patience, self._polled_at = SILENT_SECONDS_AT_START, time.monotonic()
         command = [sys.executable, "-P", "-m", "hardpoint_plugins.console.worker"]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+        environment = os.environ | {"PYTHONHASHSEED": "random"}  # it reads strangers' requests, and is never replayed
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment)
         assert self._process.stdin
         with contextlib.suppress(OSError), self._process.stdin as stdin:
             stdin.write(msgspec.msgpack.encode(setup(self._listener.getsockname()[1], self._secret)))

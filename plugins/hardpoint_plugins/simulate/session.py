@@ -27,13 +27,14 @@ def simulate_session(
     seconds: float | None,
     fast: bool,
     speed: float | None,
-    seed: int,
+    seed: int | None,
     mods: Sequence[str],
     settings: Sequence[str],
     events: str | None,
     systems: bool,
     verbose: bool,
 ) -> int:
+    seed = seed or 0
     network = InProcessNetwork(seed, loss, delay, partitions=[Partition(*each) for each in partitions])
     plans = [PeerPlan(*each, clean=clean_leaves) for each in peers]
     with Report(events, verbose, show_peer=True, real_time=speed is not None) as report:

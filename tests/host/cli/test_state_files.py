@@ -1,15 +1,15 @@
 """What `hardpoint state` does with the files that it finds."""
 
-from hardpoint.storage import database, rows
+from hardpoint.storage import database
 from hardpoint.storage.store import FILES
-from support import hardpoint
+from support import hardpoint, row_of, state_in
 
 
 def saved_files(rig):
     (rig.folder / ".hardpoint").mkdir()
     files = [rig.folder / ".hardpoint" / name for name in FILES]
     for file in files:
-        database.create(file, {"old": rows.Row(0, rows.encode({"n": 7}))})
+        database.create(file, {"old": row_of({"n": 7})})
     return files
 
 
@@ -20,7 +20,7 @@ def test_a_restore_keeps_each_file_and_so_its_owner_and_mode(rig):
     before = [(file.stat().st_ino, file.stat().st_mode) for file in files]
     hardpoint("state", "restore", "new", rig.folder, "--from", "old", check=True)
     assert [(file.stat().st_ino, file.stat().st_mode) for file in files] == before
-    assert [rows.decode(database.read(file)["new"].data) for file in files] == [{"n": 7}] * 2
+    assert [state_in(database.read(file)["new"]) for file in files] == [{"n": 7}] * 2
 
 
 def test_damaged_files_are_not_called_empty(rig):

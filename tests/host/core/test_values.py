@@ -14,7 +14,7 @@ def echo(rig, lua):
 def test_plain_data_survives_a_trip_through_lua(echo):
     value = {"list": [1, 2.5, "é\0", True, False], "map": {7: "x", "y": {}}, "big": list(range(1, 20_000))}
     assert echo(value) == value
-    assert (echo(None), echo(False), echo(())) == (None, False, {})
+    assert (echo(None), echo(False), echo(())) == (None, False, [])
     assert echo([np.int64(3), np.float32(0.5), np.bool_(True)]) == [3, 0.5, True]
 
 

@@ -1,7 +1,6 @@
 """A run is recorded through the `Host` library, and replayed somewhere else."""
 
 import shutil
-import time
 from functools import partial
 
 import msgspec
@@ -83,9 +82,8 @@ def test_a_mod_is_stopped_at_its_time_limit_where_it_was(rig, night, work):
 
 
 def test_a_mod_that_is_not_deterministic_parts_from_the_record_and_plays_on(rig, night):
-    rig.mod("p.py", "import time\n" + on_start("hp.every(1, lambda: hp.log(time.time() if hp.now() == 2 else 'same'))"))
+    rig.mod("p.py", "import os\n" + on_start("hp.every(1, lambda: hp.log(os.urandom(9) if hp.now() == 2 else 'same'))"))
     night().advance(4)
-    time.sleep(0.01)
     played, seen = replay(rig, night.file)
     assert (played.difference.number, '"t": 2.0' in played.difference.replayed[0], len(seen)) == (
         4,

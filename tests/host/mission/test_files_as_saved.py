@@ -5,6 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from hardpoint import Host, MissionError, read_text
+from support import hardpoint
 
 FILES = {
     "mission.toml": '[lua]\ngiven = "Émile"\n[[world.units]]\nname = "Unité"\nside = "Blue"\nkind = "Ship"\nposition = { x = 0, z = 0 }\n',
@@ -138,3 +139,17 @@ def test_a_python_mod_may_name_its_code_page(rig, name, codec):
     )
     rig.open()
     assert rig.logs() == ["Привет"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "gbk"])
+def test_a_file_that_is_not_unicode_loads_and_is_named_by_the_run_and_by_check(rig, encoding):
+    rig.write("mods/m.lua", '-- a mod\nprint("Мост взят")\n'.encode(encoding))
+    rig.write("mission.toml", "\n\n# Мост\n".encode(encoding))
+    rig.write("mods/sound.lua", 'print("é")'.encode("utf-16"))
+    rig.write("mods/declared.py", "# coding: cp1251\n'Мост'".encode("cp1251"))
+    host = rig.open()
+    host.reload()
+    mission, mod = sorted(rig.warnings(), key=lambda text: "m.lua" in text)
+    assert ("mission.toml:3: this file is not saved as Unicode" in mission, "m.lua:2: " in mod) == (True, True)
+    assert (f'read as: print("{rig.logs("m")[0]}")' in mod, "UTF-8" in mod, rig.failures()) == (True, True, [])
+    assert "0 error(s), 2 warning(s)" in hardpoint("check", rig.folder).stdout

@@ -22,7 +22,7 @@ PAUSE = 0.11
 
 class Desk:
     def __init__(self, rig):
-        self.now, self.taken = 0.0, []
+        self.now, self.taken, self.warnings = 0.0, [], []
         self.path = rig.write("mods/a.lua", OLD)
         self.folder = rig.write("mods/m/main.lua", OLD).parent
         rig.write("mods/m/lib.lua", OLD)
@@ -30,7 +30,7 @@ class Desk:
         self._rig, self._marks = rig, 0
 
     def open(self):
-        self.watcher = watcher.FileWatcher(Mission(self._rig.folder, [], []), live=True)
+        self.watcher = watcher.FileWatcher(Mission(self._rig.folder, [], []), True, self.warnings.append)
         self.watcher.scan()
 
     def wait(self, seconds):
@@ -176,3 +176,22 @@ def test_mods_that_are_saved_together_are_taken_together(desk):
         in_place(desk.path.parent / name, NEW)
         assert desk.wait(pause) == []
     assert [sorted(each) for each in desk.wait(3)] == [["a.lua", "b.lua", "m"]]
+
+
+def test_on_a_live_game_a_save_that_stops_half_way_is_not_taken(desk):
+    desk.watcher.patient = True
+    desk.path.write_bytes(NEW[: len(NEW) // 2])
+    assert desk.wait(1.4) == []
+    with desk.path.open("ab") as file:
+        file.write(NEW[len(NEW) // 2 :])
+    assert desk.wait(2) == [{"a.lua": {"a.lua": NEW}}]
+    desk.path.write_bytes(LINES[0])
+    assert desk.wait(2)[1:] == [{"a.lua": {"a.lua": LINES[0]}}]
+
+
+def test_a_file_that_stays_open_is_named_and_never_taken(desk):
+    with desk.path.open("wb", buffering=0) as file:
+        file.write(NEW)
+        assert desk.wait(45) == []
+    assert ["a.lua is open for writing" in each for each in desk.warnings] == [True]
+    assert desk.wait(2) == [{"a.lua": {"a.lua": NEW}}]

@@ -101,7 +101,7 @@ def test_names_fold_to_ids_and_clashes_are_named(rig):
     assert rig.logs() == ["my_mod"]
     clash, reserved = rig.failures()
     assert "my-mod.py: has the id 'my_mod', and so has" in clash.message
-    assert "the id 'world' is a plugin's" in reserved.message
+    assert "the id 'world' is taken by a plugin" in reserved.message
 
 
 def test_a_dependants_bad_save_beside_a_version_bump_leaves_it_running(rig):

@@ -74,23 +74,6 @@ def test_an_old_version_is_freed(rig):
     assert old() is None
 
 
-@pytest.mark.parametrize(
-    ("value", "warning"),
-    [
-        ("collections.defaultdict(int)", "state.kills is a Python defaultdict"),
-        ("{'a': [(1, 2)]}", "state.kills.a[#1] is a Python tuple"),
-        ("http.HTTPStatus.OK", "state.kills is a Python HTTPStatus"),
-        ("{http.HTTPStatus.OK: 1}", "state.kills has as a key a Python HTTPStatus"),
-        ("[[]] * 2", "state.kills[#2] and state.kills[#1] are one object"),
-    ],
-)
-def test_what_a_reload_changes_in_state_is_named(rig, value, warning):
-    rig.mod("m.py", "import collections, http\n" + on_start(f"hp.state.update(fine=[1, {{}}], kills={value})"))
-    rig.open().reload("m")
-    (text,) = rig.warnings()
-    assert warning in text
-
-
 def test_a_hook_outside_main_gets_a_warning_whose_advice_works(rig):
     rig.mod("m/main.py", "import lib.radar")
     rig.mod("m/lib/radar.py", on_start("hp.log('ran')"))

@@ -203,7 +203,7 @@ def test_what_a_failed_start_did_inside_another_mod_stands_and_the_world_is_put_
 
 
 def test_a_dropped_state_value_leaves_no_key_behind(rig):
-    rig.mod("a.py", on_start("hp.after(1, lambda: hp.state.update(seen={1}, none=None))"))
+    rig.mod("a.py", on_start("hp.after(1, lambda: hp.state.update(seen=print, none=None))"))
     host = rig.open()
     host.advance(1)
     host.reload("a")

@@ -153,3 +153,18 @@ def test_a_plugin_hears_of_its_files_once_they_are_saved_whole(rig, how):
     rig.host.reload()
     rig.until(lambda: len(heard) > 1)
     assert heard == [inside, table]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS does not say who is writing a file")
+@pytest.mark.parametrize("watch", ["events", "poll"])
+def test_no_file_is_taken_while_it_is_open_for_writing_even_on_request(rig, watch):
+    path = rig.mod("a.lua", "hp.log('old')")
+    host = rig.open(settings={"host.watch": watch}, watch=True)
+    with path.open("wb", buffering=0) as file:
+        file.write(b"print('the first half, which is longer than all of the old file')\n")
+        host.reload()
+        rig.idle(2)
+        assert (rig.logs(), "a.lua is open for writing" in rig.warnings()[0]) == (["old"], True)
+        file.write(b"print('the rest')\n")
+    rig.until(lambda: "the rest" in rig.logs())
+    assert len(rig.events("mod_reloaded")) == 1

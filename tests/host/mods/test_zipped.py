@@ -4,6 +4,8 @@ import zipfile
 
 import pytest
 
+from hardpoint import MissionError
+
 HP = 'local hp = require("hardpoint")\n'
 
 
@@ -79,7 +81,8 @@ REFUSED = {
     "Bad CRC": lambda: zipped({"main.lua": "-- abc"}, zipfile.ZIP_STORED).replace(b"abc", b"xyz"),
     "larger than a mod may be": lambda: zipped(dict.fromkeys(("main.lua", "a.lua", "b.lua"), " " * 12 * 2**20)),
     "unusual method": lambda: zipped({"main.lua": ""}, zipfile.ZIP_BZIP2),
-    "no main.lua": lambda: zipped({"a/main.lua": "", "b/main.lua": ""}),
+    "no main.lua": lambda: zipped({"a.lua": "", "b.lua": ""}),
+    "several mods: all/a, all/b": lambda: zipped({"all/a/main.lua": "", "all/b/mod.toml": "", "all/b/c/main.lua": ""}),
 }
 
 
@@ -103,11 +106,70 @@ def test_backslashes_separate_folders(rig):
 
 
 @pytest.mark.parametrize(
-    ("names", "warned"), [(("x-1.0", "x-1.1"), True), (("x", "x (1)"), True), (("wave-1", "wave-2"), False)]
+    ("names", "used"),
+    [
+        (("x-1.9", "x-1.10"), "x-1.10"),
+        (("x", "x_v2"), "x_v2"),
+        (("x (1)", "x"), "x (1)"),
+        (("x-main", "x-2.0.1-beta2"), "x-2.0.1-beta2"),
+        (("x-3f2a9c1", "x-master"), "x-3f2a9c1"),
+    ],
 )
-def test_two_versions_of_a_zip_get_one_warning(rig, names, warned):
+def test_two_downloads_of_a_mod_are_one_mod_and_the_newer_runs(rig, names, used):
     for name in names:
+        rig.write(f"mods/{name}.zip", zipped({"main.lua": f"print('{name}')"}))
+    rig.open()
+    assert (rig.status(), rig.logs()) == ({"x": "running"}, [used])
+    assert all(f"{name}.zip" in rig.failure().message for name in names)
+
+
+def test_a_bare_number_is_part_of_the_name(rig):
+    for name in ("wave-1", "wave-2", "main"):
         rig.write(f"mods/{name}.zip", zipped({"main.lua": "local a"}))
-    rig.open().reload()
-    assert list(rig.status().values()) == ["running"] * 2
-    assert [all(f"{name}.zip" in text for name in names) for text in rig.warnings()] == [True] * warned
+    rig.open()
+    assert list(rig.status()) == ["main", "wave_1", "wave_2"]
+
+
+COUNTS = {"main.lua": HP + "hp.state.n = (hp.state.n or 0) + 1", "mod.toml": "persist = true"}
+
+
+def test_a_newer_download_takes_over_on_a_running_host_and_a_branch_does_not_displace_a_folder(rig):
+    rig.write("mods/pay-1.0.zip", zipped(COUNTS))
+    rig.mod("motd/main.lua", "hp.log('folder')")
+    host = rig.open()
+    rig.write("mods/pay-1.1.zip", zipped(COUNTS))
+    rig.write("mods/motd-main.zip", zipped({"motd-main/main.lua": "print('zip')"}))
+    host.reload()
+    assert (host.state("pay"), rig.logs(), list(rig.status())) == ({"n": 2}, ["folder"], ["motd", "pay"])
+
+
+@pytest.mark.parametrize(("former", "name"), [("pay_1_0", "pay-1.0"), ("pay_1_0", "pay-1.1"), ("pay_main", "pay-main")])
+def test_state_under_the_former_id_follows_the_mod(rig, former, name):
+    old = rig.write(f"mods/{name}.zip", zipped(COUNTS | {"mod.toml": f"persist = true\nid = '{former}'"}))
+    rig.open().close()
+    old.write_bytes(zipped(COUNTS))
+    rig.open().close()
+    assert (rig.open().state("pay"), rig.warnings()) == ({"n": 3}, [])
+
+
+@pytest.mark.parametrize("setting", ["[pay_1_0]\nrate = 2", "[mission]\ndisabled = ['pay_1_0']"])
+def test_settings_under_the_former_id_are_refused_with_the_new_one(rig, setting):
+    rig.write("mods/pay-1.0.zip", zipped(COUNTS))
+    rig.write("mission.toml", setting)
+    with pytest.raises(MissionError, match=r"mission.toml:\d: the mod 'pay_1_0' is now called 'pay'"):
+        rig.open()
+
+
+@pytest.mark.parametrize(
+    ("file", "id"),
+    [
+        ("tools-main/spotter/main.lua", "spotter"),
+        ("tools-main/mods/spotter/main.lua", "spotter"),
+        ("tools-main/src/main.lua", "tools"),
+        ("tools-main/only.lua", "tools"),
+    ],
+)
+def test_the_one_mod_in_a_download_loads_wherever_it_is(rig, file, id):
+    rig.write("mods/tools-main.zip", zipped({"tools-main/README.md": "", file: "print('hi')"}))
+    rig.open()
+    assert (rig.logs(id), rig.failures()) == (["hi"], [])

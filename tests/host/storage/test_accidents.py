@@ -8,8 +8,8 @@ import pytest
 
 from hardpoint import Host, MissionError
 from hardpoint.mods.version import Version
-from hardpoint.storage import database, rows, store
-from support import COMMAND, Process, on_start, wait_for
+from hardpoint.storage import database, store
+from support import COMMAND, Process, on_start, row_of, state_in, wait_for
 
 COUNT = "hp.state.runs = (hp.state.runs or 0) + 1"
 SECOND = "hp.migrate(2, function() hp.state.count, hp.state.runs = hp.state.runs, nil end)"
@@ -34,7 +34,7 @@ def persistent(rig, source=COUNT, id="m", main="main.lua"):
 
 def on_disk(folder, name="state.sqlite"):
     found = database.read(folder / name) if (folder / name).exists() else {}
-    return {mod: rows.decode(row.data) for mod, row in found.items()}
+    return {mod: state_in(row) for mod, row in found.items()}
 
 
 def state(rig, *args):
@@ -88,7 +88,7 @@ def test_a_start_after_a_kill_in_the_middle_of_a_save_is_quiet(rig, name, runs):
     folder = persistent(rig)
     rig.open().close()
     for saved_before_the_kill in store.FILES[: store.FILES.index(name)]:
-        database.update(folder / saved_before_the_kill, {"m": rows.Row(0, rows.encode({"runs": 2}))})
+        database.update(folder / saved_before_the_kill, {"m": row_of({"runs": 2})})
     sound = (folder / name).read_bytes()
     subprocess.run([sys.executable, "-c", CUT_SAVE, folder / name], check=True)
     assert (folder / name).read_bytes() != sound
@@ -109,18 +109,18 @@ def test_a_damaged_lock_is_mended(rig):
     [
         ("main.lua", """hp.state.t = {}
             hp.every(0.05, function() local t = hp.state.t
-              if #t == 0 then local row = {} for i = 1, 1100 do row[i] = i end for i = 1, 1000 do t[i] = row end end
+              if #t == 0 then for i = 1, 1100 do t[i] = { ("x"):rep(1000):byte(1, -1) } end end
             end)
             hp.on("t.shrink", function() hp.state.t = { 7 } end)"""),
         ("main.py", on_start(
-            "hp.after(0.05, lambda: hp.state.update(t=[[1] * 1100] * 1000))\nhp.every(0.05, lambda: None)\n"
+            "hp.after(0.05, lambda: hp.state.update(t=[[1] * 1100 for _ in range(1000)]))\nhp.every(0.05, lambda: None)\n"
             "hp.on('t.shrink', lambda _: hp.state.update(t=[7]))")),
     ],
     ids=["lua", "python"],
 )  # fmt: skip
 def test_state_over_its_limit_is_not_copied_and_is_saved_once_it_shrinks(rig, monkeypatch, main, source):
     folder = persistent(rig, source, main=main)
-    host = rig.open(settings={"host.save_interval": 0.1})
+    host = rig.open(settings={"host.save_interval": 0.1, "host.limits.frame_ms": 2000})
     with monkeypatch.context() as patch:
         patch.setattr(Version, "memory", lambda *_: pytest.fail("the whole state was copied in one frame"))
         rig.until(rig.warnings)
@@ -131,7 +131,7 @@ def test_state_over_its_limit_is_not_copied_and_is_saved_once_it_shrinks(rig, mo
     rig.until(lambda: on_disk(folder) == {"m": {"t": [7]}})
 
 
-def test_an_older_mod_is_warned_and_restored_on_files_that_the_release_wrote(rig, released):
+def test_an_older_mod_is_refused_and_restored_on_files_that_the_release_wrote(rig, released):
     folder = persistent(rig)
     assert released.hardpoint("run", rig.folder, "--for", "0", "--fast").returncode == 0
     assert "no sound copy" in state(rig, "restore", "m").stderr
@@ -140,13 +140,13 @@ def test_an_older_mod_is_warned_and_restored_on_files_that_the_release_wrote(rig
     assert rig.warnings() == []
     persistent(rig)
     rig.open().close()
-    assert "hardpoint state restore m" in rig.warnings()[0]
+    assert "hardpoint state restore m" in rig.failure().message
     assert "--copy 2" in state(rig, "restore", "m").stdout
     assert "Nothing was changed" in state(rig, "restore", "m").stdout
-    assert released.hardpoint("run", rig.folder, "--for", "0", "--fast").returncode == 0
+    rig.open().close()
     assert on_disk(folder) == {"m": {"runs": 2}}
     state(rig, "restore", "m", "--copy", "2")
-    assert on_disk(folder) == {"m": {"count": 1, "runs": 1}}
+    assert on_disk(folder) == {"m": {"count": 1}}
 
 
 def test_the_copy_has_what_was_not_yet_saved_at_a_reload(rig):

@@ -71,9 +71,9 @@ def test_a_file_in_format_one_opens(rig):
 def test_a_newer_format_is_refused_untouched(rig):
     file = persistent(rig)
     run(rig)
-    sql(file, "PRAGMA user_version = 2")
+    sql(file, "PRAGMA user_version = 3")
     before = {path: path.read_bytes() for path in file.parent.iterdir()}
-    with pytest.raises(MissionError, match="format 2 by a newer Hardpoint"):
+    with pytest.raises(MissionError, match="format 3 by a newer Hardpoint"):
         rig.open()
     assert {path: path.read_bytes() for path in file.parent.iterdir()} == before
 
@@ -191,9 +191,8 @@ def test_a_full_disk_is_reported_and_the_mission_runs_on(rig):
 @pytest.mark.parametrize(
     ("value", "warning"),
     [
-        ("{1}", "state.v is a Python set"),
-        ("{(1, 2): 3}", "as a key"),
-        ("float('inf')", "state.v is inf"),
+        ("[__import__('threading').Lock()]", "state.v[#1] is a Python lock, which cannot be kept"),
+        ("{print: 3}", "state.v['(a key)'] is a function"),
         ("['x' * 2**20] * 17", "more than 16 MiB"),
     ],
 )

@@ -70,12 +70,12 @@ def test_a_test_can_ask_for_the_real_thing(rig, game, listener):
         game.open(live=True, peers=[1, 2])
 
 
-@pytest.mark.parametrize(("flags", "warns"), [(["--fast"], True), (["--speed", "2"], True), ([], False)])
-def test_a_live_source_out_of_real_time_warns(rig, listener, flags, warns):
+@pytest.mark.parametrize(("flags", "refused"), [(["--fast"], True), (["--speed", "2"], True), ([], False)])
+def test_a_live_source_out_of_real_time_is_refused(rig, listener, flags, refused):
     source = f"world.source=tacview://127.0.0.1:{listener.getsockname()[1]}"
     command = [*COMMAND, "run", rig.folder, "--for", "0.1", "--no-console", "--set", source, "--events", "-", *flags]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert (done.returncode, "not in real time" in done.stdout) == (0, warns)
+    assert (done.returncode, "cannot hurry the live game" in done.stderr) == (2 * refused, refused)
 
 
 @pytest.mark.parametrize("nested", [False, True])

@@ -76,7 +76,7 @@ def test_a_fast_twin_is_never_heard_and_is_warned(rig):
         one.wait_for("a.beat", count=10, **{"from": 2})
         with start(rig, server, 2, "--fast", "--for", "600", name="twin") as twin:
             twin.popen.wait(60)
-        assert any("not in real time" in each["data"]["text"] for each in twin.events("log"))
+        assert (twin.popen.returncode, "cannot hurry the server in net.url" in twin.output()) == (2, True)
         heard = len(one.events("a.beat"))
         wait_for(lambda: len(one.events("a.beat")) > heard + 10)
         for peer in (one, two):

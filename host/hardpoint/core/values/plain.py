@@ -66,27 +66,18 @@ def copy_plain(value: object, wrap: Wrap = None) -> Any:
     return _Copier(MAX_ITEMS, wrap).copy(value)
 
 
-def copy_state(state: object, dropped: list[BadValue] | None = None) -> dict[Key, Any]:
-    """Copy a mod's state. Given `dropped`, values that are not plain are listed there and left out."""
-    if isinstance(state, list):  # a Lua table whose keys happen to be 1..n
-        state = dict(enumerate(state, 1))
-    if not isinstance(state, Mapping):
-        raise BadValue(f"must be a table or dict, not {describe(state)}", "state")
-    copier = _Copier(MAX_STATE_ITEMS, None, dropped, exact_text=True)
-    copier.path.append("state")
-    return dict(copier.copy(state))
+def copy_large(value: object) -> Any:
+    """Copy plain data that stays within one mod. It may be as large as a state, and its text stays as it is."""
+    return _Copier(MAX_STATE_ITEMS, None, exact_text=True).copy(value)
 
 
 class _Copier:
-    __slots__ = ("bytes_left", "dropped", "exact_text", "items_left", "most_items", "open", "path", "wrap")
+    __slots__ = ("bytes_left", "exact_text", "items_left", "most_items", "open", "path", "wrap")
 
-    def __init__(
-        self, most_items: int, wrap: Wrap, dropped: list[BadValue] | None = None, exact_text: bool = False
-    ) -> None:
+    def __init__(self, most_items: int, wrap: Wrap, exact_text: bool = False) -> None:
         self.most_items = self.items_left = most_items
         self.bytes_left = MAX_TEXT_BYTES
         self.wrap = wrap
-        self.dropped = dropped
         self.exact_text = exact_text
         self.open: set[int] = set()
         self.path: list[Key] = []
@@ -112,13 +103,13 @@ class _Copier:
             return self.copy(exact)
         elif self.wrap and callable(value):
             return self.wrap(value)
-        return self._refuse(f"is {describe(value)}, which is not plain data; {PLAIN}")
+        raise self._refusal(f"is {describe(value)}, which is not plain data; {PLAIN}")
 
     def _container(self, value: Any) -> Any:
         if id(value) in self.open:
-            return self._refuse("contains itself; break the loop, for instance by keeping a name instead")
+            raise self._refusal("contains itself; break the loop, for instance by keeping a name instead")
         if len(self.open) >= MAX_DEPTH:
-            return self._refuse(f"is nested more than {MAX_DEPTH} deep; flatten it")
+            raise self._refusal(f"is nested more than {MAX_DEPTH} deep; flatten it")
         items = msgspec.structs.asdict(value) if isinstance(value, msgspec.Struct) else value
         self.items_left -= len(items)
         if self.items_left < 0:
@@ -141,20 +132,14 @@ class _Copier:
         for given, item in items.items():
             key = given if type(given) is str else exact_scalar(given)
             if type(key) is not str and (type(key) is not int or abs(key) > MAX_INTEGER):
-                self._refuse(f"has {describe(key)} as a key; keys must be text or whole numbers")
-                continue
+                raise self._refusal(f"has {describe(key)} as a key; keys must be text or whole numbers")
             path.append(key)
-            copied = self.copy(item)
-            if copied is not None or item is None:  # otherwise it was dropped
-                copy[self.copy(key)] = copied
+            copy[self.copy(key)] = self.copy(item)
             path.pop()
         return copy
 
-    def _refuse(self, problem: str) -> Any:
-        error = BadValue(problem, *self.path)
-        if self.dropped is None:
-            raise error
-        self.dropped.append(error)
+    def _refusal(self, problem: str) -> BadValue:
+        return BadValue(problem, *self.path)
 
 
 def exact_scalar(value: object) -> object:

@@ -15,9 +15,12 @@ import msgspec
 from msgspec.structs import astuple
 
 from hardpoint.core.ownership import Handle
-from hardpoint.core.values.plain import Unplain, exact_scalar
+from hardpoint.core.values.plain import MAX_INTEGER, Unplain, exact_scalar
+from hardpoint.state.nodes import Node
 
-NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN, RECORD = range(8)
+NIL, FALSE, LIST, MAP, FUNCTION, HANDLE, UNPLAIN, RECORD, SEQUENCE, STATE, NODE = range(11)
+EXACT_IN_5_1 = 2**53
+"""Lua 5.1 has only floats, which round a whole number that is larger than this."""
 MAX_LAYOUT_FIELDS = 40
 
 Token = bytes | int | float | bool
@@ -26,7 +29,10 @@ Layout = list[list[Any]]
 
 
 class Border:
-    def __init__(self, function_of: Callable[[int], object]) -> None:
+    def __init__(self, version: str, function_of: Callable[[int], object]) -> None:
+        self.largest_integer = EXACT_IN_5_1 if version == "5.1" else MAX_INTEGER
+        """A larger one goes to Lua as its digits."""
+        self._only_floats = version == "5.1"
         self.lent: dict[int, Any] = {}
         """The callbacks and handles that Lua knows by number."""
         self._last_lent = 0
@@ -38,21 +44,38 @@ class Border:
         self._put_all(values, tokens)
         return tokens
 
-    def decode(self, tokens: Sequence[Token], exact_text: bool = False) -> list[Any]:
-        """Nothing is checked here: what cannot cross becomes an `Unplain`, for the checker to place.
+    def encode_state(self, nodes: list[Node]) -> list[Token]:
+        """`nodes` are simplified. Only what a table can hold is left of one that a Python mod saved."""
+        tokens: list[Token] = [False, STATE, len(nodes)]
+        for kind, had_metatable, *parts in nodes:
+            tag = {"list": LIST, "sequence": SEQUENCE}.get(kind, MAP)
+            parts = parts if kind in ("map", "list", "sequence") else []
+            self._put_all((had_metatable is True, tag, len(parts) // (2 if tag == MAP else 1)), tokens)
+            for at, part in enumerate(parts):
+                if type(part) is list:
+                    tokens += (False, NODE, part[0])
+                elif type(part) is bytes or (type(part) is int and float(part) == part):
+                    tokens.append(part)
+                elif tag == MAP and at % 2 == 0 and (part is None or part != part):
+                    tokens.append(b"contents" if part is None else b"nan")
+                else:
+                    self._put_all((part,), tokens)
+        return tokens
 
-        Bytes that are not UTF-8 are escaped, unless they are only to come back to Lua (`exact_text`).
-        """
-        stream, errors = iter(tokens), "surrogateescape" if exact_text else "backslashreplace"
-        return [self._value(token, stream, errors) for token in stream]
+    def decode(self, tokens: Sequence[Token]) -> list[Any]:
+        """Nothing is checked here: what cannot cross becomes an `Unplain`, for the checker to place."""
+        stream = iter(tokens)
+        return [self._value(token, stream) for token in stream]
 
     def _put_all(self, values: Any, tokens: list[Token]) -> None:
         for value in values:
             kind = type(value)
             if kind is str:
                 tokens.append(to_bytes(value))
-            elif kind is float or kind is int or value is True:
+            elif kind is float or value is True:
                 tokens.append(value)
+            elif kind is int:
+                tokens.append(value if abs(value) <= self.largest_integer else b"%d" % value)
             elif value is None or value is False:
                 tokens += (False, NIL if value is None else FALSE, 0)
             elif isinstance(value, msgspec.Struct):
@@ -76,18 +99,22 @@ class Border:
             else:
                 raise TypeError(f"a {kind.__name__} cannot cross into Lua")
 
-    def _value(self, token: Any, stream: Iterator[Any], errors: str) -> Any:
+    def _value(self, token: Any, stream: Iterator[Any]) -> Any:
         """The value that begins with `token`. False marks one that has more tokens to come."""
-        if type(token) is bytes:
-            return token.decode("utf-8", errors)
+        kind = type(token)
+        if kind is bytes:
+            return token.decode("utf-8", "backslashreplace")
+        if kind is int and self._only_floats and abs(token) > EXACT_IN_5_1:
+            return float(token)  # which it is in Lua, and so would be in another Lua mod
         if token is not False:
             return token
         tag, payload, value = next(stream), next(stream), self._value
         if tag == MAP:
-            keys = islice(stream, payload)
-            return {value(key, stream, errors): value(next(stream), stream, errors) for key in keys}
+            items = {value(key, stream): value(next(stream), stream) for key in islice(stream, payload)}
+            # Lua 5.4 gives the keys in another order on each run.
+            return items if self._only_floats else {key: items[key] for key in sorted(items, key=_key_order)}
         if tag == LIST:
-            return [value(item, stream, errors) for item in islice(stream, payload)]
+            return [value(item, stream) for item in islice(stream, payload)]
         if tag == FUNCTION:
             return self._function_of(payload)
         if tag == HANDLE:
@@ -95,6 +122,10 @@ class Border:
         if tag == UNPLAIN:
             return Unplain(payload.decode())
         return False if tag == FALSE else None
+
+
+def _key_order(key: object) -> tuple[bool, Any]:
+    return (False, key) if isinstance(key, int | float) else (True, key if isinstance(key, str) else "")
 
 
 @lru_cache(maxsize=1024)
@@ -127,12 +158,13 @@ def layout_of(record: type[msgspec.Struct], depth: int = 0) -> Layout | None:
 
 
 def flatten(record: msgspec.Struct, layout: Layout) -> list[Any]:
+    """Raises `OverflowError` for a whole number that not every Lua can hold."""
     scalars: list[Any] = []
     for value, field in zip(astuple(record), layout):  # noqa: B905 (strict= halves the speed)
         if type(value) is str:
             scalars.append(to_bytes(value))
         elif len(field) == 1:
-            scalars.append(value if type(value) in (float, int, bool) or value is None else _scalar(value))
+            scalars.append(value if type(value) in (float, bool) or value is None else _scalar(value))
         elif value is None:
             scalars += [None] * (1 + len(field[1]))
         else:
@@ -143,7 +175,10 @@ def flatten(record: msgspec.Struct, layout: Layout) -> list[Any]:
 
 def _scalar(value: object) -> object:
     exact = exact_scalar(value)
-    if exact is value:
+    if type(exact) is int:
+        if abs(exact) > EXACT_IN_5_1:
+            raise OverflowError
+    elif exact is value:
         raise TypeError(f"a {type(value).__name__} cannot cross into Lua")
     return to_bytes(exact) if isinstance(exact, str) else exact
 

@@ -16,10 +16,15 @@ from hardpoint.handle import Mod, is_optional, name_of
 from hardpoint.mission.text import typing_hint
 from hardpoint.runtimes.lua.border import to_bytes
 from hardpoint.runtimes.lua.errors import script_error
+from hardpoint.runtimes.lua.metatables import check_metatables
 from hardpoint.runtimes.lua.prompt import run_line
 from hardpoint.runtimes.lua.sources import compiles_in
 from hardpoint.runtimes.lua.state import LuaFunction, LuaState
 from hardpoint.runtimes.protocol import Code
+from hardpoint.state.classes import Classes
+from hardpoint.state.freezing import Slices, finish
+from hardpoint.state.nodes import Frozen, Node, unpack
+from hardpoint.state.simplifying import simplified
 
 PYTHON_ONLY = ("background",)
 MEMBERS = tuple(name for name in vars(Mod) if not name.startswith("_") and name not in PYTHON_ONLY)
@@ -76,23 +81,27 @@ class LuaRuntime:
         for name, source in borrowed.items():
             self._state.add_file(name, source, from_library=True)
 
-    def start(self) -> None:
+    def start(self, state: list[Node]) -> None:
         hp = self._hp
         for warning in self._warnings:
             hp.warn(warning)
         self._state.arm()
-        self._state.send((self._api is not None, self._scripts, hp.id, hp.dry, hp.settings, hp.state))
-        hp.state = {}  # from here on it lives in Lua
+        has_api, replaying = self._api is not None, self._kernel.door.playback is not None
+        self._state.send((has_api, replaying, self._scripts, hp.id, hp.dry, hp.settings), simplified(state))
         self._state.ask(b"start")
+        if any(node[1] is True for node in state):
+            if not hp._memory.migrated and self._state.trusted(b"lacks_metatables"):
+                check_metatables(unpack(self.freeze().data), hp._memory.version)
+            self._state.trusted(b"forget_metatables")
 
-    def state(self) -> object:
-        try:
-            return self._state.unguarded(self._state.ask, b"state", exact_text=True)
-        except ScriptError as error:
-            raise BadValue(error.problem.removeprefix("the value "), "state") from None
+    def freeze(self) -> Frozen:
+        return finish(self.freeze_in_slices())
 
-    def save_in_slices(self) -> Generator[None, None, bytes | None]:
-        return self._state.save_in_slices()
+    def freeze_in_slices(self) -> Slices:
+        return self._state.freeze_in_slices()
+
+    def classes(self) -> Classes:
+        return Classes()
 
     def check_size_in_slices(self) -> Generator[None, None, None]:
         return self._state.check_size_in_slices()
@@ -129,6 +138,7 @@ class LuaRuntime:
             "now": lambda *_: hp.now(),
             "wall_time": lambda *_: hp.wall_time(),
             "random": lambda *_: hp.random(),
+            "empty_list": lambda *_: hp.empty_list(),
             "reseed": lambda seed: hp._memory.random.seed(f"{hp.id}:{convert(seed, float, 'randomseed: seed')}"),
             "use": lambda name, options: hp.use(name, options) is not None and name,
             "api_use": self._use_for_api,
@@ -142,6 +152,7 @@ class LuaRuntime:
             "call": lambda id, *args: self._state.border.lent[id](*args),
             "cancel": lambda id: self._state.border.lent[id].cancel(),
             "report": self._report,
+            "unrepeatable": self._unrepeatable,
             "no_such_member": self._no_such_member,
             "no_such_module": self._no_such_module,
         }
@@ -178,6 +189,10 @@ class LuaRuntime:
         error = script_error(message, Place(file, line) if file else None, traceback, self._shown)
         problem = f"{error.problem} (at mission time {self._hp.now():g} s)"
         self._kernel.runner.fail(self._owner, ScriptError(problem, error.place, error.traceback), len)
+
+    def _unrepeatable(self, file: str, line: int, what: str) -> None:
+        assert self._kernel.door.playback
+        self._kernel.door.playback.note_unrepeatable(self._hp.id, Place(self._shown.get(file, file), line), what)
 
     def _no_such_member(self, name: str) -> None:
         raise HardpointError(f"hp has no member '{name}'. {suggest(name, MEMBERS)}")

@@ -13,19 +13,21 @@ from typing import Any
 
 import msgspec
 
-from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
+from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, Place, ScriptError
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import NO_ARGUMENT, Runner
+from hardpoint.core.values.plain import MAX_TEXT_BYTES
 from hardpoint.runtimes.lua.border import Border, Layout, Token, flatten, layout_of, to_bytes
 from hardpoint.runtimes.lua.errors import script_error
 from hardpoint.runtimes.lua.sources import sandbox_source, trusted_file
-from hardpoint.storage import size
+from hardpoint.state.freezing import Slices
+from hardpoint.state.nodes import Frozen, Node, check_size
 
 RESULT, SENT_RESULT, ERROR, STOP, TOKENS = range(5)
 CHUNK, SMALL_TOKENS, SMALL_BYTES = 4000, 64, 2**16
 SCALAR_ROOM = 48 * 2**20
 OUT_OF_MEMORY = b"not enough memory"
-_SCALAR_TYPES = (float, int, bool, type(None))
+_SCALAR_TYPES = (float, bool, type(None))
 
 
 def _deny(*_: object) -> None:
@@ -83,7 +85,7 @@ class LuaState:
         assert owner.limits
         lupa = importlib.import_module(f"lupa.lua{version.replace('.', '')}")
         self.lua_error: type[Exception] = lupa.LuaError
-        self.border = Border(functools.partial(LuaFunction, self))
+        self.border = Border(version, functools.partial(LuaFunction, self))
         self.released: list[int] = []
         self.layouts: dict[type, tuple[Callable[..., Any], Layout] | None] = {}
         self.last_event = last_event
@@ -124,8 +126,8 @@ class LuaState:
         self._guarded, self._cap = True, 3 * self._limit + SCALAR_ROOM
         self._lua.set_max_memory(self._cap)
 
-    def send(self, values: Sequence[Any]) -> None:
-        self._send_tokens(self.border.encode(values))
+    def send(self, values: Sequence[Any], state: list[Node] | None = None) -> None:
+        self._send_tokens(self.border.encode(values) + (self.border.encode_state(state) if state else []))
 
     def _send_tokens(self, tokens: list[Token]) -> None:
         receive = self._entries[b"receive"]
@@ -148,37 +150,41 @@ class LuaState:
             return self._deliver(id, value)
         if kind not in self.layouts:
             self._learn(kind)
-        if (entry := self.layouts[kind]) is None:
-            self.send((value,))
-            return self._entries[b"notify"](id)
-        self.last_event[:] = value, flatten(value, entry[1])
-        return entry[0](id, *self.last_event[1])
+        try:
+            if entry := self.layouts[kind]:
+                self.last_event[:] = value, flatten(value, entry[1])
+        except OverflowError:
+            entry = None
+        if entry:
+            return entry[0](id, *self.last_event[1])
+        self.send((value,))
+        return self._entries[b"notify"](id)
 
-    def ask(self, entry: bytes, *args: int, exact_text: bool = False) -> Any:
+    def ask(self, entry: bytes, *args: int) -> Any:
         try:
             reply = self._entries[entry](*args)
         except self.lua_error as error:
             reply = (False, to_bytes(str(error)), None, None, b"")
         if reply is not True and not reply[0]:
             raise self.error(reply)
-        result = None if reply is True else self._decode(reply[1], reply[2:], exact_text)[0]
+        result = None if reply is True else self._decode(reply[1], reply[2:])[0]
         if self.memory_used() > self.collect_above:
             self.check_memory()
         return result
 
-    def unguarded(self, work: Callable[..., Any], *args: Any, **named: Any) -> Any:
+    def unguarded(self, work: Callable[..., Any], *args: Any) -> Any:
         """Run trusted Lua, even in a mod that has been stopped."""
         guarded, cap, self._guarded, self._cap = self._guarded, self._cap, False, 0
         self._lua.set_max_memory(0)
         try:
-            return work(*args, **named)
+            return work(*args)
         finally:
             self._guarded, self._cap = guarded, cap
             # Arming a cap that is already met would fail the next push; the next check collects, and arms it.
             self._lua.set_max_memory(cap if self.memory_used() + SCALAR_ROOM <= cap else 0)
 
-    def trusted(self, entry: bytes) -> None:
-        self.unguarded(self._entries[entry])
+    def trusted(self, entry: bytes) -> Any:
+        return self.unguarded(self._entries[entry])
 
     def error(self, failure: tuple[Any, ...]) -> BaseException:
         _, message, file, line, traceback = failure
@@ -210,31 +216,34 @@ class LuaState:
         # A mod that lives just under its limit must not be collected at every call.
         self.collect_above = max(self._limit, live + self._limit // 4)
 
-    def save_in_slices(self) -> Generator[None, None, bytes | None]:
-        """`hp.state` as it is now, as MessagePack; None if it is not all plain. It pauses between slices."""
+    def freeze_in_slices(self) -> Slices:
+        """`hp.state` as it is now. It pauses between slices, and raises `TooBig`."""
         before = self.memory_used()
-        if not self.unguarded(self._entries[b"begin_saving"]):
-            return None
+        more, items, whole = self._read_state(b"begin")
+        check_size(items, 0)
         # The list of values is the host's doing, so it does not count against the mod.
-        borrowed, parts, last = max(0, self.memory_used() - before), [], False
+        borrowed, parts, text, last = max(0, self.memory_used() - before), [], 0, False
         self._move_limit(borrowed)
-        while not last:
+        while not last and text <= MAX_TEXT_BYTES:
             yield
-            part, last = self.unguarded(self._entries[b"continue_saving"])
+            part, text, last = self.unguarded(more)
             parts.append(part)
         self._move_limit(-borrowed)
-        return None if None in parts else b"".join(parts)
+        check_size(items, text)
+        return Frozen(b"".join(parts), whole)
 
     def check_size_in_slices(self) -> Generator[None, None, None]:
         """Raises `TooBig` if `hp.state` is over its limits."""
-        first = True
-        while True:
-            items, text, last = self.unguarded(self._entries[b"measure_state"], first)
-            size.check(items, text)
-            if last:
-                return
-            first = False
+        more, last = self._read_state(b"measure"), False
+        while not last:
+            items, text, last = self.unguarded(more)
+            check_size(items, text)
             yield
+
+    def _read_state(self, how: bytes) -> Any:
+        if (found := self.unguarded(self._entries[b"read_state"], how)) is None:
+            raise BadValue("must be a table", "state")
+        return found
 
     def _move_limit(self, by: int) -> None:
         self._limit += by
@@ -262,12 +271,12 @@ class LuaState:
             self.send((layout,))
             self.layouts[kind] = (self.unguarded(self._entries[b"layout"]), layout)
 
-    def _decode(self, continued: bool, tokens: Sequence[Token], exact_text: bool = False) -> list[Any]:
+    def _decode(self, continued: bool, tokens: Sequence[Token]) -> list[Any]:
         if continued:
             tokens, self._earlier_tokens = [*self._earlier_tokens, *tokens], []
         if len(self.released) > 64 or len(self.border.lent) > self._sweep_above:
             self.unguarded(self._sweep)
-        return self.border.decode(tokens, exact_text)
+        return self.border.decode(tokens)
 
     def _sweep(self) -> None:
         """Free what each side held only for the other."""
@@ -300,7 +309,7 @@ class LuaState:
             return STOP, None
 
     def _reply(self, result: Any) -> tuple[Any, ...]:
-        if type(result) in _SCALAR_TYPES:
+        if type(result) in _SCALAR_TYPES or (type(result) is int and abs(result) <= self.border.largest_integer):
             return RESULT, result
         if type(result) is str:
             return RESULT, to_bytes(result)

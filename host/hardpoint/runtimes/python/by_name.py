@@ -15,7 +15,8 @@ from collections.abc import Callable, Iterator, Sequence
 from types import FrameType, ModuleType
 from typing import Any
 
-from hardpoint.runtimes.python.imports import IMPORTER, PREFIX, ModImporter
+from hardpoint.runtimes.python.imports import IMPORTER, ModImporter
+from hardpoint.state.classes import PREFIX
 
 _GO_BETWEENS = ("importlib", "pkgutil", "functools")
 

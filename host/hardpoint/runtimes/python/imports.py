@@ -10,15 +10,15 @@ import importlib.machinery
 import os
 import sys
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.resources.abc import TraversableResources
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from hardpoint.runtimes.python.folders import DataFiles, PackageFinder, PathEntry
+from hardpoint.state.classes import PREFIX
 
-PREFIX = "hardpoint_mod_"
 IMPORTER = "__hardpoint_importer__"
 """The global that holds the `ModImporter` in each of a mod's modules."""
 
@@ -34,8 +34,13 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         code: Mapping[str, CodeType],
         preset: Mapping[str, object],
         libraries: Mapping[str, "ModImporter"],
+        stand_in: Callable[[str], ModuleType | None],
     ) -> None:
-        """`code` is by file name within the mod. Each module starts with the globals in `preset`."""
+        """`code` is by file name within the mod. Each module starts with the globals in `preset`.
+
+        `stand_in(name)` gives the module to use in place of one of Python's, if any.
+        """
+        self._stand_in = stand_in
         self.mod = mod
         self.libraries = libraries
         self.root = f"{PREFIX}{mod}_{uuid.uuid4().hex[:12]}"
@@ -60,6 +65,11 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def load(self, name: str) -> ModuleType:
         return importlib.import_module(f"{self.root}.{name[: -len('.py')].replace('.', '_')}")
+
+    def module_defining(self, fullname: str, name: str) -> list[ModuleType]:
+        """That module, imported if need be, if it is one of these and its code has that name."""
+        code = self._code.get(fullname)
+        return [importlib.import_module(fullname)] if code and name in code.co_names else []
 
     def unload(self) -> None:
         if self in sys.meta_path:
@@ -132,7 +142,7 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     ) -> ModuleType:
         full = name if level else self.full_name(name, (globals or {}).get("__name__"))
         if full == name:
-            return builtins.__import__(name, globals, locals, fromlist, level)
+            return (not level and self._stand_in(name)) or builtins.__import__(name, globals, locals, fromlist, level)
         try:
             module = builtins.__import__(full, globals, locals, fromlist, 0)
         except ModuleNotFoundError as error:

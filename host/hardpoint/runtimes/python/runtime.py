@@ -16,10 +16,13 @@ from hardpoint.mission.text import typing_hint
 from hardpoint.runtimes.protocol import Code
 from hardpoint.runtimes.python.by_name import OtherVersions, translate_names
 from hardpoint.runtimes.python.imports import ModImporter
+from hardpoint.runtimes.python.repeatable import HOOK, Repeatable, with_hooks
 from hardpoint.runtimes.python.shared_handle import share_with_threads
 from hardpoint.runtimes.python.threads import MARK, Parent, follow_threads
-from hardpoint.storage.rows import encode_in_slices
-from hardpoint.storage.size import check_in_slices
+from hardpoint.state import freezing
+from hardpoint.state.classes import Classes
+from hardpoint.state.nodes import Frozen, Node
+from hardpoint.state.thawing import thaw
 
 
 class PythonRuntime:
@@ -28,13 +31,16 @@ class PythonRuntime:
         self._hp = hp
         self._hooks = hooks
         self._owner = owner
-        preset = {MARK: Parent(owner.id, self._thread_failed)}
+        repeatable = Repeatable(hp._kernel, owner.id)
+        preset = {MARK: Parent(owner.id, self._thread_failed), HOOK: repeatable.stand_in_for}
         used = {id: library for id, library in code.libraries.items() if library.language == "python"}
         libraries: dict[str, ModImporter] = {}
-        self._importer = ModImporter(owner.id, _compile_all(code), preset, libraries)
+        importer = partial(ModImporter, preset=preset, libraries=libraries, stand_in=repeatable.module)
+        self._importer = importer(owner.id, _compile_all(code))
         for id, library in used.items():
-            is_own = id == owner.id
-            libraries[id] = self._importer if is_own else ModImporter(id, _compile_all(library), preset, libraries)
+            if id != owner.id and f"{id}.py" in code.sources:
+                raise ScriptError(f"would hide the library {id}. Rename this file.", Place(code.shown[f"{id}.py"]))
+            libraries[id] = self._importer if id == owner.id else importer(id, _compile_all(library))
         self._importers = list(dict.fromkeys([self._importer, *libraries.values()]))
         self._other_versions = OtherVersions(self._importers)
         translate_names()
@@ -44,25 +50,31 @@ class PythonRuntime:
             each.shown[name]: text for each in (code, *used.values()) for name, text in each.sources.items()
         }
 
-    def start(self) -> None:
+    def start(self, state: list[Node]) -> None:
         if self._main is None:  # a library may have only modules
+            self._hp.state = thaw(state)
             return
         for importer in self._importers:
             importer.install()
         self._other_versions.install()
         with self._other_versions.hidden(), _advice_on_imports():
             main = self._importer.load(self._main)
+            self._hp.state = thaw(state, self.classes())  # now that its classes exist, and before any hook
             subscribe(self._hp, self._hooks.read_mod(main, self._hp))
         self._warn_of_stray_hooks(main)
 
-    def state(self) -> object:
-        return self._hp.state
+    def freeze(self) -> Frozen:
+        return freezing.freeze(self._hp.state, self.classes())
 
-    def save_in_slices(self) -> Generator[None, None, bytes | None]:
-        return encode_in_slices(self._hp.state)
+    def freeze_in_slices(self) -> freezing.Slices:
+        return freezing.freeze_in_slices(self._hp.state, self.classes())
 
     def check_size_in_slices(self) -> Generator[None, None, None]:
-        return check_in_slices(self._hp.state)
+        return freezing.check_size_in_slices(self._hp.state, self.classes())
+
+    def classes(self) -> Classes:
+        roots = {"" if each is self._importer else each.mod: each.root for each in self._importers}
+        return Classes(roots, self._defining)
 
     def evaluate(self, code: str, on_print: Callable[[str], object] | None) -> str:
         raise HardpointError(f"{self._hp.id} is a Python mod; choose a running Lua mod.")
@@ -75,6 +87,13 @@ class PythonRuntime:
         for importer in self._importers:
             importer.unload()
         self._other_versions.unload()
+
+    def _defining(self, module: str, name: str) -> Iterator[ModuleType]:
+        """A class that has moved to another file is still found."""
+        for importer in self._importers:
+            yield from importer.module_defining(module, name)
+        for importer in self._importers:
+            yield from list(importer.modules.values())
 
     def _warn_of_stray_hooks(self, main: ModuleType) -> None:
         known = set(marked_hooks(main).values())
@@ -134,7 +153,7 @@ def _compile_all(code: Code) -> dict[str, CodeType]:
 def _compile(code: Code, name: str) -> CodeType:
     file, text = code.shown[name], code.sources[name]
     try:
-        return compile(text, file, "exec", dont_inherit=True)
+        return compile(with_hooks(text, file), file, "exec", dont_inherit=True)
     except SyntaxError as error:
         problem = f"{type(error).__name__}: {error.msg}.{typing_hint(text, error.lineno)}"
         raise ScriptError(problem, Place(file, error.lineno)) from None

@@ -1,0 +1,40 @@
+"""How sure a setting's name makes it that its value is a secret."""
+
+import enum
+import re
+
+from hardpoint.core.errors import SECRET_KEY
+
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PASSWORD = re.compile(r"password|passwd|passphrase|pwd", re.IGNORECASE)
+_CREDENTIAL = re.compile(
+    r"(authorization|credential|(api|access|secret|private) ?key)|(secret|token|webhook|\bauth|cookie)s?( ur[il])?$"
+)
+_ORDINARY_WORD = re.compile(r"([A-Z]?[a-z]{1,12}|([A-Z][a-z]{1,12}){1,3}|[A-Z]{1,4})\d{0,2}|\d{1,3}")
+
+
+class Secrecy(enum.IntEnum):
+    NONE = 0
+    UNLESS_WORDS = 1
+    """As `key_unit`. A key that opens something is never ordinary words."""
+    UNLESS_KNOWN = 2
+    """As `db_pass` and `secret_zone`. The value is no secret if the mission spells it out elsewhere."""
+    ALWAYS = 3
+
+
+def secrecy_of(name: str) -> Secrecy:
+    words = " ".join(_WORDS.findall(name)).lower()
+    if is_password(name) or _CREDENTIAL.search(words):
+        return Secrecy.ALWAYS
+    if re.search(r"secret|token|webhook|cookie|\b(pass|auth)\b", words):
+        return Secrecy.UNLESS_KNOWN
+    return Secrecy.UNLESS_WORDS if SECRET_KEY.search(name) else Secrecy.NONE
+
+
+def is_password(name: str) -> bool:
+    """Only a password is a secret when it is a number: `max_tokens = 5` is none."""
+    return bool(_PASSWORD.search(name))
+
+
+def is_ordinary_words(text: str) -> bool:
+    return all(_ORDINARY_WORD.fullmatch(word) or not word.isascii() for word in re.split(r"[\s_./-]+", text) if word)

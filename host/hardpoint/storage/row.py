@@ -1,0 +1,10 @@
+"""One mod's saved state."""
+
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    version: int
+    """The highest given to `hp.migrate`."""
+    data: bytes
+    """As `hardpoint.state.nodes` has it."""
