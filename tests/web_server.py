@@ -37,8 +37,9 @@ class _Handler(BaseHTTPRequestHandler):
                         self.wfile.write(b"x" * int(query["size"]))
                 case "packed":
                     self.reply(200, {"Content-Encoding": "gzip"}, gzip.compress(b"x" * 2**22))
-                case "charset":
-                    self.reply(200, {"Content-Type": "text/plain; charset=unheard-of"})
+                case "bytes":
+                    kind = f"application/json; charset={query.get('charset', '')}"
+                    self.reply(200, {"Content-Type": kind}, bytes.fromhex(query["hex"]))
                 case "redirect":
                     self.reply(int(query.get("status", 302)), {"Location": query.get("to", self.path)})
                 case "fail" if len(server.seen) <= int(query.get("times", 99)):

@@ -1,11 +1,13 @@
 """One request on aiohttp, with its redirects and retries. It all runs on the sender's thread."""
 
 import asyncio
+import itertools
+import json
 import ssl
 import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
-from typing import Self
+from typing import Literal, Self
 
 import aiohttp
 from yarl import URL
@@ -15,9 +17,11 @@ from hardpoint_plugins.http.records import MAX_BODY_BYTES, Answer, HttpRequest, 
 
 MAX_REDIRECTS = 5
 FIRST_PAUSE = 0.5
-LONGEST_PAUSE = 60.0
+LONGEST_PAUSE = 600.0
 _REDIRECTS = (301, 302, 303, 307, 308)
-_MAY_PASS = (408, 429, 500, 502, 503, 504)
+_Failure = Literal["lasts", "may pass", "not done"]
+"""Whether another try might do better, and if so whether this one may have been carried out all the same."""
+_MAY_PASS, _TOO_MANY_REQUESTS = (408, 500, 502, 503, 504), 429
 _HARMLESS_HEADERS = ("accept", "content-type", "user-agent")
 """Any other may be a credential, so it does not follow a redirect to another origin."""
 
@@ -55,38 +59,42 @@ class Client:
         task.add_done_callback(self._tasks.discard)
 
     async def _run(self, job: Job) -> None:
-        for tried in range(job.request.retries + 1):
-            response, may_pass = await self._try(job.request)
+        for tried in itertools.count():
+            response, failure = await self._try(job.request)
+            retries = {"lasts": 0, "may pass": job.request.retries, "not done": job.retries_if_not_done}[failure]
             pause = max(FIRST_PAUSE * 2**tried, _retry_after(response))
-            if not may_pass or tried == job.request.retries or pause > LONGEST_PAUSE:
+            if tried >= retries or pause > LONGEST_PAUSE:
                 break
             await asyncio.sleep(pause)
         self._answer(Answer(job.key, response))
 
-    async def _try(self, request: HttpRequest) -> tuple[HttpResponse, bool]:
-        """The outcome, and whether another try might do better. aiohttp's own messages quote the URL."""
+    async def _try(self, request: HttpRequest) -> tuple[HttpResponse, _Failure]:
+        """aiohttp's own messages quote the URL."""
+        failure: _Failure
         try:
             async with asyncio.timeout(request.timeout):
                 response = await self._follow(request)
-            return response, response.status in _MAY_PASS
+            if response.status == _TOO_MANY_REQUESTS:
+                return response, "not done"
+            return response, "may pass" if response.status in _MAY_PASS else "lasts"
         except _Refused as error:
-            problem, may_pass = str(error), False
+            problem, failure = str(error), "lasts"
         except TimeoutError:
-            problem, may_pass = f"no whole answer came in {request.timeout:g} s", True
+            problem, failure = f"no whole answer came in {request.timeout:g} s", "may pass"
         except aiohttp.ClientConnectorCertificateError as error:
             reason = getattr(error.certificate_error, "verify_message", "it is not valid")
-            problem, may_pass = f"the certificate of {error.host} was refused: {reason}", False
+            problem, failure = f"the certificate of {error.host} was refused: {reason}", "lasts"
         except aiohttp.ClientSSLError as error:
-            problem, may_pass = f"{error.host}:{error.port} could not set up HTTPS", False
+            problem, failure = f"{error.host}:{error.port} could not set up HTTPS", "lasts"
         except aiohttp.ClientConnectorError as error:
-            problem, may_pass = f"could not connect to {error.host}:{error.port}: {error.strerror}", True
+            problem, failure = f"could not connect to {error.host}:{error.port}: {error.strerror}", "may pass"
         except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
-            problem, may_pass = "the connection was dropped before the whole answer came", True
+            problem, failure = "the connection was dropped before the whole answer came", "may pass"
         except aiohttp.ClientResponseError:
-            problem, may_pass = "the answer was not valid HTTP", False
+            problem, failure = "the answer was not valid HTTP", "lasts"
         except Exception as error:  # the callback must hear something, whatever went wrong
-            problem, may_pass = f"the request failed with {type(error).__name__}", False
-        return HttpResponse(error=problem), may_pass
+            problem, failure = f"the request failed with {type(error).__name__}", "lasts"
+        return HttpResponse(error=problem), failure
 
     async def _follow(self, request: HttpRequest) -> HttpResponse:
         url, method, headers, body = URL(request.url), request.method, request.headers, request.body
@@ -128,9 +136,9 @@ async def _read(reply: aiohttp.ClientResponse) -> HttpResponse:
             raise _Refused(f"the answer is longer than {MAX_BODY_BYTES >> 20} MiB")
     headers = {name: ", ".join(reply.headers.getall(name)).encode(errors="replace").decode() for name in reply.headers}
     try:
-        text = body.decode(reply.charset or "utf-8", "replace")
-    except LookupError:
-        raise _Refused(f"the answer (status {reply.status}) names a charset that Python does not know") from None
+        text = body.decode(reply.charset or "", "replace")
+    except (LookupError, ValueError):  # servers name none, or one such as utf8mb4 or binary
+        text = body.decode(json.detect_encoding(body), "replace")
     return response_of(reply.status, text, headers)
 
 

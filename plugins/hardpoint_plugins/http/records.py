@@ -1,5 +1,7 @@
 """What a request and its answer hold, and the limits on them."""
 
+import json
+import math
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -32,7 +34,7 @@ class HttpOptions(Record, frozen=True):
     timeout: Annotated[float, Meta(gt=0, le=120)] = 10
     """Seconds for each try."""
     retries: Annotated[int, Meta(ge=0, le=5)] | None = None
-    """Further tries after a failure that may pass. The default is 2, or none for POST and PATCH."""
+    """Further tries after a failure that may pass. By default 2; for POST and PATCH, only if it was not carried out."""
 
 
 class HttpRequest(Record, frozen=True):
@@ -70,11 +72,25 @@ class Answer(Record, frozen=True):
 class Job(NamedTuple):
     key: Key
     request: HttpRequest
+    retries_if_not_done: int
+    """For a request that the server certainly did not carry out, which any method can repeat."""
 
 
 def response_of(status: int, body: str, headers: dict[str, str]) -> HttpResponse:
     try:
-        json = convert(msgspec.json.decode(body), object, "json")
-    except (msgspec.DecodeError, BadValue, RecursionError):
-        json = None
-    return HttpResponse(status, body, json, {name.lower(): value for name, value in headers.items()})
+        found = json.loads(
+            body.lstrip("\ufeff"), strict=False, parse_int=_integer, parse_float=_finite, parse_constant=lambda _: None
+        )
+        data = convert(found, object, "json")
+    except (ValueError, BadValue, RecursionError):
+        data = None
+    return HttpResponse(status, body, data, {name.lower(): value for name, value in headers.items()})
+
+
+def _integer(digits: str) -> int | str:
+    """Plain data has 64 bits for a number."""
+    return int(digits) if len(digits) <= 20 and -(2**63) <= int(digits) < 2**63 else digits
+
+
+def _finite(text: str) -> float | str:
+    return float(text) if math.isfinite(float(text)) else text

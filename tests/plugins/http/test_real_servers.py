@@ -56,7 +56,6 @@ def test_json_goes_out_and_comes_back(rig, server):
         ("endless/SECRET?size=65536", 10, "longer than 1 MiB"),
         ("packed/SECRET", 10, "longer than 1 MiB"),
         ("drop/SECRET", 10, "dropped"),
-        ("charset/SECRET", 10, "(status 200) names a charset"),
         ("garbage/SECRET", 10, "not valid HTTP"),
         ("redirect/SECRET", 10, "more than 5 times"),
         ("redirect/SECRET?to=gopher:SECRET", 10, "must start with http"),
@@ -77,13 +76,36 @@ def test_retries_back_off(rig, server):
     assert third - second >= 0.99
 
 
-def test_a_post_is_retried_only_if_asked_and_waits_as_told(rig, server):
+def test_a_post_that_may_have_been_carried_out_is_retried_only_if_asked(rig, server):
     start(rig, server)
-    url = f"{server.url}/fail?status=429&times=2&after=1"
-    assert ask(rig, url, body="a")["status"] == 429
+    url = f"{server.url}/fail?status=503&times=2&after=1"
+    assert ask(rig, url, body="a")["status"] == 503
     assert ask(rig, url, body="b", retries=1)["status"] == 200
     assert [each.body for each in server.seen] == [b"a", b"b", b"b"]
     assert server.seen[2].at - server.seen[1].at >= 0.99
+
+
+def test_any_request_is_sent_again_after_a_429_unless_the_mod_says_not_to(rig, server):
+    start(rig, server)
+    url = f"{server.url}/fail?status=429&times=2&after=1"
+    assert ask(rig, url, body="a", retries=0)["status"] == 429
+    assert ask(rig, url, body="b")["status"] == 200
+    assert [each.body for each in server.seen] == [b"a", b"b", b"b"]
+    assert server.seen[2].at - server.seen[1].at >= 0.99
+
+
+@pytest.mark.parametrize(
+    ("charset", "body"),
+    [
+        ("utf8mb4", '{"ok": "é"}'.encode()),
+        ("utf-8", '{"ok": "é"}'.encode("utf-8-sig")),
+        ("", '{"ok": "é"}'.encode("utf-16")),
+        ("iso-8859-1", '{"ok": "é"}'.encode("latin-1")),
+    ],
+)
+def test_an_answer_is_read_in_any_encoding(rig, server, charset, body):
+    start(rig, server)
+    assert ask(rig, f"{server.url}/bytes?charset={charset}&hex={body.hex()}")["json"] == {"ok": "é"}
 
 
 @pytest.mark.parametrize("after", ["3600", "Fri,+01+Jan+2100+00:00:00+GMT"])
