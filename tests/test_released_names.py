@@ -1,7 +1,7 @@
 """What users have written against must keep working. `released_names.txt` pins it, a name to a line.
 
 Add a line for each new name. Never remove one; and change one only by adding arguments that may be left out.
-The format of saved state is pinned in `host/storage/test_persistence.py`, and that of terrain in `plugins/dcs/test_miz.py`.
+Stored files are pinned in `host/storage/test_samples.py`, and the format of terrain in `plugins/dcs/test_miz.py`.
 """
 
 import re
@@ -65,6 +65,7 @@ def test_every_route_is_in_the_docs():
 def test_no_further_id_is_taken_from_mods():
     assert reserved_ids() == {
         "host", "mission", "world", "net", "ui", "commander", "designations", "recon", "milestones", "picture", "dcs", "tacview", "console",
+        "http", "journal", "luanti", "weapons",
     }  # fmt: skip
 
 

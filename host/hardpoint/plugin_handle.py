@@ -18,6 +18,7 @@ from hardpoint.core.values.shapes import shape_of, unchecked_warning
 from hardpoint.handle import Memory, Mod, name_of
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.mission import Mission
+from hardpoint.mission.text import complaint_about_encoding, read_text
 from hardpoint.runtimes.lua.runtime import LuaApi
 from hardpoint.state.freezing import freeze
 
@@ -44,6 +45,7 @@ class PluginHandle(Mod):
         self._hooks = hooks
         self._offers = Offers({}, {}, {})
         self._warned_of: set[type] = set()
+        self._complaints: dict[str, str] = {}
 
     @property
     def hooks(self) -> Any:
@@ -123,6 +125,14 @@ class PluginHandle(Mod):
         """Like `caller`, but if that is another plugin which a mod has called, it gives that mod."""
         runner, caller = self._kernel.runner, self.caller()
         return runner.payer.id if caller and runner.payer and runner.caller and not runner.caller.limits else caller
+
+    def text_of(self, file: str, data: bytes) -> str:
+        """Like `read_text`, but a file that is not Unicode is named in a warning."""
+        complaint = complaint_about_encoding(file, data)
+        if complaint and complaint != self._complaints.get(file):
+            self._complaints[file] = complaint
+            self.warn(complaint)
+        return read_text(data)
 
     def recall(self) -> dict[Any, Any]:
         """What this plugin last gave to `save`, in any run. Call it while starting, since it reads the disk."""

@@ -4,20 +4,15 @@ from functools import partial
 from typing import Any
 
 from hardpoint import Mod, hookimpl
-from hardpoint_plugins.world import PlayerJoined, UnitDestroyed
+from hardpoint_plugins.world import UnitDestroyed
 
 SPOT_RADIUS = 10  # metres from a unit, within which a laser on the ground counts as on it
 POST_INTERVAL = 5  # seconds; one post for all of a salvo's kills keeps within Discord's rate limit
 LONGEST_POST = 2000  # Discord's limit
 
-# A player may be shot down before their bomb lands, and then has no unit to tell their side by.
-sides: dict[str, str] = {}
-
 
 @hookimpl
 def on_start(hp: Mod) -> None:
-    world = hp.use("world")
-    sides.update({unit.player: unit.side for unit in world.units() if unit.player})
     hp.state.setdefault("scores", {})  # by lasting id, so a player who changes name keeps theirs
     hp.state.setdefault("unposted", [])
     hp.use("ui").command("score", partial(show, hp), {"help": "show the best scores, and yours"})
@@ -26,14 +21,9 @@ def on_start(hp: Mod) -> None:
 
 
 @hookimpl
-def on_player_joined(event: PlayerJoined) -> None:
-    sides[event.player] = event.side
-
-
-@hookimpl
 def on_unit_destroyed(hp: Mod, event: UnitDestroyed) -> None:
     killer = event.by_player
-    if event.reason != "destroyed" or (killer and sides.get(killer) == event.side):
+    if event.reason != "destroyed" or (killer and event.by_side == event.side):
         return
     lasers = [player for player in players_lasing(hp, event) if player != killer]
     if killer:

@@ -45,6 +45,17 @@ def test_friendly_fire_scores_nothing_even_after_the_shooter_has_died(game: Game
     assert board(game) == ["Nobody has scored yet."]
 
 
+@pytest.mark.parametrize(("target", "line"), [("Tank", "1. Ann: 1 (kills 1, assists 0)"), ("Hawk", "Nobody")])
+def test_a_kill_goes_by_the_shooters_side_at_launch(game: Game, target: str, line: str) -> None:
+    begin(game)
+    game.use("weapons").fire("Viper", {"target": target})
+    game.destroy("Viper")
+    game.spawn(UNITS[0] | {"side": "red", "player": "Ann", "position": {"x": -9000, "z": 0}})
+    game.advance(30)
+    game.say("Ann", "-score")
+    assert (game.unit(target), game.messages("Ann")[-1][: len(line)]) == (None, line)
+
+
 def test_a_player_below_the_top_still_sees_their_own_score(game: Game) -> None:
     begin(game, {"scoreboard.top": 1})
     game.use("designations").lase("Hawk", 1688, "Tank")

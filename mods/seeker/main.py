@@ -42,7 +42,7 @@ def fire(hp: Mod, flight: System) -> None:
     if unit and spot and spot.position:
         hp.state["fired"] += 1
         hp.state["missile"] = {"x": unit.position.x, "y": unit.position.y, "z": unit.position.z}
-        hp.state["launcher"] = unit.name
+        hp.state.update(launcher=unit.name, player=unit.player, side=unit.side)
         flight.add(hp.state["missile"])
         distance = unit.position.distance_to(spot.position)
         hp.log(f"Missile {hp.state['fired']} away from {unit.name}, {distance / 1000:.1f} km to the spot.")
@@ -65,9 +65,11 @@ def fly(hp: Mod, flight: System, missile: Missile, dt: float) -> None:
 
 def explode(hp: Mod, position: Position) -> None:
     world, radius = hp.use("world"), hp.settings["blast_radius"]
-    victims = [unit.name for unit in world.units({"near": position, "radius": radius})]
+    near = [unit.name for unit in world.units({"near": position, "radius": radius})]
     power = (radius / LETHAL_METRES_OF_A_KILOGRAM) ** 3
-    world.explode(position, power, {"by": hp.state.get("launcher"), "weapon": "missile"})
+    blame = {"by": hp.state.get("launcher"), "by_player": hp.state.get("player"), "by_side": hp.state.get("side")}
+    hurt = world.explode(position, power, blame | {"weapon": "missile"})
+    victims = [name for name in near if name in hurt]
     hp.log(f"Missile {hp.state['fired']} hit {', '.join(victims) or 'the ground'}.")
     for name in victims:
         hp.emit("seeker.hit", {"unit": name})

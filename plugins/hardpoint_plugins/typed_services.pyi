@@ -81,6 +81,8 @@ class BlameDict(TypedDict):
     weapon: NotRequired[str | None]
     by_player: NotRequired[str | None]
     """By default, whoever is in that unit."""
+    by_side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    """By default, that unit's side, or else that player's."""
 
 BlameLike: TypeAlias = Blame | BlameDict | dict[str, DeclaredKeysAndTypes]
 
@@ -164,7 +166,7 @@ class HttpOptionsDict(TypedDict):
     timeout: NotRequired[float]
     """Seconds for each try."""
     retries: NotRequired[int | None]
-    """Further tries after a failure that may pass. The default is 2, or none for POST and PATCH."""
+    """Further tries after a failure that may pass. By default 2; for POST and PATCH, only if it was not carried out."""
 
 HttpOptionsLike: TypeAlias = HttpOptions | HttpOptionsDict | dict[str, DeclaredKeysAndTypes]
 
@@ -343,6 +345,8 @@ class UnitSpecDict(TypedDict):
     """A unit that carries it, such as a ship, until it is moved or given a route."""
     offset: NotRequired[PointLike]
     """Its place on that unit: `x` ahead, `y` up and `z` to the right."""
+    virtual: NotRequired[bool]
+    """It exists in the host alone, where a live game's players do not see it. It needs no permission."""
 
 UnitSpecLike: TypeAlias = UnitSpec | UnitSpecDict | dict[str, DeclaredKeysAndTypes]
 
@@ -444,7 +448,7 @@ class MilestonesService(Milestones):
     def define(self, entries: Sequence[EntryLike], /) -> Handle:
         """Set your mod's table, in place of any it had. A table with a fault is refused whole."""
     def reach(self, name: str, /) -> bool:
-        """Reach a milestone now. A timed one moves mission time to its `at`. False if it was reached already."""
+        """Reach a milestone now. A timed one moves time to its `at`. False if it was already, or is not allowed."""
     def current(self, /) -> Milestone | None:
         """The latest milestone reached, or nothing."""
     def all(self, /) -> tuple[Milestone, ...]:
@@ -505,8 +509,8 @@ class UiService(Ui):
         """Draw a mark, in place of any of yours with that key. Gives its id, which is never reused."""
     def unmark(self, key: str | int, /) -> bool:
         """Remove a mark of yours. False if there is none."""
-    def place_mark(self, player: str, position: PointLike, text: str, /) -> int:
-        """Draw a mark as that player would, for their side. It is theirs, so it outlasts your mod. Gives its id."""
+    def place_mark(self, player: str, position: PointLike, text: str, /) -> int | None:
+        """Draw a mark as that player would, so that it outlasts your mod. Gives its id, if it is allowed."""
     def remove_placed_mark(self, id: int, /) -> bool:
         """Remove a mark that `place_mark` drew, as its player would. False if there is none."""
     def marks(self, viewer: AudienceLike | None = ..., /) -> tuple[Mark, ...]:
@@ -533,7 +537,7 @@ class UiService(Ui):
 class WeaponsService(Weapons):
     """Weapons in flight. Like units they have no owner, so one flies on through its mod's reload."""
     def fire(self, unit: str | PointLike, options: FireOptionsLike, /) -> int | None:
-        """Launch a weapon from a unit or a point. Gives its id; or nothing, if that unit or the target is dead."""
+        """Launch a weapon from a unit or a point. Gives its id; nothing if a unit is dead, or it may not explode."""
     def in_flight(self, /) -> tuple[Weapon, ...]:
         """Every weapon in the air, whoever fired it, oldest first."""
 
@@ -609,8 +613,8 @@ class WorldService(World):
         """The game's lasting id for a player, or else their name. Keep scores under this."""
     def seats(self, /) -> tuple[str, ...]:
         """The units that exist only once a player joins them, and are free."""
-    def join(self, player: str, unit: str, /) -> Unit:
-        """Put a player in a seat or a live unit, out of any that they were in."""
+    def join(self, player: str, unit: str, /) -> Unit | None:
+        """Put a player in a seat or a live unit, out of any that they were in. Nothing if it is not allowed."""
     def leave(self, player: str, /) -> bool:
         """Take a player out of their unit. A seat goes with them. False if they are in none."""
     def group(self, name: str, /) -> Group | None:

@@ -32,7 +32,9 @@ def written(name: str, thing: object) -> str:
     """With its arguments, if it is a function. One marked `?` may be left out."""
     if not inspect.isroutine(thing):
         return name
-    parameters = [each for each in inspect.signature(thing).parameters.values() if each.name != "self"]
+    parameters = [
+        each for each in inspect.signature(thing).parameters.values() if each.name != "self" and each.name[0] != "_"
+    ]
     return f"{name}({', '.join(map(_parameter, parameters))})"
 
 

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from hardpoint.core.errors import MissionError, Place
 
 Severity = Literal["error", "warning"]
+LINES_TO_PASTE = ":\n"
+"""A problem is one line, unless that ends with a colon."""
 
 
 class Problem(NamedTuple):
@@ -32,7 +34,8 @@ class Problems:
 
     def add(self, message: str, place: Place | None, severity: Severity = "error") -> None:
         file, line = place or Place(self._subject)
-        self._found[Problem(file, line, " ".join(message.splitlines()), severity)] = None
+        text, colon, to_paste = message.partition(LINES_TO_PASTE)
+        self._found[Problem(file, line, " ".join(text.splitlines()) + colon + to_paste, severity)] = None
 
     def add_error(self, error: MissionError) -> None:
         self.add(error.problem, error.place)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from hardpoint.check.dry_host import DryHost
 from hardpoint.check.manifests import FoundMod
-from hardpoint.check.problems import Problems
+from hardpoint.check.problems import LINES_TO_PASTE, Problems
 from hardpoint.check.sources import Use
 from hardpoint.core.errors import Place
 from hardpoint.core.records import Log, ModFailed, ModStarted
@@ -23,8 +23,9 @@ def report_start(host: DryHost, mods: Mapping[str, FoundMod], uses: Collection[U
         data = emitted.data
         if isinstance(data, ModFailed):
             place = Place(data.file, data.line) if data.file else None
-            # The lines after the first say what a running host does about it.
-            message = data.message.removeprefix(f"{place}: ").partition("\n")[0]
+            message = data.message.removeprefix(f"{place}: ")
+            if not message.startswith(LINES_TO_PASTE, message.find("\n") - 1):
+                message = message.partition("\n")[0]  # the rest says what a running host does about it
             same_file = [each for each in known if each.file == data.file and each.severity == "error"]
             if not (
                 any(each.message == message or (data.line and each.line == data.line) for each in same_file)

@@ -100,11 +100,13 @@ class Comparison:
         return bool(old == new or (self._is_older and (old, new) == ({}, [])))
 
     def _is_advice(self, line: str) -> bool:
-        """Each release words the host's warnings anew, and has more."""
-        if not (self._is_older and '"level": "warning"' in line):
+        """Each release words the host's own complaints anew, and has more."""
+        if not (self._is_older and ('"level": "warning"' in line or '"mod_failed"' in line)):
             return False
-        event = _parsed(line)
-        return event.get("event") == "log" and not self._is_mod(str(event.get("source")))
+        match _parsed(line):
+            case {"event": "log", "source": source} | {"event": "mod_failed", "data": {"mod": source}}:
+                return not self._is_mod(str(source))
+        return False
 
     def _part(self, replayed: list[str]) -> None:
         recorded = list(self._expected)[: EITHER_SIDE + 1]

@@ -40,6 +40,8 @@
 ---@field weapon? string
 ---By default, whoever is in that unit.
 ---@field by_player? string
+---By default, that unit's side, or else that player's.
+---@field by_side? hardpoint.Side
 
 ---A line between one side's controllers and players.
 ---@class hardpoint.Chat
@@ -210,7 +212,7 @@
 ---@field headers? table<string, string>
 ---Seconds for each try.
 ---@field timeout? number
----Further tries after a failure that may pass. The default is 2, or none for POST and PATCH.
+---Further tries after a failure that may pass. By default 2; for POST and PATCH, only if it was not carried out.
 ---@field retries? integer
 
 ---@class hardpoint.HttpResponse
@@ -401,7 +403,7 @@
 ---@field x number
 ---@field z number
 
----A live game did not do what a mod asked of it.
+---A live game did not do what a mod asked of it, or the mod was not allowed to ask.
 ---@class hardpoint.OrderFailed
 ---@field mod string
 ---@field call string
@@ -631,6 +633,8 @@
 ---@field by? string
 ---@field by_player? string
 ---@field weapon? string
+---The side that is to blame: for a weapon, the shooter's when it was fired.
+---@field by_side? hardpoint.Side
 
 ---A unit must match every key that is given.
 ---@class hardpoint.UnitFilter
@@ -652,6 +656,7 @@
 ---@field by? string
 ---@field by_player? string
 ---@field weapon? string
+---@field by_side? hardpoint.Side
 
 ---An aircraft came down.
 ---@class hardpoint.UnitLanded
@@ -699,6 +704,8 @@
 ---@field follows? string
 ---Its place on that unit: `x` ahead, `y` up and `z` to the right.
 ---@field offset? hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---It exists in the host alone, where a live game's players do not see it. It needs no permission.
+---@field virtual? boolean
 
 ---An aircraft left the ground.
 ---@class hardpoint.UnitTookOff
@@ -977,7 +984,7 @@ local milestones = {}
 ---@return hardpoint.Handle
 function milestones.define(entries) end
 
----Reach a milestone now. A timed one moves mission time to its `at`. False if it was reached already.
+---Reach a milestone now. A timed one moves time to its `at`. False if it was already, or is not allowed.
 ---@param name string
 ---@return boolean
 function milestones.reach(name) end
@@ -1118,11 +1125,11 @@ function ui.mark(key, options) end
 ---@return boolean
 function ui.unmark(key) end
 
----Draw a mark as that player would, for their side. It is theirs, so it outlasts your mod. Gives its id.
+---Draw a mark as that player would, so that it outlasts your mod. Gives its id, if it is allowed.
 ---@param player string
 ---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@param text string
----@return integer
+---@return integer?
 function ui.place_mark(player, position, text) end
 
 ---Remove a mark that `place_mark` drew, as its player would. False if there is none.
@@ -1187,7 +1194,7 @@ function ui.sound(file, options) end
 ---@class hardpoint.WeaponsService
 local weapons = {}
 
----Launch a weapon from a unit or a point. Gives its id; or nothing, if that unit or the target is dead.
+---Launch a weapon from a unit or a point. Gives its id; nothing if a unit is dead, or it may not explode.
 ---@param unit string|hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@param options hardpoint.FireOptions
 ---@return integer?
@@ -1391,10 +1398,10 @@ function world.player_id(player) end
 ---@return string[]
 function world.seats() end
 
----Put a player in a seat or a live unit, out of any that they were in.
+---Put a player in a seat or a live unit, out of any that they were in. Nothing if it is not allowed.
 ---@param player string
 ---@param unit string
----@return hardpoint.Unit
+---@return hardpoint.Unit?
 function world.join(player, unit) end
 
 ---Take a player out of their unit. A seat goes with them. False if they are in none.
@@ -1446,7 +1453,7 @@ function world.add_zone(zone) end
 ---@field id string The mod's id.
 ---@field dry boolean True under `check`, `simulate` and tests, where nothing outside the host should be touched.
 ---@field settings table<string, any> The mod's settings, read-only.
----@field state table<any, any> Plain data that survives reloads.
+---@field state table<any, any> Data that survives reloads.
 local hp = {}
 
 ---Seconds on this host's clock.
@@ -1460,6 +1467,10 @@ function hp.wall_time() end
 ---The next number in [0, 1) from the mod's own generator, which the run's seed decides.
 ---@return number
 function hp.random() end
+
+---A list with no items. In Lua, `{}` is taken for an empty map, as in JSON's `{}`.
+---@return any[]
+function hp.empty_list() end
 
 ---Send a `log` event.
 ---@param text any

@@ -67,7 +67,7 @@ class Orders:
     """An orbit or a landing that it has left its route for."""
     detour_id: int = 0
     mod: str | None = None
-    """Who gave the last order. What waited for a unit to come in is done with that mod's leave."""
+    """Who gave the last order. What waited for a unit to come in is done with that mod's permission."""
 
 
 class Controllers:

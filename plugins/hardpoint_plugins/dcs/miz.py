@@ -4,7 +4,7 @@ import importlib.resources
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from lupa import lua51
 from hardpoint import MissionError, Place, read_text
 from hardpoint_plugins.world import Bullseye, Kind
 
+TextOf = Callable[[str, bytes], str]
 MAX_UNZIPPED_BYTES = 256 * 2**20
 MAX_LUA_BYTES = 1024 * 2**20
 MAX_SECONDS = 10
@@ -85,12 +86,12 @@ class Miz(msgspec.Struct):
     bullseyes: tuple[Bullseye, ...] = ()
 
 
-def read_member(path: Path, names: Sequence[str]) -> str | None:
+def read_member(path: Path, names: Sequence[str], text_of: TextOf = lambda _, data: read_text(data)) -> str | None:
     """The text of the first of `names` that the archive has."""
     place = Place(str(path))
     try:
         with zipfile.ZipFile(path) as archive:
-            return next((text for name in names if (text := _member(archive, name, place)) is not None), None)
+            return next((text for name in names if (text := _member(archive, name, place, text_of)) is not None), None)
     except _ZIP_ERRORS as error:
         raise MissionError(f"is not a readable .miz ({error}). {REMEDY}", place) from None
 
@@ -115,14 +116,14 @@ def names_of(entry: zipfile.ZipInfo) -> tuple[str, ...]:
     return (name,) if entry.flag_bits & _UTF8_FLAG else (name, name.encode("cp437", "replace").decode(errors="replace"))
 
 
-def _member(archive: zipfile.ZipFile, name: str, place: Place) -> str | None:
+def _member(archive: zipfile.ZipFile, name: str, place: Place, text_of: TextOf) -> str | None:
     found = next((each for each in archive.infolist() if name in names_of(each)), None)
     if found is None:
         return None
     if found.file_size > MAX_UNZIPPED_BYTES:
         raise MissionError(f"its '{name}' unzips to more than {MAX_UNZIPPED_BYTES >> 20} MiB. {REMEDY}", place)
     with archive.open(found) as member:  # a size to read, since the header may lie
-        return read_text(member.read(found.file_size + 1))
+        return text_of(f"{place.file}/{name}", member.read(found.file_size + 1))
 
 
 def _evaluate(mission: bytes, dictionary: bytes) -> tuple[bytes | None, str]:

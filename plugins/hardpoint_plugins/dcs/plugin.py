@@ -86,6 +86,11 @@ class DcsPlugin:
         self._access = world
 
     @hookimpl
+    def hear_fact(self, fact: facts.Fact) -> None:
+        if isinstance(fact, facts.Mapped) and fact.name:
+            self._theatre = fact.name
+
+    @hookimpl
     def on_start(self) -> None:
         hp = self._hp
         if self._session:
@@ -122,10 +127,13 @@ class DcsPlugin:
     @cached_property
     def _catalogue(self) -> Catalogue:
         types = self._files.settings.types
-        return Catalogue(self._hp.keep(self._hp.path(types)) if types else None, self._hp.warn)
+        file = self._hp.keep(self._hp.path(types)) if types else None
+        if file and file.is_file():
+            self._hp.text_of(str(file), file.read_bytes())  # for its warning
+        return Catalogue(file, self._hp.warn)
 
     def _present_theatre(self) -> str:
-        return (self._session and self._session.theatre) or self._theatre or "Caucasus"
+        return self._theatre or "Caucasus"
 
     def _link_to(self, source: str) -> Scenario | Source:
         from hardpoint_plugins.dcs.link.session import Session

@@ -38,7 +38,7 @@ class DcsSettings(Record, frozen=True):
     """How far around each unit a live game's ground is sampled; 0 samples none."""
     ejections: Annotated[float, Meta(ge=0, le=1)] = 0
     """The share of simulated planes lost in the air whose pilot ejects."""
-    strict: bool = False
+    strict: bool = True
     """A Lua error that a script catches and logs, as MOOSE's scheduler does, fails the run."""
     maps: dict[str, DcsMap] = {}  # noqa: RUF012
     """For a theatre's name, where it lies on earth. It adds a map or corrects one, at the next start."""

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from hardpoint import Handle, HardpointError, PluginHandle, read_text, suggest
+from hardpoint import Handle, HardpointError, PluginHandle, suggest
 from hardpoint_plugins.dcs.miz import names_of, read_member
 from hardpoint_plugins.dcs.records import DcsSettings
 
@@ -52,7 +52,7 @@ class ScriptFiles:
         if self.miz is None:
             return None
         self._note(self.miz)
-        return read_member(self.miz, names)
+        return read_member(self.miz, names, self._hp.text_of)
 
     def replacement(self, name: str) -> Path | None:
         given = next((path for key, path in self.settings.replace.items() if key.lower() == name.lower()), None)
@@ -69,7 +69,7 @@ class ScriptFiles:
     def from_disk(self, path: Path) -> str:
         self._note(path)
         try:
-            return read_text(self._hp.keep(path).read_bytes())
+            return self._hp.text_of(str(path), self._hp.keep(path).read_bytes())
         except OSError as error:
             siblings = [each.name for each in path.parent.glob("*.lua")]
             raise HardpointError(f"{path} cannot be read: {error.strerror}. {suggest(path.name, siblings)}") from None

@@ -38,7 +38,7 @@ class Gaps:
 
     def _sum_up(self) -> None:
         if self._caught:
-            advice = "" if self._is_strict() else " With dcs.strict = true, they fail the run."
+            advice = " To let the run pass all the same, set dcs.strict = false." if self._is_strict() else ""
             self._hp.warn(f"scripts caught and logged {self._caught.total():,} error(s).{advice}")
             for error, count in self._caught.most_common(MOST_ERRORS_LISTED):
                 self._hp.warn(f"  {count:,} time(s): {error}")

@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from hardpoint import HardpointError, PluginHandle, read_text
+from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.dcs.records import FileAttributes
 from hardpoint_plugins.dcs.script_files import ScriptFiles
 from hardpoint_plugins.dcs.script_gaps import Gaps
@@ -69,6 +69,10 @@ class ScriptSupport:
         """The `.miz` file's name without its ending. Empty if there is none."""
         return self._files.miz.stem if self._files.miz else ""
 
+    def mission_title(self) -> str:
+        """What the game would call the mission."""
+        return self.mission_name() or self._hp.admin.mission_name
+
     def script(self, name: str) -> str:
         """An embedded script's source, or its replacement's."""
         return self._files.script(name)
@@ -95,7 +99,7 @@ class ScriptSupport:
         """A file's text, or nothing."""
         file = self._files.granted(path)
         readable = file and file.is_file() and file.stat().st_size <= MAX_GRANTED_FILE_BYTES
-        return read_text(file.read_bytes()) if file and readable else None
+        return self._hp.text_of(str(file), file.read_bytes()) if file and readable else None
 
     def folder_write(self, path: str, text: str, append: bool) -> bool:
         """False if it cannot be written, or would pass 16 MiB."""

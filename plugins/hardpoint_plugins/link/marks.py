@@ -1,35 +1,55 @@
 """Finds the messages and marks that a game has yet to be told of."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Generic
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.link.audience import Addressee, addressee, only_in_host
+from hardpoint_plugins.link.orders import PATIENCE_SECONDS
 from hardpoint_plugins.link.session import Command
 from hardpoint_plugins.ui import Mark, MarkRemoved, Message, Ui
 from hardpoint_plugins.world import PlayerJoined, PlayerLeft, World
 
-MOST_WAITING_MESSAGES, MESSAGES_AT_ONCE, MARK_COMMANDS_AT_ONCE = 200, 10, 100
+MESSAGES_AT_ONCE, MARK_COMMANDS_AT_ONCE = 50, 100
 
 
 class Messages(Generic[Command]):
-    """A message waits for the link for as long as it would have been shown."""
+    """All go out, in order; `ui` holds mods to a pace that this keeps up with."""
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
-        self._waiting: deque[tuple[float, Message]] = deque(maxlen=MOST_WAITING_MESSAGES)
-        hp.on("message", lambda message: self._waiting.append((hp.now() + message.duration, message)))
+        self._waiting: deque[tuple[float, Message]] = deque()
+        """Each with the time at which it stops waiting for a link."""
+        self._asked_at = self._sweep_at = -math.inf
+        self._unshown = 0
+        hp.on("message", self._add)
 
     def start_over(self) -> None:
-        self._waiting = deque((each for each in self._waiting if each[0] >= self._hp.now()), MOST_WAITING_MESSAGES)
+        self._drop_stale()
+        if self._unshown:
+            self._hp.warn(f"{self._unshown:,} of the messages were not shown, since there was no link to the game.")
+            self._unshown = 0
 
     def commands(self) -> Iterator[Command]:
+        self._asked_at = self._hp.now()
         for _ in range(min(len(self._waiting), MESSAGES_AT_ONCE)):
             _, message = self._waiting.popleft()
             if to := addressee(self._world, message):
                 yield from self._say(message, to)
+
+    def _add(self, message: Message) -> None:
+        self._drop_stale()
+        self._waiting.append((self._hp.now() + max(message.duration, PATIENCE_SECONDS), message))
+
+    def _drop_stale(self) -> None:
+        now = self._hp.now()
+        if now > self._asked_at + PATIENCE_SECONDS and now >= self._sweep_at:
+            fresh = deque(each for each in self._waiting if each[0] >= now)
+            self._unshown += len(self._waiting) - len(fresh)
+            self._waiting, self._sweep_at = fresh, now + 1
 
     def _say(self, message: Message, to: Addressee) -> Iterable[Command]:
         """The game's commands for it."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.luanti import protocol
@@ -50,13 +50,13 @@ class Arrivals:
             case protocol.Unit():
                 self._named(report)
             case protocol.Hit(unit, life, by, weapon):
-                tell(facts.Hit(unit, life, by, weapon, self._orders.player_behind(by, weapon)))
+                tell(facts.Hit(unit, life, *astuple(self._orders.blame_behind(by, weapon))))
             case protocol.Gone(unit, reason, by, weapon):
                 spec = self._units.pop(unit, None)
                 if reason == "vacated":
                     self.sides.pop((spec and spec.player) or unit, None)
                 self._orders.forget(unit)
-                tell(facts.Gone(unit, reason, by, weapon, self._orders.player_behind(by, weapon)))
+                tell(facts.Gone(unit, reason, *astuple(self._orders.blame_behind(by, weapon))))
             case protocol.Swept():
                 for name in sorted(self._unnamed & self._units.keys()):
                     self.hear(protocol.Gone(name, "vacated" if self._units[name].player else "removed"))

@@ -88,9 +88,10 @@ class Orders:
         self.spawned.pop(unit, None)
         self._speeds.pop(unit, None)
 
-    def player_behind(self, by: str | None, weapon: str | None) -> str | None:
-        """Whom the order that did this harm blames. The game is told only of the unit and the weapon."""
-        return next((each.by_player for each in self._blames.values() if (each.by, each.weapon) == (by, weapon)), None)
+    def blame_behind(self, by: str | None, weapon: str | None) -> Blame:
+        """That of the order that did this harm. The game is told only of the unit and the weapon."""
+        alike = (each for each in self._blames.values() if (each.by, each.weapon) == (by, weapon))
+        return next(alike, Blame(by, weapon))
 
     def tend(self, tell: Tell) -> None:
         self._queue.tend()

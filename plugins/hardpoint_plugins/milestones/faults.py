@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from hardpoint import BadValue, HardpointError, PluginHandle, suggest
-from hardpoint_plugins.milestones.actions import listed
 from hardpoint_plugins.milestones.conditions import Path, parts_of
+from hardpoint_plugins.milestones.needs import listed
 from hardpoint_plugins.milestones.records import Condition, Entry
 from hardpoint_plugins.milestones.timeline import Table, Timeline
 from hardpoint_plugins.world import World

@@ -6,6 +6,7 @@ from itertools import islice
 from hardpoint import PluginHandle, hookimpl
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.faults import Faults
+from hardpoint_plugins.milestones.needs import Needs
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings
 from hardpoint_plugins.milestones.resuming import Resuming
@@ -50,7 +51,9 @@ class MilestonesPlugin:
         self._faults = Faults(hp, timeline)
         self._faults_of = partial(self._faults.of, check_world=self._access.knows_all_names)
         self.on_settings()
-        hp.provide("milestones", Milestones(hp, clock, timeline, progress, self._faults_of, self._correction))
+        hp.provide(
+            "milestones", Milestones(hp, self._access, clock, timeline, progress, self._faults_of, self._correction)
+        )
         self._started = True
 
     @hookimpl
@@ -61,6 +64,13 @@ class MilestonesPlugin:
             if not self._hp.admin.dry:
                 raise error
             self._hp.report(error)  # a check wants every fault, and runs no frame on the table
+        calls = Needs(self._access.own_units, settings.entries).of(settings.entries)
+        if lacking := self._access.lacks(self._hp.id, calls):
+            error = self._hp.setting_error(f"need a permission that they lack on the live game: {lacking}", "entries")
+            if self._hp.admin.dry:
+                self._hp.report(error)
+            else:
+                self._hp.warn(str(error))
         if settings.entries or MISSION in self._timeline.tables:
             self._timeline.tables.put(MISSION, settings.entries)
         if (settings.clock, settings.persist) != (self._settings.clock, self._settings.persist):

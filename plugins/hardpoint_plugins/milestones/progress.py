@@ -41,7 +41,7 @@ class Progress:
         self._clock = clock
         self._timeline = timeline
         self._tracks = tracks
-        self._actions = Actions(hp, access)
+        self._actions = Actions(hp, access, timeline)
         self._judge = Judge(hp, access, timeline, self.go_on)
         self._last_tick = self._unskipped = 0.0
         self._jumped = self._busy = False
@@ -200,7 +200,7 @@ class Progress:
             entry.run(event)
 
     def _mod_of(self, entry: Entry) -> str:
-        """Whose leave its orders need."""
+        """Whose permission its orders need."""
         owner = self._timeline.owner_of[entry.name]
         return self._hp.id if owner == MISSION else owner
 

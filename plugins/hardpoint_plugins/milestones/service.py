@@ -10,6 +10,7 @@ from hardpoint_plugins.milestones.conditions import waits_for
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, Milestone
 from hardpoint_plugins.milestones.timeline import Table, Timeline
+from hardpoint_plugins.world import WorldAccess
 
 MOST_FAULTS_TOLD = 10
 
@@ -20,6 +21,7 @@ class Milestones:
     def __init__(
         self,
         hp: PluginHandle,
+        access: WorldAccess,
         clock: MissionClock,
         timeline: Timeline,
         progress: Progress,
@@ -27,6 +29,7 @@ class Milestones:
         correction: Callable[[], Correction],
     ) -> None:
         self._hp = hp
+        self._permits = access.permits
         self._clock = clock
         self._timeline = timeline
         self._progress = progress
@@ -42,11 +45,11 @@ class Milestones:
         return Handle(partial(self._withdraw, owner, entries))
 
     def reach(self, name: str) -> bool:
-        """Reach a milestone now. A timed one moves mission time to its `at`. False if it was reached already."""
+        """Reach a milestone now. A timed one moves time to its `at`. False if it was already, or is not allowed."""
         names = [entry.name for entry in self._timeline.in_order()]
         if name not in names:
             raise HardpointError(f"there is no milestone '{name}'. {suggest(name, names)}")
-        if name in self._timeline.reached:
+        if name in self._timeline.reached or not self._permits("reach", self._hp.calling_mod()):
             return False
         if not self._clock.known:
             raise HardpointError("the game has not told its mission time yet; wait until it runs a mission.")

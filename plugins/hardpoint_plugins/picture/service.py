@@ -12,7 +12,7 @@ from hardpoint_plugins.picture.collector import Collector
 from hardpoint_plugins.picture.detection import compute_view, usual_symbol
 from hardpoint_plugins.picture.records import Chat, Contact, Mode, Symbol, SymbolChanged, SymbolRequest
 from hardpoint_plugins.ui import MessageOptions, Ui
-from hardpoint_plugins.world import Name, Side, Terrain, World
+from hardpoint_plugins.world import Name, Side, Terrain, World, WorldAccess
 
 Line = Annotated[str, Meta(min_length=1, max_length=500)]
 View = tuple[Side, str | None]
@@ -21,8 +21,11 @@ View = tuple[Side, str | None]
 class Picture:
     """What each side's radars see, and the talk between its controllers and players."""
 
-    def __init__(self, hp: PluginHandle, collector: Collector, terrain: Callable[[], Terrain]) -> None:
+    def __init__(
+        self, hp: PluginHandle, access: WorldAccess, collector: Collector, terrain: Callable[[], Terrain]
+    ) -> None:
         self._hp = hp
+        self._permits = access.permits
         self._world: World = hp.use("world")
         self._ui: Ui = hp.use("ui")
         self._collector = collector
@@ -79,6 +82,8 @@ class Picture:
 
     def say(self, player: Name, text: Line, side: Side | None = None) -> None:
         """Speak as a player, to that side's controllers, or give a `-command`. A player in no unit needs a `side`."""
+        if not self._permits("say", self._hp.calling_mod()):
+            return
         unit = self._world.player(player)
         side = unit.side if unit else side
         if side is None:

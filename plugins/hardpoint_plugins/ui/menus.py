@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from hardpoint import Handle, HardpointError, Holdings, PluginHandle, suggest
-from hardpoint_plugins.ui.records import MenuItem, MenuOptions
+from hardpoint_plugins.ui.records import MenuClicked, MenuItem, MenuOptions
 from hardpoint_plugins.world import Unit
 
 MAX_DEPTH = 10
@@ -32,6 +32,7 @@ def read_path(path: str | Path) -> Path:
 class Menus:
     def __init__(self, hp: PluginHandle) -> None:
         self.changes = 0
+        self._hp = hp
         self._entries: Holdings[tuple[object, ...], _Entry] = hp.holdings("menu entries", self._count_change)
         self._serials = itertools.count()
 
@@ -53,6 +54,7 @@ class Menus:
             raise _no_such_entry(player, path, entries)
         for entry in pressed:
             entry.press(player)
+        self._hp.emit(MenuClicked(player, path))
 
     def _visible(self, unit: Unit) -> list[_Entry]:
         entries = [entry for entry in self._entries.values() if entry.options.includes(unit.player, unit.side)]

@@ -1,13 +1,15 @@
 """Offers the `ui` service, and passes on what players do in a live game."""
 
+from contextlib import suppress
 from typing import Any
 
 from hardpoint import HardpointError, PluginHandle, Record, hookimpl
 from hardpoint_plugins.ui.commands import Commands
 from hardpoint_plugins.ui.marks import Marks
+from hardpoint_plugins.ui.menus import Menus
 from hardpoint_plugins.ui.records import Effect, MarkAdded, MarkOptions, MarkRemoved, MenuClicked, Message
 from hardpoint_plugins.ui.service import Ui
-from hardpoint_plugins.world import facts
+from hardpoint_plugins.world import WorldAccess, facts
 
 
 class UiSettings(Record, frozen=True):
@@ -20,15 +22,19 @@ class UiPlugin:
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
-        self._ui: Ui | None = None
+        self._started = False
+
+    @hookimpl
+    def join_world(self, world: WorldAccess) -> None:
+        self._access = world
 
     @hookimpl
     def on_start(self) -> None:
         hp = self._hp
         hp.settings_as(UiSettings)
-        self._marks, self._commands = Marks(hp, hp.use("world")), Commands(hp)
-        self._ui = Ui(hp, hp.use("world"), self._marks, self._commands)
-        hp.provide("ui", self._ui)
+        self._marks, self._menus, self._commands = Marks(hp, hp.use("world")), Menus(hp), Commands(hp)
+        hp.provide("ui", Ui(hp, self._access, self._marks, self._menus, self._commands))
+        self._started = True
 
     @hookimpl(optionalhook=True)
     def on_chat(self, event: Any) -> None:
@@ -42,7 +48,7 @@ class UiPlugin:
 
     @hookimpl
     def hear_fact(self, fact: facts.Fact) -> bool:
-        if self._ui is None:  # a source's first facts come as the world starts, before there is any menu or map
+        if not self._started:  # a source's first facts come as the world starts, before there is any menu or map
             return False
         match fact:
             case facts.Marked(owner, key, position, text, side, author):
@@ -52,8 +58,13 @@ class UiPlugin:
             case facts.Unmarked(owner, key):
                 self._marks.erase(owner, key)
             case facts.Clicked(player, path):
-                try:
-                    self._ui.click(player, path)
-                except HardpointError:
-                    return False  # the entry or the player went while the click was on its way
+                return self._click(player, path)
         return True
+
+    def _click(self, player: str, path: tuple[str, ...]) -> bool:
+        """False if the entry or the player went while the click was on its way."""
+        if unit := self._hp.use("world").player(player):
+            with suppress(HardpointError):
+                self._menus.click(player, unit, path)
+                return True
+        return False

@@ -7,6 +7,7 @@ from hardpoint_plugins.ui.commands import Commands
 from hardpoint_plugins.ui.effects import Effects
 from hardpoint_plugins.ui.marks import Marks
 from hardpoint_plugins.ui.menus import Menus, read_path
+from hardpoint_plugins.ui.pace import MessagePace
 from hardpoint_plugins.ui.records import (
     Audience,
     CommandOptions,
@@ -14,7 +15,6 @@ from hardpoint_plugins.ui.records import (
     FlareColour,
     Mark,
     MarkOptions,
-    MenuClicked,
     MenuItem,
     MenuOptions,
     Message,
@@ -22,7 +22,7 @@ from hardpoint_plugins.ui.records import (
     SmokeColour,
     Text,
 )
-from hardpoint_plugins.world import Name, Point, Unit, World
+from hardpoint_plugins.world import Name, Point, Unit, World, WorldAccess
 
 MarkKey = str | int
 
@@ -30,17 +30,21 @@ MarkKey = str | int
 class Ui:
     """Messages, map marks, menus, chat commands and effects. Each is owned by a mod."""
 
-    def __init__(self, hp: PluginHandle, world: World, marks: Marks, commands: Commands) -> None:
+    def __init__(self, hp: PluginHandle, access: WorldAccess, marks: Marks, menus: Menus, commands: Commands) -> None:
         self._hp = hp
-        self._world = world
+        self._world: World = hp.use("world")
+        self._permits = access.permits
+        self._pace = MessagePace(hp) if access.is_live else None
         self._marks = marks
         self._commands = commands
-        self._menus = Menus(hp)
+        self._menus = menus
         self._effects = Effects(hp)
 
     def message(self, text: Text, options: MessageOptions | None = None) -> None:
         """Show text to players."""
         options = options or MessageOptions()
+        if self._pace:
+            self._pace.count(self._hp.calling_mod() or self._hp.id)
         self._hp.emit(Message(text, options.side, options.player, options.duration, self._caller()))
 
     def mark(self, key: MarkKey, options: MarkOptions) -> int:
@@ -51,8 +55,10 @@ class Ui:
         """Remove a mark of yours. False if there is none."""
         return self._marks.erase(self._caller(), str(key))
 
-    def place_mark(self, player: str, position: Point, text: Text) -> int:
-        """Draw a mark as that player would, for their side. It is theirs, so it outlasts your mod. Gives its id."""
+    def place_mark(self, player: str, position: Point, text: Text) -> int | None:
+        """Draw a mark as that player would, so that it outlasts your mod. Gives its id, if it is allowed."""
+        if not self._permits("place_mark", self._hp.calling_mod()):
+            return None
         options = MarkOptions(position=position, text=text, side=self._unit_of(player).side, author=player)
         return self._marks.draw_for_player(self._hp.id, None, options)
 
@@ -84,8 +90,8 @@ class Ui:
 
     def click(self, player: str, path: str | tuple[str, ...]) -> None:
         """Press an entry as that player would."""
-        self._menus.click(player, self._unit_of(player), labels := read_path(path))
-        self._hp.emit(MenuClicked(player, labels))
+        if self._permits("click", self._hp.calling_mod()):
+            self._menus.click(player, self._unit_of(player), read_path(path))
 
     def command(self, name: Name, f: Callable[[str, str], object], options: CommandOptions | None = None) -> Handle:
         """Call `f(player, rest)` when a player says `-name rest`, in any case."""

@@ -47,7 +47,7 @@ class Flights:
             raise HardpointError(f"a mod may have {MOST_IN_FLIGHT} weapons in flight; wait until one has come down.")
         if isinstance(shooter, Unit):
             blame, at, heading = (
-                Blame(shooter.name, weapon, shooter.player),
+                Blame(shooter.name, weapon, shooter.player, shooter.side),
                 shooter.position,
                 math.radians(shooter.heading),
             )

@@ -37,15 +37,19 @@ class Weapons:
         self._world: World = hp.use("world")
         self._designations: Designations = hp.use("designations")
         self._in_flight = access.weapons
+        self._permits = access.permits
         self._flights = flights
 
     def fire(self, unit: str | Point, options: FireOptions) -> int | None:
-        """Launch a weapon from a unit or a point. Gives its id; or nothing, if that unit or the target is dead."""
+        """Launch a weapon from a unit or a point. Gives its id; nothing if a unit is dead, or it may not explode."""
         shooter = self._unit(unit) if isinstance(unit, str) else self._world.locate(unit)
         if (options.target and not self._unit(options.target)) or not shooter:
             return None
         mod = self._hp.caller() or self._hp.id
-        self._flights.launch(mod, shooter, options.weapon, self._aim(options), options.speed, options.power)
+        aim = self._aim(options)
+        if not self._permits("explode", mod):  # or players would see it fly
+            return None
+        self._flights.launch(mod, shooter, options.weapon, aim, options.speed, options.power)
         return self._in_flight()[-1].id
 
     def in_flight(self) -> tuple[Weapon, ...]:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,13 @@ from hardpoint_plugins.world.records import Blame, Fate, Position, UnitSpec, Wea
 from hardpoint_plugins.world.state import MAX_UNITS, MOST_REMEMBERED, Flag, Remains, Shot, State
 
 _NOBODY = Blame()
+
+
+def _remember(latest: OrderedDict[str, Any], player: str, value: str) -> None:
+    latest[player] = value
+    latest.move_to_end(player)
+    if len(latest) > MOST_REMEMBERED:
+        latest.popitem(last=False)
 
 
 class Applier:
@@ -65,10 +73,7 @@ class Applier:
             case facts.Fired() | facts.WeaponMoved() | facts.WeaponGone():
                 self._weapon(fact, mirrored)
             case facts.Identified(player, id):
-                state.player_ids[player] = id
-                state.player_ids.move_to_end(player)
-                if len(state.player_ids) > MOST_REMEMBERED:
-                    state.player_ids.popitem(last=False)
+                _remember(state.player_ids, player, id)
             case facts.Ground(terrain):
                 if not self._own_terrain:
                     self._population.change_terrain(terrain)
@@ -77,6 +82,7 @@ class Applier:
                 state.zones.redraw(zone, for_this_round=mirrored)
             case facts.Mapped(projection):
                 state.projection = projection
+                self._hp.hooks.hear_fact(fact=fact)
             case facts.Bullseyes(bullseyes):
                 state.bullseyes = bullseyes
             case facts.Flagged(flag, value):
@@ -141,6 +147,7 @@ class Applier:
             self.leave(player)
             self._keep(body, self._state.players)
             body.player = player
+            _remember(self._state.last_sides, player, body.side)
             body.player_is_mirrored, self._state.players[player] = mirrored, body
             self._population.changed_status(body)
             self._hp.emit(events.PlayerJoined(player, body.name, body.side))
@@ -227,12 +234,12 @@ class Applier:
     def _hit(self, fact: facts.Hit, body: Body) -> None:
         body.life = fact.life
         self._population.changed_status(body)
-        by_player = fact.by_player or self._state.player_of(fact.by)
-        self._hp.emit(events.UnitHit(body.name, fact.life, fact.by, by_player, fact.weapon))
+        blame = self._state.filled_in(Blame(fact.by, fact.weapon, fact.by_player, fact.by_side))
+        self._hp.emit(events.UnitHit(body.name, fact.life, blame.by, blame.by_player, blame.weapon, blame.by_side))
 
     def _gone(self, fact: facts.Gone, body: Body) -> None:
         self._game_did(body.name, spawn=False)
-        self._remove(body, fact.reason, Blame(fact.by, fact.weapon, fact.by_player))
+        self._remove(body, fact.reason, Blame(fact.by, fact.weapon, fact.by_player, fact.by_side))
 
     def _game_did(self, name: str, spawn: bool) -> None:
         """Or it refused to. A later order for that name is still awaited."""
@@ -247,7 +254,7 @@ class Applier:
         if spec := state.waiting.get(name) or state.seats.get(name):
             x, z = spec.position.x, spec.position.z
             place = Position(x, self._population.terrain.height(x, z), z)
-            state.bury(name, Remains(place, None, spec.group or name, "removed"))
+            state.bury(name, Remains(place, None, spec.group or name, "removed", spec.side))
             self._keep(state.waiting, state.seats)
             state.waiting.pop(name, None)
             state.seats.pop(name, None)
@@ -257,10 +264,11 @@ class Applier:
     def _remove(self, body: Body, reason: Fate, blame: Blame = _NOBODY) -> None:
         state, name, position = self._state, body.name, body.position(self._population.now)
         self._population.remove(body)
-        state.bury(name, Remains(position, body.player, body.group, reason))
+        state.bury(name, Remains(position, body.player, body.group, reason, body.side))
         is_alone = body.group == name and len(state.groups.by_name[name].members) == 1
         was_last = state.groups.lose(name, may_return=name in state.seats)
-        blamed = blame.by, blame.by_player or state.player_of(blame.by), blame.weapon
+        blame = state.filled_in(blame)
+        blamed = blame.by, blame.by_player, blame.weapon, blame.by_side
         self._hp.emit(
             events.UnitDestroyed(name, body.side, body.kind, body.type, position, reason, body.player, *blamed)
         )

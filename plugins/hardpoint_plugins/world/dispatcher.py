@@ -6,24 +6,29 @@ from functools import partial
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.world import orders
-from hardpoint_plugins.world.leave import Leave
+from hardpoint_plugins.world.events import OrderFailed
 from hardpoint_plugins.world.orders import Order
+from hardpoint_plugins.world.permissions import ACTS, Permissions
 from hardpoint_plugins.world.simulation.source import Simulation
 from hardpoint_plugins.world.source import Source
 from hardpoint_plugins.world.state import MAX_FLAGS, State
 
 
 class Dispatcher:
-    def __init__(self, hp: PluginHandle, state: State, simulation: Simulation, game: Source | None) -> None:
+    def __init__(
+        self, hp: PluginHandle, state: State, simulation: Simulation, game: Source | None, is_live: bool
+    ) -> None:
         """`game` is the recording or the live game, if there is one."""
         self.simulation = simulation
-        self.leave = Leave({})
+        self.is_live = is_live
+        self.permissions = Permissions({})
         self._hp = hp
         self._state = state
         self._game = game
         self._principal: str | None = None
         self._warned: set[tuple[str, str]] = set()
         self._watched_flags: set[str] = set()
+        self._refusals: list[OrderFailed] = []
 
     @contextmanager
     def on_behalf_of(self, mod: str) -> Iterator[None]:
@@ -33,22 +38,40 @@ class Dispatcher:
         finally:
             self._principal = before
 
-    @property
-    def is_live(self) -> bool:
-        return bool(self._game and self._game.state)
-
     def can(self, call: str) -> bool:
-        return self._game is None or (call in self._game.accepts and self.leave.allows(self._caller(), call))
+        if self._game is None or (call in ACTS and not self.is_live):
+            return True
+        return (call in ACTS or call in self._game.accepts) and self.permissions.allows(self._caller(), call)
+
+    def permits(self, call: str, mod: str | None = None, unit: str | None = None) -> bool:
+        """Whether the caller, or that mod, may go on. If not, it is told so."""
+        with self.on_behalf_of(mod or self._caller()):
+            if self.is_live and not self.can(call):
+                self._refuse(call, unit)
+                return False
+        return True
+
+    def tell_of_refusals(self) -> None:
+        """On the next tick, as a game would, so that a mod which tries again does not spin within one frame."""
+        while self._refusals:
+            self._hp.emit(self._refusals.pop(0))
+
+    def spawn(self, order: orders.Spawn) -> None:
+        if order.unit.virtual or (self.permits("spawn", unit=order.unit.name) and not self._send(order)):
+            self.simulate(order)
 
     def give(self, order: Order, mod: str | None = None) -> None:
-        """An order that is about no one unit. If it cannot go to the game, it is done in the host alone."""
+        """An order that is about no one unit. The host's own units feel it too."""
         with self.on_behalf_of(mod or self._caller()):
-            if not self._send(order):
+            if self.permits(order.call):
+                self._send(order)
                 self.simulate(order)
-                if self.is_live:
-                    self._warn_of_refusal(order.call, "was done in the host alone, and players do not see it")
-            elif not isinstance(order, orders.Spawn):  # the host's own units feel a blast, and a flag is set at once
-                self.simulate(order)
+
+    def set_flag(self, order: orders.SetFlag) -> None:
+        """Flags are the story's own, so only their copy in the game needs permission."""
+        if not self._send(order) and self._game and order.call in self._game.accepts:
+            self._warn_once(order.call, lambda: f"'s flags are not copied to the game. {self._remedy(order.call)}")
+        self.simulate(order)
 
     def give_to_unit(self, name: str, order: Order) -> bool:
         state = self._state
@@ -67,8 +90,8 @@ class Dispatcher:
         """An order about `name`, which is the game's own."""
         if self._send(order):
             return True
-        if self._game and self._game.accepts:
-            self._warn_of_refusal(order.call, f"of '{name}' returned false and did nothing")
+        if self.is_live:
+            self._refuse(order.call, None if isinstance(order, orders.Activate) else name)
         else:
             self.warn_of_mirrored(name)
         return False
@@ -102,13 +125,17 @@ class Dispatcher:
         self._hp.defer(partial(self._game.take, order, self._caller()))
         return True
 
-    def _warn_of_refusal(self, call: str, outcome: str) -> None:
-        assert self._game
-        if call in self._game.accepts:
-            cause = f'To let it reach the game, add "{call}" to world.allow.{self._caller()}.'
-        else:
-            cause = "This game cannot do that."
-        self._warn_once(call, lambda: f"'s {call} {outcome}. {cause}")
+    def _refuse(self, call: str, unit: str | None) -> None:
+        reason = "it is not allowed" if self._could_be_allowed(call) else "this game cannot do that"
+        self._hp.defer(partial(self._refusals.append, OrderFailed(self._caller(), call, unit, reason)))
+        other_way = " For a unit in the host alone, set `virtual = true`." if call == "spawn" else ""
+        self._warn_once(call, lambda: f"'s {call} did nothing: {reason}.{other_way} {self._remedy(call)}".rstrip())
+
+    def _could_be_allowed(self, call: str) -> bool:
+        return call in ACTS or bool(self._game and call in self._game.accepts)
+
+    def _remedy(self, call: str) -> str:
+        return self.permissions.how_to_allow(self._caller(), [call]) if self._could_be_allowed(call) else ""
 
     def _warn_once(self, about: str, text: Callable[[], str]) -> None:
         """`text` follows the mod's id."""

@@ -29,6 +29,8 @@ class UnitDestroyed(Event, frozen=True):
     """The unit that is to blame."""
     by_player: str | None = None
     weapon: str | None = None
+    by_side: Side | None = None
+    """The side that is to blame: for a weapon, the shooter's when it was fired."""
 
     def describe(self) -> str | None:
         blame = (f" by {self.by}" if self.by else "") + (f" ({self.weapon})" if self.weapon else "")
@@ -44,6 +46,7 @@ class UnitHit(Event, frozen=True):
     by: str | None
     by_player: str | None
     weapon: str | None
+    by_side: Side | None = None
 
 
 class WeaponFired(Event, frozen=True):
@@ -108,7 +111,7 @@ class FlagChanged(Event, frozen=True):
 
 
 class OrderFailed(Event, frozen=True):
-    """A live game did not do what a mod asked of it."""
+    """A live game did not do what a mod asked of it, or the mod was not allowed to ask."""
 
     mod: str
     call: str

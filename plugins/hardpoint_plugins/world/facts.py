@@ -110,6 +110,7 @@ class Hit(UnitFact, frozen=True):
     by: str | None = None
     weapon: str | None = None
     by_player: str | None = None
+    by_side: Side | None = None
 
 
 class Gone(UnitFact, frozen=True):
@@ -117,6 +118,7 @@ class Gone(UnitFact, frozen=True):
     by: str | None = None
     weapon: str | None = None
     by_player: str | None = None
+    by_side: Side | None = None
 
 
 class Fired(Fact, frozen=True):
@@ -191,9 +193,10 @@ class Zoned(Fact, frozen=True):
 
 
 class Mapped(Fact, frozen=True):
-    """The map's PROJ string."""
+    """The map's PROJ string, and the game's name for it."""
 
     projection: str | None
+    name: str | None = None
 
 
 class Bullseyes(Fact, frozen=True):

@@ -1,6 +1,6 @@
 """Builds the world from a source and from the mission's own units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -22,9 +22,9 @@ from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.events import WORLD_EVENTS
 from hardpoint_plugins.world.fact_codec import FactCodec
 from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, Standing
-from hardpoint_plugins.world.leave import Allowed, Leave
 from hardpoint_plugins.world.legs import Legs
 from hardpoint_plugins.world.mirror import Feed, FeedSource
+from hardpoint_plugins.world.permissions import Allowed, Permissions
 from hardpoint_plugins.world.records import Kind, Name, Scenario, UnitSpec, ZoneSpec
 from hardpoint_plugins.world.replayed import Opening, ReplayedSource
 from hardpoint_plugins.world.service import World
@@ -86,6 +86,7 @@ class WorldPlugin:
         self._settings = hp.settings_as(WorldSettings)
         self._standing: object = None
         self._live = "://" in (self._settings.source or "")
+        self._game_is_live = False
 
     @hookimpl
     def on_start(self) -> None:
@@ -96,6 +97,8 @@ class WorldPlugin:
         given = opened if isinstance(opened, Scenario) else opened.scenario
         self._check_names(given)
         own_units = tuple(map(self._with_attributes, settings.units))
+        if self._game_is_live:
+            own_units = self._made_virtual(own_units)
         zones = given.zones + tuple(spec.zone() for spec in settings.zones)
         self._state = state = State(
             hp, replace(given, units=given.units + own_units, zones=zones), self._terrain(given)
@@ -112,11 +115,11 @@ class WorldPlugin:
         self._applier = applier
         hp.inlet("facts", FactCodec, self._hear_game, self._poll_game, self._advance)
         hp.poll("facts")
-        self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game)
-        dispatcher.leave = Leave(settings.allow)
+        self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game, self._game_is_live)
+        dispatcher.permissions = Permissions(settings.allow)
         before_spawn: list[Callable[[str], None]] = []
         world = World(hp, state, applier, dispatcher, before_spawn)
-        for player, unit in settings.players.items():
+        for player, unit in {} if self._game_is_live else settings.players.items():
             try:
                 world.join(player, unit)
             except HardpointError as error:
@@ -131,15 +134,31 @@ class WorldPlugin:
             dispatcher.on_behalf_of, self._simulation.skip, state.remains, state.flags,
             knows_all_names=not (self._game or self._live), keeps_time=bool(self._game and self._game.keeps_time),
             before_spawn=before_spawn.append, bullseyes=lambda: state.bullseyes,
+            is_live=self._game_is_live, permits=dispatcher.permits, lacks=self._lacks, own_units=own_units,
         )  # fmt: skip
         hp.hooks.join_world(world=access)
 
     @hookimpl
     def on_settings(self) -> None:
         settings = self._hp.settings_as(WorldSettings)
-        self._dispatcher.leave = Leave(settings.allow)
+        self._dispatcher.permissions = Permissions(settings.allow)
         if replace(settings, allow=self._settings.allow) != self._settings:
             self._hp.warn("the new [world] settings take effect at the next start.")
+
+    def _made_virtual(self, own_units: tuple[UnitSpec, ...]) -> tuple[UnitSpec, ...]:
+        """One mission serves at the desk and on the server, so its made-up players are no mistake."""
+        if players := [*self._settings.players, *(spec.player for spec in own_units if spec.player)]:
+            self._hp.warn(f"only the game has players, so the mission's own are left out: {', '.join(players)}.")
+        return tuple(replace(spec, virtual=True, player=None) for spec in own_units if not spec.seat)
+
+    def _lacks(self, mod: str, calls: Iterable[str]) -> str | None:
+        if self._game_is_live and self._game:
+            calls = [call for call in calls if call in self._game.accepts]
+        elif not (self._live and self._hp.admin.dry) or str(self._settings.source).lower().startswith("tacview://"):
+            return None
+        permissions = Permissions(self._hp.settings_as(WorldSettings).allow)
+        lacking = [call for call in calls if not permissions.allows(mod, call)]
+        return f"{', '.join(lacking)}. {permissions.how_to_allow(mod, lacking)}" if lacking else None
 
     def _source_status(self) -> SourceStatus | None:
         game = self._game
@@ -150,6 +169,7 @@ class WorldPlugin:
         zones.start_watching_if_heard()
         self._state.population.advance(self._hp.now())
         self._simulation.advance(self._tell)
+        self._dispatcher.tell_of_refusals()
         if self._game:
             self._hp.poll("facts")
         zones.tell_of_crossings()
@@ -201,9 +221,10 @@ class WorldPlugin:
             opened.append(source)
             if isinstance(source, Scenario):
                 return Opening(source, is_source=False)
-            return Opening(source.scenario, True, source.keeps_time)
+            return Opening(source.scenario, True, source.keeps_time, is_live=True)
 
         opening = self._hp.ask("opening", Opening, connect, Opening(Scenario(), is_source=False))
+        self._game_is_live = opening.is_live
         return opened[0] if opened else ReplayedSource(opening) if opening.is_source else opening.scenario
 
     def _open_source(self) -> Scenario | Source | Feed:

@@ -79,6 +79,12 @@ class UnitSpec(Record, frozen=True):
     """A unit that carries it, such as a ship, until it is moved or given a route."""
     offset: Point = NO_OFFSET
     """Its place on that unit: `x` ahead, `y` up and `z` to the right."""
+    virtual: bool = False
+    """It exists in the host alone, where a live game's players do not see it. It needs no permission."""
+
+    def __post_init__(self) -> None:
+        if self.virtual and (self.player or self.seat):
+            raise BadValue("is virtual, so it cannot hold a player; drop `player` and `seat`, or `virtual`")
 
 
 class Unit(Record, frozen=True):
@@ -134,6 +140,8 @@ class Blame(Record, frozen=True):
     weapon: Name | None = None
     by_player: Name | None = None
     """By default, whoever is in that unit."""
+    by_side: Side | None = None
+    """By default, that unit's side, or else that player's."""
 
 
 class Weapon(Record, frozen=True):

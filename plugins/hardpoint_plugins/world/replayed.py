@@ -13,6 +13,8 @@ class Opening(Record, frozen=True):
     scenario: Scenario
     is_source: bool
     keeps_time: bool = False
+    is_live: bool = False
+    """False in a journal of format 1, whose run did in the host what it might not do in the game."""
 
 
 class ReplayedSource(Source):

@@ -14,6 +14,7 @@ from hardpoint_plugins.world.applier import Applier
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
+from hardpoint_plugins.world.permissions import ACTS
 from hardpoint_plugins.world.records import (
     Blame,
     Group,
@@ -98,7 +99,7 @@ class World:
                 self._check_free_to_move(unit.player)
             if unit.follows:
                 self._state.check_known(unit.follows)
-            self._orders.give(orders.Spawn(unit))
+            self._orders.spawn(orders.Spawn(unit))
         now = self._population.now
         awaited = self._state.awaited.get(unit.name)
         body = None if awaited else self._bodies.get(unit.name)
@@ -146,9 +147,10 @@ class World:
         """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
         order = orders.Explode(self.locate(position), power, self._checked(blame))
         caught = [body for body, _ in self._orders.simulation.caught_in(order)]
+        if not self._orders.permits(order.call):
+            return ()
         if not self._orders.can(order.call) and (spared := [body.name for body in caught if body.mirrored]):
-            if not self._orders.is_live:  # which says so in any case
-                self._orders.warn_of_mirrored(spared[0])
+            self._orders.warn_of_mirrored(spared[0])
             caught = [body for body in caught if not body.mirrored]
         self._orders.give(order)
         return tuple(body.name for body in caught)
@@ -168,12 +170,12 @@ class World:
         """Set a flag, for milestones, the mission's triggers and every mod."""
         if len(self._state.flags) >= MAX_FLAGS and str(name) not in self._state.flags:
             raise HardpointError(f"there are {MAX_FLAGS:,} flags already.")
-        self._orders.give(orders.SetFlag(str(name), value))
+        self._orders.set_flag(orders.SetFlag(str(name), value))
 
     def can(self, call: str) -> bool:
         """Whether a call such as "spawn" or "route" takes effect on this source, for your mod."""
-        if call not in orders.CALLS:
-            raise HardpointError(f"'{call}' is no call that changes the world. {suggest(call, orders.CALLS)}")
+        if call not in (calls := orders.CALLS + ACTS):
+            raise HardpointError(f"'{call}' is no call that can need permission. {suggest(call, calls)}")
         return self._orders.can(call)
 
     def spawned_as(self, name: str) -> UnitSpec | None:
@@ -257,11 +259,15 @@ class World:
         """The units that exist only once a player joins them, and are free."""
         return tuple(name for name in self._state.seats if name not in self._bodies)
 
-    def join(self, player: Name, unit: str) -> Unit:
-        """Put a player in a seat or a live unit, out of any that they were in."""
+    def join(self, player: Name, unit: str) -> Unit | None:
+        """Put a player in a seat or a live unit, out of any that they were in. Nothing if it is not allowed."""
+        if not self._orders.permits("join", unit=unit):
+            return None
         body, seats = self._bodies.get(unit), self._state.seats
         if body is None and unit not in seats:
             raise HardpointError(f"there is no seat or live unit '{unit}'. {suggest(unit, [*seats, *self._bodies])}")
+        if (body and body.spec.virtual) or (self._orders.is_live and not (body and body.mirrored)):
+            raise HardpointError(f"'{unit}' would exist in the host alone, so it cannot hold a player.")
         if body and body.player not in (None, player):
             raise HardpointError(f"{body.player} is in {unit} already; choose another unit.")
         if body is None or body.player is None:

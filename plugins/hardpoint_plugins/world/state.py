@@ -3,14 +3,14 @@
 from collections import OrderedDict
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from hardpoint import HardpointError, PluginHandle, suggest
 from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.facts import WeaponKey
 from hardpoint_plugins.world.groups import Groups
 from hardpoint_plugins.world.population import Population
-from hardpoint_plugins.world.records import Fate, Position, Scenario, UnitSpec, Weapon
+from hardpoint_plugins.world.records import Blame, Fate, Position, Scenario, Side, UnitSpec, Weapon
 from hardpoint_plugins.world.rollback import Rollback
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.water import Water
@@ -19,7 +19,7 @@ from hardpoint_plugins.world.zones import Zones
 MAX_UNITS = 200_000
 MAX_FLAGS = 100_000
 MOST_REMEMBERED = 10_000
-"""Of dead units besides the mission's own, of players' ids, and of weapons in flight."""
+"""Of dead units besides the mission's own, of players' ids and sides, and of weapons in flight."""
 
 
 class Remains(NamedTuple):
@@ -27,6 +27,7 @@ class Remains(NamedTuple):
     player: str | None
     group: str
     fate: Fate
+    side: Side
 
 
 class Flag(NamedTuple):
@@ -55,6 +56,8 @@ class State:
         self.projection = scenario.projection or terrain.projection
         self.players: dict[str, Body] = {}
         self.player_ids: OrderedDict[str, str] = OrderedDict()
+        self.last_sides: OrderedDict[str, Side] = OrderedDict()
+        """Of players, who may be shot down before their bomb lands."""
         self.seats: dict[str, UnitSpec] = {}
         self.waiting: dict[str, UnitSpec] = {}
         self.late_in_game: dict[str, None] = {}
@@ -99,6 +102,16 @@ class State:
             return self.bodies[name].player
         remains = self.remains(name) if name else None
         return remains.player if remains else None
+
+    def filled_in(self, blame: Blame) -> Blame:
+        """With the player and the side that follow from its unit."""
+        by, weapon, player, side = astuple(blame)
+        return Blame(by, weapon, player or self.player_of(by), side or self._side_of(by, player))
+
+    def _side_of(self, unit: str | None, player: str | None) -> Side | None:
+        if unit and (found := self.bodies.get(unit) or self.remains(unit)):
+            return found.side
+        return self.last_sides.get(player) if player else None
 
     def is_known(self, name: str) -> bool:
         """A unit that is dead, or yet to come, is known."""

@@ -19,7 +19,7 @@ def test_ctl_finds_the_host_and_does_what_the_page_does(rig):
         assert "running" in ctl("reload", "m")
         assert "hello \\x1b[2J" in ctl("logs")
         in_cp1252 = hardpoint("ctl", "logs", env={**os.environ, "PYTHONIOENCODING": "cp1252"}, check=True)
-        assert r"\u0416\u0443\u043a" in in_cp1252.stdout
+        assert "Жук" in in_cp1252.stdout
         assert "frame_blocking" in ctl("stats")
         refused = hardpoint("ctl", "reload", "n")
         assert (refused.returncode, "there is no mod 'n'" in refused.stderr) == (1, True)

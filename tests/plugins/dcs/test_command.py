@@ -129,11 +129,11 @@ def test_an_invalid_state_name_is_given_both_its_causes(rig, server):
     assert "Wrong: gate." in report
 
 
-def test_the_doctor_can_write_to_a_cp1252_file(server):
+def test_the_doctor_writes_a_file_as_utf_8_whatever_the_code_page(server):
     wait_for(lambda: server.run("return #frame_seconds"))
     server.run(r'api.Spot.createLaser = function() error("\208\150\209\131\208\186") end')
     result = hardpoint("dcs", "doctor", server.folder, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
-    assert r"\u0416\u0443\u043a" in result.stdout
+    assert "Жук" in result.stdout
     assert "Wrong: spot." in result.stdout
 
 

@@ -19,8 +19,8 @@ def run(tmp_path, script, triggers=(), settings=""):
 
 
 @pytest.mark.parametrize("strict", [False, True])
-def test_a_caught_error_is_shown_once_and_counted_and_fails_a_strict_run(tmp_path, strict):
-    done = run(tmp_path, SCHEDULER, settings="strict = true" if strict else "")
+def test_a_caught_error_is_shown_once_and_counted_and_fails_the_run_by_default(tmp_path, strict):
+    done = run(tmp_path, SCHEDULER, settings="" if strict else "strict = false")
     output = done.stdout + done.stderr
     assert output.count("caught and logged an error") == 1
     assert "3 time(s): script.lua:1:" in output
@@ -33,7 +33,7 @@ def test_a_pcall_counts_only_if_its_error_is_logged(rig):
         xpcall(function() error("quiet") end, function(problem) return problem end)
         local _, problem = pcall(function() error("loud") end); env.info("failed: " .. problem)
     """
-    play(rig, script, settings={"dcs.strict": True}).advance(1)
+    play(rig, script).advance(1)
     [failure] = rig.failures()
     assert "script.lua:3: loud" in failure.message
 

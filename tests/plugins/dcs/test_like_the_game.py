@@ -120,7 +120,7 @@ def test_the_games_other_names_answer(rig):
         "tank:isAlive() and not tank:isDead()": "true",
         "tank:getAirbase()": "nil",
         "type(tank:getID())": "number",
-        "type(coalition.addGroup(0, 2, { units = { { type = 'T-90', x = 1, y = 1 } } }):getUnit(1):getID())": "string",
+        "type(coalition.addGroup(0, 2, { units = { { type = 'T-90', x = 1, y = 1 } } }):getUnit(1):getID())": "number",
     }
     script = "".join(f"env.info(tostring({each}))\n" for each in answers)
     play(rig, f"local tank = Unit.getByName('Tank')\n{script} log.write('Ours', log.INFO, '%d up', 2); log.info('5%')")

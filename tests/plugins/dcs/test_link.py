@@ -6,7 +6,7 @@ import pytest
 
 from hardpoint import Host, MissionError
 from hardpoint_plugins.console import ground_file
-from support import Process, wait_for
+from support import Process, hardpoint, unit, wait_for
 from web import Console
 
 ODD = "Tha'lah \"]]"
@@ -115,7 +115,7 @@ def test_a_unit_that_only_the_host_has_draws_nothing_in_the_game(rig, server):
     server.spawn("Real", x=900, type="Real")
     world, use = link(rig, server), rig.host.use
     rig.until(lambda: world.unit("Real"))
-    world.spawn({"name": "Ghost", "type": "Ghost", "side": "red", "kind": "vehicle", "position": {"x": 800, "z": 0}})
+    world.spawn(unit("Ghost", x=800, type="Ghost", virtual=True))
     use("designations").lase("Ghost", 1111, "Real")
     use("designations").lase("Hawk", 1688, "Real")
     rig.until(lambda: server.call("click", "Hawk", "RECON/Ground vehicles [activate] (X)"))
@@ -371,3 +371,36 @@ def test_the_console_shows_the_ground_as_it_is_sampled(rig, server, monkeypatch)
 
     ground = console.talk(script)
     assert ground["south"] <= 0 < ground["north"]
+
+
+def test_many_messages_and_a_long_one_arrive_whole_and_in_order(rig, server):
+    link(rig, server)
+    texts = [f"place {n}" for n in range(250)] + ["Жук and 100%\n" * 700, "x" * 4500]
+    for text in texts:
+        rig.host.use("ui").message(text, {"duration": 0.1})
+    rig.until(lambda: len(server.run("return messages")) >= 258)
+    shown = [each["text"] for each in server.run("return messages")]
+    assert (shown[:250], "".join(shown)) == (texts[:250], "".join(texts))
+
+
+def test_messages_that_waited_for_a_link_in_vain_are_counted(rig, server):
+    server.stop()
+    ui = rig.open(settings=server.settings).use("ui")
+    ui.message("stale")
+    rig.host.advance(31)
+    ui.message("fresh")
+    server.start()
+    server.call("finish_loading")
+    rig.until(lambda: server.run("return messages"))
+    assert [each["text"] for each in server.run("return messages")] == ["fresh"]
+    assert "1 of the messages were not shown" in rig.warnings()[-1]
+
+
+def test_a_map_with_no_known_projection_has_its_name_in_a_replay(rig, server):
+    server.call("finish_loading", "Atlantis")
+    rig.mod("m.lua", 'hp.on("player_joined", function() hp.log(hp.use("dcs").theatre()) end)')
+    server.spawn("Hawk", player="Pilot")
+    link(rig, server, **{"journal.file": "night.journal"})
+    rig.host.close()
+    replay = hardpoint("replay", rig.folder / "night.journal", "--diff")
+    assert (rig.logs("m"), replay.returncode, "Atlantis" in replay.stdout) == (["Atlantis"], 0, True)

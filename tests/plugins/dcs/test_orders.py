@@ -221,12 +221,12 @@ def test_a_route_that_the_game_refuses_after_the_answer_is_reported(rig, server)
     assert failures(rig) == [("route", "A", "the game did not take the route: no controller")]
 
 
-def test_a_mod_that_hears_of_anothers_order_does_not_borrow_its_leave(rig, server):
+def test_a_mod_that_hears_of_anothers_order_does_not_borrow_its_permission(rig, server):
     rig.mod("waves.lua", PRELUDE + 'hp.on("flag_changed", function() spawn("Stowaway") end)')
     rig.mod("boss.lua", PRELUDE + 'hp.after(0.1, function() world.set_flag("go", 1) end)')
     world = rig.open(settings=server.settings | {"world.allow": {"boss": "all"}}).use("world")
-    rig.until(lambda: world.unit("Stowaway") and server.run("return flags.go"))
-    assert not world.is_mirrored("Stowaway")
+    rig.until(lambda: failures(rig) and server.run("return flags.go"))
+    assert (failures(rig), world.unit("Stowaway")) == ([("spawn", "Stowaway", "it is not allowed")], None)
     assert deeds(server, "spawn") == []
 
 

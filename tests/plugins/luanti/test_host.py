@@ -299,3 +299,10 @@ def test_a_wider_terrain_radius_applies_to_a_player_who_stands_still(rig, start)
     rig.write("mission.toml", "luanti.terrain_radius = 100")
     rig.host.reload()
     rig.until(lambda: answer() and len(tiles) > 9)
+
+
+def test_a_burst_of_messages_arrives_whole_and_in_order(start):
+    bridge = start('hp.on("chat", function() for n = 1, 251 do ui.message(tostring(n)) end end)')
+    bridge.begin(player("Ann"))
+    answers = [bridge.call(chat())] + [bridge.call() for _ in range(10)]
+    assert [each["text"] for answer in answers for each in only("message", answer)] == [str(n) for n in range(1, 252)]

@@ -52,14 +52,14 @@ def test_real_recordings_play_to_their_end(rig, name, summary, units):
 
 def test_one_mod_lases_an_aircraft_in_the_dogfight_and_another_follows_the_spot(rig):
     rig.mod("laser.lua", 'hp.after(700, function() hp.use("designations").lase("Pod", 1688, "Aerial-1-2") end)')
-    rig.mod("follower.py", "@hookimpl\ndef on_designation_published(hp, event):\n    hp.state['spot'] = event.position")
+    rig.mod("follower.py", "@hookimpl\ndef on_designation_published(hp, event):\n    hp.state['spot'] = event")
     host = rig.open(settings={"world.source": str(corpus("acmi/dogfight.zip.acmi"))})
     host.advance(764.55)  # the frame at 764.65, since the first is at 0.1
     hornet = host.use("world").unit("Aerial-1-2")
     assert (hornet.side, hornet.kind, hornet.type, hornet.group) == ("blue", "plane", "FA-18C_hornet", "Aerial-1")
     assert place(hornet) == pytest.approx((-56205.73, 1568.26, 104431.92), abs=0.01)
     assert (hornet.velocity.x, hornet.velocity.z, hornet.heading) == pytest.approx((29, -145, 281.3), abs=1)
-    assert tuple(host.state("follower")["spot"].values()) == place(hornet)
+    assert place(host.state("follower")["spot"]) == place(hornet)
 
 
 def test_the_command_ends_with_the_recording(tmp_path):

@@ -23,7 +23,8 @@ def number(rng):
 def made_up(rng, shape):
     match shape:
         case inspect.StructType():
-            return shape.cls(**{field.name: made_up(rng, field.type) for field in shape.fields})
+            fields = {field.name: made_up(rng, field.type) for field in shape.fields}
+            return shape.cls(**fields | ({"player": None, "seat": False} if fields.get("virtual") else {}))
         case inspect.UnionType():
             return made_up(rng, rng.choice(shape.types))
         case inspect.Metadata():

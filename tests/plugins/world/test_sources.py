@@ -54,16 +54,17 @@ def test_an_order_goes_to_the_game_only_once_the_start_has_worked(rig, game):
 def test_what_the_game_does_not_accept_leaves_its_units_alone(rig, game):
     world = rig.host.use("world")
     assert (world.can("destroy"), world.can("explode"), world.damage("Jet", 1)) == (True, False, False)
-    assert (world.explode(point(0, 0, 0), 10), world.unit("Jet").life) == (("Local",), 1)
-    assert rig.warnings()[0] == "host's damage of 'Jet' returned false and did nothing. This game cannot do that."
+    assert (world.explode(point(0, 0, 0), 10), world.unit("Jet").life) == ((), 1)
+    assert rig.warnings()[0] == "host's damage did nothing: this game cannot do that."
 
 
-@pytest.mark.parametrize("steal", [lambda w: w.spawn(unit("New", player="Bob")), lambda w: w.join("Bob", "Local")])
+@pytest.mark.parametrize("steal", [lambda w: w.spawn(unit("New", player="Bob")), lambda w: w.join("Bob", "Truck")])
 def test_a_player_who_flies_in_the_game_cannot_be_put_elsewhere(rig, game, steal):
+    game.tell(facts.Appeared(convert(unit("Truck"), UnitSpec, "Truck")))
     world = rig.host.use("world")
     with pytest.raises(HardpointError, match="Bob is in 'Jet' in a recording or a live game"):
         steal(world)
-    assert (world.player("Bob").name, world.names()) == ("Jet", ("Jet", "Local"))
+    assert (world.player("Bob").name, world.names()) == ("Jet", ("Jet", "Local", "Truck"))
 
 
 def test_the_games_combat_is_told_with_its_blame(rig, game):
@@ -103,14 +104,12 @@ def allow(rig, text):
     rig.host.reload()
 
 
-def test_leave_is_by_mod_and_call_and_applies_when_saved(rig, game):
+def test_permission_is_by_mod_and_call_and_applies_when_saved(rig, game):
     game.accepts, game.state = orders.CALLS, "running"
     body = 'local w = hp.use("world"); hp.log(w.can("route")); w.route("Jet", {}); w.route("Jet", {}); w.set_flag("f")'
     rig.save("waves.lua", body)
     assert (calls(game), rig.host.use("world").flag("f")) == ([], 1)
-    assert [text.split(". ")[-1] for text in rig.warnings()] == [
-        f'To let it reach the game, add "{call}" to world.allow.waves.' for call in ("route", "set_flag")
-    ]
+    assert [text.splitlines()[-1] for text in rig.warnings()] == ['waves = ["route"]', 'waves = ["set_flag"]']
     allow(rig, 'waves = ["route"]\n"*" = "all"')
     rig.host.reload("waves")
     assert (calls(game), rig.logs("waves")) == ([("route", "waves")] * 2 + [("set_flag", "waves")], ["false", "true"])
@@ -118,7 +117,7 @@ def test_leave_is_by_mod_and_call_and_applies_when_saved(rig, game):
     assert "Did you mean 'route'?" in rig.failure().message
 
 
-def test_a_mod_cannot_borrow_a_plugins_leave(rig, game):
+def test_a_mod_cannot_borrow_a_plugins_permission(rig, game):
     game.accepts, game.state = orders.CALLS, "running"
     allow(rig, 'milestones = "all"\ndcs = "all"\nweapons = "all"')
     rig.save("sly.lua", """hp.use("dcs").set_flag("f", 1); hp.use("weapons").fire("Local", { target = "Jet" })

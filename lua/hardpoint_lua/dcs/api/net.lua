@@ -1,13 +1,14 @@
 -- `net`, as far as a mission can use it.
 local api = import("api")
 local entities = import("api_entities")
+local recorded = import("api_recorded")
 local stricter = import("api_stricter")
 local G, support, world, ui = api.globals, api.hp.use("_dcs_scripts"), api.hp.use("world"), api.hp.use("ui")
 
 local SERVER = 1
 local ids, names, last_id, knows_server = {}, {}, SERVER, false
 
-G.net = { log = G.env.info, lua2json = support.to_json, json2lua = support.from_json }
+G.net.log, G.net.lua2json, G.net.json2lua = G.env.info, support.to_json, support.from_json
 
 function G.net.get_server_id()
   knows_server = true
@@ -60,6 +61,25 @@ function G.net.send_chat_to(text, id)
   if player and not (id == SERVER and player == "Server") then
     ui.message(tostring(text), { player = player })
   end
+end
+
+local questions = {
+  getMissionName = support.mission_title,
+  getMissionFilename = function() return support.mission_title() .. ".miz" end,
+  getModelTime = G.timer.getTime,
+  getPause = function() return false end,
+  isMultiplayer = function() return true end,
+  isServer = function() return true end,
+}
+
+--- The game's other Lua states are not here, so only what scripts commonly ask of them is answered.
+function G.net.dostring_in(_, code)
+  local holder, name = string.match(tostring(code), "^%s*return%s+(%a+)%.(%a+)%s*%(%s*%)[%s;]*$")
+  if (holder == "DCS" or holder == "Sim") and questions[name] then
+    return tostring(questions[name]()), true
+  end
+  recorded.note("net.dostring_in (with other code)")
+  return "", true
 end
 
 return {}

@@ -151,12 +151,6 @@ function Unit.isActive(unit)
   return entities.live(of(unit))
 end
 
--- The game gives text for a unit that a script added.
-function Unit.getID(unit)
-  local record = of(unit)
-  return record.group and record.group.added and tostring(record.editor_id) or record.editor_id
-end
-
 function Unit.isAlive(unit)
   return entities.exists(of(unit))
 end

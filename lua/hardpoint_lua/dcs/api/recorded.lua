@@ -46,7 +46,7 @@ record("world", "removeJunk", always(0))
 record("world.weather", "getFogThickness getFogVisibilityDistance", always(0))
 record("world.weather", "setFogThickness setFogVisibilityDistance setFogAnimation")
 record("Disposition", "getSimpleZones", always({}))
-record("net", "dostring_in force_player_slot kick")
+record("net", "force_player_slot kick")
 -- There is no map of roads, so a road runs wherever one is asked for.
 record("land", "getClosestPointOnRoads", function(_, x, z)
   return x, z

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.world import Blame, World, facts, orders
@@ -93,4 +93,4 @@ class Causes:
 
 
 def _blamed(fact: facts.Hit | facts.Gone, blame: Blame | None) -> facts.Hit | facts.Gone:
-    return replace(fact, by=blame.by, weapon=blame.weapon, by_player=blame.by_player) if blame else fact
+    return replace(fact, **asdict(blame)) if blame else fact

@@ -1,16 +1,21 @@
 """The hook's commands for messages and marks."""
 
 import itertools
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
-from hardpoint_plugins.dcs.link.wire import SIDE_NUMBERS, Command
+from hardpoint_plugins.dcs.link.wire import MOST_TEXT, SIDE_NUMBERS, Command
 from hardpoint_plugins.ui import Mark, Message
 
 SHAPES_AT_ONCE = 4
 """Drawing or erasing one takes the hook a whole frame, and orders wait behind them."""
+_PIECE = re.compile(
+    rf".{{1,{MOST_TEXT}}}\Z|.{{1,{MOST_TEXT - 1}}}\n|.{{1,{MOST_TEXT - 1}}} |.{{{MOST_TEXT}}}", re.DOTALL
+)
+"""A long message goes as several, which end with a line or a word where they can."""
 
 
 class Messages(link.Messages[Command]):
@@ -19,10 +24,11 @@ class Messages(link.Messages[Command]):
         self._hook_is_new = hook_is_new
 
     def _say(self, message: Message, to: link.Addressee) -> Iterator[Command]:
-        if audience := audience_of(to):
-            yield "message", *audience, min(message.duration, 1e6), message.text
-        elif self._hook_is_new():
-            yield "whisper", to.player, message.text
+        for text in _PIECE.findall(message.text) or [""]:
+            if audience := audience_of(to):
+                yield "message", *audience, min(message.duration, 1e6), text
+            elif self._hook_is_new():
+                yield "whisper", to.player, text
 
 
 class Marks(link.Marks[Command]):

@@ -170,7 +170,7 @@ class Session(link.Session[Command]):
         self._arrivals.start_over()
         if follows_another:
             self._arrivals.new_round()
-        self._tell(facts.Mapped(projection_of(self.theatre, self._maps)))
+        self._tell(facts.Mapped(projection_of(self.theatre, self._maps), self.theatre))
         self._surveyor.turn_to(self.theatre, self._tell)
         self._wire.send("begin", round, "full")
         self._wire.send("ping")  # so that nothing is sent until the hook has said what it can do

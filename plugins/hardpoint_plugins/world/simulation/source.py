@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from functools import partial
 
+from msgspec.structs import astuple
+
 from hardpoint import Handle, HardpointError, PluginHandle
 from hardpoint_plugins.world import facts, orders
 from hardpoint_plugins.world.body import Body
@@ -57,7 +59,7 @@ class Simulation(Source):
             case orders.Remove(unit):
                 tell(facts.Gone(unit, "removed"))
             case orders.Destroy(unit, blame):
-                tell(facts.Gone(unit, "destroyed", blame.by, blame.weapon, blame.by_player))
+                tell(facts.Gone(unit, "destroyed", *astuple(blame)))
             case orders.Damage(unit, share, blame):
                 self._damage(self._state.bodies[unit], share, blame)
             case orders.SetEmission(unit, on):
@@ -125,6 +127,6 @@ class Simulation(Source):
         if not share:
             return
         life = max(0.0, round(body.life - share, 9))  # so that ten tenths are the whole
-        self._tell(facts.Hit(body.name, life, blame.by, blame.weapon, blame.by_player))
+        self._tell(facts.Hit(body.name, life, *astuple(blame)))
         if not life:
-            self._tell(facts.Gone(body.name, "destroyed", blame.by, blame.weapon, blame.by_player))
+            self._tell(facts.Gone(body.name, "destroyed", *astuple(blame)))

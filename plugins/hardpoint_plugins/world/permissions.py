@@ -1,0 +1,31 @@
+"""`[world.allow]`: which mod may make which calls on a live game."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Literal, get_args
+
+Act = Literal["click", "place_mark", "say", "join", "reach"]
+ACTS: tuple[str, ...] = get_args(Act)
+"""The calls that act in another's name. They are done in the host, and yet players see what follows."""
+Call = Literal[
+    "spawn", "activate", "move", "route", "steer", "remove", "destroy", "damage", "set_emission", "explode", "set_flag",
+    Act, "all",
+]  # fmt: skip
+Allowed = tuple[Call, ...] | Call
+_ADMINS = ("host", "console")
+
+
+class Permissions:
+    def __init__(self, allowed: Mapping[str, Allowed]) -> None:
+        self._calls = {mod: [calls] if isinstance(calls, str) else list(calls) for mod, calls in allowed.items()}
+
+    def allows(self, mod: str, call: str) -> bool:
+        given = (self._calls.get(each, ()) for each in (mod, "*"))
+        return any(call in calls or "all" in calls for calls in given) or (call in ACTS and mod in _ADMINS)
+
+    def how_to_allow(self, mod: str, calls: Iterable[str]) -> str:
+        """The lines to paste. TOML refuses a second table or key of the same name, so what is there counts."""
+        line = f"{mod} = {json.dumps([*self._calls.get(mod, ()), *calls])}"
+        if not self._calls:
+            return f"Add these lines to mission.toml:\n[world.allow]\n{line}"
+        return f"Under [world.allow], {'change its line to' if mod in self._calls else 'add this line'}:\n{line}"
