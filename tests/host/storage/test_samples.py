@@ -1,0 +1,47 @@
+"""Files that 0.2.0 (`bae8156`) wrote go on opening. They are never written again."""
+
+import shutil
+
+import pytest
+
+from support import ROOT, hardpoint, on_start
+
+SAMPLES = ROOT / "tests/samples/0.2.0"
+LUA = r"""
+    hp.migrate(3, function() error("done already") end)
+    local t = hp.state.t
+    hp.log(t[7] == "\255\0é" and t.list[1] == false and t.list[2] == 0.1 and t.list[3].n == 2 and next(t.empty) == nil)
+"""
+
+
+@pytest.fixture
+def saved(rig):
+    """The mission beside the sample had run for 40 s."""
+    for name in ("mission.toml", ".hardpoint/state.sqlite"):
+        rig.write(name, (SAMPLES / name.rpartition("/")[2]).read_bytes())
+    return rig
+
+
+def test_its_saved_state_is_whole_as_it_is_and_once_it_has_been_saved_again(saved):
+    for name, source in {"lua/main.lua": LUA, "py/main.py": on_start("hp.state['new'] = {1}")}.items():
+        saved.mod(name, source).with_name("mod.toml").write_text("persist = true")
+    before = {"runs": [{"é": None, 2: 2**53}], "gaps": [1, None, 3], "empty": [], "text": "\ud800"}
+    for _ in range(2):
+        with saved.open() as host:
+            assert host.state("py") == before | {"new": {1}}
+    assert (saved.logs("lua"), saved.failures(), saved.warnings()) == (["true", "true"], [], [])
+
+
+def test_its_milestones_go_on_from_where_they_were(saved):
+    saved.open().advance(65)
+    reached = [(each.name, each.at, each.catch_up) for each in saved.events("milestone_reached")]
+    assert reached == [("Dawn", 10, True), ("Patrol", pytest.approx(10), True), ("Dusk", 100, False)]
+    assert [each.text for each in saved.events("message")] == ["Dusk"]
+
+
+def test_its_journal_of_a_live_game_replays_with_no_difference(tmp_path):
+    """It has saved state, chat, a reload, a kill, and a spawn that was not allowed."""
+    journal = shutil.copy(SAMPLES / "night.journal", tmp_path)
+    done = hardpoint("replay", journal, "--diff", "--trust")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert all(text in done.stdout for text in ("['Pilot', 'Pilot']", "second version", "milestone 2: Truck down"))
