@@ -90,17 +90,21 @@ class _Freezer:
             made.append(node := self._node(value))
             items += (len(node) - 2) // (2 if node[0] in KEYED else 1)
             nodes.check_size(items, text)
-            for at in range(1, len(node)):
-                kind = type(part := node[at])
-                if kind is str:
-                    text += len(part)
-                elif kind is bytes:
-                    text, self.met_bytes = text + len(part), True
-                elif abs(part) > MAX_INTEGER if kind is int else kind not in _OTHER_SCALARS:
-                    node[at] = [numbers.setdefault(id(part), len(found))]
-                    if node[at][0] == len(found):
-                        found.append(part)
-                if (visited := visited + 1) > pause_at:
+            start = 1
+            while start < len(node):
+                end = min(len(node), start + pause_at - visited)
+                for at, part in enumerate(node[start:end], start):
+                    kind = type(part)
+                    if kind is str:
+                        text += len(part)
+                    elif kind is bytes:
+                        text, self.met_bytes = text + len(part), True
+                    elif abs(part) > MAX_INTEGER if kind is int else kind not in _OTHER_SCALARS:
+                        node[at] = [numbers.setdefault(id(part), len(found))]
+                        if node[at][0] == len(found):
+                            found.append(part)
+                visited, start = visited + end - start, end
+                if visited == pause_at:
                     pause_at += max(SLICE_PARTS, visited // 8)
                     yield
         nodes.check_size(items, text)

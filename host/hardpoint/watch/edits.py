@@ -101,7 +101,7 @@ class EditedFiles:
         mods = self._mods.listings.all()
         manifests = [each.manifest for each in mods if isinstance(each.manifest, Manifest)]
         self.secrets.learn(
-            [*settings, *({each.id: each.settings or {}} for each in manifests)],
+            [*settings, {each.id: each.settings for each in manifests if each.settings}],
             [(each.id, *secret.split(".")) for each in manifests for secret in each.secrets],
             [text for each in mods for name, text in each.snapshot.files.items() if name.lower() != MANIFEST],
         )
