@@ -5,13 +5,15 @@ Saved state may come from anyone. So a name leads only to the mod's own code, or
 
 import dataclasses
 import enum
+import importlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from types import FunctionType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import msgspec
 
+from hardpoint.state.factories import LostFactory, alike, rebuilt, signature_of
 from hardpoint.state.kinds import KINDS
 
 PREFIX = "hardpoint_mod_"
@@ -37,14 +39,21 @@ class Classes:
     """A name is `library/module:Class` for the mod's own, with no library if it is in none, or else `module:Class`."""
 
     def __init__(
-        self, roots: Mapping[str, str] = {}, defining: Callable[[str, str], Iterable[ModuleType]] = lambda *_: ()
+        self,
+        roots: Mapping[str, str] = {},
+        defining: Callable[[str, str], Iterable[ModuleType]] = lambda *_: (),
+        code: Mapping[str, CodeType] = {},
+        hp: object = None,
     ) -> None:
         """`roots` has this version's top module for each library, and under "" for the mod.
 
-        `defining(module, name)` gives those of its modules that may define that name, the likeliest first.
+        `defining(module, name)` gives those of its modules that may define that name, the likeliest first. `code`
+        is that of each module, by its full name.
         """
         self._roots = roots
         self._defining = defining
+        self._code = code
+        self.hp = hp
 
     def name_of(self, thing: Any) -> str | None:
         """None if `find` would not find it."""
@@ -74,6 +83,25 @@ class Classes:
             if isinstance(found, type | FunctionType) and self.is_own(found):
                 return found
         return None
+
+    def place_of(self, function: FunctionType) -> tuple[str, int, int] | None:
+        """For a function with no name: its module, its signature, and its place among those with that signature."""
+        top, _, module = str(function.__module__).partition(".")
+        library = next((library for library, root in self._roots.items() if root == top), None)
+        if library is None or function.__module__ not in self._code:
+            return None
+        codes = alike(self._code[function.__module__], signature := signature_of(function.__code__))
+        return (
+            (f"{library}/{module}", signature, codes.index(function.__code__)) if function.__code__ in codes else None
+        )
+
+    def function_at(self, path: str, signature: int, place: int, *parts: Any) -> Callable[[], object]:
+        library, _, module = path.partition("/")
+        name = f"{self._roots.get(library, '')}.{module}"
+        codes = alike(self._code[name], signature) if name in self._code else []
+        if place >= len(codes):
+            return LostFactory()
+        return rebuilt(codes[place], vars(importlib.import_module(name)), *parts)
 
     def is_own(self, thing: Any) -> bool:
         return str(thing.__module__).partition(".")[0] in self._roots.values()

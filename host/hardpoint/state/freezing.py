@@ -1,11 +1,14 @@
 """Turns a Python state into bytes."""
 
 import builtins
+import contextlib
 import enum
 import marshal
 from collections.abc import Generator, Iterator, Mapping
+from functools import partial
 from itertools import chain
-from types import CodeType, FunctionType, MemberDescriptorType
+from random import Random
+from types import FunctionType, MemberDescriptorType
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,7 +16,8 @@ import msgspec
 from hardpoint.core.errors import BadValue
 from hardpoint.core.values.plain import MAX_INTEGER, describe
 from hardpoint.state import nodes
-from hardpoint.state.classes import PREFIX, Classes, Orphan, holds_only_data
+from hardpoint.state.classes import PREFIX, Classes, Orphan
+from hardpoint.state.factories import LostFactory, codes_in
 from hardpoint.state.kinds import KINDS, VALUES, Copies
 from hardpoint.state.nodes import KEYED, UNKEPT, Frozen, Node
 
@@ -63,10 +67,11 @@ class _Contents(NamedTuple):
     base: type
 
 
-class _Named(NamedTuple):
-    """One of the mod's functions."""
+class _Made(NamedTuple):
+    """A node whose parts are known already."""
 
-    name: str
+    kind: str
+    parts: list[Any]
 
 
 class _Layout(NamedTuple):
@@ -118,11 +123,13 @@ class _Freezer:
             value, kind = value
         if known := KINDS.get(kind):
             node = [known[0], *known[1].parts(value)]
-            if known[0] == "defaultdict" and isinstance(node[1], FunctionType):
+            if known[0] == "defaultdict":
                 node[1] = self._factory(node[1])
             return node
-        if kind is _Named or (isinstance(value, type) and self._classes.name_of(value)):
-            return ["class", value.name if kind is _Named else self._classes.name_of(value)]
+        if kind is _Made:
+            return [value.kind, *value.parts]
+        if isinstance(value, type) and (name := self._classes.name_of(value)):
+            return ["class", name]
         if kind.__module__ == "numpy" and getattr(getattr(value, "dtype", None), "kind", "O") in "biufcSUMm":
             return ["numpy", *VALUES["numpy"].parts(value)]
         if kind not in self._layouts:
@@ -145,20 +152,32 @@ class _Freezer:
         slots = {key: each for key, each in members if isinstance(each, MemberDescriptorType)}
         return _Layout(name, object if is_data else base, slots)
 
-    def _factory(self, function: FunctionType) -> object:
-        """A named function is found again by its name. A lambda that always gives the same is kept as its result."""
-        if self._classes.is_own(function) and (name := self._classes.name_of(function)):
-            return _Named(name)
-        meanings = (function.__globals__.get(name, vars(builtins).get(name)) for name in _names_in(function.__code__))
-        if function.__closure__ or not all(map(_is_harmless, meanings)):
-            return function
-        try:
-            return Copies(function())
-        except Exception:
-            return function
+    def _factory(self, factory: Any) -> object:
+        """A lambda that is a constant, as `lambda: 0`, is kept as its result, and so outlasts any edit."""
+        if type(factory) is partial:
+            return _Made(
+                "partial", [None, self._factory(factory.func), factory.args, *chain(*factory.keywords.items())]
+            )
+        if not isinstance(factory, FunctionType):
+            return factory
+        if self._classes.is_own(factory) and (name := self._classes.name_of(factory)):
+            return _Made("class", [name])
+        names = (name for code in codes_in(factory.__code__) for name in code.co_names)
+        meanings = (factory.__globals__.get(name, vars(builtins).get(name)) for name in names)
+        if not (factory.__closure__ or factory.__defaults__) and all(map(_is_plain_type, meanings)):
+            with contextlib.suppress(Exception):
+                return Copies(factory())
+        with contextlib.suppress(ValueError):  # a variable that it uses has no value yet
+            values = (cell.cell_contents for cell in factory.__closure__ or ())
+            captured = [_Made("hp", [None]) if each is self._classes.hp is not None else each for each in values]
+            if place := self._classes.place_of(factory):
+                return _Made("lambda", [*place, factory.__defaults__, *captured])
+        return factory
 
     def _why_not(self, value: object) -> str:
         kind = type(value)
+        if kind is LostFactory:
+            return "a lambda that this version no longer has; set that default_factory again as the mod starts"
         if isinstance(value, Orphan):
             name = value._class_name.rpartition(":")[2]
             return f"a {name}, and this version has no such class to hold it; define it, or convert it in hp.migrate"
@@ -183,7 +202,8 @@ def _fields(value: Any, layout: _Layout) -> Iterator[tuple[str | None, object]]:
         except AttributeError:
             continue  # it was never set
     if type(value).__dictoffset__:
-        yield from list(object.__getattribute__(value, "__dict__").items())
+        attributes = object.__getattribute__(value, "__dict__")
+        yield from [("__dict__", value)] if attributes is value else list(attributes.items())
 
 
 def _is_written_in_python(kind: type) -> bool:
@@ -191,13 +211,6 @@ def _is_written_in_python(kind: type) -> bool:
     return kind.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
-
-
-def _is_harmless(thing: object) -> bool:
+def _is_plain_type(thing: object) -> bool:
     """Whether a lambda that uses it gives the same at each call, and changes nothing."""
-    return isinstance(thing, type) and (thing in KINDS or thing in _SCALAR_OF or holds_only_data(thing))
+    return isinstance(thing, type) and thing is not Random and (thing in KINDS or thing in _SCALAR_OF)

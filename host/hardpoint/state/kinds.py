@@ -2,6 +2,7 @@
 
 import array
 import copy
+import functools
 import ipaddress
 import pathlib
 import random
@@ -96,6 +97,10 @@ def _as_text(kind: type, build: Callable[[str], object] | None = None) -> Value:
     return Value(kind, lambda v: [str(v)], build or kind)
 
 
+def _partial(detail: None, function: Any, args: Any, *named: Any) -> object:
+    return functools.partial(function, *args, **dict(paired(list(named))))
+
+
 def _numpy(dtype: str, data: bytes, is_scalar: bool, *shape: int) -> object:
     import numpy
 
@@ -141,8 +146,11 @@ VALUES = {
     "Path": Value(type(pathlib.Path()), lambda v: [v.as_posix()], pathlib.Path),
     "IPv4Address": _as_text(ipaddress.IPv4Address),
     "IPv6Address": _as_text(ipaddress.IPv6Address),
+    "IPv4Network": _as_text(ipaddress.IPv4Network),
+    "IPv6Network": _as_text(ipaddress.IPv6Network),
 }
 _BY_NAME: dict[str, Container | Value] = {**CONTAINERS, **VALUES}
 KINDS = {kind.type: (name, kind) for name, kind in _BY_NAME.items()}
 CONTAINERS["sequence"] = CONTAINERS["list"]
+VALUES["partial"] = Value(object, list, _partial)
 VALUES["numpy"] = Value(object, lambda v: [v.dtype.str, v.tobytes(), type(v).__name__ != "ndarray", *v.shape], _numpy)

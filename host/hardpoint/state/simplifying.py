@@ -16,17 +16,23 @@ def simplified(nodes: list[Node]) -> list[Node]:
     if all(node[0] in _SIMPLE or node[0] == UNKEPT for node in nodes):
         return nodes
     values = thaw_each(nodes)
+    nodes = [[*n[:2], *_named_contents(n[2:])] if n[0] == "object" else n for n in nodes]
 
     def simple(part: Any) -> Any:
         if type(part) is not list or nodes[part[0]][0] in KEYED | LISTED:
             return part
         value = values[part[0]]
-        return value.tolist() if nodes[part[0]][0] == "numpy" and not value.shape else str(value)
+        is_number = nodes[part[0]][0] == "numpy" and not value.shape and value.dtype.kind in "biuf"
+        return value.tolist() if is_number else str(value)
 
     return [
         node if node[0] not in KEYED | LISTED else [_simple_kind(node), node[1] is True, *map(simple, node[2:])]
         for node in nodes
     ]
+
+
+def _named_contents(items: list[Any]) -> list[Any]:
+    return ["contents" if part is None and at % 2 == 0 else part for at, part in enumerate(items)]
 
 
 def _simple_kind(node: Node) -> str:
@@ -49,7 +55,7 @@ def as_json_data(nodes: list[Node]) -> object:
         if isinstance(value, bytes) or (isinstance(value, float) and not math.isfinite(value)):
             return str(value)
         if type(value) is not list:
-            return "contents" if value is None and place is None else value
+            return value
         (number,) = value
         parent, key = paths.parents[number]
         belongs_here = number not in spelt and ((parent, key) == place or str(key).startswith("("))

@@ -121,6 +121,8 @@ class _Thawer:
                 made[at] = _whole_object(self._class(parts[0]), dict(paired(parts[1:])))
         elif name == "class":
             made[at] = self._class(parts[0]) or self._empty_object(self._nodes[at])
+        elif name in ("lambda", "hp"):
+            made[at] = self._classes.function_at(*parts) if name == "lambda" else self._classes.hp
         else:
             made[at] = None if name == UNKEPT else VALUES[name].build(*parts)
 
@@ -185,6 +187,8 @@ def _set_fields(made: object, fields: dict[Any, Any]) -> None:
     for name, value in fields.items():
         if name is not None and (slot := _slot(kind, name)):
             slot.__set__(made, value)
+        elif name == "__dict__":  # a dict whose items are its attributes
+            object.__setattr__(made, name, value)
         elif name is not None:
             object.__getattribute__(made, "__dict__")[name] = value
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place, suggest
 from hardpoint.mission.text import shown
+from hardpoint.state.nodes import EMPTY
 from hardpoint.storage import copies, database
 from hardpoint.storage.copies import Copy
 from hardpoint.storage.lock import InUse, Lock
@@ -34,13 +35,16 @@ def copies_of(folder: Path, mod: str) -> dict[Copy, Row]:
 
 
 def chosen(folder: Path, mod: str, number: int | None) -> Row:
-    """The copy with that number, or else the one from before the last migration."""
+    """The copy with that number, or else the one from before the last migration. Copy 0 is an empty state."""
+    if number == 0:
+        return Row(0, EMPTY)
     for copy, row in reversed(copies_of(folder, mod).items()):
         if copy.number == number or (number is None and copy.reason == "before-migration"):
             return row
     which = "from before a migration" if number is None else f"numbered {number}"
     raise MissionError(
-        f"has no sound copy of {mod}'s state {which}. `hardpoint state show {mod}` lists its copies.",
+        f"has no sound copy of {mod}'s state {which}. `hardpoint state show {mod}` lists its copies. "
+        "To start that mod afresh, restore with --copy 0.",
         Place(shown(folder)),
     )
 

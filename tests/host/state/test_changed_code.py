@@ -119,7 +119,7 @@ def test_a_defaultdict_keeps_its_default(rig, factory, default):
     ("value", "named"),
     [
         ("__import__('socket').socket()", "state.v is a Python socket, which cannot be kept"),
-        ("__import__('collections').defaultdict(lambda: hp.now())", "state.v.default_factory is a function"),
+        ("__import__('collections').defaultdict(hp.now)", "state.v.default_factory is a function"),
         ("Local()", "state.v is a Local, whose class cannot be found again; define it at the top level"),
         ("hp.after(9, print)", "state.v is a Python Handle"),
     ],
@@ -182,3 +182,61 @@ def test_a_file_of_format_1_is_marked_as_2_once_it_is_written(rig):
     assert file.read_bytes()[60:64] == b"\0\0\0\2"
     shown = [json.loads(hardpoint("state", "show", id, rig.folder).stdout) for id in ("m", "absent")]
     assert shown == [{"n": 2}, {"a": 1}]
+
+
+ACCOUNTS = """
+import dataclasses, random
+from collections import defaultdict
+from functools import partial
+START = 100
+@dataclasses.dataclass
+class Account:
+    ticket: int = dataclasses.field(default_factory=lambda: random.getrandbits(60))
+"""
+
+
+@pytest.mark.parametrize(
+    ("factory", "default"),
+    [
+        ("lambda: START", 100),
+        ("lambda: hp.id + bonus", "m!"),
+        ("lambda n=7: n", 7),
+        ("partial(dict, a=1)", {"a": 1}),
+        ("lambda: dict.fromkeys('ab', 0)", {"a": 0, "b": 0}),
+        ("lambda: Account().ticket != Account().ticket", True),
+    ],
+)
+def test_a_defaultdicts_function_goes_on_working_after_a_restart(rig, factory, default):
+    body = f"bonus = '!'\ntable = hp.state.setdefault('t', defaultdict({factory}))\ntable[len(table)]"
+    rig.mod("m/main.py", ACCOUNTS + on_start(body)).with_name("mod.toml").write_text("persist = true")
+    rig.open().close()
+    rig.open().reload("m")
+    assert (rig.host.state("m")["t"], rig.failures()) == (dict.fromkeys(range(3), default), [])
+
+
+def test_each_new_entry_is_made_anew_and_a_changed_lambda_is_named(rig):
+    body = "table = hp.state.setdefault('t', defaultdict(lambda: Account()))\nhp.log(table[len(table)].ticket)\n"
+    rig.mod("m.py", ACCOUNTS + on_start(body))
+    for _ in range(3):
+        (rig.host or rig.open()).advance(1)
+        rig.host.reload("m")
+    assert len(set(rig.logs())) == 4
+    rig.save("m.py", ACCOUNTS + on_start(body.replace("Account()", "Account(START)").partition("\n")[0]))
+    assert "state.t.default_factory is a lambda that this version no longer has" in rig.failure().message
+
+
+def test_a_dict_whose_items_are_its_attributes_stays_so(rig):
+    bag = "import datetime\nclass Bag(dict):\n    def __init__(self):\n        self.__dict__ = self\n"
+    body = "b = hp.state.setdefault('b', Bag())\nb.today = b.get('today', 0) + 1\nhp.log(b['today'] + b.today)"
+    rig.mod("m.py", bag + on_start(body))
+    rig.open().reload("m")
+    assert rig.logs() == ["2", "4"]
+
+
+def test_copy_0_starts_a_mod_afresh(rig):
+    rig.mod("m/main.lua", "hp.migrate(2, print) hp.state.n = 5").with_name("mod.toml").write_text("persist = true")
+    rig.open().close()
+    rig.mod("m/main.lua", "")
+    assert "--copy 0" in hardpoint("state", "restore", "m", rig.folder).stderr
+    hardpoint("state", "restore", "m", rig.folder, "--copy", 0, check=True)
+    assert (rig.open().state("m"), rig.failures()) == ({}, [])

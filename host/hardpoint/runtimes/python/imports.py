@@ -48,13 +48,13 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """Those that have been imported."""
         self._preset = {**preset, IMPORTER: self, "__builtins__": {**vars(builtins), "__import__": self._import}}
         self._in_folder = "main.py" in code
-        self._code: dict[str, CodeType] = {}
+        self.code: dict[str, CodeType] = {}
         self._packages: dict[str, PathEntry] = {}
         self._by_folder: dict[str, str] = {}
         self._path_seen: tuple[list[str], list[str]] = ([], [])
         for name, compiled in code.items():
             parts = [self.root, *name[: -len(".py")].replace(".", "_").split("/")]
-            self._code[".".join(parts).removesuffix(".__init__")] = compiled
+            self.code[".".join(parts).removesuffix(".__init__")] = compiled
             for end, folder in zip(range(len(parts) - 1, 0, -1), Path(compiled.co_filename).parents, strict=False):
                 if (package := ".".join(parts[:end])) not in self._packages:
                     self._packages[package] = PathEntry(folder.absolute())
@@ -68,7 +68,7 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def module_defining(self, fullname: str, name: str) -> list[ModuleType]:
         """That module, imported if need be, if it is one of these and its code has that name."""
-        code = self._code.get(fullname)
+        code = self.code.get(fullname)
         return [importlib.import_module(fullname)] if code and name in code.co_names else []
 
     def unload(self) -> None:
@@ -93,7 +93,7 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         self.modules[module.__name__] = module
-        code = self._code.get(module.__name__)
+        code = self.code.get(module.__name__)
         if code is not None:
             vars(module).update(self._preset, __file__=code.co_filename)
             exec(code, vars(module))
@@ -129,10 +129,10 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return self._path_seen[1]
 
     def _has(self, fullname: str) -> bool:
-        return fullname in self._code or fullname in self._packages
+        return fullname in self.code or fullname in self._packages
 
     def _children(self, package: str) -> Iterator[tuple[str, bool]]:
-        for fullname in sorted(self._code):
+        for fullname in sorted(self.code):
             parent, _, name = fullname.rpartition(".")
             if parent == package:
                 yield name, fullname in self._packages

@@ -13,7 +13,7 @@ import uuid
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from threading import get_ident
-from types import ModuleType
+from types import BuiltinMethodType, ModuleType
 from typing import Any
 
 from hardpoint.core.kernel import Kernel
@@ -78,8 +78,10 @@ class Repeatable:
 
     def stand_in_for(self, member: Any) -> Any:
         """For `datetime.now` and its like, and for a generator that is made with no seed. Anything else as it is."""
-        kind = getattr(member, "__self__", None)
-        if isinstance(kind, type) and issubclass(kind, date) and isinstance(member, type(date.today)):
+        if not callable(member):  # the mod's own data, as in `stats.today`
+            return member
+        kind = member.__self__ if isinstance(member, BuiltinMethodType) else None
+        if isinstance(kind, type) and issubclass(kind, date):
             return functools.partial(self._date, kind, member.__name__)
         is_numpys = getattr(member, "__name__", "") == "default_rng" and "numpy" in str(member.__module__)
         if (member is random.Random or is_numpys) and self._in_frame():

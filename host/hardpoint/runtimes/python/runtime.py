@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from collections import ChainMap
 from collections.abc import Callable, Generator, Iterator, Mapping
 from functools import partial
 from types import CodeType, ModuleType
@@ -74,7 +75,7 @@ class PythonRuntime:
 
     def classes(self) -> Classes:
         roots = {"" if each is self._importer else each.mod: each.root for each in self._importers}
-        return Classes(roots, self._defining)
+        return Classes(roots, self._defining, ChainMap(*(each.code for each in self._importers)), self._hp)
 
     def evaluate(self, code: str, on_print: Callable[[str], object] | None) -> str:
         raise HardpointError(f"{self._hp.id} is a Python mod; choose a running Lua mod.")
