@@ -159,7 +159,7 @@ blue = "two"
         "webhook": {
             "side": "red",
             "max_tokens": 5,
-            "url": "https://xx:xX@example.org/xxxxx/xxxxxxxx?x=1",
+            "url": "https://xx:xX@example.org/hooks/xxxxxxxx?x=1",
             "api_key": "x" * 14,
         },
         "console": {"passwords": {"red": "xxx", "blue": 1111}},
@@ -177,3 +177,38 @@ def test_secrets_in_overrides(key, typed, hidden):
 
 def test_secrets_in_a_broken_file():
     assert SecretSettings(Secrets(), ()).masked_file('[net\ntoken = "abc"') == '[net\ntoken = "xxx"'
+
+
+@pytest.mark.parametrize("setting", ["db_pass = 48392017", "api_key = 7733919204", 'password = "731946"'])
+def test_a_number_is_hidden_in_events_and_in_saved_state(rig, setting):
+    name, _, digits = setting.replace('"', "").split()
+    source = f"""local pin = hp.settings.{name}; hp.state.pin = hp.state.pin or pin
+        hp.log(pin); hp.log(hp.state.pin == pin); hp.emit("m.sent", {{ pin }})"""
+    recorded(rig, setting, source, "persist = true")
+    (rig.folder / "night.journal").unlink()
+    logs, journal = recorded(rig, setting, source, "persist = true")
+    shown = hardpoint("state", "show", "m", rig.folder, check=True).stdout
+    assert (logs[-1], digits in journal + repr(rig.seen) + shown) == ("true", False)
+
+
+@pytest.mark.parametrize(
+    ("setting", "source", "said"),
+    [
+        ("password_attempts = 3", "hp.log(('a'):rep(hp.settings.password_attempts))", "aaa"),
+        ("max_tokens = 500000", "hp.log(hp.settings.max_tokens)", "500000"),
+        ('webhook_events = ["unit_hit"]', "hp.on(hp.settings.webhook_events[1], print) hp.log('on')", "on"),
+        (
+            'webhook_message = "%s was shot down!"',
+            "hp.log(hp.settings.webhook_message:format('A'))",
+            "A was shot down!",
+        ),
+        (f'webhook = "{WEBHOOK}"', "hp.log(hp.settings.webhook:find('/api/webhooks/') ~= nil)", "true"),
+    ],
+)
+def test_what_only_describes_a_secret_stays_as_it_is(rig, setting, source, said):
+    assert recorded(rig, setting, source)[0] == [said]
+
+
+def test_a_comment_in_a_mod_does_not_make_a_password_an_ordinary_word(rig):
+    logs, journal = recorded(rig, 'password = "Sunflower"', "hp.log(hp.settings.password)\n-- such as Sunflower.")
+    assert (logs, "Sunflower" in journal) == (["xxxxxxxxx"], False)

@@ -3,10 +3,14 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from hardpoint.cli.options import set_option
+
+if TYPE_CHECKING:
+    from hardpoint.core.secrets import Secrets
 
 
 @click.group()
@@ -32,12 +36,13 @@ def show(mod: str, path: str, number: int | None, settings: Sequence[str]) -> No
     from hardpoint.storage import saved
 
     with _data_folder(path, settings) as folder:
+        secrets = _secrets_of(path, settings)
         for copy, kept in saved.copies_of(folder, mod).items():
             when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(copy.file.stat().st_mtime))
             click.echo(f"Copy {copy.number}: version {kept.version}, {copy.reason}, {when}", err=True)
         row = saved.current(folder, mod) if number is None else saved.chosen(folder, mod, number)
         click.echo(f"{mod}, at version {row.version}:", err=True)
-        text = json.dumps(as_json_data(unpack(row.data)), indent=2)
+        text = json.dumps(secrets.hide(as_json_data(unpack(row.data))), indent=2)
     click.echo(text)
 
 
@@ -65,6 +70,23 @@ def restore(mod: str, path: str, number: int | None, former: str | None, setting
     click.echo(f"{mod}'s state is restored, at version {row.version}.")
     if kept:
         click.echo(f"What it replaced is kept. To undo this, restore with --copy {kept.number}.")
+
+
+def _secrets_of(path: str, settings: Sequence[str]) -> "Secrets":
+    from hardpoint.core.secrets import Secrets
+    from hardpoint.mission.layers import Override
+    from hardpoint.mission.mission import Mission
+    from hardpoint.mission.secret_settings import SecretSettings
+    from hardpoint.mods.listings import Listings
+    from hardpoint.mods.manifest import reserved_ids
+    from hardpoint.watch.edits import learn_secrets
+    from hardpoint.watch.watcher import FileWatcher
+
+    mission, listings = Mission(Path(path), [], [Override.parse(each) for each in settings]), Listings()
+    found = FileWatcher(mission, False, print).scan()
+    listings.update({path: snapshot for path, snapshot in found.items() if path not in mission.files})
+    learn_secrets(secrets := SecretSettings(Secrets(), reserved_ids()), mission.layers.each(), listings)
+    return secrets.everywhere
 
 
 @contextlib.contextmanager

@@ -16,10 +16,15 @@ SHORTEST_WITHIN = 6
 SHORTEST_BEGINNING = 8
 """Of a secret that a message has cut short."""
 _CUT = "..."
+_NUMBER = re.compile(r"[1-9][0-9]{5,17} [12]+")
+_INT_64 = b"\xd3"
+"""How Lua's state has a large whole number."""
+_packed = msgspec.msgpack.encode
 
 
 class _Table(NamedTuple):
     stand_ins: dict[str, str]
+    numbers: dict[int, int]
     beginnings: list[bytes]
     in_text: re.Pattern[str]
     anywhere: list[tuple[bytes, bytes]]
@@ -59,11 +64,18 @@ def _table(stand_ins: dict[str, str]) -> _Table:
     secrets = sorted(stand_ins, key=len, reverse=True)
     distinct = [each for each in secrets if len(each) >= (2 * SHORTEST_WITHIN if each.isdigit() else SHORTEST_WITHIN)]
     words = [rf"(?<!\w)(?<!\d\.){re.escape(each)}(?!\w|\.\d)" for each in secrets if each not in distinct]
+    numbers = {int(each): int(stand_ins[each]) for each in secrets if _NUMBER.fullmatch(each + " " + stand_ins[each])}
+    # In MessagePack, such as saved state, even a short one can be told from other bytes.
+    packed = [(_packed(each), _packed(stand_ins[each])) for each in secrets if each not in distinct]
+    for number, stand_in in numbers.items():
+        for head, size in {(_packed(number)[:1], len(_packed(number)) - 1), (_INT_64, 8)}:
+            packed.append((head + number.to_bytes(size), head + stand_in.to_bytes(size)))
     return _Table(
         stand_ins,
-        list({_bytes(each[:SHORTEST_BEGINNING]) for each in secrets}),
+        numbers,
+        list({*(_bytes(each[:SHORTEST_BEGINNING]) for each in secrets), *(each for each, _ in packed)}),
         re.compile("|".join([*map(re.escape, distinct), *words])),
-        [(_bytes(each), _bytes(stand_ins[each])) for each in distinct],
+        [(_bytes(each), _bytes(stand_ins[each])) for each in distinct] + packed,
     )
 
 
@@ -71,6 +83,8 @@ def _hidden(value: Any, table: _Table) -> Any:
     if isinstance(value, str):
         text = table.in_text.sub(lambda found: table.stand_ins[found[0]], value)
         return _CUT.join(_without_beginning(part, table) for part in text.split(_CUT)) if _CUT in text else text
+    if type(value) is int:
+        return table.numbers.get(value, value)
     if isinstance(value, bytes):
         for secret, stand_in in table.anywhere:
             value = value.replace(secret, stand_in)

@@ -10,6 +10,7 @@ from hardpoint.mods.draft import Draft, language_of
 
 MOST_NAMED = 5
 _ADDRESS = re.compile(r"(table|function|thread): (0x)?[0-9A-Fa-f]{8}| at 0x[0-9A-Fa-f]{8}")
+_HIDDEN = re.compile("[xX]{4}")
 _UNRECORDED = {
     r"\b(threading|concurrent|asyncio|multiprocessing)\b": "starts its own threads or tasks; use hp.background",
     r"\b(socket|requests|httpx|aiohttp|urllib\.request|subprocess)\b": "reaches outside the host; use the http service",
@@ -18,6 +19,9 @@ _UNRECORDED = {
     r"\bsecrets\.|\b(urandom|SystemRandom)\b|\b(np|numpy)\.random\.(?!default_rng)": "draws random numbers that no "
     "seed decides; use the random module",
     r"(?<![\w.])id\(|\bgetpid\b": "uses a number that differs in each process",
+    r"\bRandom\(None": "asks for random numbers that no seed decides; leave out the None",
+    r"\b(astimezone|fromtimestamp|mktime)\b|\.timestamp\(": "may use this machine's time zone; give it one",
+    r"\b(frozen)?set\(|\{\(": "uses a set, whose order varies if it holds objects or None",
 }
 
 
@@ -37,6 +41,8 @@ class Causes:
         for draft in running:
             python |= draft.language == "python"
             found += ((draft.manifest.id, *each) for each in _unrecorded_in(draft))
+            hidden = (key for key, value in draft.settings.items() if _HIDDEN.search(str(value)))
+            found += ((draft.manifest.id, None, f"may use a part of `{key}`, which is hidden") for key in hidden)
         found.sort(key=lambda each: f'"source": "{each[0]}"' not in lines)
         causes = [f"{mod} {what}" + (f", at {place}." if place else ".") for mod, place, what in found[:MOST_NAMED]]
         if _ADDRESS.search(lines):

@@ -17,7 +17,7 @@ import tomli
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.secrets import SHORTEST_WITHIN, Secrets
-from hardpoint.mission.secret_names import Secrecy, is_ordinary_words, is_password, secrecy_of
+from hardpoint.mission.secret_names import Secrecy, hides_number, is_ordinary_words, secrecy_of
 
 Path = tuple[str, ...]
 Scalar = str | int
@@ -25,6 +25,9 @@ Scalar = str | int
 _UNNAMED_PASSWORDS = ("tacview", "serve")
 _URL = re.compile(r"([A-Za-z][\w+.-]{0,30}://)(?:([^/?#\s]*)@)?([^/?#\s]*)(/?)(\S*)")
 _PIECE, _URL_PIECE = re.compile(r"[^\s:]+"), re.compile(r"[^/?&=:#]+")
+_USUAL_PATH = re.compile(r"\A((api|v\d+|webhooks?|hooks?|services)/)+")
+"""Mods check for it, as in Discord's `api/webhooks/`."""
+_COMMENT = re.compile(rb"^[ \t]*(--|#).*", re.MULTILINE)
 _STAND_IN = re.compile("[xX]+")
 _STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''
 _TOKEN = re.compile(rf"#[^\n]*|{_STRING}|[\w+-]+", re.DOTALL)
@@ -134,7 +137,8 @@ class SecretSettings:
     def _stand_in(self, path: Path, value: Scalar) -> Scalar:
         secrecy = self._secrecy(path)
         if isinstance(value, int):
-            is_named = any(map(is_password, path[1:])) or path[:2] == _UNNAMED_PASSWORDS or self._is_listed(path)
+            is_named = any(hides_number(key, value) for key in path[1:])
+            is_named |= path[:2] == _UNNAMED_PASSWORDS or self._is_listed(path)
             return int(self._piece(str(abs(value)))) if secrecy and is_named else value
         is_harmless = secrecy is Secrecy.UNLESS_WORDS or (secrecy is Secrecy.UNLESS_KNOWN and self._is_known(value))
         if not secrecy or _URL.fullmatch(value) or (is_harmless and is_ordinary_words(value)):
@@ -143,8 +147,9 @@ class SecretSettings:
 
     def _url(self, url: re.Match[str]) -> str:
         """The scheme and host stay, since a request is allowed and matched by them."""
-        user, rest = (_URL_PIECE.sub(lambda piece: self._piece(piece[0]), part or "") for part in (url[2], url[5]))
-        return f"{url[1]}{user}{'@' * (url[2] is not None)}{url[3]}{url[4]}{rest}"
+        private = _USUAL_PATH.sub("", url[5])
+        user, rest = (_URL_PIECE.sub(lambda piece: self._piece(piece[0]), part or "") for part in (url[2], private))
+        return f"{url[1]}{user}{'@' * (url[2] is not None)}{url[3]}{url[4]}{url[5].removesuffix(private)}{rest}"
 
     def _piece(self, text: str) -> str:
         """Crosses, or ones for a number. Those of one length differ as binary numbers do."""
@@ -165,11 +170,12 @@ class SecretSettings:
         if len(secret) >= SHORTEST_WITHIN and not secret.replace("_", "").replace(" ", "").isalpha():
             return False
         word = secret.encode(errors="surrogatepass")
+        using = (_COMMENT.sub(b"", each) for each in self._sources if word in each)
         spare = 1 if len(secret) >= SHORTEST_WITHIN else 0  # a long one can be replaced where it is a whole string
         return (
             any(secret in each for each in self._plain_settings)
             or word in _words_of_the_api()
-            or any(each.count(word) > spare * self._times_quoted(secret, each) for each in self._sources)
+            or any(code.count(word) > spare * self._times_quoted(secret, code) for code in using)
         )
 
     @staticmethod

@@ -1,9 +1,10 @@
 """Applies saved files: mods go to their manager, and a saved mission file replaces the settings."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from hardpoint.core.errors import MissionError, nearest_name, suggest
 from hardpoint.core.faults import failure
@@ -14,6 +15,7 @@ from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.mission.text import complaint_about_encoding
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
+from hardpoint.mods.listings import Listings
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import Manifest, reserved_ids
 from hardpoint.watch.plugin_files import PluginFiles
@@ -98,13 +100,7 @@ class EditedFiles:
         for file in settings_files:
             with contextlib.suppress(MissionError):
                 settings += [TomlFile(file.path, content).data for content in file.files.values()]
-        mods = self._mods.listings.all()
-        manifests = [each.manifest for each in mods if isinstance(each.manifest, Manifest)]
-        self.secrets.learn(
-            [*settings, {each.id: each.settings for each in manifests if each.settings}],
-            [(each.id, *secret.split(".")) for each in manifests for secret in each.secrets],
-            [text for each in mods for name, text in each.snapshot.files.items() if name.lower() != MANIFEST],
-        )
+        learn_secrets(self.secrets, settings, self._mods.listings)
 
     def _reread_mission(self) -> None:
         try:
@@ -143,3 +139,13 @@ class EditedFiles:
             ):
                 raise error
             self._kernel.warn(self._kernel.host, str(error))
+
+
+def learn_secrets(secrets: SecretSettings, settings: Iterable[Mapping[str, Any]], listings: Listings) -> None:
+    mods = listings.all()
+    manifests = [each.manifest for each in mods if isinstance(each.manifest, Manifest)]
+    secrets.learn(
+        [*settings, {each.id: each.settings for each in manifests if each.settings}],
+        [(each.id, *secret.split(".")) for each in manifests for secret in each.secrets],
+        [text for each in mods for name, text in each.snapshot.files.items() if name.lower() != MANIFEST],
+    )

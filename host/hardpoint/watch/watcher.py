@@ -220,7 +220,9 @@ class FileWatcher:
             self._open_since.pop(target, None)
         elif now >= self._open_since.setdefault(target, now) + tell_after:
             self._open_since[target] = math.inf
-            self._warn(f"{shown(open_files[0])} is open for writing in some program. It is taken once it is closed.")
+            self._warn(
+                f"{shown(open_files[0])} is open for writing in some program. It is read again once it is closed."
+            )
         return bool(open_files)
 
     def _is_part_of(self, real: str, target: Target) -> bool:

@@ -1,7 +1,6 @@
 """What a run writes, when its files, pipes and terminal misbehave."""
 
 import contextlib
-import json
 import logging
 import os
 import re
@@ -216,10 +215,10 @@ def test_events_to_a_closed_standard_output(rig):
     assert "standard output is closed" in line
 
 
-def test_any_command_can_write_to_a_cp1252_file(tmp_path):
+def test_any_command_writes_a_file_as_utf_8_whatever_the_code_page(tmp_path):
     result = hardpoint("new", "mod", tmp_path / "Жук/m", env={**os.environ, "PYTHONIOENCODING": "cp1252"})
     assert result.returncode == 0
-    assert json.dumps("Жук").strip('"') in result.stdout
+    assert "Жук" in result.stdout
 
 
 def test_the_log_keeps_within_its_size_and_hides_secrets(tmp_path, monkeypatch):
