@@ -35,6 +35,7 @@ class Client:
         self._allowed = allowed
         self._answer = answer
         self._tasks: set[asyncio.Task[None]] = set()
+        self._turns: dict[URL, asyncio.Lock] = {}
         # No connection is used twice: a POST on one that the server has just closed would be lost.
         connector = aiohttp.TCPConnector(ssl=ssl.create_default_context(), limit=0, force_close=True)
         self._session = aiohttp.ClientSession(
@@ -61,21 +62,40 @@ class Client:
     async def _run(self, job: Job) -> None:
         for tried in itertools.count():
             response, failure = await self._try(job.request)
-            retries = {"lasts": 0, "may pass": job.request.retries, "not done": job.retries_if_not_done}[failure]
+            if failure == "not done" and job.is_patient:
+                response, failure = await self._try_in_turn(job.request, response)
             pause = max(FIRST_PAUSE * 2**tried, _retry_after(response))
-            if tried >= retries or pause > LONGEST_PAUSE:
+            is_last = failure == "lasts" or (failure == "not done" and job.is_patient) or tried >= job.request.retries
+            if is_last or pause > LONGEST_PAUSE:
                 break
             await asyncio.sleep(pause)
         self._answer(Answer(job.key, response))
+
+    async def _try_in_turn(self, request: HttpRequest, response: HttpResponse) -> tuple[HttpResponse, _Failure]:
+        """After a 429. Those for one server go one at a time, so that a burst does not crowd itself out."""
+        asked_at = time.monotonic()
+        give_up_at = asked_at + LONGEST_PAUSE
+        async with self._turns.setdefault(URL(request.url).origin(), asyncio.Lock()):
+            for tried in itertools.count():
+                wanted = _retry_after(response)
+                due = asked_at + (max(wanted, FIRST_PAUSE) if wanted > 0 else FIRST_PAUSE * 2**tried)
+                if due > give_up_at:
+                    break
+                await asyncio.sleep(due - time.monotonic())
+                response, failure = await self._try(request)
+                if failure != "not done":
+                    return response, failure
+                asked_at = time.monotonic()
+        return response, "not done"
 
     async def _try(self, request: HttpRequest) -> tuple[HttpResponse, _Failure]:
         """aiohttp's own messages quote the URL."""
         failure: _Failure
         try:
             async with asyncio.timeout(request.timeout):
-                response = await self._follow(request)
-            if response.status == _TOO_MANY_REQUESTS:
-                return response, "not done"
+                response, method = await self._follow(request)
+            if response.status == _TOO_MANY_REQUESTS:  # a POST that was sent on to a GET has been carried out
+                return response, "not done" if method == request.method else "lasts"
             return response, "may pass" if response.status in _MAY_PASS else "lasts"
         except _Refused as error:
             problem, failure = str(error), "lasts"
@@ -96,13 +116,14 @@ class Client:
             problem, failure = f"the request failed with {type(error).__name__}", "lasts"
         return HttpResponse(error=problem), failure
 
-    async def _follow(self, request: HttpRequest) -> HttpResponse:
+    async def _follow(self, request: HttpRequest) -> tuple[HttpResponse, str]:
+        """The last answer, and the method that got it."""
         url, method, headers, body = URL(request.url), request.method, request.headers, request.body
         origin = self._permitted(request.mod, url, "")
         for _ in range(MAX_REDIRECTS + 1):
             async with self._session.request(method, url, headers=headers, data=body, allow_redirects=False) as reply:
                 if reply.status not in _REDIRECTS or "location" not in reply.headers:
-                    return await _read(reply)
+                    return await _read(reply), method
             try:
                 url = url.join(URL(reply.headers["location"]))
             except ValueError:

@@ -72,7 +72,7 @@ class Answer(Record, frozen=True):
 class Job(NamedTuple):
     key: Key
     request: HttpRequest
-    retries_if_not_done: int
+    is_patient: bool
     """For a request that the server certainly did not carry out, which any method can repeat."""
 
 

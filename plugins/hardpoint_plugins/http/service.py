@@ -27,7 +27,6 @@ from hardpoint_plugins.http.sender import Sender
 from hardpoint_plugins.http.stand_in import StandIn
 
 Done = Callable[[HttpResponse], object]
-RETRIES_IF_NOT_DONE = 5
 _OPTIONS = "http.request: options"
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _SET_BY_THE_CLIENT = ("host", "content-length", "transfer-encoding")
@@ -44,14 +43,14 @@ class Outbox:
         self._answer = hp.inlet("answers", AnswerCodec, self._receive)
         self.sender = StandIn(hp, self._answer) if hp.dry else Sender(allowed, self._answer)
 
-    def send(self, request: HttpRequest, origin: Origin, retries_if_not_done: int, done: Done | None) -> None:
+    def send(self, request: HttpRequest, origin: Origin, is_patient: bool, done: Done | None) -> None:
         mod, kind = request.mod, (request.mod, request.method, str(origin))
         self._made[kind] += 1
         key = (*kind, self._made[kind])
         self._waiting[key] = done
         self._in_flight[mod] += 1
         if self._in_flight[mod] <= MAX_WAITING:
-            self.sender.send(Job(key, request, retries_if_not_done))
+            self.sender.send(Job(key, request, is_patient))
         else:
             problem = f"not sent, since {mod} already has {MAX_WAITING} requests waiting; send fewer"
             self._answer(Answer(key, HttpResponse(error=problem)))
@@ -86,8 +85,8 @@ class Http:
         request = _request_of(mod, options)
         if refusal := self._allowed.refusal(mod, origin):
             raise HardpointError(refusal)
-        patience = RETRIES_IF_NOT_DONE if options.retries is None else options.retries
-        self._hp.defer(partial(self._outbox.send, request, origin, patience, f))
+        is_patient = options.retries is None
+        self._hp.defer(partial(self._outbox.send, request, origin, is_patient, f))
 
 
 def _request_of(mod: str, options: HttpOptions) -> HttpRequest:

@@ -203,3 +203,17 @@ def test_aiohttp_waits_for_the_first_request(rig, server):
     allow(rig, server)
     code = "import sys, hardpoint; hardpoint.Host.open(sys.argv[1]).close(); sys.exit('aiohttp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, rig.folder]).returncode == 0
+
+
+def test_a_burst_outlasts_any_number_of_429s(rig, server):
+    start(rig, server)
+    for n in range(3):
+        rig.host.emit("t.ask", {"url": f"{server.url}/fail?status=429&times=10&after=0.1", "body": str(n)})
+    rig.until(lambda: len(rig.events("m.got")) == 3)
+    assert ([each["status"] for each in rig.events("m.got")], len(server.seen)) == ([200] * 3, 13)
+
+
+def test_a_post_that_was_carried_out_is_not_sent_again_for_a_429_after_its_redirect(rig, server):
+    start(rig, server)
+    assert ask(rig, f"{server.url}/redirect?status=303&to=/fail%3Fstatus=429", body="a")["status"] == 429
+    assert [each.method for each in server.seen] == ["POST", "GET"]
