@@ -59,7 +59,7 @@ def read_text(data: bytes) -> str:
 
 def complaint_about_encoding(file: str, data: bytes) -> str | None:
     """A file that is not Unicode, and does not name its code page, could be in any. Its reader must be told."""
-    if data.isascii() or _is_unicode(data) or _DECLARED.match(data[:400]):
+    if data.isascii() or _is_unicode(data) or _is_as_declared(data):
         return None
     lines = read_text(data).split("\n")
     number, line = next(((n, each) for n, each in enumerate(lines, 1) if not each.isascii()), (1, lines[0]))
@@ -67,6 +67,12 @@ def complaint_about_encoding(file: str, data: bytes) -> str | None:
         f"{Place(file, number)}: this file is not saved as Unicode, so its letters may be wrong. Save it as UTF-8, "
         f"which most editors offer under Save As. This line was read as: {shorten(line.strip(), 200)}"
     )
+
+
+def _is_as_declared(data: bytes) -> bool:
+    """Editors keep a `coding: utf-8` comment, whatever they save the file as."""
+    declared = _DECLARED.match(data[:400])
+    return declared is not None and not re.match(rb"(?i)utf|(us-)?ascii", declared[1])
 
 
 def _is_unicode(data: bytes) -> bool:

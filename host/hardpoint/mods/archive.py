@@ -12,11 +12,13 @@ from hardpoint.mission.text import MAX_FILE_BYTES, shown
 
 _ENCRYPTED = 0x1
 _MARKS_OF_A_MOD = ("main.lua", "main.py", "mod.toml")
-_NO_NAME = ("src", "source", "mod", "lua", "python", "scripts", "dist")
+_NO_NAME = ("src", "source", "mod", "lua", "python", "scripts", "dist", "app", "code", "main")
+_NO_MOD = {"example", "examples", "samples", "docs", "test"}
+_PRE_RELEASE = re.compile(r"\W?(rc|alpha|beta|pre|dev)", re.IGNORECASE)
 # As in pay-1.1, pay_v2, pay-main and a browser's "pay (1)". A bare number, as in wave-2, may well be another mod.
 _VERSION = re.compile(
-    r"([-_ ](?P<number>v\d+([._]\d+)*|\d+([._]\d+)+)([-._]?(a|b|rc|alpha|beta|pre|dev)[._]?\d*)?"
-    r"|[-_](main|master|trunk|dev|develop|latest|stable|release|nightly|(?=[a-f]*\d)[0-9a-f]{7,40}))?"
+    r"((?P<number>[-_. ]v\d+([._]\d+)*|[-_ ]\d+([._]\d+)+|\d+(\.\d+)+)(?P<label>[-+._]?[a-z][a-z\d.+]*)?"
+    r"|[-_](main|master|trunk|dev|develop|latest|nightly|(?=[a-f]*\d)[0-9a-f]{7,40}))?"
     r"( ?\(\d+\)|__\d+_)?$",
     re.IGNORECASE,
 )
@@ -28,10 +30,12 @@ def is_zip(name: str) -> bool:
 
 
 def split_version(name: str) -> tuple[str, tuple[int, ...]]:
-    """A download's name without its version or branch, and the version's numbers."""
+    """A download's name without its version or branch, and numbers that put versions in order."""
     suffix = _VERSION.search(name, 1)
     assert suffix
-    return name[: suffix.start()], tuple(map(int, re.findall(r"\d{1,9}", suffix["number"] or "")))
+    numbers = [int(each) for each in re.findall(r"\d{1,9}", suffix["number"] or "")]
+    stage = -2 if _PRE_RELEASE.match(suffix["label"] or "") else 0 if suffix["label"] else -1
+    return name[: suffix.start()], (*numbers, stage) if numbers else ()
 
 
 def read_archive(
@@ -52,7 +56,8 @@ def read_archive(
             root = _folder_of_mod(path, entries)
             entries = {parts[len(root) :]: each for parts, each in entries.items() if parts[: len(root)] == root}
             check_size(path, [entry.file_size for entry in entries.values()])
-            name = root[-1] if len(root) > 1 and root[-1].lower() not in _NO_NAME else split_version(path.stem)[0]
+            name = root[-1] if len(root) > 1 and root[-1].lower() not in _NO_NAME else path.stem
+            name = split_version(name)[0]
             return name, {"/".join(parts): _unzip(path, archive, entry) for parts, entry in entries.items()}
     except _DAMAGE as error:
         raise _refusal(path, f"is damaged, or is not a zip file ({error}). Zip or download it again.") from None
@@ -63,6 +68,7 @@ def read_archive(
 def _folder_of_mod(path: Path, files: Collection[tuple[str, ...]]) -> tuple[str, ...]:
     """A download of a repository has a folder of its own, and may have its mod further in."""
     marked = {parts[:-1] for parts in files if parts[-1].lower() in _MARKS_OF_A_MOD}
+    marked = {each for each in marked if not _NO_MOD.intersection(part.lower() for part in each[:-1])}
     outermost = sorted(each for each in marked if not any(each[:length] in marked for length in range(len(each))))
     if len(outermost) > 1:
         names = shorten(", ".join("/".join(each) for each in outermost), 500)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.version import Version
+
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.mission.text import shown
 from hardpoint.mods.archive import split_version
@@ -45,7 +47,7 @@ class Listings:
 
     def once_called(self, id: str) -> str | None:
         """The zipped mod that had this id while a zip's whole name was its id, as `pay` for `pay_1_0`."""
-        present = self.by_id.get(split_version(id)[0])
+        present = self.by_id.get(split_version(id)[0]) or self.by_id.get(split_version(id.replace("_", "."))[0])
         is_named_by_zip = present and present.snapshot.name and present.id == default_id(present.snapshot)
         return present.id if present and is_named_by_zip and id not in self.by_id else None
 
@@ -64,11 +66,17 @@ class Listings:
 def _is_newer_download(one: Listing, other: Listing) -> bool:
     if not (one.snapshot.name and other.snapshot.name and isinstance(one.manifest, Manifest)):
         return False
-    return split_version(one.snapshot.path.stem)[1] > split_version(other.snapshot.path.stem)[1]
+    return _newness(one) > _newness(other)
+
+
+def _newness(download: Listing) -> tuple[Version, tuple[int, ...]]:
+    stated = download.manifest.version if isinstance(download.manifest, Manifest) else "0"
+    return Version(stated), split_version(download.snapshot.path.stem)[1]
 
 
 def _namesake(unused: Listing, used: Listing) -> MissionError:
-    problem = f"has the id '{used.id}', and so has {shown(used.snapshot.path)}, which is used. Remove or rename one."
+    remedy = "Remove one, or give it another `id` in its mod.toml."
+    problem = f"has the id '{used.id}', and so has {shown(used.snapshot.path)}, which is used. {remedy}"
     return MissionError(problem, Place(shown(unused.snapshot.path)))
 
 

@@ -5,7 +5,7 @@ local wire = import("wire")
 local next, pairs, rawget, sort, type = next, pairs, rawget, table.sort, type
 
 local OLD = _VERSION == "Lua 5.1"
-local MOST_SORTED, KEYS_LOOKED_AT = 1000, 64
+local MOST_SORTED, FEWEST_REMEMBERED, KEYS_LOOKED_AT = 1000, 16, 64
 local BY_ADDRESS = { table = true, ["function"] = true, thread = true }
 
 local order = { pairs = pairs }
@@ -73,10 +73,38 @@ local function sorted_keys(value)
   return keys
 end
 
+local sorted_before = setmetatable({}, { __mode = "k" })
+
+--- A large table is often walked again with the same keys, and checking them costs less than sorting.
+local function keys_in_order(value)
+  local before, count = sorted_before[value], 0
+  if before then
+    local had = before.had
+    for key in next, value do
+      if not had[key] then
+        count = -1
+        break
+      end
+      count = count + 1
+    end
+    if count == #before.keys then
+      return before.keys
+    end
+  end
+  local keys, had = sorted_keys(value), {}
+  if keys and #keys > FEWEST_REMEMBERED then
+    for index = 1, #keys do
+      had[keys[index]] = true
+    end
+    sorted_before[value] = { keys = keys, had = had }
+  end
+  return keys
+end
+
 local function sorted_pairs(value)
   local metatable, length = debug.getmetatable(value), rawlen(value)
   local is_list = length > 0 and next(value) == 1 and next(value, length) == nil
-  local keys = not (is_list or metatable and rawget(metatable, "__pairs")) and sorted_keys(value)
+  local keys = not (is_list or metatable and rawget(metatable, "__pairs")) and keys_in_order(value)
   if not keys then
     return pairs(value)
   end

@@ -22,7 +22,7 @@ local function length_with_nulls(value, nulls)
   for _ in next, nulls do
     holes = holes + 1
   end
-  if last - size > holes then
+  if last > 2 * (size + holes) then -- table.remove may have shifted it, but not this far
     return nil
   end
   while nulls[last + 1] do

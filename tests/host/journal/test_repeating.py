@@ -95,3 +95,18 @@ def test_a_real_time_run_draws_a_seed_and_prints_it_and_a_fast_one_has_0(rig):
     assert first != second
     assert winner("--fast", "--seed", seed) == (first, seed)
     assert winner("--fast") == winner("--seed", 0)
+
+
+def test_pairs_in_lua_5_4_follows_a_large_table_whose_keys_change(rig):
+    rig.write("mods/m/mod.toml", 'lua = "5.4"')
+    source = """
+        local t = {}
+        local function walk() local s = "" for key in pairs(t) do s = s .. key end hp.log(s) end
+        for letter in ("qponmlkjihgfedcb"):gmatch(".") do t[letter] = true end
+        t.r = true; walk(); walk()
+        t.a, t.r = true, nil; walk()
+        t.b = nil; walk()
+    """
+    rig.mod("m/main.lua", source)
+    rig.open()
+    assert rig.logs() == ["bcdefghijklmnopqr"] * 2 + ["abcdefghijklmnopq", "acdefghijklmnopq"]

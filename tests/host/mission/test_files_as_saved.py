@@ -153,3 +153,9 @@ def test_a_file_that_is_not_unicode_loads_and_is_named_by_the_run_and_by_check(r
     assert ("mission.toml:3: this file is not saved as Unicode" in mission, "m.lua:2: " in mod) == (True, True)
     assert (f'read as: print("{rig.logs("m")[0]}")' in mod, "UTF-8" in mod, rig.failures()) == (True, True, [])
     assert "0 error(s), 2 warning(s)" in hardpoint("check", rig.folder).stdout
+
+
+def test_a_file_that_only_claims_to_be_utf_8_is_named(rig):
+    rig.write("mods/m.py", "# -*- coding: utf-8 -*-\n'Мост'".encode("cp1251"))
+    rig.open()
+    assert "m.py:2: this file is not saved as Unicode" in rig.warnings()[0]

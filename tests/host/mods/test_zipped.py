@@ -173,3 +173,22 @@ def test_the_one_mod_in_a_download_loads_wherever_it_is(rig, file, id):
     rig.write("mods/tools-main.zip", zipped({"tools-main/README.md": "", file: "print('hi')"}))
     rig.open()
     assert (rig.logs(id), rig.failures()) == (["hi"], [])
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [("pay1.0", "pay1.1"), ("pay-1.0", "pay-1.1-fix"), ("pay-1.0", "pay-1.0c"), ("pay-1.0-rc1", "pay.v1.0")],
+)
+def test_versions_as_people_write_them_are_one_mod(rig, older, newer):
+    for name in (older, newer):
+        files = {f"all/{name}/main.lua": f"print('{name}')", "all/examples/demo/main.lua": ""}
+        rig.write(f"mods/{name}.zip", zipped(files))
+    rig.open()
+    assert (rig.logs(), list(rig.status())) == ([newer], ["pay"])
+
+
+def test_the_version_in_a_manifest_counts_before_that_in_a_name(rig):
+    for name, version in (("pay-1.0", "1.0"), ("pay-main", "2.0")):
+        rig.write(f"mods/{name}.zip", zipped({"main.lua": f"print('{name}')", "mod.toml": f"version = '{version}'"}))
+    rig.open()
+    assert rig.logs() == ["pay-main"]
