@@ -70,6 +70,9 @@ def explode(hp: Mod, position: Position) -> None:
     blame = {"by": hp.state.get("launcher"), "by_player": hp.state.get("player"), "by_side": hp.state.get("side")}
     hurt = world.explode(position, power, blame | {"weapon": "missile"})
     victims = [name for name in near if name in hurt]
-    hp.log(f"Missile {hp.state['fired']} hit {', '.join(victims) or 'the ground'}.")
+    if victims or world.can("explode"):
+        hp.log(f"Missile {hp.state['fired']} hit {', '.join(victims) or 'the ground'}.")
+    else:
+        hp.log(f"Missile {hp.state['fired']} reached the spot, but may not explode there.")
     for name in victims:
         hp.emit("seeker.hit", {"unit": name})

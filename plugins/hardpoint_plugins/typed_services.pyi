@@ -189,7 +189,7 @@ class MarkOptionsDict(TypedDict):
     color: NotRequired[Literal["red", "blue", "grey", "green", "yellow", "orange", "white", "black"]]
     shapes: NotRequired[Sequence[ShapeLike]]
     author: NotRequired[str | None]
-    """The player who placed it, if one did."""
+    """The player who placed it. On a live game it needs the permission `place_mark`; without, the id is 0."""
     unit: NotRequired[str | None]
     """The unit that it marks. A live game is not shown the mark of a unit that it does not have."""
 

@@ -290,7 +290,7 @@
 ---@field text? string
 ---@field color? hardpoint.Colour
 ---@field shapes? hardpoint.Shape[]
----The player who placed it, if one did.
+---The player who placed it. On a live game it needs the permission `place_mark`; without, the id is 0.
 ---@field author? string
 ---The unit that it marks. A live game is not shown the mark of a unit that it does not have.
 ---@field unit? string

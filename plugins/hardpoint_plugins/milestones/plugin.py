@@ -12,7 +12,7 @@ from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneRea
 from hardpoint_plugins.milestones.resuming import Resuming
 from hardpoint_plugins.milestones.service import MOST_FAULTS_TOLD, Milestones, sentence
 from hardpoint_plugins.milestones.sharing import Sharing
-from hardpoint_plugins.milestones.timeline import MISSION, Timeline
+from hardpoint_plugins.milestones.timeline import MISSION, Table, Timeline
 from hardpoint_plugins.milestones.tracks import Tracks
 from hardpoint_plugins.net import Network
 from hardpoint_plugins.world import UnitSpawned, WorldAccess, facts
@@ -52,9 +52,14 @@ class MilestonesPlugin:
         self._faults_of = partial(self._faults.of, check_world=self._access.knows_all_names)
         self.on_settings()
         hp.provide(
-            "milestones", Milestones(hp, self._access, clock, timeline, progress, self._faults_of, self._correction)
+            "milestones",
+            Milestones(
+                hp, self._access, clock, timeline, progress, self._faults_of, self._tell_of_lack, self._correction
+            ),
         )
         self._started = True
+        if hp.admin.dry:  # at the end, when mods have spawned their virtual units
+            hp.on("stop", lambda: self._tell_of_lack(MISSION, settings.entries))
 
     @hookimpl
     def on_settings(self) -> None:
@@ -64,13 +69,8 @@ class MilestonesPlugin:
             if not self._hp.admin.dry:
                 raise error
             self._hp.report(error)  # a check wants every fault, and runs no frame on the table
-        calls = Needs(self._access.own_units, settings.entries).of(settings.entries)
-        if lacking := self._access.lacks(self._hp.id, calls):
-            error = self._hp.setting_error(f"need a permission that they lack on the live game: {lacking}", "entries")
-            if self._hp.admin.dry:
-                self._hp.report(error)
-            else:
-                self._hp.warn(str(error))
+        if not self._hp.admin.dry:
+            self._tell_of_lack(MISSION, settings.entries)
         if settings.entries or MISSION in self._timeline.tables:
             self._timeline.tables.put(MISSION, settings.entries)
         if (settings.clock, settings.persist) != (self._settings.clock, self._settings.persist):
@@ -100,6 +100,21 @@ class MilestonesPlugin:
                 self._clock.known = False
             elif isinstance(fact, facts.Clock):
                 self._follow_game(fact)
+
+    def _tell_of_lack(self, owner: str, table: Table) -> None:
+        hp, world = self._hp, self._hp.use("world")
+        if not (table and (self._access.is_live or hp.admin.dry)):
+            return
+        virtual = [spec for spec in map(world.spawned_as, world.names()) if spec and spec.virtual]
+        calls = Needs([*self._access.own_units, *virtual], [*self._timeline.in_order(), *table]).of(table)
+        if lacking := self._access.lacks(hp.id if owner == MISSION else owner, calls):
+            problem = f"need a permission that they lack on the live game: {lacking}"
+            if owner != MISSION:
+                hp.warn(f"the milestones of {owner} {problem}")
+            elif hp.admin.dry:
+                hp.report(hp.setting_error(problem, "entries"))
+            else:
+                hp.warn(str(hp.setting_error(problem, "entries")))
 
     def _follow_game(self, fact: facts.Clock) -> None:
         clock, progress = self._clock, self._progress

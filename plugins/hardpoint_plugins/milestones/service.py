@@ -26,6 +26,7 @@ class Milestones:
         timeline: Timeline,
         progress: Progress,
         faults: Callable[[str, Table], Iterator[BadValue]],
+        tell_of_lack: Callable[[str, Table], None],
         correction: Callable[[], Correction],
     ) -> None:
         self._hp = hp
@@ -34,6 +35,7 @@ class Milestones:
         self._timeline = timeline
         self._progress = progress
         self._faults = faults
+        self._tell_of_lack = tell_of_lack
         self._correction = correction
 
     def define(self, entries: tuple[Entry, ...]) -> Handle:
@@ -41,6 +43,7 @@ class Milestones:
         owner = self._hp.caller() or self._hp.id
         if faults := list(islice(self._faults(owner, entries), MOST_FAULTS_TOLD)):
             raise HardpointError(f"milestones.define: {' '.join(map(sentence, faults))}")
+        self._tell_of_lack(owner, entries)
         self._timeline.tables.put(owner, entries)
         return Handle(partial(self._withdraw, owner, entries))
 

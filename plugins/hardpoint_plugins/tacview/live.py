@@ -31,7 +31,7 @@ def read_address(url: str) -> tuple[str, int]:
 
 
 class Live(Source):
-    tells = (*TELLS, "order_failed")
+    tells = TELLS
 
     def __init__(self, hp: PluginHandle, url: str, settings: TacviewSettings) -> None:
         self.state, self.problem = "down", "not connected yet"

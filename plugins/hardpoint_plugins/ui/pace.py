@@ -2,7 +2,7 @@
 
 from hardpoint import HardpointError, PluginHandle
 
-AT_ONCE, PER_SECOND = 1000, 20
+AT_ONCE, PER_SECOND = 1000, 200
 
 
 class MessagePace:

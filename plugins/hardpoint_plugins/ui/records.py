@@ -70,7 +70,7 @@ class MarkOptions(Audience, frozen=True, kw_only=True):
     color: Colour = "yellow"
     shapes: Annotated[tuple[Shape, ...], Meta(max_length=16)] = ()
     author: Name | None = None
-    """The player who placed it, if one did."""
+    """The player who placed it. On a live game it needs the permission `place_mark`; without, the id is 0."""
     unit: Name | None = None
     """The unit that it marks. A live game is not shown the mark of a unit that it does not have."""
 

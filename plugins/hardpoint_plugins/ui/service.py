@@ -49,6 +49,8 @@ class Ui:
 
     def mark(self, key: MarkKey, options: MarkOptions) -> int:
         """Draw a mark, in place of any of yours with that key. Gives its id, which is never reused."""
+        if options.author and not self._permits("place_mark", self._hp.calling_mod()):
+            return 0
         return self._marks.draw(self._caller(), str(key), options)
 
     def unmark(self, key: MarkKey) -> bool:

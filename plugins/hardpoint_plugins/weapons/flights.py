@@ -8,7 +8,7 @@ from functools import partial
 
 from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.designations import Designations
-from hardpoint_plugins.world import Blame, Point, Position, Unit, World, WorldAccess, facts, orders
+from hardpoint_plugins.world import NO_PLAYER, Blame, Point, Position, Unit, World, WorldAccess, facts, orders
 
 MOST_IN_FLIGHT = 100
 """For each mod."""
@@ -47,7 +47,7 @@ class Flights:
             raise HardpointError(f"a mod may have {MOST_IN_FLIGHT} weapons in flight; wait until one has come down.")
         if isinstance(shooter, Unit):
             blame, at, heading = (
-                Blame(shooter.name, weapon, shooter.player, shooter.side),
+                Blame(shooter.name, weapon, shooter.player or NO_PLAYER, shooter.side),
                 shooter.position,
                 math.radians(shooter.heading),
             )

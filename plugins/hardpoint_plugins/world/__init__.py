@@ -22,6 +22,7 @@ from hardpoint_plugins.world.events import (
 from hardpoint_plugins.world.mirror import Feed, Mirror
 from hardpoint_plugins.world.outlines import outlines_in, projector
 from hardpoint_plugins.world.records import (
+    NO_PLAYER,
     Blame,
     Bullseye,
     Fate,
@@ -49,6 +50,7 @@ from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.grid import Grid
 
 __all__ = [
+    "NO_PLAYER",
     "USUAL_SPEED",
     "Blame",
     "Bullseye",

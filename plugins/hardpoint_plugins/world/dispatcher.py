@@ -21,7 +21,7 @@ class Dispatcher:
         """`game` is the recording or the live game, if there is one."""
         self.simulation = simulation
         self.is_live = is_live
-        self.permissions = Permissions({})
+        self.permissions = Permissions()
         self._hp = hp
         self._state = state
         self._game = game

@@ -16,8 +16,9 @@ _ADMINS = ("host", "console")
 
 
 class Permissions:
-    def __init__(self, allowed: Mapping[str, Allowed]) -> None:
-        self._calls = {mod: [calls] if isinstance(calls, str) else list(calls) for mod, calls in allowed.items()}
+    def __init__(self, allowed: Mapping[str, Allowed] | None = None) -> None:
+        self._has_table = allowed is not None
+        self._calls = {mod: [each] if isinstance(each, str) else list(each) for mod, each in (allowed or {}).items()}
 
     def allows(self, mod: str, call: str) -> bool:
         given = (self._calls.get(each, ()) for each in (mod, "*"))
@@ -26,6 +27,6 @@ class Permissions:
     def how_to_allow(self, mod: str, calls: Iterable[str]) -> str:
         """The lines to paste. TOML refuses a second table or key of the same name, so what is there counts."""
         line = f"{mod} = {json.dumps([*self._calls.get(mod, ()), *calls])}"
-        if not self._calls:
+        if not self._has_table:
             return f"Add these lines to mission.toml:\n[world.allow]\n{line}"
         return f"Under [world.allow], {'change its line to' if mod in self._calls else 'add this line'}:\n{line}"

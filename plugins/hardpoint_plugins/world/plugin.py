@@ -116,7 +116,7 @@ class WorldPlugin:
         hp.inlet("facts", FactCodec, self._hear_game, self._poll_game, self._advance)
         hp.poll("facts")
         self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game, self._game_is_live)
-        dispatcher.permissions = Permissions(settings.allow)
+        dispatcher.permissions = self._permissions()
         before_spawn: list[Callable[[str], None]] = []
         world = World(hp, state, applier, dispatcher, before_spawn)
         for player, unit in {} if self._game_is_live else settings.players.items():
@@ -141,14 +141,19 @@ class WorldPlugin:
     @hookimpl
     def on_settings(self) -> None:
         settings = self._hp.settings_as(WorldSettings)
-        self._dispatcher.permissions = Permissions(settings.allow)
+        self._dispatcher.permissions = self._permissions()
         if replace(settings, allow=self._settings.allow) != self._settings:
             self._hp.warn("the new [world] settings take effect at the next start.")
+
+    def _permissions(self) -> Permissions:
+        return Permissions(self._hp.settings_as(WorldSettings).allow if "allow" in self._hp.settings else None)
 
     def _made_virtual(self, own_units: tuple[UnitSpec, ...]) -> tuple[UnitSpec, ...]:
         """One mission serves at the desk and on the server, so its made-up players are no mistake."""
         if players := [*self._settings.players, *(spec.player for spec in own_units if spec.player)]:
             self._hp.warn(f"only the game has players, so the mission's own are left out: {', '.join(players)}.")
+        if names := ", ".join(spec.name for spec in own_units if not spec.seat):
+            self._hp.log(f"the mission's own units are virtual, so players do not see them: {names:.200}.")
         return tuple(replace(spec, virtual=True, player=None) for spec in own_units if not spec.seat)
 
     def _lacks(self, mod: str, calls: Iterable[str]) -> str | None:
@@ -156,7 +161,7 @@ class WorldPlugin:
             calls = [call for call in calls if call in self._game.accepts]
         elif not (self._live and self._hp.admin.dry) or str(self._settings.source).lower().startswith("tacview://"):
             return None
-        permissions = Permissions(self._hp.settings_as(WorldSettings).allow)
+        permissions = self._permissions()
         lacking = [call for call in calls if not permissions.allows(mod, call)]
         return f"{', '.join(lacking)}. {permissions.how_to_allow(mod, lacking)}" if lacking else None
 
@@ -221,7 +226,8 @@ class WorldPlugin:
             opened.append(source)
             if isinstance(source, Scenario):
                 return Opening(source, is_source=False)
-            return Opening(source.scenario, True, source.keeps_time, is_live=True)
+            # A feed takes no orders and shows its players nothing, so it is as a recording.
+            return Opening(source.scenario, True, source.keeps_time, bool(source.accepts) or source.keeps_time)
 
         opening = self._hp.ask("opening", Opening, connect, Opening(Scenario(), is_source=False))
         self._game_is_live = opening.is_live

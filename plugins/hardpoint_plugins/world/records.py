@@ -134,6 +134,10 @@ class Group(Record, frozen=True):
     """Of its first live unit."""
 
 
+NO_PLAYER = ""
+"""As `by_player`, it says that nobody was in the unit, whoever is in it now."""
+
+
 class Blame(Record, frozen=True):
     by: Name | None = None
     """The unit that did it."""

@@ -10,7 +10,7 @@ from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.facts import WeaponKey
 from hardpoint_plugins.world.groups import Groups
 from hardpoint_plugins.world.population import Population
-from hardpoint_plugins.world.records import Blame, Fate, Position, Scenario, Side, UnitSpec, Weapon
+from hardpoint_plugins.world.records import NO_PLAYER, Blame, Fate, Position, Scenario, Side, UnitSpec, Weapon
 from hardpoint_plugins.world.rollback import Rollback
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.water import Water
@@ -106,7 +106,9 @@ class State:
     def filled_in(self, blame: Blame) -> Blame:
         """With the player and the side that follow from its unit."""
         by, weapon, player, side = astuple(blame)
-        return Blame(by, weapon, player or self.player_of(by), side or self._side_of(by, player))
+        return Blame(
+            by, weapon, None if player == NO_PLAYER else player or self.player_of(by), side or self._side_of(by, player)
+        )
 
     def _side_of(self, unit: str | None, player: str | None) -> Side | None:
         if unit and (found := self.bodies.get(unit) or self.remains(unit)):

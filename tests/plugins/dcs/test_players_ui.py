@@ -52,3 +52,8 @@ def test_the_editors_smoke_flares_and_sounds(rig):
     flare, *sounds = rig.events("effect")[2:]
     assert flare.color == "yellow"
     assert [(each.file, each.side) for each in sounds] == [("all.ogg", None), ("red.ogg", "red")]
+
+
+def test_a_long_text_is_shown_whole(rig):
+    play(rig, 'trigger.action.outText("x" .. string.rep("Ж", 3000) .. "END", 10)').advance(1)
+    assert "".join(each.text for each in rig.events("message")) == "x" + "Ж" * 3000 + "END"

@@ -154,3 +154,11 @@ def test_a_late_unit_respawns_at_once_from_its_description(rig):
 def test_a_unit_that_was_removed_before_it_came_is_still_known(rig):
     world = rig.open([unit("L", late=True)]).use("world")
     assert (world.remove("L"), world.remove("L"), world.activate("L")) == (True, False, False)
+
+
+def test_a_player_who_joins_after_the_launch_is_not_to_blame(rig):
+    host = rig.open([unit("Jet", "blue", "plane", y=900), unit("Far", x=3000)])
+    host.use("weapons").fire("Jet", {"target": "Far"})
+    host.use("world").join("Ann", "Jet")
+    host.advance(20)
+    assert [(each.by, each.by_player, each.by_side) for each in rig.events("unit_destroyed")] == [("Jet", None, "blue")]

@@ -29,7 +29,7 @@ def mirror(rig):
     return mirrors[0]
 
 
-def test_a_mirrored_unit_refuses_every_change_and_says_so(rig, mirror):
+def test_a_mirrored_unit_refuses_every_change_and_warns_once(rig, mirror):
     world, there = rig.host.use("world"), point(1, 2, 3)
     results = [
         world.move("Truck", there),
@@ -39,8 +39,7 @@ def test_a_mirrored_unit_refuses_every_change_and_says_so(rig, mirror):
     ]
     assert results == [False] * 4
     assert world.unit("Truck").position.x == 900
-    rig.host.advance(0.1)
-    assert [each.reason for each in rig.events("order_failed")] == ["this game cannot do that"] * 4
+    assert len(rig.warnings()) == 1
     assert world.move("Local", there)
 
 

@@ -93,6 +93,12 @@ def test_acting_in_anothers_name_needs_permission(rig, call, allowed):
     assert rig.logs("m") == [str(allowed).lower()]
 
 
+def test_a_mark_cannot_be_given_an_author_without_permission(rig):
+    live(rig)
+    do(rig, 'ui.mark("k", { position = { x = 0, z = 0 }, author = "Bob" })')
+    assert (rig.events("mark_added"), refused(rig)) == ([], [("m", "place_mark", None, "it is not allowed")])
+
+
 def test_the_admin_needs_no_permission_to_act_for_a_player(rig):
     rig.mod("admin.lua", 'hp.use("ui").menu("Admin/Kick", hp.log)')
     live(rig)
@@ -160,6 +166,15 @@ def test_check_gives_the_lines_to_paste_and_they_mend_it(rig):
     assert tomllib.loads("\n".join(lines)) == {"world": {"allow": {"milestones": ["route", "spawn"]}}}
     rig.write("mission.toml", "\n".join([mission, *lines]))
     assert hardpoint("check", rig.folder).returncode == 0
+
+
+def test_check_knows_of_an_empty_table_and_of_mods_own_milestones_and_virtual_units(rig):
+    route = '[[milestones.entries]]\nname = "Go"\nat = 5\nroute = { Ghost = [] }'
+    rig.write("mission.toml", f'[world]\nsource = "luanti://127.0.0.1:1"\n[world.allow]\n{route}')
+    rig.mod("a.lua", f'hp.use("world").spawn({GHOST % ", virtual = true"})')
+    rig.mod("b.lua", 'hp.use("milestones").define({ { name = "Clear", at = 9, remove = "Truck" } })')
+    said = hardpoint("check", rig.folder).stdout
+    assert said.endswith('add this line:\nb = ["remove"]\n0 error(s), 1 warning(s).\n')
 
 
 def test_milestones_need_no_permission_for_virtual_units(rig):

@@ -123,7 +123,7 @@ def test_a_mod_cannot_borrow_a_plugins_permission(rig, game):
     rig.save("sly.lua", """hp.use("dcs").set_flag("f", 1); hp.use("weapons").fire("Local", { target = "Jet" })
         hp.use("milestones").define({ { name = "m", at = 0, remove = "Jet", units = { Jet = { x = 9, z = 9 } } } })""")  # fmt: skip
     rig.host.advance(2)
-    assert (calls(game), len(rig.warnings())) == ([], 4)
+    assert (calls(game), len(rig.warnings())) == ([], 5)
 
 
 def test_calls_return_as_in_the_simulation_while_the_game_has_yet_to_answer(rig, game):

@@ -3,13 +3,26 @@ local api = import("api")
 local audience = import("api_audience")
 local action, ui = api.globals.trigger.action, api.hp.use("ui")
 
+--- Each fits in a message, even if its bytes are not UTF-8 and are spelt out. No letter is cut in two.
+local function pieces_of(text)
+  local most, pieces, first = string.find(text, "[\128-\255]") and 2490 or 10000, {}, 1
+  repeat
+    local last = first + most - 1
+    last = last + #string.match(string.sub(text, last + 1, last + 3), "^[\128-\191]*")
+    pieces[#pieces + 1], first = string.sub(text, first, last), last + 1
+  until first > #text
+  return pieces
+end
+
 local function show(scope, id, text, seconds)
   if type(text) ~= "string" and type(text) ~= "number" then
     api.raise("outText needs text, not a " .. type(text))
   end
   for _, options in ipairs(audience.of(scope, id)) do
     options.duration = math.max(tonumber(seconds) or 10, 0.1)
-    ui.message(string.sub(text, 1, 2500), options)
+    for _, piece in ipairs(pieces_of(tostring(text))) do
+      ui.message(piece, options)
+    end
   end
 end
 
