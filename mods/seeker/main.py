@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from hardpoint import Mod, System, hookimpl
-from hardpoint_plugins.world import Position, Unit
+from hardpoint_plugins.world import Blame, Position, Unit
 
 Missile = dict[str, Any]
 LETHAL_METRES_OF_A_KILOGRAM = 3
@@ -67,8 +67,8 @@ def explode(hp: Mod, position: Position) -> None:
     world, radius = hp.use("world"), hp.settings["blast_radius"]
     near = [unit.name for unit in world.units({"near": position, "radius": radius})]
     power = (radius / LETHAL_METRES_OF_A_KILOGRAM) ** 3
-    blame = {"by": hp.state.get("launcher"), "by_player": hp.state.get("player"), "by_side": hp.state.get("side")}
-    hurt = world.explode(position, power, blame | {"weapon": "missile"})
+    blame = Blame(hp.state.get("launcher"), "missile", hp.state.get("player"), hp.state.get("side"))
+    hurt = world.explode(position, power, blame)
     victims = [name for name in near if name in hurt]
     if victims or world.can("explode"):
         hp.log(f"Missile {hp.state['fired']} hit {', '.join(victims) or 'the ground'}.")
