@@ -93,7 +93,8 @@ def _free_memory(owner: Owner, state: LuaState, before: int) -> str:
     state.trusted(b"restore_variables")
     state.trusted(b"collect")
     with contextlib.suppress(LimitExceeded):
-        state.check_memory()
+        # A collection can leave a mod that was filled to its limit just under it.
+        state.check_memory(exhausted=holds_over(max(limit * 7 / 8, before + limit / 8)))
     if owner.breach:
         owner.breach.place = PROMPT
         owner.breach.problem = f"code at the Lua prompt filled {owner.id}'s memory. Reload the mod."
