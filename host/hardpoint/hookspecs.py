@@ -102,8 +102,7 @@ class Hooks:
                 problem = f"there is no hook '{hook}'. {suggest(hook, valid)}"
             else:
                 problem = self._problem(hook, function, options)
-                events = hp._kernel.events
-                event = events.meant_by(hp._owner, hook.removeprefix("on_"))
+                event, events = hook.removeprefix("on_"), hp._kernel.events
                 problem = problem or annotation_problem(hook, event, function, events.declared)
             if problem:
                 raise ScriptError(problem, place_of(function))

@@ -107,7 +107,7 @@ class PluginHandle(Mod):
 
     def is_heard(self, event: str) -> bool:
         """Whether anything would hear such an event. One that is costly to work out can be skipped if not."""
-        return self._kernel.events.is_heard(self._kernel.events.meant_by(self._owner, event))
+        return self._kernel.events.is_heard(event)
 
     def offer_lua_api(self, name: str, folder: Path) -> None:
         """For mods with `api = name`, run the trusted `main.lua` in `folder` before their scripts."""

@@ -11,12 +11,11 @@ from hardpoint.core.faults import failure, locate
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ordering import find_cycle, stable_order
 from hardpoint.core.ownership import Owner
-from hardpoint.core.records import event_name
 from hardpoint.core.runner import Task
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.layers import Settings
 from hardpoint.mission.mission import Mission
-from hardpoint.mods.manifest import BUILT_IN_PACKAGE
+from hardpoint.mods.manifest import BUILT_IN_PACKAGE, reserved_ids
 from hardpoint.plugin_handle import Offers, PluginHandle
 from hardpoint.runtimes.lua.runtime import LuaShared
 from hardpoint.runtimes.python.runtime import subscribe
@@ -44,22 +43,17 @@ class Plugins:
 
         A plugin that is not built in is left out if one of the `mods` has its id.
         """
-        built_in, others = self._discover()
-        others = {id: kind for id, kind in {**others, **extra}.items() if id in built_in or id not in mods}
-        classes = built_in | others
+        classes = self._discover(extra, mods)
         order = self._order(classes)
-        self._kernel.services.reserved = reserved = metadata.entry_points(group="hardpoint.reserved_ids").names
-        self._kernel.services.unreserved = built_in.keys() - reserved
-        # Every built-in that gave way still declares its events, since the others have hooks for them.
-        gave_way = [(id, built_in[id]) for id in sorted(self._kernel.services.unreserved & others.keys())]
-        self._declare_all([*((id, classes[id]) for id in order), *gave_way], built_in.values())
+        for id in sorted(order, key=lambda id: id not in reserved_ids()):  # so that a clash is the newcomer's
+            self._attempt(Owner(id), self._declare, id, classes[id])
         for rank, id in enumerate(order, -len(order)):
             missing = [each for each in getattr(classes[id], "requires", ()) if each not in self._running]
             if missing:
                 self._kernel.warn(self._kernel.host, f"the plugin {id} is off: it needs {', '.join(missing)}.")
                 continue
             owner = Owner(id)
-            owner.rank, owner.built_in = rank, classes[id] is built_in.get(id)
+            owner.rank = rank
             self._attempt(owner, self._make, owner, classes[id], mission, admin)
         # Only now, so that a plugin's own hooks reach the plugins that come after it.
         for id, plugin in list(self._running.items()):
@@ -93,20 +87,24 @@ class Plugins:
             self._kernel.settle()
             self._kernel.retire(owner)
 
-    def _discover(self) -> tuple[dict[str, type], dict[str, type]]:
-        """The built-in plugins, and the other installed ones."""
-        built_in: dict[str, type] = {}
-        others: dict[str, type] = {}
+    def _discover(self, extra: Mapping[str, type], mods: Collection[str]) -> dict[str, type]:
+        classes = {id: kind for id, kind in extra.items() if self._is_free(id, kind.__qualname__) and id not in mods}
         for entry in metadata.entry_points(group="hardpoint"):
-            ours = entry.value.startswith(BUILT_IN_PACKAGE)
-            try:
-                (built_in if ours else others)[entry.name] = entry.load()
-                if not ours or entry.name not in others:
-                    self.versions[entry.name] = entry.dist.version if entry.dist else "0"
-            except Exception as error:
-                fault = MissionError(f"{type(error).__name__}: {error}", Place(entry.value))
-                self._kernel.report(failure(entry.name, "load", fault, "Reinstall that plugin, or remove it."))
-        return built_in, others
+            id = entry.name
+            if entry.value.startswith(BUILT_IN_PACKAGE) or (self._is_free(id, entry.value) and id not in mods):
+                try:
+                    classes.setdefault(id, entry.load())
+                    self.versions[id] = entry.dist.version if entry.dist else "0"
+                except Exception as error:
+                    fault = MissionError(f"{type(error).__name__}: {error}", Place(entry.value))
+                    self._kernel.report(failure(id, "load", fault, "Reinstall that plugin, or remove it."))
+        return classes
+
+    def _is_free(self, id: str, plugin: str) -> bool:
+        if id in reserved_ids():
+            fault = MissionError(f"the id '{id}' is taken by a built-in plugin.", Place(plugin))
+            self._kernel.report(failure(id, "load", fault, "Give this plugin another id. It is off until then."))
+        return id not in reserved_ids()
 
     def _order(self, classes: Mapping[str, type]) -> list[str]:
         after = {
@@ -116,22 +114,8 @@ class Plugins:
             raise MissionError(f"plugins require each other: {' -> '.join(cycle)}. Remove one of them.")
         return stable_order(after)
 
-    def _declare_all(self, plugins: list[tuple[str, type]], built_in: Collection[type]) -> None:
-        """Built-in events whose names are not reserved come last, so that another plugin's of that name is first."""
-        reserved = metadata.entry_points(group="hardpoint.reserved_events").names
-        last = []
-        for id, kind in plugins:
-            unreserved = (
-                [e for e in getattr(kind, "events", ()) if event_name(e) not in reserved] if kind in built_in else []
-            )
-            self._attempt(Owner(id), self._declare, id, kind, unreserved)
-            last += [(id, event) for event in unreserved]
-        names = [self._kernel.events.declare(id, event, gives_way=True) for id, event in last]
-        self._hooks.declare_events(name for name in names if "." not in name)
-
-    def _declare(self, id: str, kind: type, but: Collection[type]) -> None:
-        events = [each for each in getattr(kind, "events", ()) if each not in but]
-        self._hooks.declare_events([self._kernel.events.declare(id, each) for each in events])
+    def _declare(self, id: str, kind: type) -> None:
+        self._hooks.declare_events([self._kernel.events.declare(id, each) for each in getattr(kind, "events", ())])
         if specs := getattr(kind, "hookspecs", None):
             self._hooks.manager.add_hookspecs(specs)
 

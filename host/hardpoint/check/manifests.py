@@ -51,10 +51,10 @@ def check_dependencies(
                 problems.add(f"{needs}, which is not installed. {remedy}", place)
             elif other in mods and other not in enabled:
                 problems.add(f"{needs}, which is in mission.disabled.", place)
-            elif not satisfies(other, versions[other], needed):
+            elif not satisfies(versions[other], needed):
                 problems.add(f"{needs}, and {versions[other]} is installed. Update one of the two.", place)
         for other, needed in manifest.optional.items():
-            if other in versions and not satisfies(other, versions[other], needed):
+            if other in versions and not satisfies(versions[other], needed):
                 message = f"{id} works with {wanted(other, needed)}, and {versions[other]} is installed."
                 problems.add(message, mods[id].file.place(["optional", other]), "warning")
 

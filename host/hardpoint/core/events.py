@@ -48,8 +48,6 @@ class _Handler(Task):
 class Events:
     def __init__(self, clock: Clock, runner: Runner, secrets: Secrets) -> None:
         self.declared: dict[str, Declaration] = {}
-        self._displaced: dict[str, str] = {}
-        """For each built-in event whose name another plugin has, the name that it goes by."""
         self.listeners: list[Listener] = []
         self.peer = 1
         self.queue: deque[tuple[str, str, Any, bool]] = deque()
@@ -61,23 +59,18 @@ class Events:
         self._subscribed: dict[str, dict[Task, None]] = {}
         self._ordered: dict[str, tuple[Task, ...]] = {}
 
-    def declare(self, declarer: str, kind: type[Event], gives_way: bool = False) -> str:
+    def declare(self, declarer: str, kind: type[Event]) -> str:
         name = event_name(kind)
-        if gives_way and name in self.declared:
-            name = self._displaced.setdefault(name, f"{declarer}.{name}")
         if name in self.declared:
-            raise HardpointError(f"the event '{name}' is already declared by {self.declared[name].declarer}.")
+            raise HardpointError(
+                f"the event '{name}' is already declared by {self.declared[name].declarer}; rename it."
+            )
         self.declared[name] = self._by_kind[kind] = Declaration(name, kind, declarer, shape_of(kind).frozen)
         if types := shape_of(kind).unchecked:
             self.announce(declarer, Log("warning", unchecked_warning(f"the event '{name}'", types)))
         return name
 
-    def meant_by(self, owner: Owner, name: str) -> str:
-        """Built-ins always mean each other's events."""
-        return self._displaced.get(name, name) if owner.built_in else name
-
     def subscribe(self, owner: Owner, name: str, handler: Callable[..., object]) -> Handle:
-        name = self.meant_by(owner, name)
         if name != STOP:
             self.check_name(owner, name)
         task = _Handler(owner, handler)
@@ -92,7 +85,7 @@ class Events:
             owner.exceed(f"{owner.limits.events_per_frame:,} events per frame", "events_per_frame")
         if not isinstance(event, str):
             self._emit_declared(owner, event)
-        elif (event := self.meant_by(owner, event)) in self.declared:
+        elif event in self.declared:
             declaration = self.declared[event]
             self._check_declarer(owner, declaration)
             self._emit_declared(owner, convert({} if data is None else data, declaration.kind, event))

@@ -54,7 +54,7 @@ class Owner:
     """One version of a mod, or a plugin, or the host itself. Only mods have `limits`."""
 
     __slots__ = (
-        "_on_breach", "alive", "breach", "budget", "built_in", "callback_givers", "claims", "closing", "counts",
+        "_on_breach", "alive", "breach", "budget", "callback_givers", "claims", "closing", "counts",
         "errors", "id", "limits", "rank",
     )  # fmt: skip
 
@@ -63,7 +63,6 @@ class Owner:
     ) -> None:
         self.id = id
         self.limits = limits
-        self.built_in = False
         """Whether it is a plugin that comes with Hardpoint."""
         self.rank = 0
         """Its place in the load order."""

@@ -1,7 +1,7 @@
 """Services: named sets of functions that any mod can call, in either language."""
 
 import inspect
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,17 +16,6 @@ from hardpoint.core.values.plain import describe
 from hardpoint.core.values.shapes import unchecked_warning
 from hardpoint.core.values.signatures import Signature
 
-_FALLBACK = "_built_in."
-"""A built-in service whose name is not reserved has this prefix, and the plain name too until that is taken."""
-
-
-class Awaited(NamedTuple):
-    """What a start asked for and did not get. If it failed, it is tried again when one of these is provided."""
-
-    absent: set[str]
-    fallbacks: set[str]
-    """Names that a built-in answered to, where the mod may have meant another mod's service."""
-
 
 class _Function(NamedTuple):
     owner: Owner
@@ -36,10 +25,8 @@ class _Function(NamedTuple):
 
 class Services:
     def __init__(self, runner: Runner, trial: Trial, warn: Callable[[Owner, str], None]) -> None:
-        self.awaited = Awaited(set(), set())
-        self.reserved: Collection[str] = ()
-        self.unreserved: set[str] = set()
-        """Built-in names that a mod or another plugin may take."""
+        self.awaited: set[str] = set()
+        """What a start asked for and did not get. If it failed, it is tried again when one of these is provided."""
         self.grew = False
         self._runner = runner
         self._trial = trial
@@ -50,34 +37,25 @@ class Services:
         self._functions: dict[str, dict[str, _Function]] = {}
         self._last_provider: dict[str, str] = {}
 
-    def offers_any(self, awaited: Awaited) -> bool:
-        return bool(awaited.absent & self._functions.keys() or awaited.fallbacks & self._provided.keys())
+    def offers_any(self, names: set[str]) -> bool:
+        return bool(names & self._functions.keys())
 
     def provide(self, owner: Owner, name: str, functions: object) -> None:
         """`functions` is a map of functions, or an object whose public methods are the service."""
-        key = name
-        if owner.built_in and name not in self.reserved and not name.startswith("_"):
-            self.unreserved.add(name)
-            key = _FALLBACK + name
-        if key in self._provided and (holder := self._provided.holder(key)) != owner.id:
+        if name in self._provided and (holder := self._provided.holder(name)) != owner.id:
             raise HardpointError(f"the service '{name}' is already provided by {holder}; choose another name.")
         service = {
             member: _Function(owner, function, Signature(f"{name}.{member}", function, owner.limits is None))
             for member, function in _functions_of(name, functions).items()
         }
-        self._provided.put(key, service, owner)
+        self._provided.put(name, service, owner)
         for _, function, signature in service.values():
             for argument, types in signature.unchecked.items():
                 where = f"{place}: " if (place := place_of(function)) else ""
                 self._warn(owner, unchecked_warning(f"{where}{signature.label}: {argument}", types))
 
     def find(self, user: Owner, name: str, optional: bool = False) -> str | None:
-        """The name by which `user` is to call a service. Built-ins always mean each other's."""
-        if name in self.unreserved:
-            if user.built_in:
-                name = _FALLBACK + name
-            elif name not in self._provided:
-                self.awaited.fallbacks.add(name)
+        """The name, or None for an `optional` service that is not there."""
         if optional and name not in self._functions:
             return None
         self.require(name)
@@ -94,9 +72,7 @@ class Services:
         if name in self._functions:
             return
         if self._trial.open:
-            self.awaited.absent.add(name)
-        if name.startswith(_FALLBACK):
-            raise HardpointError(f"the built-in service '{name.removeprefix(_FALLBACK)}' is off.")
+            self.awaited.add(name)
         if name in self._last_provider:
             raise HardpointError(
                 f"the service '{name}' is gone: {self._last_provider[name]}, which provided it, has stopped "
@@ -158,12 +134,6 @@ class Services:
             self._functions[name] = new
             self._last_provider[name] = self._provided.holder(name)
             self.grew = True
-        plain = name.removeprefix(_FALLBACK)
-        if plain in self.unreserved and plain not in self._provided:
-            if _FALLBACK + plain in self._provided:
-                self._functions[plain] = self._provided[_FALLBACK + plain]
-            else:
-                self._functions.pop(plain, None)
 
 
 def _given_to(function: _Function, args: Sequence[Any]) -> str:

@@ -96,7 +96,7 @@ class Lifecycle:
         return failure(slot.id, phase or ("reload" if slot.running else "load"), error, outcome + more)
 
     def _start_failed(self, slot: Slot, draft: Draft, failed: StartFailed) -> None:
-        absent = " or ".join(f"'{name}'" for name in sorted(failed.awaited.absent)) if failed.awaited else ""
+        absent = " or ".join(f"'{name}'" for name in sorted(failed.awaited or ()))
         more = f" It will be tried again when the service {absent} appears." if absent else ""
         if failed.logged:
             more += f"\nIts last log line before the error: {failed.logged[-1]}"

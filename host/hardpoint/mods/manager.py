@@ -185,7 +185,7 @@ class ModManager:
     def _waits_for(self, slot: Slot) -> str | None:
         if slot.status != "waiting" or not slot.draft:
             return None
-        services = " or ".join(f"'{name}'" for name in sorted(slot.awaited.absent)) if slot.awaited else ""
+        services = " or ".join(f"'{name}'" for name in sorted(slot.awaited or ()))
         return self._obstacle(slot, slot.draft) or (f"it needs the service {services}." if services else None)
 
     def _unmet(self, draft: Draft) -> str | None:
@@ -196,18 +196,16 @@ class ModManager:
             if version is None:
                 known = {*self.listings.by_id, *self.plugin_versions} - {draft.manifest.id}
                 return f"{needs}, which is not installed. Add it to the mods. {suggest(id, known)}"
-            if not satisfies(id, version, versions):
+            if not satisfies(version, versions):
                 return f"{needs}, and {version} is installed. Update one of the two."
         return None
 
     def _would_break(self, slot: Slot, draft: Draft) -> str | None:
         for other in self._slots.values():
             versions = other.running and other.running.draft.manifest.requires.get(slot.id)
-            if not versions or satisfies(slot.id, draft.manifest.version, versions):
+            if not versions or satisfies(draft.manifest.version, versions):
                 continue
-            follows = other.draft and satisfies(
-                slot.id, draft.manifest.version, other.manifest.requires.get(slot.id, "*")
-            )
+            follows = other.draft and satisfies(draft.manifest.version, other.manifest.requires.get(slot.id, "*"))
             if not (follows and other.draft and self._lifecycle.compiles(other.draft)):
                 return (
                     f"version {draft.manifest.version} would break {other.id}, which needs "
@@ -217,7 +215,7 @@ class ModManager:
 
     def _warn_of_optional(self, draft: Draft) -> None:
         for id, versions in draft.manifest.optional.items():
-            if (version := self._running_version(id)) and not satisfies(id, version, versions):
+            if (version := self._running_version(id)) and not satisfies(version, versions):
                 text = f"{draft.manifest.id} works with {wanted(id, versions)}, and {version} is installed."
                 self._kernel.warn(self._kernel.host, text)
 

@@ -20,7 +20,6 @@ from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
 
 BUILT_IN_PACKAGE = "hardpoint_plugins."
-_FIRST_RELEASE = "0.1.0"
 
 
 @functools.cache
@@ -101,10 +100,8 @@ def place_in_manifest(snapshot: Snapshot, *keys: str) -> Place:
     return TomlFile(snapshot.path / name, snapshot.files.get(name, b"")).place(keys)
 
 
-def satisfies(id: str, version: str, wanted: str) -> bool:
-    """A built-in plugin still offers all that it did in the first release, so it stands in for that version too."""
-    versions = [version, _FIRST_RELEASE] if id in reserved_ids() else [version]
-    return any(_specifier(wanted).contains(each, prereleases=True) for each in versions)
+def satisfies(version: str, wanted: str) -> bool:
+    return _specifier(wanted).contains(version, prereleases=True)
 
 
 def _specifier(wanted: str) -> SpecifierSet:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from hardpoint.core.records import ModFailed, Record
-from hardpoint.core.services import Awaited
 from hardpoint.handle import Memory
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import Manifest
@@ -47,7 +46,7 @@ class Slot:
     attempted: object = None
     """The files and settings last tried, so that a save that changes nothing does nothing."""
     status: Status = "waiting"
-    awaited: Awaited | None = None
+    awaited: set[str] | None = None
     has_persisted: bool = False
     may_drop_state: bool = False
     """The author has been told that `state` holds something that cannot be kept."""

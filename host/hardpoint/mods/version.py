@@ -6,7 +6,6 @@ from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, Missi
 from hardpoint.core.faults import is_ctrl_c, locate
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Phase
-from hardpoint.core.services import Awaited
 from hardpoint.handle import Memory, Mod
 from hardpoint.mods.draft import Draft, language_of
 from hardpoint.runtimes.languages import Languages
@@ -15,7 +14,7 @@ from hardpoint.state.nodes import unkept_in, unpack
 
 
 class StartFailed(Exception):
-    def __init__(self, error: MissionError, phase: Phase | None, logged: list[str], awaited: Awaited | None) -> None:
+    def __init__(self, error: MissionError, phase: Phase | None, logged: list[str], awaited: set[str] | None) -> None:
         self.error = error
         self.phase = phase
         self.logged = logged
@@ -41,7 +40,7 @@ class Version:
         """Take over from `old`, or raise `StartFailed` and leave it as it was. Returns a copy of the memory."""
         kernel, owner = self._kernel, self.owner
         logged = kernel.begin_trial(owner)
-        awaited = kernel.services.awaited = Awaited(set(), set())
+        awaited = kernel.services.awaited = set()
         kernel.runner.new_frame()
         owner.budget.set_starting(True)
         try:
@@ -56,9 +55,7 @@ class Version:
             self.runtime.close()
             if is_ctrl_c(error, owner):
                 raise
-            if old:  # it ran with the services that there are
-                awaited.fallbacks.clear()
-            raise StartFailed(fault, phase, logged, awaited if any(awaited) and not phase else None) from None
+            raise StartFailed(fault, phase, logged, None if phase else awaited or None) from None
         kernel.runner.new_frame()
         owner.budget.set_starting(False)
         kernel.trial.end(succeeded=True)

@@ -9,14 +9,11 @@ local unpack = table.unpack or unpack
 
 local hp = import("hp")
 
--- The mod's `hp`, but names mean what they mean to the plugin, so this one reaches the plugin's private services.
+-- The mod's `hp`, but this one reaches the plugin's private services.
 -- Never hand it to a script: theirs is `api.mod_hp`.
 local trusted_hp = setmetatable({
   use = function(name, options)
     return (services.handle(name, wire.call("api_use", name, options)))
-  end,
-  on = function(event, f)
-    return (hp.on(wire.call("api_event", event), f))
   end,
 }, { __metatable = false, __index = hp, __newindex = hp })
 

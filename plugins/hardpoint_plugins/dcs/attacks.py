@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -70,14 +70,9 @@ class Attacks:
         self._pylons: dict[str, tuple[str, ...]] = {}
         self._spent: dict[str, Counter[str]] = {}
         self._ready_at: dict[str, float] = {}
+        self._weapons: Weapons = hp.use("weapons")
         hp.on("unit_destroyed", self._destroyed)
         hp.every(1, self._advance)
-
-    @cached_property
-    def _weapons(self) -> Weapons:
-        """Not needed until a unit fires, so that scripts also run without that plugin."""
-        weapons: Weapons = self._hp.use("weapons")
-        return weapons
 
     def describe(self, weapon: str) -> Munition | None:
         """By its type name."""
@@ -97,7 +92,6 @@ class Attacks:
         """Queue an attack. False in a live game or a recording, whose units are not ours to fire."""
         if not self._access.knows_all_names:
             return False
-        self._hp.use("weapons")  # if it is off, the error is at the script's line
         self._pylons |= {unit: stores for unit, stores in pylons if stores}
         stack = self._changing(group)
         if not stack:

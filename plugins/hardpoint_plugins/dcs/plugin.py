@@ -37,8 +37,7 @@ LIMITS = {
 
 
 class DcsPlugin:
-    requires = ("world", "ui", "designations", "picture")
-    optional = ("weapons",)
+    requires = ("world", "ui", "designations", "picture", "weapons")
     events = (DcsLinkChanged,)
 
     def __init__(self, hp: PluginHandle) -> None:

@@ -1,5 +1,3 @@
-import pytest
-
 from support import on_start
 
 
@@ -130,12 +128,9 @@ def test_a_mod_called_main_does_not_swallow_the_mods_folder(rig):
     assert rig.logs() == ["main", "other"]
 
 
-@pytest.mark.parametrize("wanted", ["0.1", "0.1.0", "~=0.1.0", ">=0.1,<0.2", ">=0.2"])
-def test_a_built_in_plugin_stands_in_for_its_first_release(rig, monkeypatch, wanted):
+def test_a_built_in_plugin_has_hardpoints_version(rig, monkeypatch):
     monkeypatch.setattr("importlib.metadata.Distribution.version", "0.2.0")
-    mod(rig, "a", f'requires = {{ world = "{wanted}" }}\noptional = {{ ui = "{wanted}" }}')
-    mod(rig, "future", 'requires = { world = ">=0.3" }')
-    mod(rig, "lib", 'version = "0.2.0"')
-    mod(rig, "pinned", 'requires = { lib = "0.1.0" }')
+    mod(rig, "a", 'requires = { world = ">=0.1" }')
+    mod(rig, "pinned", 'requires = { world = "0.1.0" }')
     rig.open()
-    assert (rig.logs(), rig.warnings()) == (["a", "lib"], [])
+    assert (rig.logs(), rig.status()) == (["a"], {"a": "running", "pinned": "waiting"})

@@ -143,7 +143,6 @@ class LuaRuntime:
             "use": lambda name, options: hp.use(name, options) is not None and name,
             "api_use": self._use_for_api,
             "api_alarm": lambda function: _Alarm(hp, function).set,
-            "api_event": self._event_for_api,
             "service": self._service,
             "has_front": lambda service: service in self._fronts,
             "system": self._system,
@@ -167,10 +166,6 @@ class LuaRuntime:
         assert self._api
         name, optional = name_of("use: name", name), is_optional("use", options)
         return self._kernel.services.find_for_api(self._api.plugin, self._owner, name, optional)
-
-    def _event_for_api(self, name: object) -> str:
-        assert self._api
-        return self._kernel.events.meant_by(self._api.plugin, name_of("on: event", name))
 
     def _service(self, service: str, name: str, *args: Any) -> Any:
         return self._kernel.services.call(self._owner, service, name, args)
