@@ -58,11 +58,11 @@ def test_an_aircraft_is_lost_and_crashes_and_its_events_carry_plain_data(rig):
     assert (said(rig), cautions(rig)) == (["30Jet5A-10C2", "9Jet5A-10C2", "5Jet5A-10C2"], [])
 
 
-@pytest.mark.parametrize(("also", "warnings"), [("false", 1), ("event.id == world.event.S_EVENT_CRASH", 0)])
-def test_a_handler_that_waits_for_dead_hears_of_an_aircraft_once(rig, also, warnings):
-    handler = f"function(_, event) if event.id == world.event.S_EVENT_DEAD or {also} then env.info('down') end end"
+@pytest.mark.parametrize(("event", "heard"), [("DEAD", []), ("CRASH", ["down"])])
+def test_an_aircraft_crashes_and_is_never_dead(rig, event, heard):
+    handler = f"function(_, event) if event.id == world.event.S_EVENT_{event} then env.info('down') end end"
     play(rig, f"world.addEventHandler({{ onEvent = {handler} }}); {KILL_JET}").advance(1)
-    assert (said(rig), len(cautions(rig))) == (["down"], warnings)
+    assert said(rig) == heard
 
 
 @pytest.mark.parametrize(("look", "seen", "warnings"), [("hut:getLife()", "0", 0), ("hut:getName()", "Hut", 1)])

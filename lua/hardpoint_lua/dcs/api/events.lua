@@ -3,7 +3,6 @@ local api = import("api")
 local entities = import("api_entities")
 local airbases = import("api_airbases")
 local weapons = import("api_weapons")
-local wrecks = import("api_wrecks")
 local G, hp, world = api.globals, api.hp, api.hp.use("world")
 local E = G.world.event
 
@@ -170,10 +169,6 @@ hp.on("unit_destroyed", function(event)
     local ejects = unit.kind == "plane" and in_air and hp.use("_dcs_world").simulates()
       and hp.use("_dcs_scripts").ejects(unit.name)
     fire_for(unit, ejects and E.S_EVENT_EJECTION or E.S_EVENT_PILOT_DEAD, E.S_EVENT_CRASH)
-    local dead = complete(E.S_EVENT_DEAD, { initiator = entities.unit_handle(unit) })
-    for _, handler in ipairs(handlers_in_order()) do
-      api.attempt(wrecks.tell_dead_aircraft, handler, dead)
-    end
   else
     fire_for(unit, E.S_EVENT_DEAD)
   end

@@ -2,7 +2,7 @@
 local api = import("api")
 
 local AREAS = "enums language files timer mission objects weapons groups airbases controller coalition events "
-  .. "engines search "
+  .. "wrecks engines search "
   .. "geography messages marks menus spots effects actions net recorded"
   .. " os packages persistence player_marks"
   .. " log weapon_flags"

@@ -1,11 +1,10 @@
--- What the game leaves of the dead: a killed static is still found, and an aircraft has no S_EVENT_DEAD.
+-- What the game leaves of the dead: a killed static is still found.
 local api = import("api")
 local entities = import("api_entities")
 local stricter = import("api_stricter")
 local G = api.globals
 local StaticObject = G.StaticObject
 
-local wrecks = {}
 local find_standing, has_looked, has_checked = StaticObject.getByName, false, false
 
 function StaticObject.getByName(name)
@@ -36,21 +35,3 @@ function StaticObject.destroy(static)
   entities.of(static).is_wreck = nil
   G.Object.destroy(static)
 end
-
---- Whether a handler's own code names S_EVENT_DEAD, and neither event that tells of a lost aircraft in the game.
-local function knows_only_dead(handler)
-  local f = type(handler.f) == "function" and handler.f or handler.onEvent -- MIST keeps the script's function in `f`
-  local code = type(f) == "function" and debug.getinfo(f, "S").what ~= "C" and string.dump(f) or ""
-  return string.find(code, "S_EVENT_DEAD", 1, true)
-    and not (string.find(code, "S_EVENT_CRASH", 1, true) or string.find(code, "S_EVENT_UNIT_LOST", 1, true))
-end
-
---- Give an aircraft's S_EVENT_DEAD to a handler that would otherwise miss its loss.
-function wrecks.tell_dead_aircraft(handler, event)
-  if knows_only_dead(handler) then
-    stricter.warn("dead aircraft", "an aircraft has no S_EVENT_DEAD. To hear of its loss, handle S_EVENT_UNIT_LOST.")
-    handler:onEvent(event)
-  end
-end
-
-return wrecks
