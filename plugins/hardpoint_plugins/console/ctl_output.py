@@ -21,7 +21,7 @@ def status(reply: Reply) -> None:
     _line(f"{reply['mission']}, at {reply['t']:.0f} s", "bold")
     peers, commander = ", ".join(map(str, reply["peers"])), reply["commander"] or "not yet known"
     _line(f"peer {reply['peer']} of {peers}; commander {commander}")
-    if source := reply.get("source"):  # an older host does not say
+    if source := reply["source"]:
         problem = source["problem"] and f" ({source['problem']})"
         _line(f"source {source['address']}: {source['state']}{problem}", "red" if problem else "")
     if reply["milestones"]:
@@ -87,7 +87,7 @@ class LogPrinter:
     def show(self, reply: Reply) -> None:
         for entry in reply["events"]:
             kind, style = "routine" if entry["routine"] else entry["level"], _STYLES.get(entry["level"], "")
-            nth = entry.get("nth", 0)  # an older host does not say
+            nth = entry["nth"]
             if (dropped := nth - self._last.get(kind, 0) - 1) > 0:
                 _line(f"{'...':>9}  {dropped:,} {_NOUNS[kind]}{'s' * (dropped > 1)} dropped", style or "dim")
             self._last[kind] = nth

@@ -41,7 +41,10 @@ class Remote:
         if self._as_json:
             click.echo(json.dumps(reply))
         elif "error" not in reply:
-            (layout if callable(layout) else getattr(ctl_output, layout))(reply)
+            try:
+                (layout if callable(layout) else getattr(ctl_output, layout))(reply)
+            except KeyError:
+                raise NoHost("the host and this ctl are of different versions. Upgrade the older one.") from None
         else:
             ctl_output.error(reply)
         if status != 200:

@@ -28,16 +28,14 @@ _Count = Annotated[int, Meta(ge=0, le=2**48)]
 
 
 class Status(msgspec.Struct, array_like=True):
-    """The first release sends and reads only the first four."""
-
     time: _Time
     milestone: Annotated[str, Meta(max_length=200)] | None
     """The last timed one."""
     at: _Time
     digest: _Digest
-    round: _Count = 0
-    stamps_digest: _Digest | None = None
-    stamps: Annotated[list[tuple[_Count, _Time]], Meta(max_length=MOST_STAMPS)] | None = None
+    round: _Count
+    stamps_digest: _Digest
+    stamps: Annotated[list[tuple[_Count, _Time]], Meta(max_length=MOST_STAMPS)] | None
     """Only while some peer may lack them."""
 
 
@@ -82,7 +80,7 @@ class Sharing:
             return
         progress.hear_stamps(status.stamps or [])
         jump = 0 if clock.follows_game else status.time - clock.time()
-        if status.stamps_digest not in (None, self._timeline.stamps.digest()):
+        if status.stamps_digest != self._timeline.stamps.digest():
             self._news_at = self._hp.now()
             # Time must not pass over milestones that this peer has yet to hear of.
             if status.stamps is None and (jump > AWAY_SECONDS or not self._has_heard):

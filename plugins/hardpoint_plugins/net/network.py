@@ -98,7 +98,7 @@ class Network:
     def count_dropped(self, peer: int, cause: str) -> None:
         self._dropped[cause] += 1
         if self._dropped[cause] == 1 and cause not in ("repeated", "twin"):
-            advice = " Run the same release of Hardpoint on every peer." if cause == "version" else ""
+            advice = " Upgrade every peer to the same Hardpoint." if cause in ("version", "malformed") else ""
             self._hp.warn(f"dropped a message from peer {peer} ({cause}); more of that kind are only counted.{advice}")
 
     def stats(self) -> NetStats:

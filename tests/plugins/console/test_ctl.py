@@ -1,6 +1,10 @@
 import json
 import os
 
+from click.testing import CliRunner
+
+from hardpoint.cli import main
+from hardpoint_plugins.console import remote
 from support import Process, hardpoint, wait_for
 
 
@@ -32,3 +36,9 @@ def test_there_is_no_console_when_it_is_switched_off_or_at_full_speed(rig):
     for flag in ("--no-console", "--fast"):
         assert "hand_over" not in hardpoint("run", rig.folder, flag, "--for", 0.1, "--systems").stdout
     assert "console.hand_over" in hardpoint("run", rig.folder, "--for", 0.1, "--systems").stdout
+
+
+def test_a_host_of_another_version_gets_one_line(monkeypatch):
+    monkeypatch.setattr(remote, "_call", lambda *args: (200, {"events": [{"routine": False, "level": "info"}]}))
+    result = CliRunner().invoke(main, ["ctl", "logs", "--url", "http://127.0.0.1:1"])
+    assert (result.exit_code, result.output.count("\n"), "Upgrade the older one" in result.output) == (2, 1, True)

@@ -79,7 +79,7 @@ def test_a_bad_broadcast_is_refused(rig, event, data, message):
         (packet(["net", ["a.b", {"n": float("inf")}]]), "malformed"),
         (packet(["net", ["a.b", b"bytes"]]), "malformed"),
         (packet(["designations", [1, "d", 1688, [float("nan"), 0, 0], "m", None, 0]]), "malformed"),
-        (packet(["milestones", [-1, None, 0, b""]]), "malformed"),
+        (packet(["milestones", [-1, None, 0, b"", 0, b"", None]]), "malformed"),
     ],
     ids=range(12),
 )
@@ -177,3 +177,8 @@ def test_a_quick_restart_is_no_clash_of_ids(rig):
 def test_bad_settings_are_refused(rig, key, value, message):
     with pytest.raises(MissionError, match=f"net.{key} .*{message}"):
         rig.open(settings={f"net.{key}": value})
+
+
+def test_a_peer_of_the_first_release_gets_one_line(rig, wire):
+    wire(*(packet(["milestones", [1.0, None, 0, b"1234"]], number=number) for number in (1, 2)))
+    assert ["Upgrade every peer" in each for each in rig.warnings()] == [True]
