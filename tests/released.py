@@ -12,7 +12,7 @@ import pytest
 
 from support import COMMAND, ROOT, skip_without
 
-COMMIT = "a469ed6"
+COMMIT = "bae8156"
 
 
 class Release:

@@ -17,8 +17,8 @@ def events(result):
 
 
 def test_the_fixture_runs_the_released_program(released, rig):
-    rig.mod("m.lua", 'hp.log("weapons: " .. tostring(hp.use("weapons", { optional = true })))')
-    assert "weapons: nil" in released.hardpoint("run", rig.folder, "--fast", "--for", 0.1).stdout
+    rig.mod("m.lua", 'hp.log("new: " .. tostring((pcall(function() return hp.empty_list() end))))')
+    assert "new: false" in released.hardpoint("run", rig.folder, "--fast", "--for", 0.1).stdout
 
 
 def test_its_mods_pass_their_own_tests(released):

@@ -1,4 +1,4 @@
-"""Files that 0.2.0 (`bae8156`) wrote go on opening. They are never written again."""
+"""Files that 0.1.0 (`a469ed6`) and 0.2.0 (`bae8156`) wrote go on opening. They are never written again."""
 
 import shutil
 
@@ -22,7 +22,9 @@ def saved(rig):
     return rig
 
 
-def test_its_saved_state_is_whole_as_it_is_and_once_it_has_been_saved_again(saved):
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_its_saved_state_is_whole_as_it_is_and_once_it_has_been_saved_again(saved, release):
+    saved.write(".hardpoint/state.sqlite", (SAMPLES.with_name(release) / "state.sqlite").read_bytes())
     for name, source in {"lua/main.lua": LUA, "py/main.py": on_start("hp.state['new'] = {1}")}.items():
         saved.mod(name, source).with_name("mod.toml").write_text("persist = true")
     before = {"runs": [{"é": None, 2: 2**53}], "gaps": [1, None, 3], "empty": [], "text": "\ud800"}
@@ -45,3 +47,8 @@ def test_its_journal_of_a_live_game_replays_with_no_difference(tmp_path):
     done = hardpoint("replay", journal, "--diff", "--trust")
     assert done.returncode == 0, done.stdout + done.stderr
     assert all(text in done.stdout for text in ("['Pilot', 'Pilot']", "second version", "milestone 2: Truck down"))
+
+
+def test_its_sampled_ground_is_used_offline(rig, monkeypatch):
+    monkeypatch.setenv("HARDPOINT_CACHE_DIR", str(shutil.copytree(SAMPLES.with_name("0.1.0"), rig.folder / "cache")))
+    assert rig.open(settings={"dcs.theatre": "Caucasus"}).use("world").height(4000, 4000) == pytest.approx(420)
