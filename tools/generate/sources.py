@@ -2,7 +2,7 @@
 
 from hardpoint.core.records import event_name
 from hardpoint_plugins.dcs.link.session import Session
-from hardpoint_plugins.luanti.session import Session as Bridge
+from hardpoint_plugins.bridge.session import Session as Bridge
 from hardpoint_plugins.tacview.live import Live
 from hardpoint_plugins.tacview.replay import Replay
 from hardpoint_plugins.world import Source, orders

@@ -53,7 +53,7 @@ def uninstall(world_dir: Path) -> None:
 def doctor(world_dir: Path | None, port: int | None, secret: str | None, orders: bool) -> None:
     """Test any game's bridge, by standing in for the host. Stop the mission first."""
     from hardpoint_plugins.link import report
-    from hardpoint_plugins.luanti.doctor import examine
+    from hardpoint_plugins.bridge.doctor import examine
     from hardpoint_plugins.luanti.mod_folder import ModFolder
 
     if world_dir is None and not (port and secret):

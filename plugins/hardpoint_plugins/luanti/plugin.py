@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from hardpoint import MissionError, Place, PluginHandle, hookimpl
 from hardpoint_plugins.luanti.designator import HandDesignators
-from hardpoint_plugins.luanti.settings import LuantiSettings
+from hardpoint_plugins.bridge.settings import LuantiSettings
 from hardpoint_plugins.world import Scenario, Source, Terrain, WorldAccess, facts
 
 if TYPE_CHECKING:
-    from hardpoint_plugins.luanti.session import Session
+    from hardpoint_plugins.bridge.session import Session
 
 
 class LuantiPlugin:
@@ -69,8 +69,8 @@ class LuantiPlugin:
         self._session.answer()
 
     def _listen(self, port: int, secret: str) -> Source:
-        from hardpoint_plugins.luanti.listener import Listener
-        from hardpoint_plugins.luanti.session import Session
+        from hardpoint_plugins.bridge.listener import Listener
+        from hardpoint_plugins.bridge.session import Session
 
         try:
             listener = Listener(port, secret)

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from hardpoint.cli import main
-from hardpoint_plugins.luanti import stand_in
+from hardpoint_plugins.bridge import stand_in
 from luanti_server import free_port
 
 

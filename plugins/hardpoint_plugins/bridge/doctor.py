@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from hardpoint_plugins.link import Finding
 from hardpoint_plugins.luanti.mod_folder import Address, ModFolder
-from hardpoint_plugins.luanti.order_trial import try_orders
-from hardpoint_plugins.luanti.protocol import VERSION
-from hardpoint_plugins.luanti.stand_in import Fault, StandIn
+from hardpoint_plugins.bridge.order_trial import try_orders
+from hardpoint_plugins.bridge.protocol import VERSION
+from hardpoint_plugins.bridge.stand_in import Fault, StandIn
 
 _SILENCE = (
     "got no request. Start the game, or restart it if you installed since. "

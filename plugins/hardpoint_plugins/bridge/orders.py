@@ -6,7 +6,7 @@ from msgspec.json import encode
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.link import OrderQueue
-from hardpoint_plugins.luanti.protocol import MOST_BYTES, Command, command, one_line, vector
+from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line, vector
 from hardpoint_plugins.world import (
     USUAL_SPEED,
     Blame,

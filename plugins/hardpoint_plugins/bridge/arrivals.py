@@ -5,9 +5,9 @@ from collections.abc import Callable
 from msgspec.structs import astuple, replace
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.luanti import protocol
-from hardpoint_plugins.luanti.orders import Orders
-from hardpoint_plugins.luanti.settings import Entity, LuantiSettings, entity_of
+from hardpoint_plugins.bridge import protocol
+from hardpoint_plugins.bridge.orders import Orders
+from hardpoint_plugins.bridge.settings import Entity, LuantiSettings, entity_of
 from hardpoint_plugins.world import Point, Position, Side, Tell, UnitSpec, World, facts
 
 COAST_SECONDS = 7.0

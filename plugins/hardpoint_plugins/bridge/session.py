@@ -10,13 +10,13 @@ from msgspec.json import encode
 
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
-from hardpoint_plugins.luanti import protocol, senders
-from hardpoint_plugins.luanti.arrivals import Arrivals
-from hardpoint_plugins.luanti.listener import Exchange, Listener
-from hardpoint_plugins.luanti.orders import GAME_CALLS, Orders
-from hardpoint_plugins.luanti.protocol import Command, command
-from hardpoint_plugins.luanti.settings import LuantiSettings
-from hardpoint_plugins.luanti.surveyor import Surveyor
+from hardpoint_plugins.bridge import protocol, senders
+from hardpoint_plugins.bridge.arrivals import Arrivals
+from hardpoint_plugins.bridge.listener import Exchange, Listener
+from hardpoint_plugins.bridge.orders import GAME_CALLS, Orders
+from hardpoint_plugins.bridge.protocol import Command, command
+from hardpoint_plugins.bridge.settings import LuantiSettings
+from hardpoint_plugins.bridge.surveyor import Surveyor
 from hardpoint_plugins.world import SourceState, Weapon, orders
 
 ADVICE = "Run hardpoint luanti doctor."

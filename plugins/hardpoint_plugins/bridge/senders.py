@@ -6,7 +6,7 @@ from itertools import islice
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
 from hardpoint_plugins.designations import Designation
-from hardpoint_plugins.luanti.protocol import Command, command, vector
+from hardpoint_plugins.bridge.protocol import Command, command, vector
 from hardpoint_plugins.ui import Mark, MenuItem, Message
 from hardpoint_plugins.world import PlayerJoined, PlayerLeft, Position, Side, Weapon
 

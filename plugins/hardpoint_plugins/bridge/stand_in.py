@@ -9,7 +9,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from hardpoint_plugins.luanti import protocol
+from hardpoint_plugins.bridge import protocol
 
 Record = dict[str, Any]
 _SUBJECTS = {403: "secret", 409: "version"}

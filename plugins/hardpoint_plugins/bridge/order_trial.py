@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hardpoint_plugins.link import Finding
-from hardpoint_plugins.luanti.stand_in import Fault, Record, StandIn
+from hardpoint_plugins.bridge.stand_in import Fault, Record, StandIn
 
 _ALTITUDE = 500
 

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from hardpoint import MissionError
-from hardpoint_plugins.luanti import listener, protocol
+from hardpoint_plugins.bridge import listener, protocol
 from squadron import MODS
 
 SECRET = "a secret for tests"

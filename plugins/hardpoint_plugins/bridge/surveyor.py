@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
-from hardpoint_plugins.luanti import protocol
-from hardpoint_plugins.luanti.protocol import Command, command
+from hardpoint_plugins.bridge import protocol
+from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.world import Tell
 
 RETRY_SECONDS, PATIENCE_SECONDS = 10.0, 10.0

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from aiohttp import web
 from msgspec import Raw
 
-from hardpoint_plugins.luanti import protocol
-from hardpoint_plugins.luanti.protocol import Refusal, Request
+from hardpoint_plugins.bridge import protocol
+from hardpoint_plugins.bridge.protocol import Refusal, Request
 
 HOLD_SECONDS, TURN_SECONDS = 2.0, 1.0
 """How long a request waits for a frame, and how long a game must be silent before another may take its place."""

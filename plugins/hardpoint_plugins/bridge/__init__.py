@@ -1,0 +1,1 @@
+"""The bridge protocol, which every live game speaks."""
