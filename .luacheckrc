@@ -11,6 +11,7 @@ files["lua/hardpoint_lua/dcs/link"] = {
     "trigger", "missionCommands", "Group", "Unit", "StaticObject", "Airbase", "Spot",
   },
 }
+files["lua/hardpoint_lua/bridge"] = { std = "lua51" }
 files["lua/hardpoint_lua/world"] = { read_globals = { "import" } }
 files["lua/hardpoint_lua/sandbox"] = { read_globals = { "import" } }
 files["lua/hardpoint_lua/sandbox/boot.lua"] = { globals = { "import", "python" } }

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 
-from hardpoint_plugins.dcs.link.hook_file import HookFile
+from hardpoint_plugins.dcs.hook_file import HookFile
 from support import ROOT, skip_without
 
 
@@ -26,7 +26,7 @@ class DcsServer:
     def __init__(self, folder):
         self.folder = folder / "Saved Games" / "DCS"
         self.folder.mkdir(parents=True)
-        self.port, self.secret = HookFile(self.folder).install(free_port())
+        self.port, self.secret, _ = HookFile(self.folder).install(free_port())
         self.settings = {
             "world.source": f"dcs://127.0.0.1:{self.port}",
             "dcs.secret": self.secret,
@@ -35,7 +35,7 @@ class DcsServer:
         self._process = None
 
     def start(self, table="DCS"):
-        lua = skip_without(shutil.which("lua5.1"), "needs lua5.1 and LuaSocket")
+        lua = skip_without(shutil.which("lua5.1"), "needs lua5.1, LuaSocket and lua-cjson")
         self._process = subprocess.Popen(
             [lua, ROOT / "tests/stand_in/server.lua", self.folder, table], stdout=subprocess.PIPE
         )

@@ -47,7 +47,7 @@ class LuantiServer:
         self.folder, self.world = folder, folder / "world"
         self.world.mkdir(parents=True)
         (self.world / "world.mt").write_text(f"gameid = {game}\nbackend = sqlite3\nmod_storage_backend = sqlite3\n")
-        self.port, self.secret = ModFolder(self.world).install(free_port())
+        self.port, self.secret, _ = ModFolder(self.world).install(free_port())
         self.game_port = free_port(socket.SOCK_DGRAM)
         self.config = {**CONFIG, **dict(config)}
         self.process = None

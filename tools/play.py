@@ -13,7 +13,8 @@ from pathlib import Path
 import click
 
 from hardpoint import MissionError
-from hardpoint_plugins.luanti.mod_folder import Address, ModFolder
+from hardpoint_plugins.bridge import Address
+from hardpoint_plugins.luanti.mod_folder import ModFolder
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "examples" / "luanti"

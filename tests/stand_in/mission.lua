@@ -55,6 +55,7 @@ Group.__index = Group
 local Static = {
   isExist = function(handle) return things[handle.id_] ~= nil end,
   getName = getter("getter", function(unit) return unit.name end),
+  getCoalition = getter("getter", function(unit) return unit.side end),
   getTypeName = getter("getter", function(unit) return unit.type or "Ural-375" end),
   getLife = getter("getter", function(unit) return unit.dead and 0 or FULL_LIFE * (unit.life or 1) end),
   getPoint = getter("getter", place),

@@ -45,7 +45,7 @@ end
 
 local hooks, callbacks = new_state("require package"), {}
 hooks.os, hooks.io = { time = os.time }, io
-hooks.log = { ERROR = 8, write = function(_, _, text) table.insert(game.log, text) end }
+hooks.log = { INFO = 1, ERROR = 8, write = function(_, level, text) game.log[#game.log + 1] = level == 8 and text or nil end }
 hooks[arg[2] or "DCS"] = {
   getRealTime = socket.gettime,
   getModelTime = game.api.timer.getTime,
@@ -55,6 +55,7 @@ hooks[arg[2] or "DCS"] = {
 }
 game.whispers = {}
 hooks.net = {
+  json2lua = require("cjson").decode,
   send_chat_to = function(text, id) table.insert(game.whispers, { game.people[id].name, text }) end,
   get_player_info = function(id, what) return game.people[id] and game.people[id][what] end,
   get_player_list = function()

@@ -1,8 +1,9 @@
 """Which calls and events work on which source, from what each source declares."""
 
 from hardpoint.core.records import event_name
-from hardpoint_plugins.dcs.link.session import Session
-from hardpoint_plugins.bridge.session import Session as Bridge
+from hardpoint_plugins.bridge import GameSession
+from hardpoint_plugins.dcs.session import DcsSession
+from hardpoint_plugins.luanti.plugin import LuantiSession
 from hardpoint_plugins.tacview.live import Live
 from hardpoint_plugins.tacview.replay import Replay
 from hardpoint_plugins.world import Source, orders
@@ -13,8 +14,8 @@ SOURCES: dict[str, type[Source]] = {
     "Simulation": Simulation,
     "Recording": Replay,
     "Tacview feed": Live,
-    "DCS": Session,
-    "Luanti": Bridge,
+    "DCS": DcsSession,
+    "Luanti": LuantiSession,
 }
 HEAD = """# Sources
 
@@ -31,7 +32,8 @@ and not yet against the game.
 def render() -> str:
     sources = SOURCES.values()
     rows = [("Call or event", *SOURCES), ("---",) * (len(SOURCES) + 1)]
-    rows += [(f"`world.{call}`", *("yes" * (call in each.accepts) for each in sources)) for call in orders.CALLS]
+    calls = [(*each.game_accepts, "set_flag") if issubclass(each, GameSession) else each.accepts for each in sources]
+    rows += [(f"`world.{call}`", *("yes" * (call in each) for each in calls)) for call in orders.CALLS]
     events = map(event_name, WORLD_EVENTS)
     rows += [(f"`{event}`", *("yes" * (event in each.tells) for each in sources)) for event in events]
     return HEAD + "".join(f"| {' | '.join(row)} |\n" for row in rows)

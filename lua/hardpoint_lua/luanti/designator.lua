@@ -82,7 +82,7 @@ return function(bridge)
   local function switch(player)
     local name = player:get_player_name()
     if beams[name] then return switch_off(player) end
-    if not bridge.linked then return say(player, "The designator does nothing, since no host is running.") end
+    if not bridge.client.linked then return say(player, "The designator does nothing, since no host is running.") end
     beams[name] = { aim_at = 0, readout = player:hud_add(looks.hud("text", {
       position = { x = 0.5, y = 1 }, offset = { x = 0, y = -120 }, number = looks.color("white"), text = "",
     })) }

@@ -1,7 +1,7 @@
 -- The Luanti side of docs/bridge-protocol.md. Each other file is a function that is given the `bridge` table.
 
 local folder = core.get_modpath(core.get_current_modname())
--- The engine gives this only to a mod's main scope. It stays in this file, out of other mods' reach.
+-- The engine gives this only to a mod's main scope. It stays out of other mods' reach.
 local http = core.request_http_api and core.request_http_api()
 
 local PARTS = { "ground", "units", "orders", "chat", "drawings", "menu", "designator" }
@@ -12,7 +12,6 @@ local bridge = {
   accepts = {},
   folder = folder,
   time = 0, -- seconds for which this round has run
-  linked = false,
 }
 
 function bridge.log(level, text)
@@ -45,10 +44,10 @@ local function signal()
   end
 end
 
-local step
+local step, begin, clear
 bridge.on_step, step = signal()
-bridge.on_begin, bridge.begin = signal()
-bridge.on_clear, bridge.clear = signal()
+bridge.on_begin, begin = signal()
+bridge.on_clear, clear = signal()
 
 ---@param at number[] north, up and east
 function bridge.to_game(at)
@@ -60,6 +59,11 @@ function bridge.from_game(pos)
   return { pos.z, pos.y, pos.x }
 end
 
+function bridge.commands.begin(command)
+  begin(command)
+  bridge.tell({ is = "swept" })
+end
+
 local function start()
   if not http then
     return bridge.log("error", "The bridge is off: add hardpoint to secure.http_mods in minetest.conf, and restart.")
@@ -68,31 +72,33 @@ local function start()
   if not (found and type(settings) == "table" and tonumber(settings.port) and type(settings.secret) == "string") then
     return bridge.log("error", "The bridge is off: settings.lua is missing or damaged. Run `hardpoint luanti install`.")
   end
-  local url = ("http://127.0.0.1:%d/bridge"):format(settings.port)
-
-  ---Gives a function that gives the result, once there is one.
-  local function post(body, timeout)
-    local handle = http.fetch_async({
-      url = url, method = "POST", data = body, timeout = timeout, quiet = true,
-      extra_headers = { "Content-Type: text/plain; charset=utf-8", "Expect:" },
-    })
-    return function()
-      local result = http.fetch_async_get(handle)
-      return result.completed and result or nil
-    end
-  end
-
-  local transport = dofile(folder .. "/transport.lua")(bridge, post, settings)
+  local address = "127.0.0.1:" .. settings.port
+  local client = dofile(folder .. "/bridge/client.lua")({
+    name = "luanti", address = address, log = bridge.log, clear = clear,
+    batch_bytes = 900 * 1024,
+    longest_pause = 10, -- the engine logs each failed fetch
+    encode = dofile(folder .. "/bridge/json.lua").encode,
+    decode = function(text) return core.parse_json(text) end,
+    send = dofile(folder .. "/post.lua")(http, address, settings.secret, dofile(folder .. "/bridge/proof.lua")),
+    now = function() return core.get_us_time() / 1e6 end,
+    status = function() return { time = bridge.time, accepts = bridge.accepts } end,
+    obey = function(command)
+      local handler = bridge.commands[command["do"]]
+      return handler and handler(command)
+    end,
+  })
+  client.new_round(core.sha1(("%s %s %s"):format(os.time(), core.get_us_time(), math.random())):sub(1, 16))
+  bridge.client, bridge.tell = client, client.tell
   for _, part in ipairs(PARTS) do
     bridge.guarded(function() dofile(folder .. "/" .. part .. ".lua")(bridge) end)()
   end
-  local receive, send = bridge.guarded(transport.receive), bridge.guarded(transport.send)
-  core.register_globalstep(function(dtime)
+  core.register_globalstep(bridge.guarded(function(dtime)
     bridge.time = bridge.time + dtime
-    receive()
+    client.receive()
+    repeat until not client.obey_next()
     step(dtime)
-    send()
-  end)
+    client.send()
+  end))
 end
 
 bridge.guarded(start)()

@@ -45,7 +45,8 @@ return function(bridge)
     end
 
     label("0.5,0.6", table.concat({ "Hardpoint", unpack(form.path) }, " > "))
-    if not items[1] then label("0.5,1.5", bridge.linked and "No mod has a menu for you." or "No host is running.") end
+    local why_empty = bridge.client.linked and "No mod has a menu for you." or "No host is running."
+    if not items[1] then label("0.5,1.5", why_empty) end
     for row = 1, ROWS do
       local item = items[(form.page - 1) * ROWS + row]
       if not item then break end

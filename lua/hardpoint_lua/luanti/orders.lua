@@ -1,6 +1,6 @@
--- The fixed set of orders. Each is done once, or raises the reason why it cannot be.
+-- The fixed set of orders. Each raises the reason if it cannot be done.
 
-local REMEMBERED, MAP_EDGE_METRES = 100, 31000
+local MAP_EDGE_METRES = 31000
 
 local function refuse(text, ...)
   error(text:format(...), 0)
@@ -126,16 +126,7 @@ return function(bridge)
   for call in pairs(calls) do bridge.accepts[#bridge.accepts + 1] = call end
   table.sort(bridge.accepts)
 
-  local answers, ids = {}, {}
-
   function bridge.commands.order(order)
-    local id = order.id
-    if not answers[id] then
-      local worked, problem = pcall(calls[order.call] or function() refuse("there is no such order") end, order)
-      answers[id] = { is = "done", id = id, problem = not worked and tostring(problem) or nil }
-      ids[#ids + 1] = id
-      if #ids > REMEMBERED then answers[table.remove(ids, 1)] = nil end
-    end
-    bridge.tell(answers[id])
+    return (calls[order.call] or refuse("there is no such order"))(order)
   end
 end

@@ -2,25 +2,26 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.bridge import protocol
 from hardpoint_plugins.bridge.orders import Orders
-from hardpoint_plugins.bridge.settings import Entity, LuantiSettings, entity_of
+from hardpoint_plugins.bridge.settings import Entity, GameSettings, entity_of
 from hardpoint_plugins.world import Point, Position, Side, Tell, UnitSpec, World, facts
 
-COAST_SECONDS = 7.0
-"""A bridge repeats a move every 5 s."""
-_AT_REST = Position(0, 0, 0)
+COAST_SECONDS, BATCHED_COAST_SECONDS = 7.0, 20.0
+"""A bridge repeats a move every 5 s. One that sends batches may have too many units for that."""
 
 
 class Arrivals:
     tell: Tell
 
-    def __init__(self, hp: PluginHandle, settings: Callable[[], LuantiSettings], orders: Orders) -> None:
+    def __init__(self, hp: PluginHandle, settings: Callable[[], GameSettings], orders: Orders) -> None:
         self.sides: dict[str, Side] = {}
         """Of each player in the game. One who is dead has no unit, but still has a screen."""
+        self.running = True
+        """A paused game's units still have their velocities."""
         self._hp = hp
         self._world: World = hp.use("world")
         self._settings = settings
@@ -28,49 +29,64 @@ class Arrivals:
         self._units: dict[str, UnitSpec] = {}
         self._unnamed: set[str] = set()
         """Those from before this link, which the bridge has yet to name again."""
-        self._lasing: set[str] = set()
+        self._endings: dict[facts.Fact, None] = {}
+        """For each laser, weapon and mark that the game has told of, the fact that ends it."""
 
     def begin(self, new_round: bool) -> None:
-        self.end_lasing()
+        self.end_all(facts.Fact)
         self.sides.clear()
         if new_round:
             self._units.clear()
             self.tell(facts.RoundBegan())
         self._unnamed = set(self._units)
 
-    def end_lasing(self) -> None:
-        for player in sorted(self._lasing):
-            self.hear(protocol.Unlase(player))
+    def end_all(self, kind: type[facts.Fact]) -> None:
+        for ending in [each for each in self._endings if isinstance(each, kind)]:
+            self.hear(ending)
 
-    def hear(self, report: protocol.Report) -> None:
-        tell = self.tell
+    def hear(self, report: protocol.Report | facts.Fact) -> None:
+        tell, now = self.tell, self._hp.now()
         match report:
-            case protocol.Move(unit, at, velocity, heading):
-                tell(facts.Moved(unit, Position(*at), Position(*velocity), heading, self._hp.now(), COAST_SECONDS))
+            case protocol.Moves(rows):
+                coast = BATCHED_COAST_SECONDS * self.running
+                for unit, x, y, z, north, up, east, heading in rows:
+                    at, velocity = Position(x / 100, y / 100, z / 100), Position(north / 100, up / 100, east / 100)
+                    tell(facts.Moved(unit, at, velocity, heading / 100, now, coast))
+            case protocol.Move(unit, place, course, degrees):
+                tell(facts.Moved(unit, Position(*place), Position(*course), degrees, now, COAST_SECONDS * self.running))
             case protocol.Unit():
                 self._named(report)
-            case protocol.Hit(unit, life, by, weapon):
-                tell(facts.Hit(unit, life, *astuple(self._orders.blame_behind(by, weapon))))
-            case protocol.Gone(unit, reason, by, weapon):
-                spec = self._units.pop(unit, None)
-                if reason == "vacated":
-                    self.sides.pop((spec and spec.player) or unit, None)
-                self._orders.forget(unit)
-                tell(facts.Gone(unit, reason, *astuple(self._orders.blame_behind(by, weapon))))
             case protocol.Swept():
                 for name in sorted(self._unnamed & self._units.keys()):
-                    self.hear(protocol.Gone(name, "vacated" if self._units[name].player else "removed"))
+                    self.hear(facts.Gone(name, "vacated" if self._units[name].player else "removed"))
                 self._unnamed.clear()
-            case protocol.Chat(player, text):
-                tell(facts.Chatted(player, self.sides.get(player) or self._side_of(player), text))
-            case protocol.Click(player, path):
-                tell(facts.Clicked(player, path))
-            case protocol.Lase(player, code, at, target) if player in self.sides:
-                self._lasing.add(player)
-                tell(facts.Lased(player, code, Position(*at), target))
-            case protocol.Unlase(player) if player in self._lasing:
-                self._lasing.remove(player)
-                tell(facts.Unlased(player))
+            case protocol.Chat(player, text, side):
+                tell(facts.Chatted(player, side or self.sides.get(player) or self._side_of(player), text))
+            case facts.Hit() | facts.Gone():
+                if isinstance(report, facts.Gone):
+                    self._forget(report)
+                blame = self._orders.blame_behind(report.by, report.weapon)
+                tell(replace(report, **asdict(blame)) if blame else report)
+            case facts.Fact():
+                self._note_ending(report)
+                tell(report)
+
+    def _note_ending(self, fact: facts.Fact) -> None:
+        match fact:
+            case facts.Lased(player):
+                self._endings[facts.Unlased(player)] = None
+            case facts.Fired(key):
+                self._endings[facts.WeaponGone(key)] = None
+            case facts.Marked(owner, key):
+                self._endings[facts.Unmarked(owner, key)] = None
+            case facts.Unlased() | facts.WeaponGone() | facts.Unmarked():
+                self._endings.pop(fact, None)
+
+    def _forget(self, gone: facts.Gone) -> None:
+        spec = self._units.pop(gone.unit, None)
+        if gone.reason == "vacated":
+            self.sides.pop((spec and spec.player) or gone.unit, None)
+        self._orders.forget(gone.unit)
 
     def _named(self, report: protocol.Unit) -> None:
         """A unit that the world already has goes on as it is, so that a mended link raises no events."""
@@ -80,16 +96,19 @@ class Arrivals:
         if report.player:
             self.sides[report.player] = spec.side
             self.tell(facts.Identified(report.player, report.player_id or report.player))
-        if report.late:
-            self.tell(facts.Expected(spec))
-            return
         unit = self._world.unit(name) if self._world.is_mirrored(name) else None
-        if not (unit and before and _nature(before) == _nature(spec)):
-            self.tell(facts.Appeared(spec, life=report.life))
-            return
-        if report.life < unit.life:
-            self.tell(facts.Hit(name, report.life))
-        self.tell(facts.Moved(name, Position(*report.at), _AT_REST, report.heading, self._hp.now(), COAST_SECONDS))
+        if report.late:
+            if unit:
+                self.tell(facts.Gone(name, "removed"))
+            self.tell(facts.Expected(spec))
+        elif not (unit and before and _nature(before) == _nature(spec)):
+            self.tell(facts.Appeared(spec, report.in_air, report.life))
+        else:
+            if report.life < unit.life:
+                self.tell(facts.Hit(name, report.life))
+            if report.in_air is not None:
+                self.tell((facts.TookOff if report.in_air else facts.Landed)(name))
+            self.hear(protocol.Move(name, report.at, (0, 0, 0), report.heading))
 
     def _spec(self, report: protocol.Unit) -> UnitSpec:
         if report.player:
@@ -100,10 +119,11 @@ class Arrivals:
         spec = UnitSpec(
             report.name, report.side or usual.side, report.kind or usual.kind, Point(x=x, y=y, z=z), report.type,
             report.attributes or usual.attributes, report.player,
-            heading=report.heading, group=report.group, late=report.late,
+            heading=report.heading, group=report.group, late=report.late, detection_range=report.detection_range,
         )  # fmt: skip
         if ordered := self._orders.spawned.get(report.name):  # what the game is not told, or does not repeat
-            return replace(spec, detection_range=ordered.detection_range, route=ordered.route, loop=ordered.loop)
+            radar = spec.detection_range or ordered.detection_range
+            return replace(spec, detection_range=radar, route=ordered.route, loop=ordered.loop)
         return spec
 
     def _side_of(self, player: str) -> Side:

@@ -2,90 +2,110 @@
 
 import contextlib
 from collections.abc import Iterator
+from pathlib import Path
 
-from hardpoint_plugins.link import Finding
-from hardpoint_plugins.luanti.mod_folder import Address, ModFolder
+from hardpoint_plugins.bridge.doctors_link import DoctorsLink, Fault
+from hardpoint_plugins.bridge.installer import Address, Installer
 from hardpoint_plugins.bridge.order_trial import try_orders
-from hardpoint_plugins.bridge.protocol import VERSION
-from hardpoint_plugins.bridge.stand_in import Fault, StandIn
+from hardpoint_plugins.bridge.protocol import VERSION, Command, command
+from hardpoint_plugins.bridge.transports import Lines, Posts
+from hardpoint_plugins.link import Finding
 
-_SILENCE = (
-    "got no request. Start the game, or restart it if you installed since. "
-    "Luanti needs hardpoint in secure.http_mods, in its minetest.conf."
-)
 _HEIGHTS = 4
+_TEXT = "Hardpoint link check"
 
 
-def examine(folder: ModFolder | None, port: int | None, secret: str | None, orders: bool) -> Iterator[Finding]:
-    """No finding holds the secret."""
-    installed = folder.read() if folder else None
-    if folder and not installed:
-        yield Finding("WRONG", "bridge", "is missing. Run hardpoint luanti install on this world, and restart it.")
-        return
-    if folder and folder.is_current():
-        yield Finding("ok", "bridge", "is installed.")
-    elif folder:
-        yield Finding("note", "bridge", "is installed, but is not this version's. Install it again.")
-    if installed and port not in (None, installed.port):
-        yield Finding("note", "port", f"of the installed bridge is {installed.port}, not {port}.")
-    known = installed or Address(0, "")
-    port = port or known.port
-    try:
-        host = StandIn(port, secret or known.secret)
-    except OSError as error:
-        remedy = "Stop the mission first, since the doctor takes its place."
-        yield Finding("WRONG", "port", f"{port} cannot be opened ({error.strerror}). {remedy}")
-        return
-    with contextlib.closing(host):
+class Doctor:
+    def __init__(self, game: str, installer: type[Installer], tries_orders: bool) -> None:
+        self._game = game
+        self._installer = installer
+        self._tries_orders = tries_orders
+
+    def examine(self, folder: Path | None, port: int | None, secret: str | None) -> Iterator[Finding]:
+        """No finding holds the secret."""
+        kind, known = self._installer, Address(0, "")
+        if folder:
+            if not (installed := (files := kind(folder)).read()):
+                yield Finding("WRONG", "bridge", f"is missing. Run hardpoint {self._game} install on this folder.")
+                return
+            known = installed
+            if files.is_current():
+                yield Finding("ok", "bridge", "is installed.")
+            else:
+                yield Finding("note", "bridge", "is not this version's. Install it again, and restart the game.")
+            if port not in (None, known.port):
+                yield Finding("note", "port", f"of the installed bridge is {known.port}, not {port}.")
+        address = known._replace(port=port or known.port, secret=secret or known.secret)
         try:
-            yield from _examine_transport(host, port)
-            yield from _examine_game(host, orders)
-        except Fault as fault:
-            yield Finding("WRONG", *fault.args)
+            listener = (Lines if kind.uses_lines else Posts)(address, self._game)
+        except OSError as error:
+            remedy = f"Stop the mission first, since the doctor takes its place. {kind.why_taken}"
+            yield Finding("WRONG", "port", f"{address.port} cannot be opened ({error.strerror}). {remedy}")
+            return
+        with contextlib.closing(listener):
+            try:
+                yield from self._examine_transport(link := DoctorsLink(listener), address.port)
+                yield from self._examine_game(link)
+            except Fault as fault:
+                yield Finding("WRONG", *fault.args)
+
+    def _examine_transport(self, link: DoctorsLink, port: int) -> Iterator[Finding]:
+        yield Finding("note", "port", f"{port} is open. Waiting for the bridge, which can take half a minute in all.")
+        link.hear("port", f"{port} got no request. {self._installer.why_silent}")
+        yield Finding("ok", "secret", "of the bridge is right.")
+        yield Finding("ok", "version", f"is {VERSION}.")
+        if link.request.state in ("down", "loading"):
+            raise Fault("game", f"is {link.request.state}: {link.request.problem or 'try again when it has loaded'}.")
+        if not self._installer.uses_lines:  # which have one proof, as they connect
+            link.check_that_a_forgery_is_refused()
+            yield Finding("ok", "proof", "is checked: an answer with a wrong one was not obeyed.")
+        link.check_numbers()
+        yield Finding("ok", "repeat", "works: a request that had no answer came again.")
+
+    def _examine_game(self, link: DoctorsLink) -> Iterator[Finding]:
+        calls = link.request.accepts or ()
+        facts = link.ask("begin", [command("begin", link=link.id, watch=[])], {"is": "swept"})
+        units = [fact for fact in facts if fact["is"] == "unit" and not fact.get("late")]
+        players = [fact for fact in facts if fact["is"] in ("unit", "seated") and fact.get("player")]
+        yield Finding("ok", "begin", f"ended with `swept`. Units: {len(units)}. Players: {len(players)}.")
+
+        chosen = next((unit for unit in units if unit.get("player")), units[0] if units else {})
+        x, y, z = map(float, chosen.get("at", (0, 0, 0)))
+        question = command("heights", tag="doctor", x=round(x), z=round(z), step=1, count=_HEIGHTS)
+        answer = {"is": "heights", "tag": "doctor"}
+        row = link.ask("heights", [question], answer)[-1]["row"]
+        if len(row) != _HEIGHTS:
+            yield Finding("WRONG", "heights", f"must give a number or false for each of the {_HEIGHTS} points asked.")
+        elif known := [float(height) for height in row if not isinstance(height, bool)]:
+            yield Finding("ok", "heights", f"are given. The ground is at {known[0]:g} m.")
+        else:
+            yield Finding(
+                "note", "heights", "are answered, but the ground is not known. Try again with a player there."
+            )
+
+        for drawing in _drawings(x, y, z, chosen.get("name"), players[0]["player"] if players else None):
+            facts = link.ask(drawing["do"], [drawing, question], answer)
+            problems = [fact["text"] for fact in facts if fact["is"] == "problem"]
+            yield Finding("WRONG" if problems else "ok", drawing["do"], problems[0] if problems else "is taken.")
+        if cost := link.request.cost:
+            yield Finding("note", "cost", f"of the bridge is {cost * 1000:.3f} ms in each of the game's frames.")
+        if link.request.state == "paused":
+            yield Finding("note", "paused", "so no order was tried. An empty server pauses by itself.")
+        elif self._tries_orders:
+            yield from try_orders(link, calls, self._installer.trial_altitude)
+        else:
+            yield Finding(
+                "note", "orders", f"were not tried; --orders does that. It takes: {', '.join(calls) or 'none'}."
+            )
+        link.ask("begin", [command("begin", link=link.id, watch=[])], {"is": "swept"})  # which erases the drawings
 
 
-def _examine_transport(host: StandIn, port: int) -> Iterator[Finding]:
-    yield Finding("note", "port", f"{port} is open. Waiting for the bridge, which can take half a minute in all.")
-    first = host.hear("port", f"{port} {_SILENCE}")
-    yield Finding("ok", "secret", "of the bridge is right.")
-    yield Finding("ok", "version", f"is {VERSION}.")
-
-    host.answer({"do": "begin", "link": "forged", "watch": []}, forged=True)
-    if host.hear("proof").get("link") == "forged":
-        raise Fault("proof", "is not checked: the bridge obeyed an answer with a wrong one.")
-    yield Finding("ok", "proof", "is checked: an answer with a wrong one was not obeyed.")
-
-    # The answer makes the bridge's patience new, so that it does not take the next loss for a host that has gone.
-    number = host.request["number"]
-    host.answer()
-    asked = host.hear("number")
-    if (asked["round"], asked["number"]) != (first["round"], number + 1):
-        raise Fault("number", "must rise by one after an answer, in the same round.")
-    host.drop()
-    again = host.hear("repeat")
-    if any(again[key] != asked[key] for key in ("round", "number", "facts")):
-        raise Fault("repeat", "failed: a request that had no answer was not sent again as it was.")
-    yield Finding("ok", "repeat", "works: a request that had no answer came again.")
-
-
-def _examine_game(host: StandIn, orders: bool) -> Iterator[Finding]:
-    calls = host.request.get("accepts") or []
-    facts = host.ask("begin", {"do": "begin", "link": host.link, "watch": []}, {"is": "swept"})
-    units = [fact for fact in facts if fact["is"] == "unit"]
-    players = [unit for unit in units if unit.get("player")]
-    yield Finding("ok", "begin", f"ended with `swept`. Units: {len(units)}. Players: {len(players)}.")
-
-    x, y, z = map(float, players[0]["at"]) if players else (0, 0, 0)
-    question = {"do": "heights", "tag": "doctor", "x": round(x), "z": round(z), "step": 1, "count": _HEIGHTS}
-    row = host.ask("heights", question, {"is": "heights", "tag": "doctor"})[-1]["row"]
-    if len(row) != _HEIGHTS:
-        yield Finding("WRONG", "heights", f"must give a number or false for each of the {_HEIGHTS} points asked.")
-    elif known := [float(height) for height in row if not isinstance(height, bool)]:
-        yield Finding("ok", "heights", f"are given. The ground is at {known[0]:g} m.")
-    else:
-        yield Finding("note", "heights", "are answered, but the ground is not known. Try again with a player there.")
-
-    if orders:
-        yield from try_orders(host, calls, [x, y, z])
-    else:
-        yield Finding("note", "orders", f"were not tried; --orders does that. It takes: {', '.join(calls) or 'none'}.")
+def _drawings(x: float, y: float, z: float, unit: str | None, player: str | None) -> Iterator[Command]:
+    yield command("message", text=_TEXT, seconds=2)
+    shapes = [{"points": [(x, y, z)], "radius": 100}, {"points": [(x, y, z), (x, y, z + 100)]}]
+    yield command("mark", key="mark", at=(x, y, z), text=_TEXT, color="yellow", shapes=shapes)
+    if unit:  # straight up, so that it draws no weapon to the ground
+        yield command("laser", key="laser", at=(x, y + 20_000, z), code=1111) | {"from": unit}
+    if player:
+        yield command("menu", player=player, items=[{"label": _TEXT, "items": [{"label": _TEXT}]}])
+    yield command("erase", key="mark")

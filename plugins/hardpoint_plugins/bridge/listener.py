@@ -1,47 +1,54 @@
 """Takes the bridge's requests on a thread of its own, and holds each until a frame has answered it."""
 
 import asyncio
-import logging
+import hmac
 import socket
 import threading
 import time
 from collections import deque
 from collections.abc import Sequence
 
-from aiohttp import web
 from msgspec import Raw
 
 from hardpoint_plugins.bridge import protocol
+from hardpoint_plugins.bridge.installer import Address
 from hardpoint_plugins.bridge.protocol import Refusal, Request
 
 HOLD_SECONDS, TURN_SECONDS = 2.0, 1.0
 """How long a request waits for a frame, and how long a game must be silent before another may take its place."""
-_QUIET = logging.Logger("hardpoint.luanti", logging.CRITICAL)
-"""aiohttp would print a traceback for whatever is not HTTP."""
 
 
 class Exchange:
     """One request, however often it is sent, and its answer."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, owner: str) -> None:
         self.request = request
-        self.reading = protocol.read_facts(request)
+        self.repeat: Request | None = None
+        self.reading = protocol.read_facts(request, owner)
         self.commands: Sequence[Raw] = ()
         self.answered = asyncio.Event()
 
 
 class Listener:
-    def __init__(self, port: int, secret: str) -> None:
-        """Raises OSError if the port cannot be had."""
-        self.secret = secret
+    """A subclass is a transport. It serves the socket, checks proofs, and passes each request to `_answer_to`."""
+
+    def __init__(self, address: Address, game: str) -> None:
+        """`game` is its plugin's id. Raises OSError if the address cannot be had."""
+        self.secret = address.secret
+        self.forging = False
+        """The doctor's switch, for wrong proofs."""
         self.heard_at = 0.0
+        self.connections = 0
+        """Those that stay open between requests."""
         self.arrived: deque[Exchange] = deque(maxlen=1)
         """A bridge has one request in flight, so a newer one means that it has given the last one up."""
         self.refusals: deque[Refusal] = deque(maxlen=10)
+        self._game = game
         self._last: Exchange | None = None
-        listening = socket.create_server(("127.0.0.1", port))
+        family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+        listening = socket.create_server((address.host, address.port), family=family)
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
-        self._thread = threading.Thread(target=self._run, args=(listening,), name="hardpoint-luanti", daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(listening,), name="hardpoint-bridge", daemon=True)
         self._thread.start()
 
     def answer(self, exchange: Exchange, commands: Sequence[Raw]) -> None:
@@ -57,45 +64,40 @@ class Listener:
             runner.run(self._serve(listening))
 
     async def _serve(self, listening: socket.socket) -> None:
-        app = web.Application(client_max_size=protocol.MOST_BYTES + 1)
-        app.router.add_post(protocol.PATH, self._handle)
-        runner = web.AppRunner(app, access_log=None, logger=_QUIET, shutdown_timeout=0.05, auto_decompress=False)
-        await runner.setup()
-        await web.SockSite(runner, listening).start()
-        await self._closing.wait()
-        await runner.cleanup()
+        """Until `_closing` is set."""
+        raise NotImplementedError
 
-    async def _handle(self, http: web.Request) -> web.Response:
+    def _check_proof(self, given: bytes, text: bytes) -> None:
+        if not hmac.compare_digest(given, protocol.proof("game", self.secret, text)):
+            raise Refusal(403, f"the bridge's secret is not the host's {self._game}.secret; make the two the same")
+
+    def _proof(self, text: bytes) -> bytes:
+        """A forger has seen the game's proofs, so the game's key is the telling one for the doctor to try."""
+        return protocol.proof("game" if self.forging else "host", self.secret, text)
+
+    async def _answer_to(self, json: bytes) -> bytes:
+        exchange = self._exchange_for(protocol.read_request(json))
         try:
-            exchange = self._exchange_for(protocol.read_request(await _body_of(http), self.secret))
             await asyncio.wait_for(exchange.answered.wait(), HOLD_SECONDS)
-        except Refusal as refusal:
-            self.refusals.append(refusal)
-            return web.Response(status=refusal.status, text=f"{refusal}\n")
         except TimeoutError:
-            return web.Response(status=503, text="the host is busy; send the request again\n")
-        return web.Response(body=protocol.write_answer(exchange.request, exchange.commands, self.secret))
+            raise Refusal(503, "the host is busy; send the request again") from None
+        return protocol.write_answer(exchange.request, exchange.commands)
 
     def _exchange_for(self, request: Request) -> Exchange:
         last, now = self._last, time.monotonic()
         if last and request.round != last.request.round:
-            if now < self.heard_at + TURN_SECONDS:
+            if now < self.heard_at + TURN_SECONDS and last.request.state != "loading":
                 raise Refusal(503, "another game is linked to this host; give each game a host and a port of its own")
         elif last and request.number < last.request.number:
             raise Refusal(400, "the bridge's request is older than one that has been answered")
         self.heard_at = now
-        if last is None or _identity(request) != _identity(last.request):
-            self._last = last = Exchange(request)
+        if last and _identity(request) == _identity(last.request):
+            last.repeat = request
+        else:
+            self._last = last = Exchange(request, self._game)
             self.arrived.append(last)
         return last
 
 
 def _identity(request: Request) -> tuple[str, int, str]:
     return request.round, request.number, request.link
-
-
-async def _body_of(http: web.Request) -> bytes:
-    try:
-        return await asyncio.wait_for(http.read(), protocol.SILENT_SECONDS)
-    except web.HTTPRequestEntityTooLarge:
-        raise Refusal(413, f"the bridge's request is over {protocol.MOST_BYTES:,} bytes") from None

@@ -1,17 +1,21 @@
 """Words mods' orders for the bridge, and does the part of them that is the host's."""
 
+from collections import deque
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from msgspec.json import encode
+from msgspec.structs import asdict
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.link import OrderQueue
 from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line, vector
+from hardpoint_plugins.link import OrderQueue, Ticket
 from hardpoint_plugins.world import (
     USUAL_SPEED,
     Blame,
     Kind,
     Point,
+    Position,
     Tell,
     UnitSpec,
     Waypoint,
@@ -21,13 +25,14 @@ from hardpoint_plugins.world import (
     orders,
 )
 
-GAME_CALLS = ("spawn", "activate", "move", "route", "steer", "remove", "destroy", "damage", "explode")
 _AIRCRAFT = ("plane", "helicopter")
 
 
 class Orders:
-    def __init__(self, hp: PluginHandle) -> None:
-        self.game_accepts: Collection[str] = GAME_CALLS
+    def __init__(self, hp: PluginHandle, accepts: Collection[str]) -> None:
+        self.game_accepts = accepts
+        self.in_groups = False
+        """Whether the game must be sent a group's spawns together."""
         self.spawned: dict[str, UnitSpec] = {}
         """How each unit that the host sent to the game was described."""
         self._world: World = hp.use("world")
@@ -40,10 +45,12 @@ class Orders:
         self._speeds: dict[str, float] = {}
         self._blames: dict[str, Blame] = {}
         """Of the orders that are sent and unanswered."""
+        self._done: deque[Ticket] = deque(maxlen=200)
+        """A game may find later that one of these has failed."""
 
     def take(self, order: orders.Order, mod: str) -> None:
         match order:
-            case orders.SetFlag():
+            case orders.SetFlag() if order.call not in self.game_accepts:
                 pass  # the game has no flags, and the world has set its own
             case orders.Spawn(spec) if spec.seat or spec.player or spec.follows:
                 self._queue.refuse(order, mod, "this game cannot spawn a unit with `seat`, `player` or `follows`")
@@ -56,11 +63,14 @@ class Orders:
             case orders.Activate(group):
                 held = [name for name, (spawn, _) in self._held.items() if (spawn.unit.group or name) == group]
                 for name in held:
-                    self._queue.add(*self._held.pop(name))
+                    self._add(*self._held.pop(name))
                 if not held or any(spec.late and (spec.group or spec.name) == group for spec in self.spawned.values()):
-                    self._queue.add(order, mod)
+                    self._add(order, mod)
             case _:
-                self._queue.add(order, mod)
+                self._add(order, mod)
+
+    def _add(self, order: orders.Order, mod: str) -> None:
+        self._queue.add(order, mod, partial(_joins, order) if self.in_groups else None)
 
     def begin(self, round: str, new_round: bool) -> None:
         self._queue.begin(round)
@@ -76,22 +86,25 @@ class Orders:
     def hear_time(self, time: float) -> None:
         self._time = time
         for name in [name for name, (spawn, _) in self._held.items() if spawn.unit.start_time <= time]:
-            self._queue.add(*self._held.pop(name))
+            self._add(*self._held.pop(name))
 
     def hear_done(self, id: str, problem: str | None) -> None:
         self._blames.pop(id, None)
-        ticket = self._queue.answer(id, one_line(problem or ""))
-        if ticket and problem and isinstance(order := ticket.orders[0][0], orders.Spawn):
-            self.forget(order.unit.name)
+        if (ticket := self._queue.answer(id, one_line(problem or ""))) and not problem:
+            self._done.append(ticket)
+        elif ticket:
+            for spec in [order.unit for order, _ in ticket.orders if isinstance(order, orders.Spawn)]:
+                self.forget(spec.name)
+        elif problem and (ticket := next((each for each in self._done if each.id == id), None)):
+            self._queue.refuse(*ticket.orders[0], one_line(problem))
 
     def forget(self, unit: str) -> None:
         self.spawned.pop(unit, None)
         self._speeds.pop(unit, None)
 
-    def blame_behind(self, by: str | None, weapon: str | None) -> Blame:
-        """That of the order that did this harm. The game is told only of the unit and the weapon."""
-        alike = (each for each in self._blames.values() if (each.by, each.weapon) == (by, weapon))
-        return next(alike, Blame(by, weapon))
+    def blame_behind(self, by: str | None, weapon: str | None) -> Blame | None:
+        """That of the order that did this harm. A bridge need repeat only its unit and its weapon."""
+        return next((each for each in self._blames.values() if (each.by, each.weapon) == (by, weapon)), None)
 
     def tend(self, tell: Tell) -> None:
         self._queue.tend()
@@ -104,34 +117,32 @@ class Orders:
             if order.call not in self.game_accepts:
                 self._queue.answer(ticket.id, "this game cannot do that")
                 continue
-            keys = self._keys(order)
-            if isinstance(order, orders.Destroy | orders.Damage | orders.Explode):
-                self._blames[ticket.id] = order.blame
-                keys |= {"by": order.blame.by, "weapon": order.blame.weapon}
-            worded = command("order", id=ticket.id, call=order.call, unit=_unit_named(order), **keys)
+            first, *others = [self._keys(each, ticket.id) for each, _ in ticket.orders]
+            worded = command("order", id=ticket.id, call=order.call, others=others or None, **first)
             if len(encode(worded)) > MOST_BYTES // 2:
-                self.hear_done(ticket.id, "the order is too large to send; shorten its route")
+                self.hear_done(ticket.id, f"it is too large to send, at over {MOST_BYTES // 2048} KiB")
             else:
                 yield worded
 
-    def _keys(self, order: orders.Order) -> Command:
+    def _keys(self, order: orders.Order, id: str) -> Command:
+        """An order's fields are its keys, with these few exceptions."""
         match order:
             case orders.Spawn(spec):
                 return self._spawn(spec)
-            case orders.Activate(group):
-                return {"group": group}
-            case orders.Move(_, position, heading):
-                return self._place(position) | {"heading": heading}
             case orders.Route(unit, waypoints, loop):
-                return {"route": self._route(unit, *self._start_of(unit), waypoints), "loop": loop}
-            case orders.Steer(_, position, velocity, heading):
-                return self._place(position) | {"velocity": vector(velocity), "heading": heading}
-            case orders.Damage(_, share):
-                return {"share": min(share, 1)}
-            case orders.Explode(position, power):
-                lethal = blast.lethal_metres(power)
-                return {"at": vector(position), "lethal": lethal, "reach": blast.REACH * lethal}
-        return {}
+                return {"unit": unit, "route": self._route(unit, *self._start_of(unit), waypoints), "loop": loop}
+        keys: Command = {}
+        for name, value in asdict(order).items():
+            if isinstance(value, Blame):
+                self._blames[id] = value
+                keys |= asdict(value)
+            elif isinstance(value, Point):
+                keys |= self._place(value)
+            else:
+                keys["at" if name == "position" else name] = vector(value) if isinstance(value, Position) else value
+        if isinstance(order, orders.Explode):
+            keys |= {"lethal": (lethal := blast.lethal_metres(order.power)), "reach": blast.REACH * lethal}
+        return keys
 
     def _spawn(self, spec: UnitSpec) -> Command:
         self.forget(spec.name)
@@ -146,7 +157,8 @@ class Orders:
     def _place(self, point: Point | Waypoint, above_ground: bool = False) -> Command:
         ground = self._world.height(point.x, point.z) if point.y is None or above_ground else 0
         on_ground = point.y is None or (above_ground and not point.y)
-        return {"at": (point.x, ground + (point.y or 0), point.z), "on_ground": on_ground}
+        above = {"above": point.y} if above_ground and point.y else {}
+        return {"at": (point.x, ground + (point.y or 0), point.z), "on_ground": on_ground} | above
 
     def _altitude(self, spec: UnitSpec) -> float | None:
         place = self._place(spec.position, spec.above_ground)
@@ -162,10 +174,11 @@ class Orders:
     def _route(self, name: str, kind: Kind, altitude: float | None, waypoints: tuple[Waypoint, ...]) -> list[Command]:
         """As in the simulation, the last speed holds, and so does a flying aircraft's altitude."""
         route, speed = [], self._speeds.get(name, USUAL_SPEED[kind])
+        place: Command
         for waypoint in waypoints:
             self._speeds[name] = speed = speed if waypoint.speed is None else waypoint.speed
             if waypoint.y is None and kind in _AIRCRAFT:
-                place = self._place(Point(x=waypoint.x, y=altitude, z=waypoint.z))
+                place = self._place(Point(x=waypoint.x, y=altitude, z=waypoint.z)) | {"level": True}
             else:
                 place = self._place(waypoint, waypoint.above_ground)
             altitude = None if place["on_ground"] else place["at"][1]
@@ -173,5 +186,9 @@ class Orders:
         return route
 
 
-def _unit_named(order: orders.Order) -> str | None:
-    return order.unit if isinstance(order, orders.UnitOrder) else None
+def _joins(order: orders.Order, ticket: Ticket) -> bool:
+    """Statics have no groups."""
+    match order, ticket.orders[0][0]:
+        case orders.Spawn(a), orders.Spawn(b) if a.kind != "static":
+            return (a.group or a.name, a.side, a.kind, a.late) == (b.group or b.name, b.side, b.kind, b.late)
+    return False

@@ -2,12 +2,12 @@
 
 import hmac
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from hardpoint_plugins.world import Fate, Kind, Metres, Name, Position, Side
+from hardpoint_plugins.world import Kind, Metres, Name, Point, Position, Side, SourceState, facts
 
 VERSION, PATH = 1, "/bridge"
 MOST_BYTES, MOST_ITEMS = 2**20, 2000
@@ -15,8 +15,8 @@ SILENT_SECONDS = 5.0
 
 Command = dict[str, Any]
 Vector = tuple[Metres, Metres, Metres]
-_Share = Annotated[float, Meta(ge=0, le=1)]
-_Text = Annotated[str, Meta(max_length=10_000)]
+_Hundredths = Annotated[int, Meta(ge=-(10**11), le=10**11)]
+_Names = Annotated[tuple[Name, ...], Meta(max_length=1000)]
 
 
 class Refusal(Exception):
@@ -27,97 +27,72 @@ class Refusal(Exception):
         self.status = status
 
 
-class _Report(Struct, frozen=True, tag_field="is", tag=str.lower):
-    """A fact as the bridge words it."""
+class Report(Struct, frozen=True, tag_field="is", tag=str.lower):
+    """What a bridge tells that needs work before it is one of the world's facts. The rest are `facts` as they are."""
 
 
-class Unit(_Report, frozen=True):
+class Unit(Report, frozen=True):
     name: Name
     type: Name
     at: Vector
     heading: Metres = 0
-    life: _Share = 1
+    life: facts.Share = 1
     player: Name | None = None
     player_id: Name | None = None
     side: Side | None = None
     kind: Kind | None = None
     group: Name | None = None
-    attributes: Annotated[tuple[Name, ...], Meta(max_length=100)] | None = None
+    attributes: _Names | None = None
     late: bool = False
+    in_air: bool | None = None
+    detection_range: Annotated[float, Meta(ge=0, le=1e7)] = 0
 
 
-class Move(_Report, frozen=True):
+class Move(Report, frozen=True):
     unit: Name
     at: Vector
     velocity: Vector
     heading: Metres
 
 
-class Hit(_Report, frozen=True):
-    unit: Name
-    life: _Share
-    by: Name | None = None
-    weapon: Name | None = None
+class Moves(Report, frozen=True):
+    rows: list[tuple[Name, _Hundredths, _Hundredths, _Hundredths, _Hundredths, _Hundredths, _Hundredths, _Hundredths]]
 
 
-class Gone(_Report, frozen=True):
-    unit: Name
-    reason: Fate
-    by: Name | None = None
-    weapon: Name | None = None
-
-
-class Swept(_Report, frozen=True):
+class Swept(Report, frozen=True):
     pass
 
 
-class Chat(_Report, frozen=True):
+class Chat(Report, frozen=True):
     player: Name
-    text: _Text
+    text: facts.Text
+    side: Side | None = None
 
 
-class Click(_Report, frozen=True):
-    player: Name
-    path: Annotated[tuple[_Text, ...], Meta(min_length=1, max_length=100)]
-
-
-class Lase(_Report, frozen=True):
-    player: Name
-    code: Annotated[int, Meta(ge=1000, le=9999)]
-    at: Vector
-    unit: Name | None = None
-
-
-class Unlase(_Report, frozen=True):
-    player: Name
-
-
-class Heights(_Report, frozen=True):
+class Heights(Report, frozen=True):
     tag: Name
     row: Annotated[tuple[Annotated[float, Meta(ge=-1e5, le=1e5)] | bool, ...], Meta(max_length=1000)]
 
 
-class Dug(_Report, frozen=True):
+class Dug(Report, frozen=True):
     at: Vector
 
 
-class Done(_Report, frozen=True):
+class Done(Report, frozen=True):
     id: Name
-    problem: _Text | None = None
+    problem: facts.Text | None = None
 
 
-Report = Unit | Move | Hit | Gone | Swept | Chat | Click | Lase | Unlase | Heights | Dug | Done
-_KINDS = {kind.__struct_config__.tag for kind in get_args(Report)}
-# Not strict, since some games write every number with a fraction.
-_REPORTS: msgspec.json.Decoder[Report] = msgspec.json.Decoder(Report, strict=False)
+class Problem(Report, frozen=True):
+    text: facts.Text
+
+
+_REPORTS = {kind.__struct_config__.tag: kind for kind in Report.__subclasses__()}
+_FACTS = {kind.wire: (kind, msgspec.structs.fields(kind)) for kind in facts.kinds() if kind.wire}
 
 
 class _Versioned(Struct):
     protocol: float
-
-
-class _Tagged(Struct):
-    kind: str = msgspec.field(name="is")
 
 
 class Request(Struct, frozen=True):
@@ -125,12 +100,17 @@ class Request(Struct, frozen=True):
     number: Annotated[int, Meta(ge=0)]
     time: Annotated[float, Meta(ge=0, le=1e9)]
     link: Annotated[str, Meta(max_length=200)] = ""
-    accepts: Annotated[tuple[Name, ...], Meta(max_length=100)] | None = None
+    accepts: _Names | None = None
+    traits: _Names | None = None
+    state: SourceState = "running"
+    problem: Annotated[str, Meta(max_length=1000)] = ""
+    map: Annotated[str, Meta(max_length=200)] = ""
+    cost: float | None = None
     facts: Annotated[tuple[Raw, ...], Meta(max_length=MOST_ITEMS)] | None = None
 
 
 class Reading(NamedTuple):
-    reports: list[Report]
+    reports: list[Report | facts.Fact]
     faults: list[str]
     """What was wrong with each fact that is left out."""
 
@@ -139,10 +119,7 @@ def proof(speaker: Literal["game", "host"], secret: str, json: bytes) -> bytes:
     return hmac.new(f"{speaker}:{secret}".encode(), json, "sha1").hexdigest().encode()
 
 
-def read_request(body: bytes, secret: str) -> Request:
-    given, _, json = body.partition(b"\n")
-    if not hmac.compare_digest(given, proof("game", secret, json)):
-        raise Refusal(403, "the bridge's secret is not the host's luanti.secret; make the two the same")
+def read_request(json: bytes) -> Request:
     try:
         if (version := msgspec.json.decode(json, type=_Versioned).protocol) != VERSION:
             versions = f"the bridge speaks protocol {version:g}, and the host {VERSION}"
@@ -152,22 +129,37 @@ def read_request(body: bytes, secret: str) -> Request:
         raise Refusal(400, f"the bridge's request cannot be read: {one_line(error)}") from None
 
 
-def read_facts(request: Request) -> Reading:
+def read_facts(request: Request, owner: str) -> Reading:
     """A bad fact costs only itself, since a refused request would be sent again for ever."""
     reading = Reading([], [])
     for raw in request.facts or ():
-        kind = "nameless"
+        name = "nameless"
         try:
-            if (kind := msgspec.json.decode(raw, type=_Tagged).kind) in _KINDS:
-                reading.reports.append(_REPORTS.decode(raw))
+            told = msgspec.json.decode(raw, type=dict[str, Any])
+            name = msgspec.convert(told.get("is"), str)
+            # Not strict, since some games write every number with a fraction.
+            if name in _REPORTS:
+                reading.reports.append(msgspec.convert(told, _REPORTS[name], strict=False))
+            elif name in _FACTS:
+                reading.reports.append(_fact(name, told | {"position": told.get("at"), "owner": owner}))
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            reading.faults.append(f"a bad {kind} fact from the game is skipped: {one_line(error)}")
+            reading.faults.append(f"a bad {name} fact from the game is skipped: {one_line(error)}")
     return reading
 
 
-def write_answer(request: Request, commands: Sequence[Raw], secret: str) -> bytes:
-    json = msgspec.json.encode({"round": request.round, "number": request.number, "commands": commands})
-    return proof("host", secret, json) + b"\n" + json
+def _fact(name: str, told: dict[str, Any]) -> facts.Fact:
+    (kind, fields), given = _FACTS[name], dict[str, Any]()
+    for field in fields:
+        value = told.get(field.name)
+        if field.type in (Position, Point):
+            given[field.name] = dict(zip("xyz", msgspec.convert(value, Vector, strict=False), strict=True))
+        elif value is not None or field.required:
+            given[field.name] = value
+    return msgspec.convert(given, kind, strict=False)
+
+
+def write_answer(request: Request, commands: Sequence[Raw]) -> bytes:
+    return msgspec.json.encode({"round": request.round, "number": request.number, "commands": commands})
 
 
 def command(do: str, **keys: object) -> Command:
@@ -180,4 +172,4 @@ def vector(position: Position) -> Vector:
 
 
 def one_line(text: object) -> str:
-    return " ".join(str(text).split())[:200]
+    return " ".join(str(text).split())[:500]

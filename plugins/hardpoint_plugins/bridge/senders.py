@@ -1,58 +1,72 @@
-"""What players see, as the bridge's commands. A side becomes a list of its players, since the game knows no sides."""
+"""What players see, and the flags that mods read, as the bridge's commands."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
-from hardpoint_plugins.designations import Designation
 from hardpoint_plugins.bridge.protocol import Command, command, vector
-from hardpoint_plugins.ui import Mark, MenuItem, Message
+from hardpoint_plugins.designations import Designation
+from hardpoint_plugins.ui import Mark, MenuItem, Message, Shape
 from hardpoint_plugins.world import PlayerJoined, PlayerLeft, Position, Side, Weapon
 
 SMOKE_RENEW_SECONDS, WEAPON_SECONDS, AT_ONCE = 60.0, 0.1, 100
-Sides = Mapping[str, Side]
-"""Of the players in the game, kept up to date."""
 
 
-def _addressed(sides: Sides, to: link.Addressee, worded: Command) -> list[Command]:
-    """Nothing if it is for nobody, since a bridge would take an empty `to` for everyone."""
-    if not (to.player or to.side):
-        return [worded]
-    players = [to.player] if to.player else [player for player, side in sides.items() if side == to.side]
-    return [worded | {"to": players}] if players else []
+class Addresser:
+    def __init__(self, sides: Mapping[str, Side]) -> None:
+        """`sides` are those of the players in the game, kept up to date."""
+        self.game_knows_sides = False
+        self._sides = sides
+
+    def addressed(self, to: link.Addressee, worded: Command) -> list[Command]:
+        """Nothing if it is for nobody, since a bridge would take an empty `to` for everyone."""
+        if to.player:
+            return [worded | {"to": [to.player]}]
+        if to.side is None or self.game_knows_sides:
+            return [worded | {"side": to.side} if to.side else worded]
+        players = [player for player, side in self._sides.items() if side == to.side]
+        return [worded | {"to": players}] if players else []
 
 
 class Messages(link.Messages[Command]):
-    def __init__(self, hp: PluginHandle, sides: Sides) -> None:
+    def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         super().__init__(hp)
-        self._sides = sides
+        self._addresser = addresser
 
     def _say(self, message: Message, to: link.Addressee) -> list[Command]:
-        return _addressed(self._sides, to, command("message", text=message.text, seconds=min(message.duration, 1e6)))
+        return self._addresser.addressed(to, command("message", text=message.text, seconds=min(message.duration, 1e6)))
 
 
 class Marks(link.Marks[Command]):
-    def __init__(self, hp: PluginHandle, sides: Sides) -> None:
+    def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         super().__init__(hp)
-        self._sides = sides
+        self._addresser = addresser
 
     def _draw(self, mark: Mark, to: link.Addressee) -> list[Command]:
-        worded = command("mark", key=f"mark {mark.id}", at=vector(mark.position), text=mark.text, color=mark.color)
-        return _addressed(self._sides, to, worded)
+        at, shapes = mark.position, [_outline(shape, mark.position) for shape in mark.shapes] or None
+        worded = command("mark", key=f"mark {mark.id}", at=vector(at), text=mark.text, color=mark.color, shapes=shapes)
+        return self._addresser.addressed(to, worded)
 
     def _erase(self, id: int, part: int) -> Command:
         return command("erase", key=f"mark {id}")
 
     def _player_moved(self, event: PlayerJoined | PlayerLeft) -> None:
         for mark in self._ui.marks():
-            if mark.player == event.player or mark.side == event.side:
+            if mark.player == event.player or (mark.side == event.side and not self._addresser.game_knows_sides):
                 self._added(mark)
+
+
+def _outline(shape: Shape, at: Position) -> Command:
+    points = [(at.x + point.x, at.y, at.z + point.z) for point in shape.points] or [vector(at)]
+    if shape.shape == "circle":
+        return {"points": points, "radius": shape.radius}
+    return {"points": points + points[:1] * (shape.shape == "polygon")}
 
 
 class Menus(link.Menus[Command]):
     def _draw(self, holder: str, trees: dict[str, tuple[MenuItem, ...]], afresh: bool) -> list[Command]:
-        return [command("menu", player=holder, items=_items(trees.get(holder, ())))]
+        return [command("menu", player=holder, items=_items(trees.get(holder, ())), afresh=afresh)]
 
 
 def _items(items: tuple[MenuItem, ...]) -> list[Command]:
@@ -62,18 +76,19 @@ def _items(items: tuple[MenuItem, ...]) -> list[Command]:
 class Lasers(link.Spots[Command]):
     """A unit's laser is for its side, and any other for everyone."""
 
-    def __init__(self, hp: PluginHandle, sides: Sides) -> None:
+    def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         super().__init__(hp)
-        self._sides = sides
+        self._addresser = addresser
         hp.on("player_joined", self._player_moved)
         hp.on("player_left", self._player_moved)
+        hp.on("unit_destroyed", lambda event: self._changed.update(self._unsettled))  # the game may have lased from it
 
     def _draw(self, entry: Designation, at: Position) -> Command | None:
         unit = self._world.unit(entry.designator)
-        worded = command("laser", key=f"laser {entry.designator}", at=vector(at), code=entry.code)
+        worded = command("laser", key=f"laser {entry.designator}", at=vector(at), code=entry.code, target=entry.target)
         if unit is None:
             return None if self._world.is_dead(entry.designator) else worded
-        return next(iter(_addressed(self._sides, link.Addressee(unit.side), worded | {"from": unit.name})), None)
+        return next(iter(self._addresser.addressed(link.Addressee(unit.side), worded | {"from": unit.name})), None)
 
     def _erase(self, designator: str) -> Command:
         return command("erase", key=f"laser {designator}")
@@ -83,9 +98,9 @@ class Lasers(link.Spots[Command]):
 
 
 class Effects:
-    def __init__(self, hp: PluginHandle, sides: Sides) -> None:
+    def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         self._effects = link.Effects(hp, SMOKE_RENEW_SECONDS)
-        self._sides = sides
+        self._addresser = addresser
 
     def start_over(self) -> None:
         self._effects.start_over()
@@ -100,7 +115,7 @@ class Effects:
             if effect.position:
                 yield command("flare", at=vector(effect.position), color=effect.color)
             else:
-                yield from _addressed(self._sides, to, command("sound", file=effect.file))
+                yield from self._addresser.addressed(to, command("sound", file=effect.file))
 
 
 class Weapons:
@@ -123,3 +138,23 @@ class Weapons:
                 yield command(
                     "weapon", key=f"weapon {id}", at=vector(weapon.position), velocity=vector(weapon.velocity)
                 )
+
+
+class Flags:
+    """A game has too many flags to tell them all, so it is asked to follow those that something reads."""
+
+    def __init__(self) -> None:
+        self.heard: dict[str, float] = {}
+        """The game's last word on each, so that a new link does not undo what a mod has set in the host alone."""
+        self._unasked: list[str] = []
+
+    def watch(self, flag: str) -> None:
+        self.heard[flag] = 0
+        self._unasked.append(flag)
+
+    def start_over(self) -> None:
+        self._unasked = list(self.heard)
+
+    def commands(self) -> Iterator[Command]:
+        for _ in range(min(len(self._unasked), AT_ONCE)):
+            yield command("follow", flag=(flag := self._unasked.pop()), known=self.heard[flag])

@@ -1,71 +1,122 @@
 """A bridge as the world's source: hears its request as a tick begins, and answers as that frame ends."""
 
+import os
+import re
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+from typing import Self
 
 from msgspec import Raw
 from msgspec.json import encode
 
-from hardpoint import PluginHandle
+from hardpoint import MissionError, Place, PluginHandle
 from hardpoint_plugins import link
 from hardpoint_plugins.bridge import protocol, senders
 from hardpoint_plugins.bridge.arrivals import Arrivals
-from hardpoint_plugins.bridge.listener import Exchange, Listener
-from hardpoint_plugins.bridge.orders import GAME_CALLS, Orders
+from hardpoint_plugins.bridge.installer import Address, Installer
+from hardpoint_plugins.bridge.listener import Exchange
+from hardpoint_plugins.bridge.orders import Orders
 from hardpoint_plugins.bridge.protocol import Command, command
-from hardpoint_plugins.bridge.settings import LuantiSettings
-from hardpoint_plugins.bridge.surveyor import Surveyor
-from hardpoint_plugins.world import SourceState, Weapon, orders
+from hardpoint_plugins.bridge.settings import GameSettings
+from hardpoint_plugins.bridge.surveyor import PartlyKnownTiles, Surveyor
+from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders
 
-ADVICE = "Run hardpoint luanti doctor."
 ROOM_BYTES = protocol.MOST_BYTES - 4096
 """For an answer's commands, beside its proof and its other keys."""
-CLOCK_SECONDS = 0.25
+CLOCK_SECONDS, FIRST_CALL_SECONDS, STALL_SECONDS = 0.25, 12.0, 15.0
+"""A game that keeps its connection open may stand still for `STALL_SECONDS`."""
 
 
-class Session(link.Session[Command]):
-    tells = (
+class GameSession(link.Session[Command]):
+    """Its plugin's id is the scheme of its address. A game's subclass says what is known before the game calls."""
+
+    installer: type[Installer] = Installer
+    game_accepts: Collection[str] = orders.CALLS
+    traits: Collection[str] = ()
+    tells: Collection[str] = (
         "unit_spawned", "unit_destroyed", "unit_hit", "unit_took_off", "unit_landed", "group_destroyed",
         "zone_entered", "zone_left", "player_joined", "player_left", "flag_changed", "order_failed", "round_started",
     )  # fmt: skip
-    accepts: Collection[str] = (*GAME_CALLS, "set_flag")
 
-    def __init__(self, hp: PluginHandle, listener: Listener, settings: LuantiSettings) -> None:
-        super().__init__(hp, ADVICE)
-        self._listener = listener
+    @staticmethod
+    def calls_in(lua: Path) -> tuple[str, ...]:
+        """For `game_accepts`: a bridge's handlers are its list of orders."""
+        return tuple(re.findall(r"function calls\.(\w+)", lua.read_text(encoding="utf-8")))
+
+    @classmethod
+    def open(cls, hp: PluginHandle, source: str, settings: GameSettings) -> Self | Scenario | None:
+        """For the hook `open_world_source`."""
+        if not source.lower().startswith(f"{hp.id}://"):
+            return None
+        found = re.fullmatch(r"\w+://(?:127\.0\.0\.1|localhost):(\d{1,5})/?", source, re.IGNORECASE)
+        if found is None or not 0 < int(found[1]) < 2**16:
+            raise MissionError(f"a game is written {hp.id}://127.0.0.1:PORT.", Place("world.source"))
+        if hp.dry:
+            return Scenario()
+        if not (secret := settings.secret or os.environ.get(f"HARDPOINT_{hp.id.upper()}_SECRET")):
+            raise hp.setting_error("is needed for a live game. Copy the one that its bridge has.", "secret")
+        return cls(hp, Address(int(found[1]), secret), settings)
+
+    def __init__(self, hp: PluginHandle, address: Address, settings: GameSettings) -> None:
+        from hardpoint_plugins.bridge.transports import Lines, Posts  # aiohttp is slow to import
+
+        super().__init__(hp, f"Run hardpoint {hp.id} doctor.")
+        try:
+            self._listener = (Lines if self.installer.uses_lines else Posts)(address, hp.id)
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno else error
+            advice = f"Stop what has it, or give the game and the host another port. {self.installer.why_taken}"
+            raise MissionError(
+                f"cannot listen on port {address.port} ({reason}). {advice}", Place("world.source")
+            ) from None
+        hp.own(self._listener.close)
+        hp.log(f"waiting for the game on {address.host}:{address.port}.")
+        Terrain.prepare()
+        self.accepts = (*self.game_accepts, "set_flag")
         self._settings = settings
         self._link: str | None = None
         """What the bridge must quote. None has it begin again."""
+        self._map = ""
         self._swept = False
         self._held: Exchange | None = None
         self._outbox: deque[Raw] = deque()
-        self._clock_due = 0.0
+        self._flags = senders.Flags()
+        self._clock_due, self._waiting_since = 0.0, time.monotonic()
 
-    def start(self, weapons: Callable[[], tuple[Weapon, ...]]) -> None:
+    def start(self, world: WorldAccess) -> None:
         """The world opens its source before the other plugins offer their services."""
         hp = self._hp
-        self._orders = Orders(hp)
+        self._orders = Orders(hp, self.game_accepts)
         self._arrivals = Arrivals(hp, lambda: self._settings, self._orders)
-        self._surveyor, sides = Surveyor(hp, lambda: self._settings.terrain_radius), self._arrivals.sides
+        self._addresser = to = senders.Addresser(self._arrivals.sides)
+        self._surveyor = Surveyor(hp, lambda: self._settings.terrain_radius)
+        self._take_traits(self.traits)
         self._senders = [
-            senders.Messages(hp, sides), senders.Effects(hp, sides), senders.Lasers(hp, sides),
-            senders.Weapons(hp, weapons), senders.Menus(hp), senders.Marks(hp, sides), self._surveyor,
+            senders.Messages(hp, to), senders.Effects(hp, to), senders.Lasers(hp, to),
+            senders.Weapons(hp, partial(world.weapons, simulated_only=True)), senders.Menus(hp), senders.Marks(hp, to),
+            self._flags, self._surveyor,
         ]  # fmt: skip
         hp.own(self._surveyor.close)
+        hp.system("answer", lambda components, dt: self._answer(), {"point": "post_frame"})
 
-    def use_settings(self, new: LuantiSettings) -> None:
+    def use_settings(self, new: GameSettings) -> None:
         old, self._settings = self._settings, new
         self._listener.secret = new.secret or self._listener.secret
         if (old.side, old.players, old.entities) != (new.side, new.players, new.entities):
             self._link = None
 
+    def watch_flag(self, name: str) -> None:
+        self._flags.watch(name)
+
     def take(self, order: orders.Order, mod: str) -> None:
         self._orders.take(order, mod)
 
-    def answer(self) -> None:
-        """Called last in a frame, so that the answer carries what mods made of the request."""
+    def _answer(self) -> None:
+        """Last in a frame, so that the answer carries what mods made of the request."""
         exchange, self._held = self._held, None
         if exchange is None:
             return
@@ -90,41 +141,66 @@ class Session(link.Session[Command]):
         if listener.arrived and self._held is None:
             self._held = listener.arrived.popleft()
             self._hear(self._held)
-        elif self._in_play and time.monotonic() > listener.heard_at + protocol.SILENT_SECONDS:
-            self._drop("the game has stopped calling")
+        else:
+            self._notice_silence(time.monotonic() - (listener.heard_at or self._waiting_since))
         while listener.refusals:
             self._hear_refusal(listener.refusals.popleft())
         self._orders.tend(self._tell)
         self._surveyor.tend(self._tell)
 
+    def _notice_silence(self, seconds: float) -> None:
+        if not self._listener.heard_at:
+            if seconds > FIRST_CALL_SECONDS:
+                self._warn_once(f"no game has called yet. {self.installer.why_silent}")
+        elif self._listener.connections:
+            if self._in_play and seconds > STALL_SECONDS:
+                self._drop("the game has stopped calling")
+        elif self.state != "down" and seconds > protocol.SILENT_SECONDS:
+            self._drop("the game has stopped calling")
+
     def _hear_refusal(self, refusal: protocol.Refusal) -> None:
         """Whoever sent it, a game that is linked plays on."""
-        if not self._in_play and refusal.status in (403, 409):
+        self._waiting_since = time.monotonic()
+        if self.state == "down" and refusal.status in (403, 409):
             self._drop(str(refusal), needs_mending=True)
         elif refusal.status != 503:  # which a game that restarts quickly also gets
             self._warn_once(f"a request was refused: {refusal}.")
 
     def _hear(self, exchange: Exchange) -> None:
         request = exchange.request
-        if request.accepts is not None or not request.link:
-            self._orders.game_accepts = calls = [call for call in GAME_CALLS if call in (request.accepts or ())]
-            self.accepts = (*calls, "set_flag")
-        is_linked = (request.round, request.link) == (self._round, self._link)
-        if not is_linked and self._in_play and request.round == self._round:
-            self._begin(request.round, running=True)
-        self._play(request.round, running=True)
-        self._orders.hear_time(request.time)
-        # The first request may have waited hours for a host, so the sweep must come with a time of its own.
-        if not self._swept or self._hp.now() >= self._clock_due:
-            self._clock_due = self._hp.now() + CLOCK_SECONDS
-            self._clock.hear_time(request.time)
-        if is_linked:
+        if request.state == "down":
+            self._drop(protocol.one_line(request.problem), needs_mending=True)
+        elif request.state == "loading":
+            self._load()
+        elif self._follow(request):
             for fault in exchange.reading.faults:
                 self._warn_once(fault)
             for report in exchange.reading.reports:
                 self._hear_report(report)
 
-    def _hear_report(self, report: protocol.Report) -> None:
+    def _follow(self, request: protocol.Request) -> bool:
+        """Takes in the game's state and time. True if its facts are for this link."""
+        if request.accepts is not None or not request.link:
+            self._orders.game_accepts = calls = request.accepts or ()
+            self.accepts = (*calls, "set_flag")
+            self._take_traits(request.traits or ())
+        is_linked = (request.round, request.link) == (self._round, self._link)
+        self._map, self._arrivals.running = request.map, (running := request.state == "running")
+        if not is_linked and self._in_play and request.round == self._round:
+            self._begin(request.round, running)
+        if changed := (request.round, request.state) != (self._round, self.state):
+            self._play(request.round, running)
+        self._orders.hear_time(request.time)
+        # The first request may have waited hours for a host, so the sweep must come with a time of its own.
+        if changed or not self._swept or self._hp.now() >= self._clock_due:
+            self._clock_due = self._hp.now() + CLOCK_SECONDS
+            self._clock.hear_time(request.time)
+        return is_linked
+
+    def _take_traits(self, traits: Collection[str]) -> None:
+        self._addresser.game_knows_sides, self._orders.in_groups = "sides" in traits, "groups" in traits
+
+    def _hear_report(self, report: protocol.Report | facts.Fact) -> None:
         match report:
             case protocol.Heights():
                 self._surveyor.hear(report)
@@ -132,6 +208,11 @@ class Session(link.Session[Command]):
                 self._surveyor.resample(x, z)
             case protocol.Done(id, problem):
                 self._orders.hear_done(id, problem)
+            case protocol.Problem(text):
+                self._warn_once(f"the game says: {protocol.one_line(text)}")
+            case facts.Flagged(flag, value) if flag in self._flags.heard:
+                self._flags.heard[flag] = value
+                self._tell(report)
             case protocol.Swept():
                 self._arrivals.hear(report)
                 self._clock.hear_sweep()
@@ -143,14 +224,23 @@ class Session(link.Session[Command]):
         self._link, self._swept = secrets.token_hex(8), False
         self._orders.begin(round, follows_another)
         self._arrivals.begin(follows_another)
-        self._surveyor.begin(follows_another, self._tell)
+        self._enter_map(follows_another)
+        if follows_another:
+            self._flags.heard = dict.fromkeys(self._flags.heard, 0)
         self._outbox.clear()
         self._post(command("begin", link=self._link, watch=list(self._settings.entities)))
 
+    def _enter_map(self, is_new_round: bool) -> None:
+        if is_new_round or not self._surveyor.has_map:
+            self._surveyor.survey(PartlyKnownTiles(1), self._tell)
+        else:  # players may have dug while the link was down
+            self._surveyor.resample_all()
+
     def _on_change(self, state: SourceState, problem: str) -> None:
-        if self._in_play:
-            self._hp.log("linked to the game.")
-        else:
-            self._link = None
+        if not self._in_play:
+            self._link, self._swept = None, False
+            self._outbox.clear()
             self._orders.lose()
-            self._arrivals.end_lasing()
+            self._arrivals.end_all(facts.Unlased)
+        elif not self._swept:
+            self._hp.log("linked to the game.")

@@ -1,4 +1,4 @@
-"""The `[luanti]` table."""
+"""The settings of a game that has a bridge."""
 
 from typing import Annotated
 
@@ -16,19 +16,19 @@ class Entity(Record, frozen=True):
     attributes: tuple[Name, ...] = ()
 
 
-class LuantiSettings(Record, frozen=True):
+class GameSettings(Record, frozen=True):
     secret: str | None = None
-    """Of the game's bridge, as `hardpoint luanti install` prints it."""
+    """Of the game's bridge. Its installer prints it."""
     side: Side = "blue"
     """Of each player who is not in `players`."""
     players: dict[Name, Side] = {}  # noqa: RUF012 (msgspec copies an empty default)
     """Players' sides, by name."""
     entities: dict[Name, Entity] = {}  # noqa: RUF012
-    """Other mods' entities that count as units, by name. A final `*` matches anything, and the closest name wins."""
+    """The game's entities that count as units, by name. A final `*` matches anything, and the closest name wins."""
     terrain_radius: Annotated[float, Meta(ge=0, le=1000)] = 128
     """How far around each player the ground is sampled; 0 samples none."""
 
 
-def entity_of(settings: LuantiSettings, type: str) -> Entity:
+def entity_of(settings: GameSettings, type: str) -> Entity:
     patterns = [name for name in settings.entities if name.endswith("*") and type.startswith(name[:-1])]
     return settings.entities.get(type) or settings.entities.get(max(patterns, key=len, default="")) or Entity()

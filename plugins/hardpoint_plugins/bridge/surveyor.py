@@ -1,4 +1,4 @@
-"""Samples the ground round the players, by the metre. A game knows only the part of its map that it has loaded."""
+"""Samples the ground. A game may know only the part of its map that it has loaded."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from hardpoint_plugins.world import Tell
 RETRY_SECONDS, PATIENCE_SECONDS = 10.0, 10.0
 
 
-class _Tiles(link.Tiles):
+class PartlyKnownTiles(link.Tiles):
     def add(self, tile: tuple[int, int], heights: NDArray[np.float32]) -> None:
         """Unknown ground stays as it last was, or else is level with the lowest that is known, and so hides nothing."""
         unknown = np.isnan(heights)
@@ -36,12 +36,16 @@ class Surveyor(link.Surveyor[Command]):
         super().__init__(hp, radius)
         hp.every(RETRY_SECONDS, self._retry_gaps)
 
-    def begin(self, new_round: bool, tell: Tell) -> None:
-        if new_round or self._cache is None:
-            self._gaps.clear()
-            self.survey(_Tiles(1), tell)
-        else:  # players may have dug while the link was down
-            self._outdated |= self._have or set()
+    @property
+    def has_map(self) -> bool:
+        return self._cache is not None
+
+    def survey(self, tiles: link.Tiles, tell: Tell) -> None:
+        self._gaps.clear()
+        super().survey(tiles, tell)
+
+    def resample_all(self) -> None:
+        self._outdated |= self._have or set()
 
     def start_over(self) -> None:
         super().start_over()

@@ -1,12 +1,11 @@
 """Offers `.miz` files and live games to the world, and the scripting environment to their scripts and to mods."""
 
-import re
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import hardpoint_lua
-from hardpoint import MissionError, Place, PluginHandle, hookimpl
+from hardpoint import MissionError, PluginHandle, hookimpl
+from hardpoint_plugins.bridge import GamePlugin, GameSettings
 from hardpoint_plugins.dcs.attacks import Attacks
 from hardpoint_plugins.dcs.catalogue import Catalogue, has_pydcs
 from hardpoint_plugins.dcs.controllers import Controllers
@@ -18,12 +17,10 @@ from hardpoint_plugins.dcs.script_spawns import Spawns
 from hardpoint_plugins.dcs.script_support import ScriptSupport
 from hardpoint_plugins.dcs.script_world import ScriptWorld
 from hardpoint_plugins.dcs.service import Dcs
+from hardpoint_plugins.dcs.session import DcsSession
 from hardpoint_plugins.dcs.surface import Surface
 from hardpoint_plugins.dcs.terrain_cache import TerrainCache
-from hardpoint_plugins.world import Kind, Scenario, Source, Terrain, WorldAccess, facts
-
-if TYPE_CHECKING:
-    from hardpoint_plugins.dcs.link.session import Session
+from hardpoint_plugins.world import Kind, Scenario, Source, Terrain, facts
 
 MOD = "dcs_mission"
 LIMITS = {
@@ -36,25 +33,27 @@ LIMITS = {
 """Enough for MOOSE, which a trigger loads within one frame."""
 
 
-class DcsPlugin:
+class DcsPlugin(GamePlugin):
     requires = ("world", "ui", "designations", "picture", "weapons")
     events = (DcsLinkChanged,)
+    session_kind = DcsSession
 
     def __init__(self, hp: PluginHandle) -> None:
-        self._hp = hp
+        super().__init__(hp)
         self._files = ScriptFiles(hp, hp.settings_as(DcsSettings), self._reload)
         self._theatre = self._files.settings.theatre
         self._mission = MissionFile(hp.warn)
         self._has_scripts = False
         self._unit_names: set[str] = set()
-        self._session: Session | None = None
+
+    def _game_settings(self) -> GameSettings:
+        settings = self._hp.settings_as(DcsSettings)
+        return GameSettings(settings.secret, terrain_radius=settings.terrain_radius)
 
     @hookimpl
     def open_world_source(self, source: str) -> Scenario | Source | None:
-        if source.lower().startswith("dcs://"):
-            return self._link_to(source)
         if not source.lower().endswith(".miz"):
-            return None
+            return super().open_world_source(source)
         self._files.miz = Path(source)
         miz = self._mission.read(self._files.miz)
         self._theatre, self._has_scripts = miz.theatre or self._theatre, miz.has_scripts
@@ -64,9 +63,7 @@ class DcsPlugin:
 
     @hookimpl
     def default_terrain(self) -> Terrain | None:
-        if self._session:
-            Terrain.prepare()
-        elif self._theatre and (terrain := (cache := TerrainCache(self._theatre)).terrain()).grid:
+        if not self._session and self._theatre and (terrain := (cache := TerrainCache(self._theatre)).terrain()).grid:
             self._hp.log(f"the ground is {len(cache.tiles):,} tile(s) from a live game, kept in {cache.folder}.")
             return terrain
         return None
@@ -81,10 +78,6 @@ class DcsPlugin:
         self._terrain = terrain
 
     @hookimpl
-    def join_world(self, world: WorldAccess) -> None:
-        self._access = world
-
-    @hookimpl
     def hear_fact(self, fact: facts.Fact) -> None:
         if isinstance(fact, facts.Mapped) and fact.name:
             self._theatre = fact.name
@@ -92,8 +85,7 @@ class DcsPlugin:
     @hookimpl
     def on_start(self) -> None:
         hp = self._hp
-        if self._session:
-            self._session.start()
+        super().on_start()
         self._files.warn_of_useless_settings()
         hp.provide("dcs", Dcs(hp, self._access, lambda: self._catalogue, self._present_theatre))
         hp.provide("_dcs_surface", Surface(hp, self._present_theatre))
@@ -115,6 +107,7 @@ class DcsPlugin:
     @hookimpl
     def on_settings(self) -> None:
         self._files.settings = self._hp.settings_as(DcsSettings)
+        super().on_settings()
         if self._has_scripts:
             self._hp.post(partial(self._hp.admin.set_enabled, MOD, self._files.settings.scripts))
             self._hp.post(partial(self._hp.admin.reload, MOD))
@@ -133,22 +126,6 @@ class DcsPlugin:
 
     def _present_theatre(self) -> str:
         return self._theatre or "Caucasus"
-
-    def _link_to(self, source: str) -> Scenario | Source:
-        from hardpoint_plugins.dcs.link.session import Session
-
-        address = re.fullmatch(r"dcs://(?:127\.0\.0\.1|localhost):(\d{1,5})/?", source, re.IGNORECASE)
-        if address is None or not 0 < int(address[1]) < 2**16:
-            problem = (
-                "a game is written dcs://127.0.0.1:PORT. Its hook listens only there; tunnel to another machine's."
-            )
-            raise MissionError(problem, Place("world.source"))
-        if not self._files.settings.secret:
-            raise self._hp.setting_error("is needed for a live game. hardpoint dcs install prints it.", "secret")
-        if self._hp.dry:
-            return Scenario()
-        self._session = Session(self._hp, int(address[1]), lambda: self._files.settings)
-        return self._session
 
     def _reload(self, saved: list[Path]) -> None:
         """The world runs on as it is, and gains the file's new units and its zones."""

@@ -1,1 +1,1 @@
-"""A Luanti server, or any game with a bridge, as the world's source."""
+"""A Luanti server as the world's source."""

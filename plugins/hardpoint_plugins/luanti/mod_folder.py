@@ -2,28 +2,27 @@
 
 import hashlib
 import re
-import secrets
 from pathlib import Path
-from typing import NamedTuple
 
 import hardpoint_lua
 from hardpoint import MissionError, Place, read_text
+from hardpoint_plugins.bridge import Address, Installer
 
-USUAL_PORT = 10390
-_SOURCE = Path(hardpoint_lua.__file__).with_name("luanti")
+_LUA = Path(hardpoint_lua.__file__).parent
 _LIST = "installed.txt"
 _OURS = "Hardpoint wrote these files, and replaces or removes no others."
 _SETTINGS_FILE = "settings.lua"
-_SECRET = r"[!#-\[\]-~]+"  # what needs no escape in Lua or TOML
-_SETTINGS = re.compile(rf'return\s*{{\s*port\s*=\s*(\d+),\s*secret\s*=\s*"({_SECRET})",?\s*}}')
+_SETTINGS = re.compile(r'return\s*{\s*port\s*=\s*(\d+),\s*secret\s*=\s*"([^"\\\s]+)",?\s*}')
 
 
-class Address(NamedTuple):
-    port: int
-    secret: str
+class ModFolder(Installer):
+    usual_port = 10390
+    next_step = (
+        "Put this in the server's minetest.conf, and restart it:\n\nsecure.http_mods = hardpoint\n\n"
+        "If that setting is there, add hardpoint after a comma."
+    )
+    why_silent = f"{Installer.why_silent} Luanti needs hardpoint in secure.http_mods, in its minetest.conf."
 
-
-class ModFolder:
     def __init__(self, world: Path) -> None:
         self.path = world / "worldmods" / "hardpoint"
         if not (world / "world.mt").is_file():
@@ -32,7 +31,6 @@ class ModFolder:
             raise MissionError(f"is no Luanti world: it has no world.mt. Name one, as in {example}.", Place(str(world)))
 
     def read(self) -> Address | None:
-        """Nothing if it is not installed."""
         file = self.path / _SETTINGS_FILE
         if not (self._written() and file.exists()):
             return None
@@ -44,12 +42,8 @@ class ModFolder:
     def is_current(self) -> bool:
         return all(_digest_of(self.path / name) == _digest(content) for name, content in _bridge().items())
 
-    def install(self, port: int | None = None, secret: str | None = None) -> Address:
-        """An earlier port and secret are kept. If a file is in the way, nothing is written."""
-        if secret is not None and not re.fullmatch(_SECRET, secret):
-            raise MissionError('takes ASCII letters, digits and signs, but no space, " or \\.', Place("--secret"))
-        earlier = self.read() or Address(USUAL_PORT, f"hp{secrets.token_hex(16)}")
-        address = Address(port or earlier.port, secret or earlier.secret)
+    def _write(self, address: Address) -> None:
+        """If a file is in the way, nothing is written."""
         settings = f'return {{ port = {address.port}, secret = "{address.secret}" }}\n'
         files, written = {**_bridge(), _SETTINGS_FILE: settings.encode()}, self._written()
         for name, content in files.items():
@@ -60,9 +54,8 @@ class ModFolder:
         self._list(written)
         self._remove({name: digest for name, digest in written.items() if name not in files})
         for name, content in files.items():
-            self._write(name, content)
+            self._write_whole(self.path / name, content)
         self._list({name: _digest(content) for name, content in files.items()})
-        return address
 
     def uninstall(self) -> bool:
         """Others' files, and files that were changed, stay."""
@@ -98,17 +91,12 @@ class ModFolder:
 
     def _list(self, digests: dict[str, str]) -> None:
         lines = [_OURS, *(f"{digest} {name}" for name, digest in digests.items())]
-        self._write(_LIST, "".join(f"{line}\n" for line in lines).encode())
-
-    def _write(self, name: str, content: bytes) -> None:
-        (file := self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        (partial := file.with_name(f"{file.name}.partial")).write_bytes(content)
-        partial.replace(file)
+        self._write_whole(self.path / _LIST, "".join(f"{line}\n" for line in lines).encode())
 
 
 def _bridge() -> dict[str, bytes]:
-    files = sorted(file for file in _SOURCE.rglob("*") if file.is_file())
-    return {file.relative_to(_SOURCE).as_posix(): file.read_bytes() for file in files}
+    own = {file.name: file.read_bytes() for file in sorted((_LUA / "luanti").iterdir())}
+    return own | {f"bridge/{file.name}": file.read_bytes() for file in sorted((_LUA / "bridge").iterdir())}
 
 
 def _digest(content: bytes) -> str:

@@ -1,6 +1,5 @@
 """Facts as a journal stores them. They come back exactly: floats to the bit, and an int as an int."""
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -8,7 +7,7 @@ import msgspec
 import numpy as np
 from msgspec import inspect
 
-from hardpoint_plugins.world.facts import Fact, Moved
+from hardpoint_plugins.world.facts import Fact, Moved, kinds
 from hardpoint_plugins.world.move_codec import MoveCodec, PackedMoves
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.codec import TerrainCodec
@@ -99,13 +98,7 @@ class FactCodec:
 
 @cache
 def _shape_of(tag: str) -> inspect.Type:
-    for kind in fact_kinds():
+    for kind in kinds():
         if kind.__struct_config__.tag == tag:
             return inspect.type_info(kind)
     raise ValueError(f"there is no fact called {tag[:40]!r}")
-
-
-def fact_kinds(base: type[Fact] = Fact) -> Iterator[type[Fact]]:
-    for kind in base.__subclasses__():
-        yield kind
-        yield from fact_kinds(kind)

@@ -1,25 +1,29 @@
 """Facts: what happened in a source. Nothing else changes the world.
 
 A source is trusted to give finite numbers, and names that fit `UnitSpec`. A fact about a unit that is not the
-source's own is ignored.
+source's own is ignored. A fact with a `wire` name is one that a bridge can tell, and its fields check what is told.
 """
 
-from typing import Literal
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
 
 from hardpoint import Record
-from hardpoint_plugins.world.records import Bullseye, Fate, Point, Position, Side, UnitSpec, Waypoint, Zone
+from hardpoint_plugins.world.records import Bullseye, Fate, Name, Point, Position, Side, UnitSpec, Waypoint, Zone
 from hardpoint_plugins.world.terrain import Terrain
 
 WeaponKey = int | str
 """The source's own name for a weapon in flight."""
+Share = Annotated[float, Meta(ge=0, le=1)]
+Text = Annotated[str, Meta(max_length=10_000)]
 
 
 class Fact(Record, frozen=True, tag=True):
-    pass
+    wire: ClassVar[str | None] = None
 
 
 class UnitFact(Fact, frozen=True):
-    unit: str
+    unit: Name
 
 
 class Expected(Fact, frozen=True):
@@ -81,62 +85,72 @@ class Skipped(UnitFact, frozen=True):
 
 
 class Seated(UnitFact, frozen=True):
-    player: str | None
+    wire = "seated"
+    player: Name | None
 
 
 class Identified(Fact, frozen=True):
     """The game's lasting id for a player."""
 
-    player: str
-    id: str
+    wire = "identified"
+    player: Name
+    id: Name
 
 
 class TookOff(UnitFact, frozen=True):
-    place: str | None = None
+    wire = "took_off"
+    place: Name | None = None
 
 
 class Landed(UnitFact, frozen=True):
-    place: str | None = None
+    wire = "landed"
+    place: Name | None = None
 
 
 class Emitting(UnitFact, frozen=True):
+    wire = "emitting"
     on: bool
 
 
 class Hit(UnitFact, frozen=True):
     """A fatal hit is followed by `Gone`."""
 
-    life: float
-    by: str | None = None
-    weapon: str | None = None
-    by_player: str | None = None
+    wire = "hit"
+    life: Share
+    by: Name | None = None
+    weapon: Name | None = None
+    by_player: Name | None = None
     by_side: Side | None = None
 
 
 class Gone(UnitFact, frozen=True):
+    wire = "gone"
     reason: Fate
-    by: str | None = None
-    weapon: str | None = None
-    by_player: str | None = None
+    by: Name | None = None
+    weapon: Name | None = None
+    by_player: Name | None = None
     by_side: Side | None = None
 
 
 class Fired(Fact, frozen=True):
+    wire = "fired"
     key: WeaponKey
-    weapon: str
-    by: str | None
+    weapon: Name
+    by: Name | None
     position: Position
     velocity: Position
-    target: str | None = None
+    target: Name | None = None
 
 
 class WeaponMoved(Fact, frozen=True):
+    wire = "weapon_moved"
     key: WeaponKey
     position: Position
     velocity: Position
 
 
 class WeaponGone(Fact, frozen=True):
+    wire = "weapon_gone"
     key: WeaponKey
 
 
@@ -147,37 +161,42 @@ class Chatted(Fact, frozen=True):
 
 
 class Clicked(Fact, frozen=True):
-    player: str
-    path: tuple[str, ...]
+    wire = "click"
+    player: Name
+    path: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=100)]
 
 
 class Lased(Fact, frozen=True):
     """Where a player's hand designator points, and at which unit. It is told again each second."""
 
-    player: str
-    code: int
+    wire = "lase"
+    player: Name
+    code: Annotated[int, Meta(ge=1000, le=9999)]
     position: Position
-    unit: str | None = None
+    unit: Name | None = None
 
 
 class Unlased(Fact, frozen=True):
-    player: str
+    wire = "unlase"
+    player: Name
 
 
 class Marked(Fact, frozen=True):
     """A player drew on their map, or changed what they had drawn. `owner` is the id of the source's plugin."""
 
+    wire = "marked"
     owner: str
-    key: str
+    key: Name
     position: Point
-    text: str
+    text: Text
     side: Side | None
-    author: str | None
+    author: Name | None
 
 
 class Unmarked(Fact, frozen=True):
+    wire = "unmarked"
     owner: str
-    key: str
+    key: Name
 
 
 class Ground(Fact, frozen=True):
@@ -189,6 +208,7 @@ class Ground(Fact, frozen=True):
 class Zoned(Fact, frozen=True):
     """The mission has this zone, in place of any of its own with that name."""
 
+    wire = "zoned"
     zone: Zone
 
 
@@ -202,12 +222,14 @@ class Mapped(Fact, frozen=True):
 class Bullseyes(Fact, frozen=True):
     """All of them, in place of those before."""
 
+    wire = "bullseyes"
     bullseyes: tuple[Bullseye, ...]
 
 
 class Flagged(Fact, frozen=True):
-    flag: str
-    value: float
+    wire = "flagged"
+    flag: Name
+    value: Annotated[float, Meta(ge=-1e300, le=1e300)]
 
 
 class Clock(Fact, frozen=True):
@@ -242,3 +264,7 @@ class RoundBegan(Fact, frozen=True):
 
 class Ended(Fact, frozen=True):
     """There is no more. A run ends with this frame."""
+
+
+def kinds(base: type[Fact] = Fact) -> list[type[Fact]]:
+    return [each for kind in base.__subclasses__() for each in (kind, *kinds(kind))]

@@ -205,8 +205,8 @@ class Bullseye(Record, frozen=True):
     """The point from which a side gives bearings and ranges."""
 
     side: Side
-    x: float
-    z: float
+    x: Metres
+    z: Metres
 
 
 class Scenario(Record, frozen=True):

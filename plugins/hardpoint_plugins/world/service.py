@@ -141,7 +141,7 @@ class World:
     def damage(self, name: str, share: Annotated[float, Meta(ge=0)], blame: Blame | None = None) -> bool:
         """Take a share of full life, such as 0.25; with none left, it is destroyed. False if not live, or mirrored."""
         self._state.check_known(name)
-        return self._orders.give_to_unit(name, orders.Damage(name, share, self._checked(blame)))
+        return self._orders.give_to_unit(name, orders.Damage(name, min(share, 1), self._checked(blame)))
 
     def explode(self, position: Point, power: Power, blame: Blame | None = None) -> tuple[str, ...]:
         """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""

@@ -62,8 +62,8 @@ class WorldAccess(NamedTuple):
     """Tells a fact as the simulation would."""
     give: Callable[[Order, str], None]
     """Gives an order that is about no one unit, on behalf of that mod."""
-    weapons: Callable[[], tuple[Weapon, ...]]
-    """Those in flight, whichever source fired them, oldest first."""
+    weapons: Callable[..., tuple[Weapon, ...]]
+    """Those in flight, oldest first. With `simulated_only=True`, a game's or a recording's are left out."""
     revision: Callable[[], int]
     """A number that stays the same for as long as units and zones do nothing but move."""
     source_status: Callable[[], SourceStatus | None]

@@ -1,13 +1,11 @@
 import pytest
 
 from dcs_server import DcsServer
-from hardpoint_plugins.dcs.link import session
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
+def server(tmp_path):
     """The stand-in game, running a mission with one blue player."""
-    monkeypatch.setattr(session, "RETRY_SECONDS", 0.05)
     server = DcsServer(tmp_path)
     server.start()
     server.call("finish_loading")

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from dcs_server import free_port
 from hardpoint.cli import main
-from hardpoint_plugins.dcs.link import doctor
+from hardpoint_plugins.bridge import doctors_link
 from support import hardpoint, wait_for
 
 
@@ -25,7 +25,7 @@ def test_install_adds_one_file_keeps_its_secret_and_uninstall_takes_it_away(tmp_
     (tmp_path / "Config/autoexec.cfg").write_text("mine")
     before = files(tmp_path)
     first, again = (
-        tomllib.loads(dcs("install", tmp_path, *more).output.partition("\n")[2]) for more in (["--port", 4000], [])
+        tomllib.loads(dcs("install", tmp_path, *more).output.partition("\n\n")[2]) for more in (["--port", 4000], [])
     )
     assert first == again
     assert first["world"]["source"] == "dcs://127.0.0.1:4000"
@@ -54,27 +54,12 @@ def test_what_is_not_ours_is_left_alone(tmp_path, command, file, words):
     assert words in result.output
 
 
-def test_the_doctor_tries_each_command_beside_a_linked_host_and_leaves_nothing(rig, server):
-    rig.open(settings=server.settings)
-    rig.until(lambda: len(server.menu()) == 9)
-    before, result = server.drawn(), dcs("doctor", server.folder)
+def test_the_doctor_tries_each_command_and_leaves_nothing(server):
+    result = dcs("doctor", server.folder)
     passed = {line.split()[1] for line in result.output.splitlines() if line.startswith("ok")}
-    assert passed >= {
-        "hook",
-        "port",
-        "secret",
-        "gate",
-        "heights",
-        "message",
-        "mark",
-        "line",
-        "circle",
-        "section",
-        "entry",
-        "spot",
-        "erase",
-    }
-    assert (result.exit_code, server.drawn()) == (0, before)
+    assert passed >= {"bridge", "secret", "repeat", "heights", "message", "mark", "laser", "menu", "erase"}
+    assert (result.exit_code, "ms in each of the game's frames" in result.output) == (0, True)
+    wait_for(lambda: server.drawn() == (0, 0, 0))
     assert server.secret not in result.output
 
 
@@ -83,14 +68,14 @@ def test_the_doctor_tries_each_command_beside_a_linked_host_and_leaves_nothing(r
     [
         ("port", "", ["--port", None]),
         ("secret", "", ["--secret", "other"]),
-        ("gate", "open_states = {} begin_loading() finish_loading()", []),
-        ("loading", "begin_loading()", []),
-        ("spot", "api.Spot.createLaser = nil", []),
+        ("game", "open_states = {} begin_loading() finish_loading()", []),
+        ("port", "begin_loading()", []),
+        ("laser", "api.Spot.createLaser = nil", []),
     ],
 )
 def test_the_doctor_says_what_is_wrong(server, monkeypatch, wrong, in_game, flags):
-    if wrong == "loading":
-        monkeypatch.setattr(doctor, "ANSWER_SECONDS", 0.3)
+    if wrong == "port":
+        monkeypatch.setattr(doctors_link, "WAIT_SECONDS", 0.3)
     wait_for(lambda: server.run("return #frame_seconds"))
     server.run(in_game)
     result = dcs("doctor", server.folder, *[flag or free_port() for flag in flags])
@@ -106,7 +91,7 @@ def test_the_doctor_tries_orders_only_when_asked_and_cleans_up(server):
     assert passed >= {"spawn", "activate", "route", "remove", "destroy", "explode", "set_emission", "set_flag"}
     server.call("advance", 1)
     added = [deed["name"] for deed in server.run("return deeds") if deed["call"] == "spawn"]
-    assert [server.run(f'local u = unit("{name}") return u.dead or not thing(u.id_)') for name in added] == [True] * 2
+    assert [server.run(f'local u = unit("{name}") return u.dead or not thing(u.id_)') for name in added] == [True] * 4
     assert (result.exit_code, server.run("return flags")) == (0, {"hardpoint_doctor": 0})
 
 
@@ -122,11 +107,12 @@ def test_an_invalid_state_name_is_given_both_its_causes(rig, server):
     server.run("refusal = 'Invalid state name' open_states = {} begin_loading() finish_loading()")
     rig.open(settings=server.settings)
     rig.until(rig.failures)
+    rig.host.close()
     report = dcs("doctor", server.folder).output
     for said in (str(rig.failures()), report):
         assert "gate is shut" in said
         assert "has no 'server' state" in said.replace("\\", "")
-    assert "Wrong: gate." in report
+    assert "Wrong: game." in report
 
 
 def test_the_doctor_writes_a_file_as_utf_8_whatever_the_code_page(server):
@@ -134,8 +120,8 @@ def test_the_doctor_writes_a_file_as_utf_8_whatever_the_code_page(server):
     server.run(r'api.Spot.createLaser = function() error("\208\150\209\131\208\186") end')
     result = hardpoint("dcs", "doctor", server.folder, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
     assert "Жук" in result.stdout
-    assert "Wrong: spot." in result.stdout
+    assert "Wrong: laser." in result.stdout
 
 
 def test_the_doctor_misses_the_hook(tmp_path):
-    assert "Wrong: hook." in dcs("doctor", tmp_path).output
+    assert "Wrong: bridge." in dcs("doctor", tmp_path).output

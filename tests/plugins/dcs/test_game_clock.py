@@ -4,7 +4,6 @@ import time
 
 import pytest
 
-from hardpoint_plugins.dcs.link import hook_file
 from support import Process, wait_for
 
 MISSION = """
@@ -29,17 +28,7 @@ def reached(rig):
     return [event.name for event in rig.events("milestone_reached")]
 
 
-def install_released_hook(server, released, monkeypatch):
-    monkeypatch.setattr(hook_file, "_PARTS", released.files / "lua/hardpoint_lua/dcs/link")
-    server.stop()
-    hook_file.HookFile(server.folder).install(None)
-    server.start()
-
-
-@pytest.mark.parametrize("hook", ["today's", "released"])
-def test_a_pause_holds_milestones_and_a_new_round_arms_them_again(rig, server, released, monkeypatch, hook):
-    if hook == "released":
-        install_released_hook(server, released, monkeypatch)
+def test_a_pause_holds_milestones_and_a_new_round_arms_them_again(rig, server):
     server.run("paused = true finish_loading()")
     server.spawn("Hawk")
     host = rig.open(settings=server.settings | {"milestones.entries": [{"name": "Start", "at": 0.5}]})
@@ -55,7 +44,7 @@ def test_a_pause_holds_milestones_and_a_new_round_arms_them_again(rig, server, r
     assert host.use("milestones").time() == pytest.approx(held, abs=0.1)
     server.run("paused = false begin_loading() finish_loading()")
     rig.until(lambda: reached(rig) == ["Start", "Start"])
-    assert ["hardpoint dcs install" in text for text in rig.warnings()] == [True] * (hook == "released")
+    assert rig.warnings() == []
 
 
 @pytest.mark.slow

@@ -1,10 +1,13 @@
 """The installed hook, in a stand-in game's process, over a real socket."""
 
+import json
 import socket
 
 import pytest
 
 from hardpoint import Host, MissionError
+from hardpoint_plugins.bridge import session
+from hardpoint_plugins.bridge.protocol import proof
 from hardpoint_plugins.console import ground_file
 from support import Process, hardpoint, unit, wait_for
 from web import Console
@@ -200,11 +203,12 @@ def test_a_mission_change_is_a_new_round(rig, server):
     assert server.run("return next(handlers, (next(handlers))) == nil"), "a second handler would double every event"
 
 
-def test_the_link_waits_for_the_game_and_survives_its_restart(rig, server):
+def test_the_link_waits_for_the_game_and_survives_its_restart(rig, server, monkeypatch):
     server.stop()
+    monkeypatch.setattr(session, "FIRST_CALL_SECONDS", 0.1)
     world = rig.open(settings=server.settings).use("world")
     rig.idle(0.3)
-    assert [f"nothing listens on port {server.port}" in each for each in rig.warnings()] == [True]
+    assert ["no game has called yet. Start a mission" in each for each in rig.warnings()] == [True]
     for name in ("First", "Second"):
         server.stop()
         server.start(table="Sim")
@@ -273,42 +277,43 @@ def test_a_wrong_secret_is_one_failure_and_a_saved_right_one_links(rig, server):
     world = rig.open(settings=settings).use("world")
     rig.until(rig.failures)
     rig.idle(0.4)
-    assert "refuses dcs.secret" in rig.failure().message
+    assert "is not the host's dcs.secret" in rig.failure().message
     rig.write("mission.toml", f'[dcs]\nsecret = "{server.secret}"')
     rig.host.reload()
     rig.until(world.players)
 
 
-def test_a_second_host_waits_its_turn(rig, server):
-    link(rig, server)
-    heard = []
-    with Host.open(rig.folder, settings=server.settings, watch=False, listeners=[heard.append]) as second:
-        wait_for(lambda: any("another host is linked" in str(each.data) for each in heard), lambda: second.step(0.05))
-        rig.host.close()
-        wait_for(second.use("world").players, lambda: second.step(0.05))
+def test_the_released_hook_is_told_to_be_installed_again_and_keeps_its_secret(rig, server, released):
+    server.stop()
+    released.hardpoint("dcs", "uninstall", server.folder, check=True)
+    secret = released.hardpoint("dcs", "install", server.folder, "--port", server.port).stdout.split('"')[-2]
+    server.start()
+    with pytest.raises(MissionError, match="run hardpoint dcs install and restart the game"):
+        rig.open(settings=server.settings)
+    assert secret in hardpoint("dcs", "install", server.folder).stdout
 
 
-def test_the_hook_takes_only_its_own_commands_and_only_with_the_secret(rig, server):
-    def talk(*lines):
-        with socket.create_connection(("127.0.0.1", server.port), timeout=20) as line, line.makefile("rwb") as file:
-            answers = []
-            for text in lines:
-                file.write(text.format(round=answers[0][2] if answers else "").encode() + b"\n")
-                file.flush()
-                answers.append(file.readline().decode().rstrip("\n").split("\t"))
-            return answers
-
-    assert talk("message\t-1\t\t5\thello") == [["refused", "secret"]]
-    code = '") server_state.hurt = true --'
-    _, unknown, bad_number, _ = talk(
-        f"hello\t1\t{server.secret}\tdoctor",
-        f"begin\t{{round}}\n{code}",
-        f"circle\t1\t-1\tred\t{code}\t0\t0",
-        f"message\t-1\t\t5\t{code}\nping",
-    )
-    assert (unknown[2], bad_number[:2]) == ("there is no such command", ["failed", "circle"])
-    assert [message["text"] for message in server.run("return messages")] == [code]
-    link(rig, server)
+@pytest.mark.parametrize("speaker", ["host", "game"])
+def test_the_hook_obeys_only_a_host_that_proves_the_secret_and_runs_no_data_as_code(server, speaker):
+    code = '") server_state.hurt = true --\n]======]'
+    with socket.create_server(("127.0.0.1", server.port)) as listening:
+        listening.settimeout(20)
+        with listening.accept()[0] as line, line.makefile("rwb", buffering=0) as file:
+            file.write(b"challenge\n")
+            given, nonce = file.readline().split()
+            assert given == proof("game", server.secret, b"challenge " + nonce)
+            file.write(proof(speaker, server.secret, b"challenge " + nonce) + b"\n")
+            request = file.readline()
+            assert bool(request) == (speaker == "host")
+            if request:
+                commands = [
+                    {"do": "begin", "link": "a"},
+                    {"do": code},
+                    {"do": "message", "text": code, "seconds": 5, code: 1},
+                ]
+                file.write(json.dumps(json.loads(request) | {"commands": commands}).encode() + b"\n")
+                assert [each["text"] for each in wait_for(lambda: server.run("return messages"))] == [code]
+    assert not server.run("return server_state.hurt")
 
 
 @pytest.mark.parametrize(
@@ -351,14 +356,14 @@ def test_names_that_are_not_utf8_stay_apart_and_can_be_drawn_for(rig, server):
     assert set(world.names()) == {"Hawk", "\\xc8", "\\xc9"}
 
 
-def test_shapes_and_a_groups_marks_stay_out_and_a_flood_of_marks_is_read_again(rig, server):
+def test_shapes_and_a_groups_marks_stay_out_and_a_flood_of_marks_arrives(rig, server):
     link(rig, server)
     server.run("""local action, at = api.trigger.action, { x = 0, y = 0, z = 0 }
         action.markToGroup(1, "secret", at, 1) action.circleToAll(-1, 2, at, 5)
         for id = 3, 5202 do action.markToAll(id, "open", at) end""")  # fmt: skip
-    rig.until(lambda: len(rig.events("mark_added")) > 10_000 and len(rig.host.use("ui").marks()) == 5200)
+    rig.until(lambda: len(rig.host.use("ui").marks()) == 5200)
     assert {mark.text for mark in rig.events("mark_added")} == {"open"}
-    assert ["more events than the link can hold" in each for each in rig.warnings()] == [True]
+    assert rig.warnings() == []
 
 
 def test_the_console_shows_the_ground_as_it_is_sampled(rig, server, monkeypatch):
@@ -378,9 +383,9 @@ def test_many_messages_and_a_long_one_arrive_whole_and_in_order(rig, server):
     texts = [f"place {n}" for n in range(250)] + ["Жук and 100%\n" * 700, "x" * 4500]
     for text in texts:
         rig.host.use("ui").message(text, {"duration": 0.1})
-    rig.until(lambda: len(server.run("return messages")) >= 258)
+    rig.until(lambda: len(server.run("return messages")) == 252)
     shown = [each["text"] for each in server.run("return messages")]
-    assert (shown[:250], "".join(shown)) == (texts[:250], "".join(texts))
+    assert shown == texts
 
 
 def test_messages_that_waited_for_a_link_in_vain_are_counted(rig, server):

@@ -2,7 +2,7 @@
 
 import zipfile
 
-from hardpoint_plugins.dcs.link import effects, hook_file
+from hardpoint_plugins.bridge import senders
 from support import wait_for
 
 SMOKE = 'hp.use("ui").smoke({ x = 1000, z = 500 }, "orange")'
@@ -26,7 +26,7 @@ def test_smoke_stands_on_the_games_ground_and_goes_with_its_mod(rig, server):
 
 
 def test_smoke_is_renewed_singly_and_stops_when_the_link_drops(rig, server, monkeypatch):
-    monkeypatch.setattr(effects, "RENEW_SECONDS", 0.2)
+    monkeypatch.setattr(senders, "SMOKE_RENEW_SECONDS", 0.2)
     rig.mod("smoker.lua", SMOKE)
     host = link(rig, server)
     rig.until(lambda: server.call("smokes"))
@@ -70,24 +70,6 @@ def test_a_message_to_a_spectator_is_chat_for_them_alone(rig, server):
     rig.until(lambda: server.run("return whispers"))
     assert server.run("return whispers") == [["Onlooker", "hello"]]
     assert [(each["to"], each["text"]) for each in server.run("return messages")] == [("Hawk", "hello")]
-
-
-def test_a_released_hook_is_sent_no_effect(rig, server, released, monkeypatch):
-    monkeypatch.setattr(hook_file, "_PARTS", released.files / "lua/hardpoint_lua/dcs/link")
-    server.stop()
-    hook_file.HookFile(server.folder).install(None)
-    server.start()
-    server.call("finish_loading")
-    server.spawn("Hawk", player="Pilot")
-    rig.mod("all.lua", SMOKE + """
-        local ui = hp.use("ui")
-        ui.sound("horn.ogg")
-        ui.message("hello", { player = "Onlooker" })
-        hp.on("chat", function() ui.message("last") end)""")  # fmt: skip
-    link(rig, server)
-    server.call("chat", "Pilot", 1, "hi")
-    rig.until(lambda: server.run("return messages"))
-    assert [each for each in rig.warnings() if "failed" in each] == []
 
 
 def test_costly_shapes_do_not_hold_up_what_follows_them(rig, server):

@@ -1,12 +1,12 @@
 """Orders, from a mod's call to the stand-in game and back."""
 
 import random
-import socket
 from collections import Counter
 
 import pytest
 
-from hardpoint_plugins.dcs.link import hook_file, session
+from hardpoint_plugins.bridge.transports import Lines
+from hardpoint_plugins.dcs.hook_file import HookFile
 from hardpoint_plugins.link import orders as queue
 
 ODD = "Tha'lah \"]] %41\t)"
@@ -121,7 +121,7 @@ def test_what_the_game_cannot_do_is_refused_with_the_reason_and_harms_nothing(ri
     expected = {
         "Guard": "name 'Guard' is in use", "Depot": "name 'Depot' is in use", "Reserve": "name 'Reserve' is in use",
         "Extra": "group name 'Guards' is in use", "Odd": "no type 'No such type'", "Parked": "in the air",
-        "Buried": "in the air", "Seat": "a player or a seat", "Hawk": "never removed",
+        "Buried": "in the air", "Seat": "`seat`", "Hawk": "never removed",
     }  # fmt: skip
     rig.until(lambda: len(failures(rig)) == len(expected))
     assert all(expected[unit] in reason for _, unit, reason in failures(rig)), failures(rig)
@@ -156,29 +156,28 @@ def test_orders_fail_when_the_link_stays_down(rig, server, monkeypatch):
 
 
 def test_with_the_link_cut_200_times_each_order_takes_effect_once(rig, server, monkeypatch):
-    monkeypatch.setattr(session, "RETRY_SECONDS", 0)
-    dice, cuts, send = random.Random(1), [], session.Wire.send
+    dice, cuts, reply = random.Random(1), [], Lines._reply
 
-    def send_and_sometimes_cut(wire, *fields):
-        send(wire, *fields)
-        if fields[0] == "order" and len(cuts) < 200 and wire not in cuts and dice.random() < 0.7:
-            cuts.append(wire)
-            if dice.random() < 0.7:  # the order arrives, and its answer is lost
-                wire.flush()
-                frame = server.run("return #frame_seconds")
-                while server.run("return #frame_seconds") < frame + dice.randrange(3):
-                    pass
-            wire._socket.shutdown(socket.SHUT_RDWR)
+    async def reply_or_cut(listener, line):
+        """Either the order is lost, or the game's word that it is done."""
+        if b'"done"' in line and dice.random() < 0.4:
+            raise cuts.append("done") or ConnectionResetError
+        answer = await reply(listener, line)
+        if b'"order"' in answer and dice.random() < 0.4:
+            raise cuts.append("order") or ConnectionResetError
+        return answer
 
-    # The hook looks for a new connection ten times a second, which would make this a slow test.
+    # The hook waits before it connects again, which would make this a slow test.
     server.stop()
-    hook = hook_file.HookFile(server.folder)
-    hook.path.write_text(hook.text().replace("SILENT_SECONDS = 0.1,", "SILENT_SECONDS = 0,"), encoding="utf-8")
+    hook = HookFile(server.folder)
+    hook.path.write_text(
+        hook.text().replace("REFUSED_PAUSE = 1, 5, 0.25,", "REFUSED_PAUSE = 1, 5, 0,"), encoding="utf-8"
+    )
     server.start()
     server.call("finish_loading")
     server.spawn("Hawk", x=-9000, player="Pilot")
     world = link(rig, server)
-    monkeypatch.setattr(session.Wire, "send", send_and_sometimes_cut)
+    monkeypatch.setattr(Lines, "_reply", reply_or_cut)
     given = 0
     while len(cuts) < 200:
         given += 1
@@ -236,16 +235,3 @@ def test_a_failed_save_sends_none(rig, server):
     world.spawn(spec("Last"))
     rig.until(lambda: world.unit("Last"))
     assert [deed["name"] for deed in server.run("return deeds")] == ["First", "Last"]
-
-
-def test_a_released_hook_accepts_none(rig, server, released, monkeypatch):
-    monkeypatch.setattr(hook_file, "_PARTS", released.files / "lua/hardpoint_lua/dcs/link")
-    server.stop()
-    hook_file.HookFile(server.folder).install(None)
-    server.start()
-    server.call("finish_loading")
-    server.spawn("Hawk", player="Pilot")
-    world = link(rig, server, 'spawn("A")')
-    rig.until(lambda: failures(rig))
-    assert "install again" in failures(rig)[0][2]
-    assert not world.can("spawn")

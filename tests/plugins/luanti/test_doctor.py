@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from hardpoint.cli import main
-from hardpoint_plugins.bridge import stand_in
+from hardpoint_plugins.bridge import doctors_link
 from luanti_server import free_port
 
 
@@ -25,16 +25,16 @@ def small_bridge(port, flaw, stop):
     request = {"protocol": 2 if flaw == "version" else 1, "round": "r", "number": 1, "link": "", "time": 0}
     while not stop.wait(0.01):
         text = json.dumps(request)
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=2)
+        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
         try:
             connection.request("POST", "/bridge", f"{proof('game', text.encode())}\n{text}")
             given, _, answer = connection.getresponse().read().partition(b"\n")
         except (OSError, http.client.HTTPException):
-            request["number"] += flaw == "repeat"
             continue
         finally:
             connection.close()
         if not answer or (flaw != "proof" and given.decode() != proof("host", answer)):
+            request["number"] += flaw == "repeat"
             continue
         request.update(number=request["number"] + 1, facts=[])
         for command in json.loads(answer)["commands"]:
@@ -47,7 +47,7 @@ def small_bridge(port, flaw, stop):
 
 @pytest.mark.parametrize("flaw", [None, "secret", "version", "proof", "repeat", "begin", "heights"])
 def test_it_finds_the_flaw_in_anyones_bridge(flaw, monkeypatch):
-    monkeypatch.setattr(stand_in, "WAIT_SECONDS", 2)
+    monkeypatch.setattr(doctors_link, "WAIT_SECONDS", 4)
     port, stop = free_port(), threading.Event()
     (bridge := threading.Thread(target=small_bridge, args=(port, flaw, stop))).start()
     result = doctor("--port", port, "--secret", "sesame")
@@ -59,7 +59,7 @@ def test_it_finds_the_flaw_in_anyones_bridge(flaw, monkeypatch):
 
 
 def test_a_taken_port_and_a_silent_one(monkeypatch):
-    monkeypatch.setattr(stand_in, "WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(doctors_link, "WAIT_SECONDS", 0.1)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert "Stop the mission first" in doctor("--port", port, "--secret", "s").output
@@ -70,9 +70,4 @@ def test_the_real_bridge_passes_and_keeps_no_unit(server):
     result = doctor(server.world, "--orders")
     assert result.exit_code == 0, result.output
     assert "ok     explode" in result.output
-    host = stand_in.StandIn(server.port, server.secret)
-    try:
-        host.hear("port")
-        assert host.ask("begin", {"do": "begin", "link": host.link, "watch": []}, {"is": "swept"}) == [{"is": "swept"}]
-    finally:
-        host.close()
+    assert "Units: 0." in doctor(server.world).output

@@ -8,7 +8,7 @@ import pytest
 from msgspec import inspect
 
 from hardpoint_plugins.world import facts, move_codec
-from hardpoint_plugins.world.fact_codec import FactCodec, fact_kinds
+from hardpoint_plugins.world.fact_codec import FactCodec
 from hardpoint_plugins.world.records import Position
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.grid import Grid
@@ -50,7 +50,7 @@ def made_up(rng, shape):
 
 
 def ticks(rng, count):
-    shapes, moved = [inspect.type_info(kind) for kind in fact_kinds()], inspect.type_info(facts.Moved)
+    shapes, moved = [inspect.type_info(kind) for kind in facts.kinds()], inspect.type_info(facts.Moved)
     for _ in range(count):
         yield [made_up(rng, rng.choice([moved, rng.choice(shapes)])) for _ in range(rng.randrange(12))]
 

@@ -6,8 +6,9 @@ local new_deaths = include("deaths.lua")
 
 local WORK_AT_ONCE, UPDATE_WORK, NEW_UNIT_WORK = 12, 4, 10
 local STRAY_METRES, LONGEST_SILENCE, LONGEST_SILENCE_OF_PLAYERS = 0.5, 5, 0.2
-local DYING_SECONDS, LATEST_FLIGHT_EVENT, MOST_FAILURES = 5, 30, 10
+local DYING_SECONDS, LATEST_FLIGHT_EVENT = 5, 30
 local AT_REST = { x = 0, y = 0, z = 0 }
+local SIDES = { [0] = "neutral", "red", "blue" }
 local RADAR_SHARE = 0.66874 -- of a radar's nominal range, as getSensors gives it
 local abs = math.abs
 
@@ -46,19 +47,21 @@ local function is_foreseen(told, p, now)
   return north * north + up * up + east * east < STRAY_METRES ^ 2
 end
 
-return function(fields, tell)
-  local census = {}
+return function(link)
+  local census, json, tell = {}, link.json, link.tell
   local seen, unseen -- what was told of each object, by its id_: in this sweep, and only in the last
-  local by_name, types, failures, sweep, deaths
+  local by_name, by_player, types, sweep, deaths
   local epoch, now, allowance = 0, 0, 0
 
-  local function describe_type(object, name, farp)
+  -- As JSON's keys, since writing them is most of the cost of a new unit.
+  local function describe_type(object, farp)
     local attributes = { farp and "Helipad" or nil }
     for attribute in pairs((object:getDesc() or {}).attributes or {}) do
-      attributes[#attributes + 1] = attribute
+      attributes[#attributes + 1] = json.name(attribute)
     end
-    tell(fields.join("type", name, try(radar_range, object) or 0, unpack(attributes)))
-    types[name] = true
+    table.sort(attributes)
+    local range = math.floor((try(radar_range, object) or 0) + 0.5)
+    return json.encode({ attributes = attributes, detection_range = range }):sub(1, -2) .. ","
   end
 
   local function read_motion(object, is_unit)
@@ -69,27 +72,20 @@ return function(fields, tell)
   end
 
   local function introduce(object, side, kind, group, farp, late)
-    local name, type_name = tostring(object:getName()), farp and "FARP" or object:getTypeName()
+    local name, type_name = json.name(object:getName()), farp and "FARP" or json.name(object:getTypeName()) or kind
     local p, _, heading = read_motion(object, not late and group)
-    if not types[type_name] then
-      describe_type(object, type_name, farp)
-    end
-    local told = { object = object, name = name, field = fields.escape(name), player = "", late = late }
-    told.side = not late and side or nil
-    local more = {}
-    if census.in_full and not late then
-      told.full_life = full_life(object)
+    types[type_name] = types[type_name] or describe_type(object, farp)
+    local told = { object = object, name = name, quoted = json.encode(name), late = late, farp = farp, life = 1 }
+    if not late then
+      told.side, told.full_life = side, full_life(object)
       told.life = life_of(told) or 1
-      if (kind == "plane" or kind == "helicopter") and object.inAir then
-        told.in_air = object:inAir()
-      end
-      more = { told.life, told.in_air ~= nil and tostring(told.in_air) or nil }
+      if (kind == "plane" or kind == "helicopter") and object.inAir then told.in_air = object:inAir() end
     end
-    if by_name[name] then
-      deaths.release(by_name[name])
-    end
-    local verb, group_name = late and "late" or "unit", group and group:getName() or name
-    tell(fields.join(verb, name, side, kind, type_name, group_name, p.x, p.y, p.z, heading, unpack(more)))
+    if by_name[name] then deaths.release(by_name[name]) end
+    link.tell_encoded(types[type_name] .. json.encode({
+      is = "unit", name = name, side = SIDES[side], kind = kind, type = type_name, at = { p.x, p.y, p.z }, late = late,
+      group = group and json.name(group:getName()), heading = heading, life = told.life, in_air = told.in_air,
+    }):sub(2))
     by_name[name] = told
     return told
   end
@@ -97,14 +93,14 @@ return function(fields, tell)
   -- Its name may have passed to a newer object.
   local function tell_gone(told, reason)
     if not told.died_at and by_name[told.name] == told then
-      deaths.add(told, reason, census.in_full)
+      deaths.add(told, reason)
     end
     told.died_at = told.died_at or timer.getTime()
   end
 
   local function tell_flight(told, in_air, place)
     told.in_air, told.flight_differs_since = in_air, nil
-    tell(fields.join("flew", told.name, tostring(in_air), place or ""))
+    tell({ is = in_air and "took_off" or "landed", unit = told.name, place = json.name(place) })
   end
 
   -- For what no event told of, such as a script's explosion or a crate's death.
@@ -127,24 +123,25 @@ return function(fields, tell)
   local function update(told, object, is_unit)
     local p, v, heading = read_motion(object, is_unit)
     -- Whole centimetres are far quicker to write than decimals.
-    local numbers = ("%d %d %d %d %d %d %d"):format(
+    local numbers = (",%d,%d,%d,%d,%d,%d,%d]"):format(
       p.x * 100, p.y * 100, p.z * 100, v.x * 100, v.y * 100, v.z * 100, heading * 100)
     if numbers ~= told.numbers or told.epoch ~= epoch then
-      tell("move\t" .. told.field .. "\t" .. numbers .. "\n")
+      link.tell_move("[" .. told.quoted .. numbers)
     end
     told.p, told.v, told.numbers, told.time, told.epoch = p, v, numbers, now, epoch
-    local player = is_unit and object:getPlayerName() or ""
+    local player = is_unit and object:getPlayerName() or nil
+    player = player and json.name(player)
     if player ~= told.player then
-      told.player = player
-      tell(fields.join("player", told.name, player))
+      told.player, by_player[player or false] = player, told
+      tell({ is = "seated", unit = told.name, player = player })
     end
   end
 
   -- Gives how much work it was, in glances at a unit that has done nothing new.
   local function look_at(object, side, kind, group, farp)
     local id = object.id_
-    local told = unseen[id]
-    if seen[id] or not object:isExist() then
+    local told = seen[id] or unseen[id]
+    if not object:isExist() then
       return 1
     end
     -- A wreck can be listed for a while, and a late event can be about an earlier unit with this id_.
@@ -154,13 +151,13 @@ return function(fields, tell)
       update(seen[id], object, group)
       return NEW_UNIT_WORK
     end
-    if not told and group and census.in_full and not object:isActive() then
+    if not told and group and not object:isActive() then
       seen[id] = introduce(object, side, kind, group, farp, true)
       return NEW_UNIT_WORK
     end
     seen[id], unseen[id] = told, nil
     if told and not (told.died_at or told.late) then
-      local silence = told.player ~= "" and LONGEST_SILENCE_OF_PLAYERS or LONGEST_SILENCE
+      local silence = told.player and LONGEST_SILENCE_OF_PLAYERS or LONGEST_SILENCE
       if told.epoch ~= epoch or now - told.time > silence or not is_foreseen(told, object:getPoint(), now) then
         update(told, object, group)
         check_condition(told)
@@ -178,11 +175,9 @@ return function(fields, tell)
   end
 
   local function visit(object, side, kind, group, farp)
+    if seen[object.id_] then return spend(1) end
     local worked, work = pcall(look_at, object, side, kind, group, farp)
-    if not worked and not failures[work] and #failures < MOST_FAILURES and try(object.isExist, object) then
-      failures[#failures + 1], failures[work] = work, true
-      tell(fields.join("failed", "unit", work))
-    end
+    if not worked and try(object.isExist, object) then link.warn("Reading a unit", work) end
     spend(worked and work or 1)
   end
 
@@ -195,12 +190,10 @@ return function(fields, tell)
 
   local function sweep_for_ever()
     local ended
-    if census.in_full then
-      tell_zones(fields, tell, spend)
-    end
+    tell_zones(link, spend)
     while true do
       local began = now
-      walk(visit, spend)
+      walk.all(visit, spend)
       for _, told in pairs(unseen) do
         tell_gone(told, was_killed(told) and "destroyed" or "removed")
         spend(UPDATE_WORK)
@@ -209,17 +202,19 @@ return function(fields, tell)
       if began == ended then -- in a pause, no blame will come
         deaths.release()
       end
+      if not ended then tell({ is = "swept" }) end
       ended = now
-      tell("swept\n")
       coroutine.yield(false)
     end
   end
 
-  -- Only a host that asks is told `in_full`, since an older one warns of a line that it does not know.
-  function census.start_over(in_full)
-    seen, unseen, by_name, types, failures, sweep = {}, {}, {}, {}, {}, coroutine.wrap(sweep_for_ever)
-    census.in_full, deaths = in_full, new_deaths(fields, tell, by_name)
+  local function start_over()
+    seen, unseen, by_name, by_player, types, sweep = {}, {}, {}, {}, {}, coroutine.wrap(sweep_for_ever)
+    deaths = new_deaths(tell, by_name)
+    census.note_blast = deaths.note_blast
   end
+  table.insert(link.on_clear, start_over)
+  table.insert(link.on_frame, function() deaths.step() end)
 
   function census.refresh()
     epoch = epoch + 1
@@ -237,12 +232,42 @@ return function(fields, tell)
 
   census.record_of = record_of
 
-  function census.tell_deaths()
-    deaths.step()
+  -- For what an order has just touched, which the host should hear of before the order's answer.
+  function census.look_now(object)
+    local group = object.getGroup and object:getGroup()
+    now = timer.getTime()
+    pcall(look_at, object, object:getCoalition(), group and walk.KINDS[group:getCategory()] or "static", group)
+    return record_of(object) or {}
+  end
+
+  function census.tell_removal(told)
+    if told.name then tell_gone(told, "removed") end
+  end
+
+  local function is_there(told)
+    return told and not (told.died_at or told.late) and try(told.object.isExist, told.object) and told.object
+  end
+
+  function census.named(name)
+    return is_there(by_name[name or false])
+  end
+
+  function census.flown_by(player)
+    local told = by_player[player]
+    return told and told.player == player and is_there(told)
+  end
+
+  function census.nearest(at)
+    local nearest, least = nil, math.huge
+    for _, told in pairs(by_name) do
+      local distance = told.p and not (told.farp or told.died_at) and (told.p.x - at.x) ^ 2 + (told.p.z - at.z) ^ 2
+      if distance and distance < least then nearest, least = told.name, distance end
+    end
+    return nearest
   end
 
   local function blame_for_death(told, blame, owes_hit)
-    if census.in_full and not told.blamed then
+    if not told.blamed then
       told.blame, told.blamed, told.owes_hit, told.hit_at = blame, true, owes_hit, timer.getTime()
     end
   end
@@ -257,8 +282,8 @@ return function(fields, tell)
     if not told or not told.died_at and deaths.may_be_reported(object.id_) and is_well(told.object) then
       return
     end
-    if blame and blame[1] .. blame[2] ~= "" then
-      blame_for_death(told, blame, told.owes_hit or not (told.blame and told.blame[1] == blame[1]))
+    if blame and (blame.by or blame.weapon) then
+      blame_for_death(told, blame, told.owes_hit or not (told.blame and told.blame.by == blame.by))
     end
     tell_gone(told, "destroyed")
   end
@@ -266,7 +291,7 @@ return function(fields, tell)
   -- A hit that may not be told still counts for the blame, and a sweep tells of the life that it took.
   function census.hit(object, blame, may_tell)
     local told = record_of(object)
-    if not census.in_full or told.late then
+    if told.late then
       told.hit_at = timer.getTime()
     elseif not told.blamed then
       local life = try(told.object.isExist, told.object) and (life_of(told) or told.life) or 0
@@ -284,7 +309,7 @@ return function(fields, tell)
 
   function census.flew(object, in_air, place)
     local told = record_of(object)
-    if census.in_full and told and not told.died_at then
+    if told and not told.died_at then
       tell_flight(told, in_air, place)
     end
   end
@@ -292,11 +317,11 @@ return function(fields, tell)
   -- A seat keeps its id_ from one life to the next.
   function census.born(object)
     local told = record_of(object)
-    if told and (told.died_at or told.player ~= "") then
+    if told and (told.died_at or told.player) then
       told.side = nil
     end
   end
 
-  census.start_over()
+  start_over()
   return census
 end

@@ -1,9 +1,16 @@
 -- Makes one death of the game's several reports, and holds it a moment if its blame may yet come.
 local WAIT_FOR_BLAME, HIT_SECONDS, LATEST_REPORT = 0.5, 120, 180
 local AT_ONCE = 20
+-- The game names no cause for what a script's explosion does, so harm this soon and this near is put down to it.
+local BLAST_SECONDS, BLAST_METRES_PER_CUBE_ROOT_KG, MOST_BLASTS = 10, 6, 100
 
-return function(fields, tell, by_name)
-  local deaths, held, held_by_id = {}, {}, {}
+local function blamed(fact, blame)
+  fact.by, fact.weapon, fact.by_player, fact.by_side = blame.by, blame.weapon, blame.by_player, blame.by_side
+  return fact
+end
+
+return function(tell, by_name)
+  local deaths, held, held_by_id, blasts = {}, {}, {}, {}
   local buried, buried_before, buried_since = {}, {}, 0 -- when each id_ died; the older table is dropped in turn
 
   -- `told` is the census's record of a unit.
@@ -11,18 +18,33 @@ return function(fields, tell, by_name)
     return told.hit_at and timer.getTime() - told.hit_at < HIT_SECONDS
   end
 
+  function deaths.note_blast(order)
+    order.ends, order.reach = timer.getTime() + BLAST_SECONDS, BLAST_METRES_PER_CUBE_ROOT_KG * order.power ^ (1 / 3)
+    table.insert(blasts, 1, order)
+    blasts[MOST_BLASTS + 1] = nil
+  end
+
+  local function blast_near(told)
+    local p, v, elapsed = told.p, told.v, timer.getTime() - (told.time or 0)
+    for _, blast in ipairs(p and blasts or {}) do
+      if blast.ends < timer.getTime() then return nil end
+      local north, up, east = p.x + v.x * elapsed - blast.at[1], p.y - blast.at[2], p.z + v.z * elapsed - blast.at[3]
+      if north ^ 2 + up ^ 2 + east ^ 2 <= blast.reach ^ 2 then return blast end
+    end
+  end
+
   function deaths.tell_hit(told, life, blame)
-    told.life = life
-    tell(fields.join("hit", told.name, life, unpack(blame or {})))
+    told.life, blame = life, blame or {}
+    tell(blamed({ is = "hit", unit = told.name, life = life }, not blame.by and blast_near(told) or blame))
   end
 
   local function tell_first()
     local told = table.remove(held, 1)
-    local blame = told.fate == "destroyed" and deaths.was_hit(told) and told.blame or {}
-    if told.blamed and told.owes_hit then
-      deaths.tell_hit(told, 0, blame)
-    end
-    tell(fields.join("gone", told.name, told.fate, unpack(blame)))
+    local is_killed = told.fate == "destroyed" and not told.order
+    local blame = told.order or is_killed and deaths.was_hit(told) and told.blame or {}
+    local blast = is_killed and not blame.by and blast_near(told)
+    if is_killed and told.blamed and told.owes_hit or blast and told.life > 0 then deaths.tell_hit(told, 0, blame) end
+    tell(blamed({ is = "gone", unit = told.name, reason = told.fate }, blast or blame))
     told.fate, by_name[told.name] = nil, nil
     if held_by_id[told.object.id_] == told then
       held_by_id[told.object.id_] = nil
@@ -40,9 +62,11 @@ return function(fields, tell, by_name)
     end
   end
 
-  function deaths.add(told, fate, may_wait)
+  -- `told.order` is the host's, if it has ordered this unit's end.
+  function deaths.add(told, fate)
     local now = timer.getTime()
-    told.fate, told.held_until = fate, may_wait and now + WAIT_FOR_BLAME or now
+    told.fate = told.order and (told.order.call == "remove" and "removed" or "destroyed") or fate
+    told.held_until = told.order and now or now + WAIT_FOR_BLAME
     if now - buried_since > LATEST_REPORT then
       buried, buried_before, buried_since = {}, buried, now
     end

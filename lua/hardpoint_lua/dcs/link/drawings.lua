@@ -1,6 +1,6 @@
--- The commands that show something in the game. Each thing has an owner and an id, by which it is erased.
+-- The commands that show something in the game. A shape can take a whole frame, so those wait their turn.
 local FIRST_MARK, LAST_MARK = 100000000, 200000000 -- clear of scripts' ids, and of players'
-local MOST_PER_OWNER, ERASED_AT_ONCE = 50000, 3
+local SIDES = { neutral = 0, red = 1, blue = 2 }
 local SOLID, CLEAR = 1, { 0, 0, 0, 0 }
 local EYE = { x = 0, y = 2, z = 0 }
 local COLOURS = {
@@ -10,187 +10,142 @@ local COLOURS = {
 local SMOKES = { green = 0, red = 1, white = 2, orange = 3, blue = 4 }
 local FLARES = { green = 0, red = 1, white = 2, yellow = 3 }
 
-local function number(text)
-  local value = tonumber(text)
-  assert(value and value > -1e10 and value < 1e10, "a field is no number")
-  return value
+local function point(at)
+  return { x = at[1], y = at[2], z = at[3] }
 end
 
-local function point(x, y, z)
-  return { x = number(x), y = number(y), z = number(z) }
-end
+return function(link)
+  local commands, census, action = link.commands, link.census, trigger.action
+  local drawn = {} -- by key: a list of the functions that erase its parts
+  local unfinished, erasers = {}, {}
 
-local function group_of(unit_name)
-  local unit = Unit.getByName(unit_name)
-  return unit and unit:getGroup():getID()
-end
-
-return function(fields, tell, agent)
-  local commands, owned, counts = {}, {}, {}
-
-  function commands.erase(owner, id)
-    local thing = owned[owner] and owned[owner][id]
-    if thing then
-      owned[owner][id], counts[owner] = nil, counts[owner] - 1
-      thing.erase(thing.handle)
-    end
-  end
-
-  -- The place is found first, so that nothing is ever drawn without one.
-  local function keep(owner, id, erase, draw)
-    pcall(commands.erase, owner, assert(id))
-    owned[owner], counts[owner] = owned[owner] or {}, counts[owner] or 0
-    assert(counts[owner] < MOST_PER_OWNER, "too many things are drawn already")
-    owned[owner][id] = { erase = erase, handle = draw() }
-    counts[owner] = counts[owner] + 1
-    return owned[owner][id]
+  function link.is_our_mark(id)
+    return id >= FIRST_MARK and id < LAST_MARK
   end
 
   -- A removed mark's id may be unusable, so none is used twice.
-  local function keep_mark(owner, id, draw)
-    keep(owner, id, trigger.action.removeMark, function()
-      agent.marks_drawn = agent.marks_drawn + 1
-      local mark = FIRST_MARK + agent.marks_drawn % (LAST_MARK - FIRST_MARK)
-      draw(mark)
-      return mark
-    end)
+  local function new_id()
+    link.agent.marks_drawn = link.agent.marks_drawn + 1
+    return FIRST_MARK + link.agent.marks_drawn % (LAST_MARK - FIRST_MARK)
   end
 
-  -- Each audience is a side, or -1 for all; and a unit's name, or "" for all of that side.
+  local function new_mark(key)
+    local id = new_id()
+    table.insert(drawn[key], function() action.removeMark(id) end)
+    return id
+  end
 
-  function commands.message(_, side, unit_name, seconds, text)
-    local unit = unit_name ~= "" and Unit.getByName(unit_name)
+  local function erase_later(key)
+    for _, eraser in ipairs(drawn[key] or {}) do erasers[#erasers + 1] = eraser end
+    drawn[key], unfinished[key] = nil, nil
+  end
+
+  -- The first part is never a shape.
+  local function erase(key)
+    if drawn[key] and drawn[key][1] then pcall(table.remove(drawn[key], 1)) end
+    erase_later(key)
+  end
+
+  local function start(key)
+    erase(key)
+    drawn[key] = {}
+  end
+
+  function commands.erase(command)
+    erase(command.key)
+  end
+
+  table.insert(link.on_clear, function()
+    for key in pairs(drawn) do erase_later(key) end
+  end)
+
+  table.insert(link.work, function()
+    local eraser, key = table.remove(erasers), next(unfinished)
+    if eraser then
+      pcall(eraser)
+    elseif key then
+      local draw = table.remove(unfinished[key])
+      unfinished[key] = unfinished[key][1] and unfinished[key]
+      draw(new_mark(key))
+    end
+    return eraser or key
+  end)
+
+  -- Calls outText or outSound, or its form for a side or a unit.
+  local function out(name, command, ...)
+    if command.to then
+      local unit = census.flown_by(command.to[1])
+      if not unit then return "absent" end
+      action[name .. "ForUnit"](tonumber(unit:getID()), ...)
+    elseif command.side then
+      action[name .. "ForCoalition"](SIDES[command.side], ...)
+    else
+      action[name](...)
+    end
+  end
+
+  function commands.message(command)
+    return out("outText", command, command.text, command.seconds)
+  end
+
+  function commands.sound(command)
+    out("outSound", command, command.file)
+  end
+
+  local function shapes_of(mark)
+    local parts, side, colour = {}, SIDES[mark.side] or -1, COLOURS[mark.color]
+    for _, shape in ipairs(mark.shapes or {}) do
+      for index, at in ipairs(shape.points) do
+        local to = shape.points[index + 1]
+        parts[#parts + 1] = shape.radius
+          and function(id) action.circleToAll(side, id, point(at), shape.radius, colour, CLEAR, SOLID, true) end
+          or to and function(id) action.lineToAll(side, id, point(at), point(to), colour, SOLID, true) end
+      end
+    end
+    return parts[1] and parts
+  end
+
+  -- The game shows shapes to a whole side, so one player's mark goes without.
+  function commands.mark(mark)
+    local key, at, unit = mark.key, point(mark.at), mark.to and census.flown_by(mark.to[1])
+    start(key)
     if unit then
-      trigger.action.outTextForUnit(tonumber(unit:getID()), text, number(seconds))
-    elseif unit_name == "" and side == "-1" then
-      trigger.action.outText(text, number(seconds))
-    elseif unit_name == "" then
-      trigger.action.outTextForCoalition(number(side), text, number(seconds))
+      action.markToGroup(new_mark(key), mark.text, at, unit:getGroup():getID(), true)
+    elseif mark.side then
+      action.markToCoalition(new_mark(key), mark.text, at, SIDES[mark.side], true)
+    elseif not mark.to then
+      action.markToAll(new_mark(key), mark.text, at, true)
     end
+    unfinished[key] = not mark.to and shapes_of(mark) or nil
   end
 
-  function commands.mark(owner, id, side, unit_name, x, y, z, text)
-    local at, group = point(x, y, z), unit_name ~= "" and group_of(unit_name)
-    if group or unit_name == "" then
-      keep_mark(owner, id, function(mark)
-        if group then
-          trigger.action.markToGroup(mark, text, at, group, true)
-        elseif side == "-1" then
-          trigger.action.markToAll(mark, text, at, true)
-        else
-          trigger.action.markToCoalition(mark, text, at, number(side), true)
-        end
-      end)
-    end
-  end
-
-  function commands.line(owner, id, side, colour, x1, z1, x2, z2)
-    keep_mark(owner, id, function(mark)
-      trigger.action.lineToAll(number(side), mark, point(x1, 0, z1), point(x2, 0, z2), COLOURS[colour], SOLID, true)
-    end)
-  end
-
-  function commands.circle(owner, id, side, colour, x, z, radius)
-    keep_mark(owner, id, function(mark)
-      local centre = point(x, 0, z)
-      trigger.action.circleToAll(number(side), mark, centre, number(radius), COLOURS[colour], CLEAR, SOLID, true)
-    end)
-  end
-
-  -- Smoke burns out by itself, so the host lights it again under the same id.
-  function commands.smoke(owner, id, colour, x, z)
-    keep(owner, id, trigger.action.effectSmokeStop, function()
-      local at, name = point(x, 0, z), ("Hardpoint %d %s"):format(owner, id)
-      at.y = land.getHeight({ x = at.x, y = at.z })
-      trigger.action.smoke(at, assert(SMOKES[colour], "there is no such colour"), name)
-      return name
-    end)
+  -- Smoke burns out by itself, so the host lights it again under the same key.
+  function commands.smoke(command)
+    local at, name = point(command.at), "Hardpoint " .. new_id()
+    at.y = land.getHeight({ x = at.x, y = at.z })
+    start(command.key)
+    action.smoke(at, SMOKES[command.color], name)
+    table.insert(drawn[command.key], function() action.effectSmokeStop(name) end)
   end
 
   -- The host may not have sampled the ground there yet.
-  function commands.flare(_, colour, x, y, z)
-    local at = point(x, y, z)
+  function commands.flare(command)
+    local at = point(command.at)
     at.y = math.max(at.y, land.getHeight({ x = at.x, y = at.z }))
-    trigger.action.signalFlare(at, assert(FLARES[colour], "there is no such colour"), 0)
+    action.signalFlare(at, FLARES[command.color], 0)
   end
 
-  function commands.sound(_, side, unit_name, file)
-    local unit = unit_name ~= "" and Unit.getByName(unit_name)
-    if unit then
-      trigger.action.outSoundForUnit(tonumber(unit:getID()), file)
-    elseif unit_name == "" and side == "-1" then
-      trigger.action.outSound(file)
-    elseif unit_name == "" then
-      trigger.action.outSoundForCoalition(number(side), file)
+  -- The game wants a unit for every beam. Failing the designator, it is the target, or the nearest.
+  function commands.laser(command)
+    local key, at, before = command.key, point(command.at), drawn[command.key] or {}
+    local name = command.from or census.named(command.target) and command.target
+      or census.named(before.from) and before.from or census.nearest(at)
+    local source = census.named(name)
+    if source and before.source == source.id_ and before.code == command.code then return before.spot:setPoint(at) end
+    start(key)
+    local spot = source and Spot.createLaser(source, EYE, at, command.code)
+    if spot then
+      drawn[key] = { function() spot:destroy() end, spot = spot, from = name, source = source.id_, code = command.code }
     end
   end
-
-  local function remove_menu(item)
-    missionCommands.removeItemForGroup(item.group, item.path)
-  end
-
-  -- Only an item at the top is kept, since erasing it takes all that is under it.
-  local function add_menu(add, owner, id, unit_name, parent, ...)
-    local label, group, more = table.remove(parent), group_of(unit_name), { ... }
-    if group and parent[1] then
-      add(group, label, parent, ...)
-    elseif group then
-      keep(owner, id, remove_menu, function()
-        return { group = group, path = add(group, label, nil, unpack(more)) }
-      end)
-    end
-  end
-
-  local function clicked(id)
-    tell(fields.join("click", id))
-  end
-
-  function commands.section(owner, id, unit_name, ...)
-    add_menu(missionCommands.addSubMenuForGroup, owner, id, unit_name, { ... })
-  end
-
-  function commands.entry(owner, id, unit_name, ...)
-    add_menu(missionCommands.addCommandForGroup, owner, id, unit_name, { ... }, clicked, id)
-  end
-
-  local function destroy(spot)
-    spot:destroy()
-  end
-
-  function commands.spot(owner, id, source_name, code, x, y, z)
-    local at, spot = point(x, y, z), owned[owner] and owned[owner][id]
-    local source = Unit.getByName(source_name) or StaticObject.getByName(source_name)
-    if not source then
-      commands.erase(owner, id)
-    elseif spot and spot.source == source.id_ and spot.code == code then
-      spot.handle:setPoint(at)
-    else
-      spot = keep(owner, id, destroy, function()
-        return Spot.createLaser(source, EYE, at, number(code))
-      end)
-      spot.source, spot.code = source.id_, code
-    end
-  end
-
-  return {
-    commands = commands,
-    is_ours = function(mark)
-      return mark >= FIRST_MARK and mark < LAST_MARK
-    end,
-    -- Erases a few of an owner's things. True once there are none.
-    forget = function(owner)
-      for _ = 1, ERASED_AT_ONCE do
-        local id = next(owned[owner] or {})
-        if id == nil then
-          owned[owner], counts[owner] = nil, nil
-          return true
-        end
-        local costly = owned[owner][id].erase == trigger.action.removeMark
-        pcall(commands.erase, owner, id)
-        if costly then -- a shape can take a whole frame's share
-          return false
-        end
-      end
-    end,
-  }
 end

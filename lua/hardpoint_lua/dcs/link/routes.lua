@@ -1,5 +1,6 @@
 -- Makes the game's routes and tasks from an order's waypoints.
 local USUAL_SPEED = { plane = 200, helicopter = 50, vehicle = 10, ship = 10 }
+local MOST_WAYPOINTS = 200
 local routes = {}
 
 function routes.flies(kind)
@@ -7,17 +8,16 @@ function routes.flies(kind)
 end
 
 -- The game's own heights above ground are unreliable, so `y` is made one above the sea.
-function routes.read_place(data)
-  local x, y, z, above_ground = data.number(), data.optional_number(), data.number(), data.flag()
-  return { x = x, y = y and above_ground and y + land.getHeight({ x = x, y = z }) or y, z = z }
+function routes.place(given)
+  local x, y, z = unpack(given.at)
+  y = given.above and given.above + land.getHeight({ x = x, y = z }) or y
+  return { x = x, y = not (given.on_ground or given.level) and y or nil, z = z, speed = given.speed }
 end
 
-function routes.read(data)
-  local route = { loop = data.flag() }
-  for index = 1, data.number() do
-    route[index] = routes.read_place(data)
-    route[index].speed = data.optional_number()
-  end
+function routes.read(order)
+  local route = { loop = order.loop }
+  if #order.route > MOST_WAYPOINTS then error("a route has at most " .. MOST_WAYPOINTS .. " waypoints", 0) end
+  for index, waypoint in ipairs(order.route) do route[index] = routes.place(waypoint) end
   return route
 end
 

@@ -4,6 +4,11 @@ local try = include("try.lua")
 local CATEGORIES = { plane = 0, helicopter = 1, vehicle = 2, ship = 3 }
 local JOINT_FORCES, LAST_COUNTRY = { [0] = 82, 81, 80 }, 100 -- the United Nations, red and blue
 local LOWEST_FLIGHT = 10
+local SIDES = { neutral = 0, red = 1, blue = 2 }
+-- For a spawn that names none. They are unarmed, and every copy of the game has them.
+local USUAL_TYPES = {
+  vehicle = "Ural-375", static = "Ural-375", ship = "Dry-cargo ship-1", plane = "Yak-40", helicopter = "Mi-8MT",
+}
 
 local function refuse(text, ...)
   error(text:format(...), 0)
@@ -41,7 +46,7 @@ return function(routes, is_there)
 
   local function equip_aircraft(unit, speed)
     if (unit.alt or 0) < land.getHeight(unit) + LOWEST_FLIGHT then
-      refuse("aircraft are spawned in the air, and '%s' is under %d m above the ground", unit.name, LOWEST_FLIGHT)
+      refuse("aircraft are spawned in the air; give '%s' a `y` over %d m above the ground", unit.name, LOWEST_FLIGHT)
     end
     local fuel = Unit.getDescByName(unit.type).fuelMassMax
     unit.alt_type, unit.speed, unit.callsign = "BARO", speed, { 1, 1, 1, name = "Enfield11" }
@@ -61,28 +66,28 @@ return function(routes, is_there)
     return Group.getByName(group.name)
   end
 
-  -- Gives the group's name, unless it is a static.
-  return function(data)
-    local name, side, kind, late = data.text(), data.number(), data.text(), data.flag()
-    local units = {}
-    for index = 1, data.number() do
-      local unit = { name = data.text(), type = data.text(), heading = math.rad(data.number()), skill = "Average" }
-      local place = routes.read_place(data)
-      unit.x, unit.y, unit.alt, units[index] = place.x, place.z, place.y, unit
+  -- Gives what it added. As in the simulation, a second spawn of a name changes nothing.
+  return function(order)
+    local kind, units, named, leader = order.kind, {}, {}, order
+    for _, each in ipairs({ order, unpack(order.others or {}) }) do
+      local place = routes.place(each)
+      local unit = { name = each.name, type = USUAL_TYPES[each.type] or each.type, heading = math.rad(each.heading) }
+      unit.x, unit.y, unit.alt, unit.skill = place.x, place.z, place.y, "Average"
       check_unit(unit, kind == "static" and StaticObject or Unit)
+      units[#units + 1], named[unit.name] = not named[unit.name] and unit or nil, true
+      leader = leader.route[1] and leader or each
     end
+    local country = country_of(SIDES[order.side])
     local added
     if kind == "static" then
+      if order.late or order.route[1] then refuse("a static cannot be late or have a route") end
       units[1].hidden = false -- or it is left off the F10 map
-      coalition.addStaticObject(country_of(side), units[1])
-      added = StaticObject.getByName(units[1].name) or try(Airbase.getByName, units[1].name)
+      coalition.addStaticObject(country, units[1])
+      added = StaticObject.getByName(order.name) or try(Airbase.getByName, order.name)
     else
-      local group = { name = name, units = units, lateActivation = late }
-      added = add_group(country_of(side), kind, group, routes.read(data))
+      local group = { name = order.group, units = units, lateActivation = order.late }
+      added = add_group(country, kind, group, routes.read(leader))
     end
-    if not added then
-      refuse("the game did not add it, and gave no reason")
-    end
-    return kind ~= "static" and name or nil
+    return added or refuse("the game did not add it, and gave no reason")
   end
 end

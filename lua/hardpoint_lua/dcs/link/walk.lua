@@ -9,7 +9,7 @@ local function is_farp(airbase)
 end
 
 -- Calls visit(object, side, kind, group, is_farp) for each, and pause(work) after each listing.
-return function(visit, pause)
+local function all(visit, pause)
   for _, side in ipairs(SIDES) do
     for category = 0, #KINDS do
       local groups = try(coalition.getGroups, side, category) or {}
@@ -32,3 +32,5 @@ return function(visit, pause)
     end
   end
 end
+
+return { all = all, KINDS = KINDS }

@@ -19,36 +19,34 @@ local function units_by_id(pause)
   return units
 end
 
-local function line_of(fields, zone, carrier)
-  local corners = {}
+-- The editor stores a tied zone as offsets from its unit, on the map. The host wants them as that unit sees them.
+local function zone_of(zone, carrier, name)
+  local from = carrier or { x = 0, y = 0 }
+  local cos, sin = math.cos(from.heading or 0), math.sin(from.heading or 0)
+  local function as_seen(north, east)
+    return { x = north * cos + east * sin, z = east * cos - north * sin }
+  end
+  local told = { name = name(zone.name), x = from.x + zone.x, z = from.y + zone.y, corners = {} }
   for index, corner in ipairs(zone.type == QUAD and zone.verticies or {}) do -- the game's spelling
-    corners[index] = corner.x .. "," .. corner.y
+    local spoke = as_seen(corner.x - zone.x, corner.y - zone.y)
+    told.corners[index] = { x = told.x + spoke.x, z = told.z + spoke.z }
   end
-  local tie = carrier and { carrier.name, carrier.x, carrier.y, carrier.heading or 0 } or {}
-  return fields.join("zone", zone.name, zone.x, zone.y, zone.radius or 0, table.concat(corners, " "), unpack(tie))
+  told.radius = not told.corners[1] and zone.radius or 0
+  told.follows, told.offset = carrier and name(carrier.name), carrier and as_seen(zone.x, zone.y)
+  return told
 end
 
-local function bullseyes_line(fields)
-  local parts = {}
+return function(link, pause)
+  local mission, bullseyes, units = env.mission or {}, {}, nil
   for key, side in pairs({ blue = "blue", red = "red", neutrals = "neutral" }) do
-    local point = (env.mission.coalition[key] or {}).bullseye
-    for _, part in ipairs(point and { side, point.x or 0, point.y or 0 } or {}) do
-      parts[#parts + 1] = part
-    end
+    local point = ((mission.coalition or {})[key] or {}).bullseye
+    bullseyes[#bullseyes + 1] = point and { side = side, x = point.x or 0, z = point.y or 0 }
   end
-  return fields.join("bullseyes", unpack(parts))
-end
-
-return function(fields, tell, pause)
-  if env.mission and env.mission.coalition then
-    local worked, line = pcall(bullseyes_line, fields)
-    tell(worked and line or fields.join("failed", "bullseye", line))
-  end
-  local units
-  for _, zone in pairs(env.mission and env.mission.triggers and env.mission.triggers.zones or {}) do
+  if bullseyes[1] then link.tell({ is = "bullseyes", bullseyes = bullseyes }) end
+  for _, zone in pairs(mission.triggers and mission.triggers.zones or {}) do
     units = units or zone.linkUnit and units_by_id(pause)
-    local worked, line = pcall(line_of, fields, zone, zone.linkUnit and units[zone.linkUnit])
-    tell(worked and line or fields.join("failed", "zone", line))
+    local worked, told = pcall(zone_of, zone, zone.linkUnit and units[zone.linkUnit], link.json.name)
+    if worked then link.tell({ is = "zoned", zone = told }) else link.warn("Reading a zone", told) end
     pause(ZONE_WORK)
   end
 end

@@ -1,29 +1,25 @@
 """The one file that goes into the game's Saved Games folder."""
 
 import re
-import secrets
 from pathlib import Path
-from typing import NamedTuple
 
 import hardpoint_lua
 from hardpoint import MissionError, Place, read_text
+from hardpoint_plugins.bridge import Address, Installer
 
-USUAL_PORT = 10380
-_PARTS = Path(hardpoint_lua.__file__).with_name("dcs") / "link"
+HOOK = Path(hardpoint_lua.__file__).with_name("dcs") / "link" / "hook.lua"
 _OURS = "-- Hardpoint's link to DCS World."
 _SETTINGS = re.compile(r'^local PORT *= *(\d+)\s+local SECRET *= *"([^"\\\n]*)"', re.MULTILINE)
-_DIRECTIVE = re.compile(r'\b(include|source_of)\("(\w+\.lua)"\)')
+_DIRECTIVE = re.compile(r'\b(include|source_of)\("([\w./]+\.lua)"\)')
 
 
-class Hook(NamedTuple):
-    port: int
-    secret: str
+class HookFile(Installer):
+    usual_port = 10380
+    uses_lines = True
+    trial_altitude = 9000  # where they capture no airfield, and their end harms nothing
+    why_taken = "If the game's hook is from Hardpoint 0.2 or earlier, run hardpoint dcs install and restart the game."
+    why_silent = f"Start a mission in the game. {why_taken}"
 
-    def text(self) -> str:
-        return _SETTINGS.sub(f'local PORT = {self.port}\nlocal SECRET = "{self.secret}"', _joined("hook.lua"), 1)
-
-
-class HookFile:
     def __init__(self, saved_games: Path) -> None:
         self.folder = saved_games
         self.path = saved_games / "Scripts" / "Hooks" / "hardpoint.lua"
@@ -38,8 +34,7 @@ class HookFile:
                 f"holds the game's profiles. Name one, as in {profiles[0].parent}.", Place(str(saved_games))
             )
 
-    def read(self) -> Hook | None:
-        """Nothing if it is not installed."""
+    def read(self) -> Address | None:
         if not self.path.exists():
             return None
         settings = _SETTINGS.search(text := self.text())
@@ -47,19 +42,16 @@ class HookFile:
             raise MissionError(
                 "is not Hardpoint's hook, or its first lines were changed. Move it away.", Place(str(self.path))
             )
-        return Hook(int(settings[1]), settings[2])
+        return Address(int(settings[1]), settings[2])
 
     def text(self) -> str:
         return read_text(self.path.read_bytes())
 
-    def install(self, port: int | None) -> Hook:
-        """An earlier hook's port and secret are kept."""
-        earlier = self.read() or Hook(USUAL_PORT, "")
-        hook = Hook(port or earlier.port, earlier.secret or f"hp{secrets.token_hex(16)}")
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        (partial := self.path.with_suffix(".partial")).write_text(hook.text(), encoding="utf-8")
-        partial.replace(self.path)
-        return hook
+    def is_current(self) -> bool:
+        return (address := self.read()) is not None and self.text() == _hook_for(address)
+
+    def _write(self, address: Address) -> None:
+        self._write_whole(self.path, _hook_for(address).encode())
 
     def uninstall(self) -> bool:
         if installed := self.read():
@@ -72,11 +64,15 @@ class HookFile:
         )
 
 
-def _joined(name: str) -> str:
+def _hook_for(address: Address) -> str:
+    return _SETTINGS.sub(f'local PORT = {address.port}\nlocal SECRET = "{address.secret}"', _joined(HOOK), 1)
+
+
+def _joined(file: Path) -> str:
     """`include` becomes that file's result, and `source_of` its text."""
 
     def expand(directive: re.Match[str]) -> str:
-        text = _joined(directive[2])
+        text = _joined(file.parent / directive[2])
         return f"(function()\n{text}end)()" if directive[1] == "include" else f"[======[\n{text}]======]"
 
-    return _DIRECTIVE.sub(expand, (_PARTS / name).read_text(encoding="utf-8"))
+    return _DIRECTIVE.sub(expand, file.read_text(encoding="utf-8"))

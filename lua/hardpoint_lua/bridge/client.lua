@@ -1,0 +1,171 @@
+-- The game's side of docs/bridge-protocol.md: it numbers requests, queues facts, and does each order once.
+-- One request is in flight at a time, and nothing here waits.
+
+local PROTOCOL, LOST_SECONDS, FIRST_PAUSE, REFUSED_PAUSE = 1, 5, 0.25, 10
+local MOST_FACTS, MOST_FACT_BYTES, LONGEST_QUEUE = 2000, 900 * 1024, 50000
+local REMEMBERED_ORDERS, MOST_UNOBEYED, MOST_WARNINGS = 100, 20, 100
+
+---@class hardpoint.bridge.Game
+---@field address string the host's, for messages
+---@field name string that of the game's `hardpoint` command
+---@field batch_bytes integer about how much a request should carry
+---@field longest_pause number between tries, while no host answers
+---@field now fun(): number real seconds
+---@field log fun(level: string, text: string)
+---@field encode fun(value: table): string
+---@field decode fun(json: string): table?
+---@field send fun(json: string, seconds: number): fun(): table? gives a function that gives the reply, once it has come
+---@field status fun(): table a request's `time` and `accepts`, and any other keys
+---@field obey fun(command: table): any raises the reason if it cannot
+---@field clear fun() erases all that a host drew
+
+---@param game hardpoint.bridge.Game
+return function(game)
+  local client = { linked = false }
+  local round, number, link = "", 1, ""
+  local facts, first, last = {}, 1, 0
+  local inbox, obeyed = {}, 0
+  local request, poll -- the one that has no answer yet
+  local asked_at, retry_at, pause, last_problem = 0, 0, FIRST_PAUSE, nil
+  local answers, answered, warned = {}, {}, {}
+  local host = "The host at " .. game.address
+
+  local function complain(level, problem)
+    if problem ~= last_problem then game.log(level, problem) end
+    last_problem = problem
+  end
+
+  ---With no link, the host answers with a `begin`, so nothing that is dropped here stays untold.
+  function client.unlink()
+    local was_linked = client.linked
+    client.linked, link, facts, first, last, inbox, obeyed = false, "", {}, 1, 0, {}, 0
+    number, request, poll = number + 1, nil, nil
+    if was_linked then game.clear() end
+  end
+
+  ---@param id string never used before
+  function client.new_round(id)
+    client.unlink()
+    round, retry_at = id, 0
+  end
+
+  ---@param json string a fact. Without a host, it is dropped
+  function client.tell_encoded(json)
+    assert(#json <= MOST_FACT_BYTES, "a fact is too long to send")
+    if client.linked then
+      last = last + 1
+      facts[last] = json
+    end
+  end
+
+  ---@param fact table
+  function client.tell(fact)
+    if client.linked then client.tell_encoded(game.encode(fact)) end
+  end
+
+  ---Says a thing once, in the game's log and the host's.
+  ---@param text string
+  function client.warn(text)
+    if not warned[text] and #warned < MOST_WARNINGS then
+      warned[#warned + 1], warned[text] = text, true
+      game.log("error", text)
+      client.tell({ is = "problem", text = text:sub(1, 2000) })
+    end
+  end
+
+  ---@return integer count of the facts that wait
+  function client.backlog()
+    return last - first + 1
+  end
+
+  local function carry_out(order)
+    if not answers[order.id] then
+      local worked, problem = pcall(game.obey, order)
+      problem = not worked and tostring(problem):sub(1, 500) or nil
+      answers[order.id], answered[#answered + 1] = { is = "done", id = order.id, problem = problem }, order.id
+      if #answered > REMEMBERED_ORDERS then answers[table.remove(answered, 1)] = nil end
+    end
+    client.tell(answers[order.id])
+  end
+
+  local function obey(command)
+    if command["do"] == "order" then return carry_out(command) end
+    if command["do"] == "begin" then
+      game.clear()
+      client.linked, link, facts, first, last, warned = true, command.link, {}, 1, 0, {}
+      game.log("action", "Linked to the host at " .. game.address .. ".")
+    end
+    game.obey(command)
+  end
+
+  ---@return table? command the one that it obeyed, if any was waiting
+  function client.obey_next()
+    local command = inbox[obeyed + 1]
+    if not command then return nil end
+    obeyed = obeyed + 1
+    if obeyed == #inbox then inbox, obeyed = {}, 0 end
+    local worked, problem = pcall(obey, command)
+    if not worked then client.warn(("A %s failed: %s"):format(tostring(command["do"]), tostring(problem))) end
+    return command
+  end
+
+  local function why_refused(reply)
+    if reply.status == 403 then
+      return ("%s has another secret. Give its %s.secret the one that `hardpoint %s install` prints.")
+        :format(host, game.name, game.name)
+    elseif reply.status == 409 then
+      return ("%s does not speak this bridge's protocol, version %d. Run `hardpoint %s install` again, and restart.")
+        :format(host, PROTOCOL, game.name)
+    elseif reply.status and reply.status < 500 then
+      return ("%s refused a request (%d): %s"):format(host, reply.status, reply.text:match("^%C*"):sub(1, 200))
+    end
+  end
+
+  local function hear(reply)
+    local read, answer = pcall(game.decode, reply.status == 200 and reply.text or "{}")
+    answer = read and type(answer) == "table" and answer or {}
+    if answer.round == round and answer.number == number then
+      number, request, poll, pause, last_problem = number + 1, nil, nil, FIRST_PAUSE, nil
+      for _, command in ipairs(answer.commands or {}) do inbox[#inbox + 1] = command end
+    elseif not (reply.may_be_stale and answer.number) then
+      poll, retry_at, pause = nil, game.now() + pause, math.min(pause * 2, game.longest_pause)
+      local problem = reply.status == 200 and host .. " did not answer what it was asked." or why_refused(reply)
+      if problem then
+        complain("error", problem)
+        client.unlink()
+        retry_at = game.now() + REFUSED_PAUSE
+      end
+    end
+  end
+
+  function client.receive()
+    local reply = poll and poll()
+    if reply then hear(reply) end
+    local is_lost = request and game.now() - asked_at > LOST_SECONDS
+    if is_lost and not last_problem then
+      complain("warning", "No host answers at " .. game.address .. ". Start or upgrade it. The bridge keeps trying.")
+    end
+    -- A request is left to end first, since an engine may keep its reply until that is collected.
+    if not poll and (is_lost or client.backlog() > LONGEST_QUEUE) then client.unlink() end
+  end
+
+  local function next_request()
+    local batch, bytes, keys = {}, 0, game.status()
+    while first <= last and #batch < MOST_FACTS and (bytes == 0 or bytes + #facts[first] <= game.batch_bytes) do
+      batch[#batch + 1], bytes = facts[first], bytes + #facts[first]
+      facts[first], first = nil, first + 1
+    end
+    keys.protocol, keys.round, keys.number, keys.link = PROTOCOL, round, number, link
+    return '{"facts":[' .. table.concat(batch, ",") .. "]," .. game.encode(keys):sub(2)
+  end
+
+  ---It waits for the commands in hand, so that a slow game gets the newest state and no backlog.
+  function client.send()
+    local is_behind = #inbox - obeyed > MOST_UNOBEYED or inbox[obeyed + 1] and inbox[obeyed + 1]["do"] == "begin"
+    if poll or is_behind or game.now() < retry_at then return end
+    if not request then request, asked_at = next_request(), game.now() end
+    poll = game.send(request, LOST_SECONDS)
+  end
+
+  return client
+end
