@@ -25,3 +25,8 @@ def test_a_plugin_imports_only_the_faces_of_others():
     for file in (plugins := ROOT / "plugins/hardpoint_plugins").rglob("*.py"):
         reached_into = re.findall(r"(?:from|import) hardpoint_plugins\.(\w+)\.", file.read_text(encoding="utf-8"))
         assert set(reached_into) <= {file.relative_to(plugins).parts[0]}, file
+
+
+def test_no_plugin_reads_the_hosts_private_members():
+    for file in (ROOT / "plugins/hardpoint_plugins").rglob("*.py"):
+        assert re.findall(r"(?:\b_?hp|\.admin|\bhost)\._[a-z]\w*", file.read_text(encoding="utf-8")) == [], file

@@ -44,7 +44,8 @@ class Admin:
         """How long the last whole frame took, on the wall clock."""
         self.speed: float | None = None
         """The `speed` of the latest `Host.run`: None for full speed, or before the first."""
-        self._live_links: list[str] = []
+        self.live_links: list[str] = []
+        """What plugins have named with `needs_real_time`."""
         self.tell = tell
         """Shows text to whoever started the host, and to nobody else: it is no event, so it can hold a secret."""
         self._recorder: Recorder | None = None
@@ -61,6 +62,10 @@ class Admin:
     @property
     def mission_folder(self) -> Path:
         return self._edited.mission.folder
+
+    @property
+    def data_folder(self) -> Path:
+        return self._edited.mission.data_dir
 
     @property
     def replaying(self) -> bool:
@@ -113,7 +118,7 @@ class Admin:
 
     def needs_real_time(self, link: str) -> None:
         """Name something live that the plugin is linked to, so that `--fast`, `--speed` and `--from` are refused."""
-        self._live_links.append(link)
+        self.live_links.append(link)
         self._edited.watcher.patient = True
 
     def stop(self) -> None:

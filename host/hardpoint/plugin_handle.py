@@ -86,7 +86,7 @@ class PluginHandle(Mod):
         error = BadValue(problem, self.id, *[Item(key) if isinstance(key, int) else key for key in path])
         return self._mission.layers.located(error)
 
-    def _given_by_caller(self, key: str) -> bool:
+    def is_overridden(self, key: str) -> bool:
         """Whether a test's `settings` or `--set` gave this setting, and not the mission's files."""
         return self._mission.is_overridden(self.id, key)
 

@@ -542,7 +542,7 @@ class WeaponsService(Weapons):
         """Every weapon in the air, whoever fired it, oldest first."""
 
 class WorldService(World):
-    """Units, players, zones and the ground. Units are named by their name, and have no owner."""
+    """Units, players, zones and the ground. Units are named by their name, and have no owner. A change cannot be done if the unit is not live, its source cannot do it, or the mod is not allowed to."""
     def unit(self, name: str, /) -> Unit | None:
         """A live unit, or nothing."""
     def units(self, filter: UnitFilterLike | None = ..., /) -> tuple[Unit, ...]:
@@ -554,23 +554,23 @@ class WorldService(World):
     def spawn(self, unit: UnitSpecLike, /) -> Unit:
         """Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it."""
     def move(self, name: str, position: PointLike, heading: float | None = ..., /) -> bool:
-        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored."""
+        """Put a unit somewhere else; it carries on to its next waypoint. False if that cannot be done."""
     def route(self, name: str, waypoints: Sequence[WaypointLike], options: RouteOptionsLike | None = ..., /) -> bool:
-        """Give a unit a new route; an empty one halts it. False if it is not live, or is mirrored."""
+        """Give a unit a new route; an empty one halts it. False if that cannot be done."""
     def steer(self, name: str, position: PointLike, velocity: PositionLike, heading: float, /) -> bool:
-        """Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored."""
+        """Drop a unit's route, and let it drift on from a position. False if that cannot be done."""
     def waypoints_reached(self, name: str, /) -> int | None:
         """How many of its present route's waypoints a live unit has reached."""
     def destroy(self, name: str, blame: BlameLike | None = ..., /) -> bool:
-        """Kill a unit. False if it is not live, or is mirrored."""
+        """Kill a unit. False if that cannot be done."""
     def remove(self, name: str, /) -> bool:
-        """Take a unit away without a death, even one that is yet to come. False if it is dead or mirrored."""
+        """Take a unit away without a death, even one that is yet to come. False if that cannot be done."""
     def damage(self, name: str, share: float, blame: BlameLike | None = ..., /) -> bool:
-        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if not live, or mirrored."""
+        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done."""
     def explode(self, position: PointLike, power: float, blame: BlameLike | None = ..., /) -> tuple[str, ...]:
         """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
     def set_emission(self, name: str, on: bool, /) -> bool:
-        """Switch a unit's radar on or off. False if it is not live, or is mirrored."""
+        """Switch a unit's radar on or off. False if that cannot be done."""
     def flag(self, name: str | int, /) -> float:
         """One of the mission's flags; 0 if it was never set."""
     def set_flag(self, name: str | int, value: float = ..., /) -> None:
@@ -584,7 +584,7 @@ class WorldService(World):
     def is_waiting(self, name: str, /) -> bool:
         """Whether a unit is yet to come: it is late, or its `start_time` is still ahead."""
     def is_mirrored(self, name: str, /) -> bool:
-        """Whether a recording or a live game controls this unit, so that mods cannot change it."""
+        """Whether a recording or a live game controls this unit, and not the simulation."""
     def projection(self, /) -> str | None:
         """The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth."""
     def is_water(self, x: float, z: float, /) -> bool:

@@ -19,7 +19,7 @@ class Moment:
 
     def __init__(self, host: Host, text: str) -> None:
         self._host, self.text = host, text
-        if links := host._admin._live_links:
+        if links := host._admin.live_links:
             raise self._refusal(f"cannot hurry {links[0]}. Leave out --from, or try the mission without that setting.")
         self._arrived = self._find()
 

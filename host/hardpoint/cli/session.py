@@ -54,7 +54,7 @@ def run_session(
             tell=report.notice,
             _secrets=report.secrets,
         ) as host:
-            if speed != 1 and (links := host._admin._live_links):
+            if speed != 1 and (links := host._admin.live_links):
                 raise MissionError(
                     f"cannot hurry {links[0]}, or slow it. Leave out --fast and --speed, or try the mission with "
                     "hardpoint simulate, which reaches nothing live.",

@@ -1204,7 +1204,8 @@ function weapons.fire(unit, options) end
 ---@return hardpoint.Weapon[]
 function weapons.in_flight() end
 
----Units, players, zones and the ground. Units are named by their name, and have no owner.
+---Units, players, zones and the ground. Units are named by their name, and have no owner. A change cannot be
+---done if the unit is not live, its source cannot do it, or the mod is not allowed to.
 ---@class hardpoint.WorldService
 local world = {}
 
@@ -1232,21 +1233,21 @@ function world.read(names) end
 ---@return hardpoint.Unit
 function world.spawn(unit) end
 
----Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored.
+---Put a unit somewhere else; it carries on to its next waypoint. False if that cannot be done.
 ---@param name string
 ---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@param heading? number
 ---@return boolean
 function world.move(name, position, heading) end
 
----Give a unit a new route; an empty one halts it. False if it is not live, or is mirrored.
+---Give a unit a new route; an empty one halts it. False if that cannot be done.
 ---@param name string
 ---@param waypoints (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]
 ---@param options? hardpoint.RouteOptions
 ---@return boolean
 function world.route(name, waypoints, options) end
 
----Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored.
+---Drop a unit's route, and let it drift on from a position. False if that cannot be done.
 ---@param name string
 ---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@param velocity hardpoint.Position
@@ -1259,18 +1260,18 @@ function world.steer(name, position, velocity, heading) end
 ---@return integer?
 function world.waypoints_reached(name) end
 
----Kill a unit. False if it is not live, or is mirrored.
+---Kill a unit. False if that cannot be done.
 ---@param name string
 ---@param blame? hardpoint.Blame
 ---@return boolean
 function world.destroy(name, blame) end
 
----Take a unit away without a death, even one that is yet to come. False if it is dead or mirrored.
+---Take a unit away without a death, even one that is yet to come. False if that cannot be done.
 ---@param name string
 ---@return boolean
 function world.remove(name) end
 
----Take a share of full life, such as 0.25; with none left, it is destroyed. False if not live, or mirrored.
+---Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done.
 ---@param name string
 ---@param share number
 ---@param blame? hardpoint.Blame
@@ -1284,7 +1285,7 @@ function world.damage(name, share, blame) end
 ---@return string[]
 function world.explode(position, power, blame) end
 
----Switch a unit's radar on or off. False if it is not live, or is mirrored.
+---Switch a unit's radar on or off. False if that cannot be done.
 ---@param name string
 ---@param on boolean
 ---@return boolean
@@ -1320,7 +1321,7 @@ function world.is_dead(name) end
 ---@return boolean
 function world.is_waiting(name) end
 
----Whether a recording or a live game controls this unit, so that mods cannot change it.
+---Whether a recording or a live game controls this unit, and not the simulation.
 ---@param name string
 ---@return boolean
 function world.is_mirrored(name) end

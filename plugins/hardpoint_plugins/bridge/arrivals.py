@@ -121,7 +121,7 @@ class Arrivals:
             report.attributes or usual.attributes, report.player,
             heading=report.heading, group=report.group, late=report.late, detection_range=report.detection_range,
         )  # fmt: skip
-        if ordered := self._orders.spawned.get(report.name):  # what the game is not told, or does not repeat
+        if ordered := self._orders.as_ordered(report.name):  # what the game is not told, or does not repeat
             radar = spec.detection_range or ordered.detection_range
             return replace(spec, detection_range=radar, route=ordered.route, loop=ordered.loop)
         return spec

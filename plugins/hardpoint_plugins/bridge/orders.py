@@ -20,6 +20,7 @@ from hardpoint_plugins.world import (
     UnitSpec,
     Waypoint,
     World,
+    WorldAccess,
     blast,
     facts,
     orders,
@@ -29,12 +30,11 @@ _AIRCRAFT = ("plane", "helicopter")
 
 
 class Orders:
-    def __init__(self, hp: PluginHandle, accepts: Collection[str]) -> None:
+    def __init__(self, hp: PluginHandle, access: WorldAccess, accepts: Collection[str]) -> None:
         self.game_accepts = accepts
         self.in_groups = False
         """Whether the game must be sent a group's spawns together."""
-        self.spawned: dict[str, UnitSpec] = {}
-        """How each unit that the host sent to the game was described."""
+        self._awaited = access.orders.awaited
         self._world: World = hp.use("world")
         self._news: list[facts.Fact] = []
         """For the next tick, since an order comes in the middle of a mod's turn."""
@@ -64,7 +64,9 @@ class Orders:
                 held = [name for name, (spawn, _) in self._held.items() if (spawn.unit.group or name) == group]
                 for name in held:
                     self._add(*self._held.pop(name))
-                if not held or any(spec.late and (spec.group or spec.name) == group for spec in self.spawned.values()):
+                if not held or any(
+                    spec.late and (spec.group or spec.name) == group for spec in self._awaited.coming.values()
+                ):
                     self._add(order, mod)
             case _:
                 self._add(order, mod)
@@ -78,7 +80,7 @@ class Orders:
         if new_round:
             for spawn, mod in self._held.values():
                 self._queue.refuse(spawn, mod, "a new round began")
-            self._held, self.spawned, self._speeds = {}, {}, {}
+            self._held, self._speeds = {}, {}
 
     def lose(self) -> None:
         self._queue.lose()
@@ -92,15 +94,15 @@ class Orders:
         self._blames.pop(id, None)
         if (ticket := self._queue.answer(id, one_line(problem or ""))) and not problem:
             self._done.append(ticket)
-        elif ticket:
-            for spec in [order.unit for order, _ in ticket.orders if isinstance(order, orders.Spawn)]:
-                self.forget(spec.name)
         elif problem and (ticket := next((each for each in self._done if each.id == id), None)):
             self._queue.refuse(*ticket.orders[0], one_line(problem))
 
     def forget(self, unit: str) -> None:
-        self.spawned.pop(unit, None)
         self._speeds.pop(unit, None)
+
+    def as_ordered(self, unit: str) -> UnitSpec | None:
+        """How a unit that has yet to appear was described."""
+        return self._awaited.coming.get(unit) or self._awaited.late.get(unit)
 
     def blame_behind(self, by: str | None, weapon: str | None) -> Blame | None:
         """That of the order that did this harm. A bridge need repeat only its unit and its weapon."""
@@ -146,7 +148,6 @@ class Orders:
 
     def _spawn(self, spec: UnitSpec) -> Command:
         self.forget(spec.name)
-        self.spawned[spec.name] = spec
         return self._place(spec.position, spec.above_ground) | {
             "name": spec.name, "type": spec.type or spec.kind, "side": spec.side, "kind": spec.kind,
             "group": spec.group or spec.name, "attributes": spec.attributes, "heading": spec.heading % 360,
@@ -168,7 +169,7 @@ class Orders:
         """A unit's kind, and its altitude unless it is on the ground. The game may have yet to report it."""
         if unit := self._world.unit(name):
             return unit.kind, unit.position.y if unit.in_air else None
-        spec = self.spawned.get(name)
+        spec = self.as_ordered(name)
         return (spec.kind, self._altitude(spec)) if spec else ("vehicle", None)
 
     def _route(self, name: str, kind: Kind, altitude: float | None, waypoints: tuple[Waypoint, ...]) -> list[Command]:

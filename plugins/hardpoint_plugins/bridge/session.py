@@ -90,7 +90,7 @@ class GameSession(link.Session[Command]):
     def start(self, world: WorldAccess) -> None:
         """The world opens its source before the other plugins offer their services."""
         hp = self._hp
-        self._orders = Orders(hp, self.game_accepts)
+        self._orders = Orders(hp, world, self.game_accepts)
         self._arrivals = Arrivals(hp, lambda: self._settings, self._orders)
         self._addresser = to = senders.Addresser(self._arrivals.sides)
         self._surveyor = Surveyor(hp, lambda: self._settings.terrain_radius)

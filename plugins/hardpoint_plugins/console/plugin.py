@@ -93,7 +93,7 @@ class ConsolePlugin:
         """The gate never locks the right token out, so it must be too long to guess. It also goes in a link."""
         settings = self._hp.settings_as(ConsoleSettings)
         if self._hp.admin.replaying:  # a journal must not choose where this machine listens, or who may enter
-            given = filter(self._hp._given_by_caller, settings.__struct_fields__)
+            given = filter(self._hp.is_overridden, settings.__struct_fields__)
             settings = ConsoleSettings(**{key: getattr(settings, key) for key in given})
         if settings.token is not None and not re.fullmatch(r"[A-Za-z0-9_-]{16,}", settings.token):
             problem = (

@@ -91,7 +91,7 @@ class DcsPlugin(GamePlugin):
         hp.provide("_dcs_surface", Surface(hp, self._present_theatre))
         hp.provide("_dcs_scripts", ScriptSupport(hp, self._files))
         miz = partial(self._mission.read, self._files.miz)
-        spawns = Spawns(hp, self._access)  # first, so that the controllers hear of a unit once it is no longer coming
+        spawns = Spawns(hp, self._access)
         self._controllers = Controllers(hp, self._access, miz().groups, spawns)
         view = ScriptWorld(
             hp, self._access, self._controllers, spawns, miz, lambda: self._catalogue, lambda: self._terrain

@@ -1,11 +1,11 @@
-"""The units that DCS scripts have added, and a live game has yet to make; and those that they have destroyed."""
+"""The units that DCS scripts have added before their names are free, and those that they have destroyed."""
 
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from hardpoint import HardpointError, PluginHandle
-from hardpoint_plugins.world import OrderFailed, UnitDestroyed, UnitSpawned, UnitSpec, World, WorldAccess, facts
+from hardpoint_plugins.world import OrderFailed, UnitDestroyed, UnitSpec, World, WorldAccess, facts
 
 DESTROY_SECONDS = 0.5
 
@@ -24,23 +24,23 @@ class Spawns:
         self._hp = hp
         self._world: World = hp.use("world")
         self._access = access
-        self._coming: dict[str, UnitSpec] = {}
+        self._awaited = access.orders.awaited
         self._held: list[_Held] = []
         self._going: dict[str, object] = {}
         access.before_spawn(self._free_name)
-        hp.on("unit_spawned", self._spawned)
         hp.on("unit_destroyed", self._went)
         hp.on("order_failed", self._failed)
         hp.on("round_started", self._start_over)
 
     def is_coming(self, name: str) -> bool:
-        return name in self._coming
+        return name in self._awaited.coming or self._holder(name) is not None
 
     def is_going(self, name: str) -> bool:
         return name in self._going
 
     def coming_in(self, group: str) -> list[UnitSpec]:
-        return [spec for spec in self._coming.values() if spec.group == group]
+        held = [spec for each in self._held for spec in each.specs]
+        return [spec for spec in (*self._awaited.coming.values(), *held) if spec.group == group]
 
     def is_held(self, group: str) -> bool:
         return any(spec.group == group for held in self._held for spec in held.specs)
@@ -48,7 +48,7 @@ class Spawns:
     def check_replaceable(self, names: list[str]) -> None:
         world = self._world
         for name in names:
-            if name in self._coming and not (self._holder(name) or world.is_waiting(name)):
+            if name in self._awaited.coming and not world.is_waiting(name):
                 raise HardpointError(f"'{name}' cannot be replaced yet, since the game is still making it.")
             if not world.is_mirrored(name):
                 continue
@@ -67,14 +67,13 @@ class Spawns:
             self.remove(name)
         if leaving:
             self._held.append(_Held(self._hp.caller() or self._hp.id, specs, leaving))
-            self._coming |= {spec.name: spec for spec in specs}
         else:
             self._send(specs)
 
     def destroy(self, name: str) -> float | None:
         """As in the game, the unit stays for a moment. A live game takes that moment itself."""
         world = self._world
-        if name in self._coming or world.is_mirrored(name):
+        if self.is_coming(name) or world.is_mirrored(name):
             return 0 if self.remove(name) else None
         if name not in self._going:
             self._keep_going(name)
@@ -106,12 +105,8 @@ class Spawns:
         if held := self._holder(name):
             self._keep()
             held.specs[:] = [spec for spec in held.specs if spec.name != name]
-        elif not ((name in self._coming or world.spawned_as(name) or world.is_waiting(name)) and world.remove(name)):
-            return False
-        if name in self._coming:
-            self._keep()
-            del self._coming[name]
-        return True
+            return True
+        return bool(self.is_coming(name) or world.spawned_as(name) or world.is_waiting(name)) and world.remove(name)
 
     def activate(self, group: str) -> None:
         """Those that are held come in at once, when they are sent."""
@@ -119,13 +114,8 @@ class Spawns:
             held.specs[:] = [replace(spec, late=False) if spec.group == group else spec for spec in held.specs]
 
     def _send(self, specs: list[UnitSpec]) -> None:
-        world = self._world
         for spec in specs:
-            world.spawn(spec)
-            if world.spawned_as(spec.name) or world.is_waiting(spec.name) or not world.can("spawn"):
-                self._coming.pop(spec.name, None)
-            else:
-                self._coming[spec.name] = spec
+            self._world.spawn(spec)
 
     def _holder(self, name: str) -> _Held | None:
         return next((held for held in self._held if any(spec.name == name for spec in held.specs)), None)
@@ -133,17 +123,8 @@ class Spawns:
     def _keep(self) -> None:
         self.changes += 1
         if self._hp.a_mod_is_starting and self._access.source_status():
-            coming, held = dict(self._coming), [each._replace(specs=list(each.specs)) for each in self._held]
-
-            def restore() -> None:
-                self._coming, self._held = coming, held
-
-            self._hp.if_start_fails(restore)
-
-    def _spawned(self, event: UnitSpawned) -> None:
-        if event.unit in self._coming and not self._holder(event.unit):
-            self.changes += 1
-            del self._coming[event.unit]
+            held = [each._replace(specs=list(each.specs)) for each in self._held]
+            self._hp.if_start_fails(lambda: setattr(self, "_held", held))
 
     def _went(self, event: UnitDestroyed) -> None:
         if any(event.unit in held.leaving for held in self._held):
@@ -157,10 +138,7 @@ class Spawns:
                 self._send(held.specs)
 
     def _failed(self, event: OrderFailed) -> None:
-        if event.call == "spawn" and event.unit and not self._holder(event.unit):
-            self.changes += 1
-            self._coming.pop(event.unit, None)
-        elif event.call == "remove":
+        if event.call == "remove":
             for held in [held for held in self._held if event.unit in held.leaving]:
                 if event.unit and self._world.is_mirrored(event.unit):
                     self._give_up(held, f"'{event.unit}' could not be removed first: {event.reason}")
@@ -168,12 +146,10 @@ class Spawns:
     def _start_over(self, event: object) -> None:
         for held in list(self._held):
             self._give_up(held, "a new round began")
-        self._coming.clear()
         self._going.clear()
 
     def _give_up(self, held: _Held, reason: str) -> None:
         self._held.remove(held)
         self.changes += 1
         for spec in held.specs:
-            self._coming.pop(spec.name, None)
             self._access.tell(facts.Refused(held.mod, "spawn", spec.name, reason))

@@ -43,9 +43,9 @@ class JournalPlugin:
         most_bytes = int(settings.keep_mib * 2**20)
         if settings.file:
             hp.admin.record(partial(self._open_named, hp.path(settings.file), most_bytes))
-        elif settings.auto and hp.admin.real_time and hp.admin._live_links:
+        elif settings.auto and hp.admin.real_time and hp.admin.live_links:
             try:
-                folder = JournalFolder(hp._mission.data_dir / "journals", most_bytes)
+                folder = JournalFolder(hp.admin.data_folder / "journals", most_bytes)
                 folder.new.touch()
             except OSError as error:
                 self._warn(

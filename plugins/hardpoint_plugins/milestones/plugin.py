@@ -103,11 +103,11 @@ class MilestonesPlugin:
 
     def _tell_of_lack(self, owner: str, table: Table) -> None:
         hp, world = self._hp, self._hp.use("world")
-        if not (table and (self._access.is_live or hp.admin.dry)):
+        if not (table and (self._access.orders.is_live or hp.admin.dry)):
             return
         virtual = [spec for spec in map(world.spawned_as, world.names()) if spec and spec.virtual]
         calls = Needs([*self._access.own_units, *virtual], [*self._timeline.in_order(), *table]).of(table)
-        if lacking := self._access.lacks(hp.id if owner == MISSION else owner, calls):
+        if lacking := self._access.orders.lacks(hp.id if owner == MISSION else owner, calls):
             problem = f"need a permission that they lack on the live game: {lacking}"
             if owner != MISSION:
                 hp.warn(f"the milestones of {owner} {problem}")

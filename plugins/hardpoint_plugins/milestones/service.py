@@ -30,7 +30,7 @@ class Milestones:
         correction: Callable[[], Correction],
     ) -> None:
         self._hp = hp
-        self._permits = access.permits
+        self._permits = access.orders.permits
         self._clock = clock
         self._timeline = timeline
         self._progress = progress

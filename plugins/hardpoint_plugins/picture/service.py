@@ -25,7 +25,7 @@ class Picture:
         self, hp: PluginHandle, access: WorldAccess, collector: Collector, terrain: Callable[[], Terrain]
     ) -> None:
         self._hp = hp
-        self._permits = access.permits
+        self._permits = access.orders.permits
         self._world: World = hp.use("world")
         self._ui: Ui = hp.use("ui")
         self._collector = collector

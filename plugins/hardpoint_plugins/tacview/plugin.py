@@ -35,7 +35,7 @@ class TacviewPlugin:
 
             if self._hp.dry:
                 read_address(source)
-                return Scenario()
+                return Source() if self._hp.admin.dry else Scenario()  # so that `check` knows that it takes no orders
             self._live = Live(self._hp, source, self._settings)
             self._hp.own(self._live.close)
             return self._live
@@ -61,7 +61,7 @@ class TacviewPlugin:
         if self._settings.serve and not self._hp.dry:
             self._serve()
         # A check looks at the path. A test records only where it asks to, never over the mission's recording.
-        wanted = not self._hp.dry or self._hp.admin.dry or self._hp._given_by_caller("record")
+        wanted = not self._hp.dry or self._hp.admin.dry or self._hp.is_overridden("record")
         if self._settings.record is not None and wanted:
             self._record(self._hp.path(self._settings.record))
 

@@ -33,8 +33,8 @@ class Ui:
     def __init__(self, hp: PluginHandle, access: WorldAccess, marks: Marks, menus: Menus, commands: Commands) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
-        self._permits = access.permits
-        self._pace = MessagePace(hp) if access.is_live else None
+        self._permits = access.orders.permits
+        self._pace = MessagePace(hp) if access.orders.is_live else None
         self._marks = marks
         self._commands = commands
         self._menus = menus

@@ -37,7 +37,7 @@ class Weapons:
         self._world: World = hp.use("world")
         self._designations: Designations = hp.use("designations")
         self._in_flight = access.weapons
-        self._permits = access.permits
+        self._permits = access.orders.permits
         self._flights = flights
 
     def fire(self, unit: str | Point, options: FireOptions) -> int | None:

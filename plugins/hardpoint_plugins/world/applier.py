@@ -27,7 +27,11 @@ def _remember(latest: OrderedDict[str, Any], player: str, value: str) -> None:
 
 
 class Applier:
-    def __init__(self, hp: PluginHandle, state: State, own_terrain: bool) -> None:
+    """There is one for the simulation, and one for the recording or the live game, whose units are `mirrored`."""
+
+    def __init__(self, hp: PluginHandle, state: State, own_terrain: bool, from_game: bool) -> None:
+        self._from_game = from_game
+        self._awaited = state.awaited
         self._hp = hp
         self._state = state
         self._population = state.population
@@ -48,15 +52,14 @@ class Applier:
             facts.Gone: self._gone,
         }
 
-    def apply(self, fact: Fact, mirrored: bool) -> None:
-        """`mirrored` says that it comes from a recording or a live game, and not from the simulation."""
+    def apply(self, fact: Fact) -> None:
         if type(fact) is facts.Moved:
-            self.move(fact, mirrored)
+            self.move(fact)
             return
         if isinstance(fact, facts.UnitFact):
             body = self._bodies.get(fact.unit)
-            if body and body.mirrored == mirrored:
-                if not mirrored:  # what a game reports is no start's doing
+            if body and body.mirrored == self._from_game:
+                if not self._from_game:  # what a game reports is no start's doing
                     self._keep(body)
                 self._about_a_unit[type(fact)](fact, body)
             elif isinstance(fact, facts.Gone) and not body:
@@ -65,13 +68,17 @@ class Applier:
         state = self._state
         match fact:
             case facts.Expected(spec):
-                self.expect(spec, mirrored)
+                self._expect(spec)
             case facts.Appeared(spec, in_air, life):
-                self._appeared(spec, in_air, life, mirrored)
+                self._appeared(spec, in_air, life)
+            case facts.Joined(player, unit):
+                self._seat(player, self._bodies[unit])
+            case facts.Left(player):
+                self._leave(player)
             case facts.Halted():
                 self._halted()
             case facts.Fired() | facts.WeaponMoved() | facts.WeaponGone():
-                self._weapon(fact, mirrored)
+                self._weapon(fact)
             case facts.Identified(player, id):
                 _remember(state.player_ids, player, id)
             case facts.Ground(terrain):
@@ -79,7 +86,7 @@ class Applier:
                     self._population.change_terrain(terrain)
                     self._hp.hooks.use_terrain(terrain=terrain)
             case facts.Zoned(zone):
-                state.zones.redraw(zone, for_this_round=mirrored)
+                state.zones.redraw(zone, for_this_round=self._from_game)
             case facts.Mapped(projection):
                 state.projection = projection
                 self._hp.hooks.hear_fact(fact=fact)
@@ -88,10 +95,10 @@ class Applier:
             case facts.Flagged(flag, value):
                 self._flagged(flag, value)
             case facts.Refused(mod, call, unit, reason):
-                if unit and call in ("spawn", "remove", "destroy"):
-                    self._game_did(unit, spawn=call == "spawn")
-                for name in state.late_in_game if call == "activate" else ():
-                    self._game_did(name, spawn=True)
+                if unit and call in ("remove", "destroy"):
+                    self._awaited.went(unit)
+                for name in self._awaited.late if call == "activate" else [unit] if unit and call == "spawn" else ():
+                    self._awaited.came(name)
                 self._hp.emit(events.OrderFailed(mod, call, unit, reason))
             case facts.RoundBegan():
                 self._round_began()
@@ -102,12 +109,12 @@ class Applier:
             case _:
                 self._hp.hooks.hear_fact(fact=fact)
 
-    def move(self, fact: facts.Moved, mirrored: bool) -> None:
+    def move(self, fact: facts.Moved) -> None:
         """Nearly every fact is a move, so it has a short way of its own."""
         body, population = self._bodies.get(fact.unit), self._population
-        if body is None or body.mirrored != mirrored:
+        if body is None or body.mirrored != self._from_game:
             return
-        if not mirrored:
+        if not self._from_game:
             self._keep(body)
         body.coast(fact.position, fact.velocity, fact.heading, fact.at, fact.coast)
         if body.arrives <= population.now:
@@ -118,18 +125,21 @@ class Applier:
         if not body.flight_is_reported and body.kind in AIRCRAFT:
             self._judge_flight(fact, body)
 
-    def expect(self, spec: UnitSpec, mirrored: bool) -> None:
+    def place(self, spec: UnitSpec) -> None:
+        """A unit that the mission starts with, which raises no `unit_spawned`."""
+        self._seat(spec.player, self._add(spec))
+
+    def _expect(self, spec: UnitSpec) -> None:
         state = self._state
-        if mirrored:
-            state.late_in_game[spec.name] = None
-            self._game_did(spec.name, spawn=True)
+        if self._from_game:
+            self._awaited.late[spec.name] = spec
+            self._awaited.came(spec.name)
         self._keep(expected := state.seats if spec.seat and not spec.player else state.waiting)
         expected[spec.name] = spec
         self._population.status_changes += 1
         state.groups.enlist(spec, live=False)
 
-    def add(self, spec: UnitSpec, mirrored: bool) -> Body:
-        """With no event, as for the units that a mission starts with."""
+    def _add(self, spec: UnitSpec) -> Body:
         state = self._state
         if spec.seat:
             self._keep(state.seats)
@@ -138,40 +148,40 @@ class Applier:
             self._keep(state.waiting)
             del state.waiting[spec.name]
         body = self._population.add(spec)
-        body.mirrored = mirrored
+        body.mirrored = self._from_game
         state.groups.enlist(spec, live=True)
         return body
 
-    def seat(self, player: str | None, body: Body, mirrored: bool) -> None:
+    def _seat(self, player: str | None, body: Body) -> None:
         if player is not None:
-            self.leave(player)
+            self._leave(player)
             self._keep(body, self._state.players)
             body.player = player
             _remember(self._state.last_sides, player, body.side)
-            body.player_is_mirrored, self._state.players[player] = mirrored, body
+            body.player_is_mirrored, self._state.players[player] = self._from_game, body
             self._population.changed_status(body)
             self._hp.emit(events.PlayerJoined(player, body.name, body.side))
 
-    def leave(self, player: str) -> None:
+    def _leave(self, player: str) -> None:
         body = self._state.players.get(player)
         if body and body.spec.seat:
             self._remove(body, "vacated")
         elif body:
             self._unseat(body)
 
-    def _appeared(self, spec: UnitSpec, in_air: bool | None, life: float, mirrored: bool) -> None:
+    def _appeared(self, spec: UnitSpec, in_air: bool | None, life: float) -> None:
         if before := self._bodies.get(spec.name):
             self._remove(before, "removed")
         if len(self._bodies) < MAX_UNITS:
-            body = self.add(spec, mirrored)
-            if mirrored:
-                self._state.late_in_game.pop(spec.name, None)
-                self._game_did(spec.name, spawn=True)
+            body = self._add(spec)
+            if self._from_game:
+                self._awaited.late.pop(spec.name, None)
+                self._awaited.came(spec.name)
             body.life = life
             if in_air is not None:
                 body.in_air, body.flight_is_reported = in_air, True
             self._hp.emit(events.UnitSpawned(body.name, body.side, body.kind, body.type, body.origin))
-            self.seat(spec.player, body, mirrored)
+            self._seat(spec.player, body)
 
     def _judge_flight(self, fact: facts.Moved, body: Body) -> None:
         in_air = seems_in_air(body, fact.position, math.hypot(fact.velocity.x, fact.velocity.z))
@@ -214,7 +224,7 @@ class Applier:
     def _seated(self, fact: facts.Seated, body: Body) -> None:
         if body.player != fact.player:
             self._unseat(body)
-            self.seat(fact.player, body, body.mirrored)
+            self._seat(fact.player, body)
 
     def _flew(self, fact: facts.TookOff | facts.Landed, body: Body) -> None:
         body.flight_is_reported = True
@@ -238,19 +248,13 @@ class Applier:
         self._hp.emit(events.UnitHit(body.name, fact.life, blame.by, blame.by_player, blame.weapon, blame.by_side))
 
     def _gone(self, fact: facts.Gone, body: Body) -> None:
-        self._game_did(body.name, spawn=False)
+        self._awaited.went(body.name)
         self._remove(body, fact.reason, Blame(fact.by, fact.weapon, fact.by_player, fact.by_side))
-
-    def _game_did(self, name: str, spawn: bool) -> None:
-        """Or it refused to. A later order for that name is still awaited."""
-        awaited = self._state.awaited
-        if name in awaited and (awaited[name] is not None) == spawn:
-            del awaited[name]
 
     def _never_comes(self, name: str) -> None:
         state = self._state
-        state.late_in_game.pop(name, None)
-        self._game_did(name, spawn=False)
+        self._awaited.late.pop(name, None)
+        self._awaited.went(name)
         if spec := state.waiting.get(name) or state.seats.get(name):
             x, z = spec.position.x, spec.position.z
             place = Position(x, self._population.terrain.height(x, z), z)
@@ -285,8 +289,8 @@ class Applier:
             body.player, body.player_is_mirrored = None, False
             self._population.changed_status(body)
 
-    def _weapon(self, fact: facts.Fired | facts.WeaponMoved | facts.WeaponGone, mirrored: bool) -> None:
-        state, key, now = self._state, (mirrored, fact.key), self._population.now
+    def _weapon(self, fact: facts.Fired | facts.WeaponMoved | facts.WeaponGone) -> None:
+        state, key, now = self._state, (self._from_game, fact.key), self._population.now
         self._keep(state, shots := state.shots)
         if isinstance(fact, facts.WeaponGone):
             shots.pop(key, None)
@@ -312,9 +316,9 @@ class Applier:
     def _round_began(self) -> None:
         for body in [body for body in self._bodies.values() if body.mirrored]:
             self._remove(body, "removed")
-        for name in list(self._state.late_in_game):
+        for name in list(self._awaited.late):
             self._never_comes(name)
-        self._state.awaited.clear()
+        self._awaited.clear()
         self._state.zones.forget_round()
         self._state.shots.clear()
         self._state.flags.clear()

@@ -1,12 +1,13 @@
 """Takes each order to the source that it is for, if the admin allows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.events import OrderFailed
+from hardpoint_plugins.world.facts import Fact
 from hardpoint_plugins.world.orders import Order
 from hardpoint_plugins.world.permissions import ACTS, Permissions
 from hardpoint_plugins.world.simulation.source import Simulation
@@ -22,6 +23,8 @@ class Dispatcher:
         self.simulation = simulation
         self.is_live = is_live
         self.permissions = Permissions()
+        self.checks_a_live_game = False
+        self.awaited = state.awaited
         self._hp = hp
         self._state = state
         self._game = game
@@ -50,6 +53,14 @@ class Dispatcher:
                 self._refuse(call, unit)
                 return False
         return True
+
+    def lacks(self, mod: str, calls: Iterable[str]) -> str | None:
+        """Which of those calls the mission's live game does not allow that mod, with the lines that would."""
+        possible = [call for call in calls if self._game is None or call in self._game.accepts]
+        lacking = [call for call in possible if not self.permissions.allows(mod, call)]
+        if lacking and (self.is_live or self.checks_a_live_game):
+            return f"{', '.join(lacking)}. {self.permissions.how_to_allow(mod, lacking)}"
+        return None
 
     def tell_of_refusals(self) -> None:
         """On the next tick, as a game would, so that a mod which tries again does not spin within one frame."""
@@ -110,18 +121,24 @@ class Dispatcher:
         self.simulation.take(order, self._caller())
         self._state.zones.tell_of_crossings()
 
+    def tell(self, fact: Fact) -> None:
+        """As the simulation would."""
+        self._state.zones.start_watching_if_heard()
+        self.simulation.tell(fact)
+        self._state.zones.tell_of_crossings()
+
     def _send(self, order: Order) -> bool:
         """A game cannot take an order back, so one from a mod that is starting waits until that start has worked."""
         if self._game is None or not self.can(order.call):
             return False
         if isinstance(order, orders.Spawn):
-            self._state.await_game(order.unit.name, order.unit)
+            self.awaited.expect(order.unit.name, order.unit)
         elif isinstance(order, orders.Activate):
-            state, group = self._state, self._state.groups.by_name.get(order.group)
-            for name in [name for name in (group.members if group else ()) if name in state.late_in_game]:
-                state.await_game(name, state.waiting[name])
+            for spec in self.awaited.late.values():
+                if (spec.group or spec.name) == order.group:
+                    self.awaited.expect(spec.name, spec)
         elif isinstance(order, orders.Remove | orders.Destroy):
-            self._state.await_game(order.unit, None)
+            self.awaited.expect(order.unit, None)
         self._hp.defer(partial(self._game.take, order, self._caller()))
         return True
 

@@ -89,6 +89,17 @@ class Seated(UnitFact, frozen=True):
     player: Name | None
 
 
+class Joined(Fact, frozen=True):
+    """A made-up player takes a unit, whichever source has it."""
+
+    player: str
+    unit: str
+
+
+class Left(Fact, frozen=True):
+    player: str
+
+
 class Identified(Fact, frozen=True):
     """The game's lasting id for a player."""
 
@@ -241,7 +252,7 @@ class Clock(Fact, frozen=True):
     """The same for as long as the game runs this mission, whoever asks, and never used again."""
 
 
-class Standing(Fact, frozen=True):
+class SourceChanged(Fact, frozen=True, tag="Standing"):  # the tag is in journals
     """A source's `accepts`, `state` and `problem`. The world tells this itself, so that a journal has them."""
 
     accepts: tuple[str, ...]

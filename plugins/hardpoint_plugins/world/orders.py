@@ -76,6 +76,6 @@ class SetFlag(Order, frozen=True):
     value: float
 
 
-CALLS = tuple(
-    kind.call for kind in (Spawn, Activate, Move, Route, Steer, Remove, Destroy, Damage, SetEmission, Explode, SetFlag)
+CALLS: tuple[str, ...] = tuple(
+    kind.call for kind in list(globals().values()) if "call" in getattr(kind, "__dict__", ())
 )

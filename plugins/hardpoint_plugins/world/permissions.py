@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
-Act = Literal["click", "place_mark", "say", "join", "reach"]
-ACTS: tuple[str, ...] = get_args(Act)
+from hardpoint_plugins.world.orders import CALLS
+
+ACTS = ("click", "place_mark", "say", "join", "reach")
 """The calls that act in another's name. They are done in the host, and yet players see what follows."""
-Call = Literal[
-    "spawn", "activate", "move", "route", "steer", "remove", "destroy", "damage", "set_emission", "explode", "set_flag",
-    Act, "all",
-]  # fmt: skip
+if TYPE_CHECKING:
+    Call = str
+else:
+    Call = Literal[(*CALLS, *ACTS, "all")]
 Allowed = tuple[Call, ...] | Call
 _ADMINS = ("host", "console")
 

@@ -1,7 +1,6 @@
 """Builds the world from a source and from the mission's own units."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,7 +20,7 @@ from hardpoint_plugins.world.applier import Applier
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.events import WORLD_EVENTS
 from hardpoint_plugins.world.fact_codec import FactCodec
-from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, Standing
+from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, SourceChanged
 from hardpoint_plugins.world.legs import Legs
 from hardpoint_plugins.world.mirror import Feed, FeedSource
 from hardpoint_plugins.world.permissions import Allowed, Permissions
@@ -37,7 +36,7 @@ from hardpoint_plugins.world.terrain.setting import TerrainSetting, make_terrain
 
 class WorldSettings(Record, frozen=True):
     source: str | None = None
-    """A `.miz`, an `.acmi`, or a `tacview://`, `dcs://` or `luanti://` address. `units` and `zones` add to it."""
+    """A `.miz`, an `.acmi`, or a live source's address, such as `luanti://127.0.0.1:10390`."""
     terrain: TerrainSetting | None = None
     """`flat`, made-up hills, or SRTM `.hgt` files. By default, what a live game gave of that map, or else flat."""
     units: tuple[UnitSpec, ...] = ()
@@ -84,7 +83,7 @@ class WorldPlugin:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._settings = hp.settings_as(WorldSettings)
-        self._standing: object = None
+        self._last_status: object = None
         self._live = "://" in (self._settings.source or "")
         self._game_is_live = False
 
@@ -103,22 +102,22 @@ class WorldPlugin:
         self._state = state = State(
             hp, replace(given, units=given.units + own_units, zones=zones), self._terrain(given)
         )
-        applier = Applier(hp, state, own_terrain=settings.terrain is not None)
-        self._tell = partial(applier.apply, mirrored=False)
+        simulated, self._from_game = (Applier(hp, state, settings.terrain is not None, each) for each in (False, True))
+        self._tell = simulated.apply
         self._simulation = Simulation(hp, state, self._tell)
-        for units, mirrored in ((given.units, self._game is not None), (own_units, False)):
+        for units, applier in ((given.units, self._from_game if self._game else simulated), (own_units, simulated)):
             for spec in units:
                 if is_there_at(spec, 0):
-                    applier.seat(spec.player, applier.add(spec, mirrored), mirrored)
+                    applier.place(spec)
                 else:
                     self._simulation.expect(spec)
-        self._applier = applier
         hp.inlet("facts", FactCodec, self._hear_game, self._poll_game, self._advance)
         hp.poll("facts")
         self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game, self._game_is_live)
         dispatcher.permissions = self._permissions()
+        dispatcher.checks_a_live_game = self._live and hp.admin.dry and self._game is None
         before_spawn: list[Callable[[str], None]] = []
-        world = World(hp, state, applier, dispatcher, before_spawn)
+        world = World(hp, state, dispatcher, before_spawn)
         for player, unit in {} if self._game_is_live else settings.players.items():
             try:
                 world.join(player, unit)
@@ -134,7 +133,7 @@ class WorldPlugin:
             dispatcher.on_behalf_of, self._simulation.skip, state.remains, state.flags,
             knows_all_names=not (self._game or self._live), keeps_time=bool(self._game and self._game.keeps_time),
             before_spawn=before_spawn.append, bullseyes=lambda: state.bullseyes,
-            is_live=self._game_is_live, permits=dispatcher.permits, lacks=self._lacks, own_units=own_units,
+            orders=dispatcher, own_units=own_units,
         )  # fmt: skip
         hp.hooks.join_world(world=access)
 
@@ -156,15 +155,6 @@ class WorldPlugin:
             self._hp.log(f"the mission's own units are virtual, so players do not see them: {names:.200}.")
         return tuple(replace(spec, virtual=True, player=None) for spec in own_units if not spec.seat)
 
-    def _lacks(self, mod: str, calls: Iterable[str]) -> str | None:
-        if self._game_is_live and self._game:
-            calls = [call for call in calls if call in self._game.accepts]
-        elif not (self._live and self._hp.admin.dry) or str(self._settings.source).lower().startswith("tacview://"):
-            return None
-        permissions = self._permissions()
-        lacking = [call for call in calls if not permissions.allows(mod, call)]
-        return f"{', '.join(lacking)}. {permissions.how_to_allow(mod, lacking)}" if lacking else None
-
     def _source_status(self) -> SourceStatus | None:
         game = self._game
         return SourceStatus(self._settings.source or "", game.state, game.problem) if game and game.state else None
@@ -182,22 +172,22 @@ class WorldPlugin:
     def _poll_game(self, deliver: Tell) -> None:
         if game := self._game:
             game.advance(deliver)
-            if (standing := (game.accepts, game.state, game.problem)) != self._standing:
-                self._standing = standing
-                deliver(Standing(tuple(game.accepts), game.state, game.problem))
+            if (status := (game.accepts, game.state, game.problem)) != self._last_status:
+                self._last_status = status
+                deliver(SourceChanged(tuple(game.accepts), game.state, game.problem))
 
     def _hear_game(self, fact: Fact) -> str | None:
         """Describes a click that found no entry, for a replay's report."""
         if type(fact) is Moved:
-            self._applier.move(fact, True)
-        elif type(fact) is Standing:
+            self._from_game.move(fact)
+        elif type(fact) is SourceChanged:
             if isinstance(self._game, ReplayedSource):
-                self._game.stand(fact)
+                self._game.change(fact)
         elif type(fact) is Clicked:
             if not any(self._hp.hooks.hear_fact(fact=fact)):
                 return f"{fact.player}'s click on {'/'.join(fact.path)}"
         else:
-            self._applier.apply(fact, True)
+            self._from_game.apply(fact)
         return None
 
     def _with_attributes(self, spec: UnitSpec) -> UnitSpec:
@@ -235,9 +225,8 @@ class WorldPlugin:
 
     def _open_source(self) -> Scenario | Source | Feed:
         hp, source = self._hp, self._settings.source
-        # A check lets the source's plugin look at the address. So does a test that names another plugin's itself.
-        built_in = (source or "").lower().startswith(("dcs://", "luanti://", "tacview://"))
-        asks_plugin = hp.admin.dry or (hp._given_by_caller("source") and not built_in)
+        # A check lets the source's plugin look at the address. So does a test that gives the address itself.
+        asks_plugin = hp.admin.dry or hp.is_overridden("source")
         if self._live and not hp.dry:
             hp.admin.needs_real_time("the live game in world.source")
         elif self._live and not asks_plugin:
@@ -254,7 +243,7 @@ class WorldPlugin:
         if scenario is None:
             raise MissionError(
                 "no plugin can open this. Run a folder with a mission.toml, a .miz or an .acmi; add a mod with --mods. "
-                "A live source begins with dcs://, luanti:// or tacview://.",
+                "A live source begins with its plugin's id, as in luanti://127.0.0.1:10390.",
                 Place(source),
             )
         return scenario

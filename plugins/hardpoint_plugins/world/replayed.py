@@ -21,7 +21,7 @@ class ReplayedSource(Source):
     def __init__(self, opening: Opening) -> None:
         self.scenario, self.keeps_time = opening.scenario, opening.keeps_time
 
-    def stand(self, fact: facts.Standing) -> None:
+    def change(self, fact: facts.SourceChanged) -> None:
         self.accepts, self.state, self.problem = fact.accepts, fact.state, fact.problem
 
     def take(self, order: Order, mod: str) -> None:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from hardpoint import Handle, HardpointError, PluginHandle, Record, suggest
 from hardpoint_plugins.world import facts, mgrs, orders
-from hardpoint_plugins.world.applier import Applier
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
@@ -42,13 +41,15 @@ class RouteOptions(Record, frozen=True):
 
 
 class World:
-    """Units, players, zones and the ground. Units are named by their name, and have no owner."""
+    """Units, players, zones and the ground. Units are named by their name, and have no owner.
+
+    A change cannot be done if the unit is not live, its source cannot do it, or the mod is not allowed to.
+    """
 
     def __init__(
         self,
         hp: PluginHandle,
         state: State,
-        applier: Applier,
         dispatcher: Dispatcher,
         before_spawn: list[Callable[[str], None]],
     ) -> None:
@@ -56,7 +57,6 @@ class World:
         self._state = state
         self._population = state.population
         self._bodies = state.bodies
-        self._applier = applier
         self._orders = dispatcher
         self._before_spawn = before_spawn
 
@@ -101,20 +101,20 @@ class World:
                 self._state.check_known(unit.follows)
             self._orders.spawn(orders.Spawn(unit))
         now = self._population.now
-        awaited = self._state.awaited.get(unit.name)
+        awaited = self._state.awaited.coming.get(unit.name)
         body = None if awaited else self._bodies.get(unit.name)
         return (body or Body(awaited or unit, 0, self._population.terrain.height, now)).unit(now)
 
     def move(self, name: str, position: Point, heading: float | None = None) -> bool:
-        """Put a unit somewhere else; it carries on to its next waypoint. False if it is not live, or is mirrored."""
+        """Put a unit somewhere else; it carries on to its next waypoint. False if that cannot be done."""
         return self._orders.give_to_unit(name, orders.Move(name, position, heading))
 
     def route(self, name: str, waypoints: tuple[Waypoint, ...], options: RouteOptions | None = None) -> bool:
-        """Give a unit a new route; an empty one halts it. False if it is not live, or is mirrored."""
+        """Give a unit a new route; an empty one halts it. False if that cannot be done."""
         return self._orders.give_to_unit(name, orders.Route(name, waypoints, bool(options and options.loop)))
 
     def steer(self, name: str, position: Point, velocity: Position, heading: float) -> bool:
-        """Drop a unit's route, and let it drift on from a position. False if it is not live, or is mirrored."""
+        """Drop a unit's route, and let it drift on from a position. False if that cannot be done."""
         if math.hypot(velocity.x, velocity.y, velocity.z) > MAX_SPEED:
             velocity = AT_REST  # it is being sent somewhere in no time, and will be placed there
         return self._orders.give_to_unit(name, orders.Steer(name, position, velocity, heading))
@@ -124,14 +124,14 @@ class World:
         return self._bodies[name].waypoints_reached if name in self._bodies else None
 
     def destroy(self, name: str, blame: Blame | None = None) -> bool:
-        """Kill a unit. False if it is not live, or is mirrored."""
+        """Kill a unit. False if that cannot be done."""
         return self._orders.give_to_unit(name, orders.Destroy(name, self._checked(blame)))
 
     def remove(self, name: str) -> bool:
-        """Take a unit away without a death, even one that is yet to come. False if it is dead or mirrored."""
+        """Take a unit away without a death, even one that is yet to come. False if that cannot be done."""
         state = self._state
         state.check_known(name)
-        if name in state.late_in_game:
+        if name in state.awaited.late:
             return self._orders.give_to_game(name, orders.Remove(name))
         if name not in self._bodies and (name in state.waiting or name in state.seats):
             self._orders.simulate(orders.Remove(name))
@@ -139,7 +139,7 @@ class World:
         return self._orders.give_to_unit(name, orders.Remove(name))
 
     def damage(self, name: str, share: Annotated[float, Meta(ge=0)], blame: Blame | None = None) -> bool:
-        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if not live, or mirrored."""
+        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done."""
         self._state.check_known(name)
         return self._orders.give_to_unit(name, orders.Damage(name, min(share, 1), self._checked(blame)))
 
@@ -156,7 +156,7 @@ class World:
         return tuple(body.name for body in caught)
 
     def set_emission(self, name: str, on: bool) -> bool:
-        """Switch a unit's radar on or off. False if it is not live, or is mirrored."""
+        """Switch a unit's radar on or off. False if that cannot be done."""
         self._state.check_known(name)
         return self._orders.give_to_unit(name, orders.SetEmission(name, on))
 
@@ -191,7 +191,7 @@ class World:
         return name in self._state.waiting
 
     def is_mirrored(self, name: str) -> bool:
-        """Whether a recording or a live game controls this unit, so that mods cannot change it."""
+        """Whether a recording or a live game controls this unit, and not the simulation."""
         return name in self._bodies and self._bodies[name].mirrored
 
     def projection(self) -> str | None:
@@ -272,11 +272,9 @@ class World:
             raise HardpointError(f"{body.player} is in {unit} already; choose another unit.")
         if body is None or body.player is None:
             self._check_free_to_move(player)
-            self._state.zones.start_watching_if_heard()
             if body is None:
-                self._applier.apply(facts.Appeared(replace(seats[unit], player=None)), mirrored=False)
-            self._applier.seat(player, self._bodies[unit], mirrored=False)
-            self._state.zones.tell_of_crossings()
+                self._orders.tell(facts.Appeared(replace(seats[unit], player=None)))
+            self._orders.tell(facts.Joined(player, unit))
         return self._bodies[unit].unit(self._population.now)
 
     def leave(self, player: str) -> bool:
@@ -285,8 +283,7 @@ class World:
         if body and body.player_is_mirrored:
             self._orders.warn_of_mirrored(body.name)
         elif body:
-            self._state.zones.start_watching_if_heard()
-            self._applier.leave(player)
+            self._orders.tell(facts.Left(player))
         return body is not None and player not in self._state.players
 
     def group(self, name: str) -> Group | None:
@@ -301,12 +298,12 @@ class World:
     def activate(self, group: str) -> bool:
         """Bring in a late group. False if none of it was waiting."""
         state, groups, order = self._state, self._state.groups.by_name, orders.Activate(group)
-        coming = [spec for spec in state.awaited.values() if spec and (spec.group or spec.name) == group]
+        coming = [spec for spec in state.awaited.coming.values() if (spec.group or spec.name) == group]
         if group not in groups and not coming:
             raise HardpointError(f"there is no group '{group}'. {suggest(group, groups)}")
         waiting = [unit for unit in groups[group].members if unit in state.waiting] if group in groups else []
-        in_game = [unit for unit in waiting if unit in state.late_in_game] + [s.name for s in coming if s.late]
-        if in_host := any(unit not in state.late_in_game for unit in waiting):
+        in_game = [unit for unit in waiting if unit in state.awaited.late] + [s.name for s in coming if s.late]
+        if in_host := any(unit not in state.awaited.late for unit in waiting):
             self._orders.simulate(order)
         return (bool(in_game) and self._orders.give_to_game(group, order)) or in_host
 

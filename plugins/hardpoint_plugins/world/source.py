@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from hardpoint import Record
 from hardpoint_plugins.world.facts import Fact
 from hardpoint_plugins.world.orders import Order
 from hardpoint_plugins.world.records import Bullseye, Scenario, UnitSpec, Weapon
 from hardpoint_plugins.world.state import Flag, Remains
+
+if TYPE_CHECKING:
+    from hardpoint_plugins.world.dispatcher import Dispatcher
 
 Tell = Callable[[Fact], None]
 """Applies a fact to the world at once."""
@@ -81,10 +84,7 @@ class WorldAccess(NamedTuple):
     before_spawn: Callable[[Callable[[str], None]], None]
     """Has a function called with the name of each unit that `world.spawn` is about to add."""
     bullseyes: Callable[[], tuple[Bullseye, ...]]
-    is_live: bool
-    permits: Callable[[str, str | None], bool]
-    """Whether that mod, or with None the plugin itself, may make a call. If not, it hears `order_failed`."""
-    lacks: Callable[[str, Iterable[str]], str | None]
-    """Which of those calls the mission's live game does not allow that mod, with the lines that would."""
+    orders: "Dispatcher"
+    """Whether the game `is_live`, what it `permits`, and what is `awaited` from it."""
     own_units: tuple[UnitSpec, ...]
     """Those in `mission.toml`."""

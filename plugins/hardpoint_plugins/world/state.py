@@ -1,4 +1,4 @@
-"""All that is known of the world. Facts change it, in `applier.py`; everything else only reads it."""
+"""All that is known of the world. Only facts change it, in `applier.py`, apart from what is awaited and mods' zones."""
 
 from collections import OrderedDict
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple, replace
 
 from hardpoint import HardpointError, PluginHandle, suggest
+from hardpoint_plugins.world.awaited import Awaited
 from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.facts import WeaponKey
 from hardpoint_plugins.world.groups import Groups
@@ -60,10 +61,7 @@ class State:
         """Of players, who may be shot down before their bomb lands."""
         self.seats: dict[str, UnitSpec] = {}
         self.waiting: dict[str, UnitSpec] = {}
-        self.late_in_game: dict[str, None] = {}
-        """Those of `waiting` that a live game holds."""
-        self.awaited: dict[str, UnitSpec | None] = {}
-        """The units that a game has been told to spawn, or with None to take away, and has not yet."""
+        self.awaited = Awaited(self.rollback)
         self.shots: dict[tuple[bool, WeaponKey], Shot] = {}
         """By whether a recording or a game fired it, and that source's key."""
         self.shots_fired = 0
@@ -88,13 +86,9 @@ class State:
         self._other_dead.clear()
         self.groups.forget_finished()
 
-    def await_game(self, name: str, spec: UnitSpec | None) -> None:
-        self.rollback.keep(self.awaited)
-        self.awaited[name] = spec
-
     def will_be_live(self, name: str) -> bool:
         """Once the game has done as it was told."""
-        return self.awaited[name] is not None if name in self.awaited else name in self.bodies
+        return name in self.awaited.coming or (name in self.bodies and name not in self.awaited.going)
 
     def player_of(self, name: str | None) -> str | None:
         """Who is in a unit, or was in it when it died."""
@@ -117,7 +111,7 @@ class State:
 
     def is_known(self, name: str) -> bool:
         """A unit that is dead, or yet to come, is known."""
-        known = self.bodies, self.waiting, self.seats, self.awaited
+        known = self.bodies, self.waiting, self.seats, self.awaited.coming, self.awaited.going
         return any(name in names for names in known) or bool(self.remains(name))
 
     def no_such_unit(self, name: str) -> str:
@@ -128,7 +122,7 @@ class State:
             raise HardpointError(self.no_such_unit(name))
 
     def revision(self) -> int:
-        return self.population.revision() + self.zones.changes
+        return self.population.revision() + self.zones.changes + self.awaited.changes
 
     def weapons(self, simulated_only: bool = False) -> tuple[Weapon, ...]:
         now, flying = self.population.now, []

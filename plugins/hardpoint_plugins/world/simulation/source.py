@@ -29,7 +29,7 @@ class Simulation(Source):
     def __init__(self, hp: PluginHandle, state: State, tell: Tell) -> None:
         self._hp = hp
         self._state = state
-        self._tell = tell
+        self.tell = tell
         self._ahead = 0.0
         """All the time that has been skipped."""
         self._starts: dict[str, Handle] = {}
@@ -43,7 +43,7 @@ class Simulation(Source):
                     tell(facts.TookOff(body.name) if body.aloft else facts.Landed(body.name))
 
     def take(self, order: orders.Order, mod: str) -> None:
-        tell = self._tell
+        tell = self.tell
         match order:
             case orders.Spawn(spec):
                 self._spawn(spec)
@@ -73,7 +73,7 @@ class Simulation(Source):
         self.advance(tell)
 
     def expect(self, spec: UnitSpec) -> None:
-        self._tell(facts.Expected(spec))
+        self.tell(facts.Expected(spec))
         if spec.name in self._state.waiting and not spec.late:
             self._hp.defer(partial(self._start_on_time, spec))
 
@@ -82,7 +82,7 @@ class Simulation(Source):
         state = self._state
         for body in [body for body in map(state.bodies.get, state.bodies if units is None else units) if body]:
             if body.route and body.arrives != math.inf:
-                self._tell(facts.Skipped(body.name, seconds))
+                self.tell(facts.Skipped(body.name, seconds))
         if units is None:
             self._ahead += seconds
             for spec in [spec for spec in state.waiting.values() if not spec.late]:
@@ -96,8 +96,8 @@ class Simulation(Source):
         for spec in specs:
             if timer := self._starts.pop(spec.name, None):
                 self._hp.defer(timer.cancel)
-            if self._state.waiting.get(spec.name) is spec and spec.name not in self._state.late_in_game:
-                self._tell(facts.Appeared(spec))
+            if self._state.waiting.get(spec.name) is spec and spec.name not in self._state.awaited.late:
+                self.tell(facts.Appeared(spec))
 
     def caught_in(self, explosion: orders.Explode) -> list[tuple[Body, float]]:
         """Each unit that it would hurt, nearest first, with the share of life that it would take."""
@@ -119,7 +119,7 @@ class Simulation(Source):
         if len(state.bodies) + len(state.waiting) + len(state.seats) >= MAX_UNITS:
             raise HardpointError(f"the world is full at {MAX_UNITS:,} units; destroy some first.")
         if is_there_at(spec, self._time()):
-            self._tell(facts.Appeared(spec))
+            self.tell(facts.Appeared(spec))
         else:
             self.expect(spec)
 
@@ -127,6 +127,6 @@ class Simulation(Source):
         if not share:
             return
         life = max(0.0, round(body.life - share, 9))  # so that ten tenths are the whole
-        self._tell(facts.Hit(body.name, life, *astuple(blame)))
+        self.tell(facts.Hit(body.name, life, *astuple(blame)))
         if not life:
-            self._tell(facts.Gone(body.name, "destroyed", *astuple(blame)))
+            self.tell(facts.Gone(body.name, "destroyed", *astuple(blame)))
