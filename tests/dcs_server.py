@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 
-from hardpoint_plugins.dcs.hook_file import HookFile
+from hardpoint_plugins.dcs.link.hook_file import HookFile
 from support import ROOT, skip_without
 
 

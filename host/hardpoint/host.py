@@ -364,7 +364,7 @@ class Host:
             if self._mods.waits_for_service():
                 self._mods.start_what_can()
         if self._persistence.active:
-            self._persistence.tend(self._mods.running())
+            self._persistence.save_if_due(self._mods.running())
         if kernel.posted:
             kernel.run_posted()
         if kernel.events.queue or kernel.breached:

@@ -5,8 +5,8 @@ import math
 from measure import faster, side_by_side
 
 from acmi import read_independently
-from hardpoint_plugins.tacview.acmi.files import Recording
-from hardpoint_plugins.tacview.acmi.reader import Reader
+from hardpoint_plugins.tacview.acmi.files import AcmiFile
+from hardpoint_plugins.tacview.acmi.reader import AcmiReader
 from support import corpus
 
 
@@ -16,8 +16,8 @@ def bench_acmi_reader(rig):
     path = corpus("acmi/dogfight.zip.acmi")
 
     def ours():
-        reader = Reader(print)
-        for block in Recording(path).blocks(print):
+        reader = AcmiReader(print)
+        for block in AcmiFile(path).blocks(print):
             reader.take(block)
             reader.read_until(math.inf)
             reader.changed.clear()

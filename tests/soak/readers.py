@@ -12,9 +12,9 @@ from hardpoint.journal import layout
 from hardpoint.journal.reader import Reader
 from hardpoint.mission.mission import Mission
 from hardpoint.storage import database
-from hardpoint_plugins.dcs.catalogue import Catalogue
-from hardpoint_plugins.dcs.mission_file import MissionFile
-from hardpoint_plugins.dcs.scenario import scenario_of
+from hardpoint_plugins.dcs.catalogue.types import Catalogue
+from hardpoint_plugins.dcs.miz.mission_file import MissionFile
+from hardpoint_plugins.dcs.miz.scenario import scenario_of
 from hardpoint_plugins.milestones.records import MilestoneSettings
 from hardpoint_plugins.net import InProcessNetwork
 from hardpoint_plugins.tacview import recorder, replay  # noqa: F401 (so that atheris follows them)

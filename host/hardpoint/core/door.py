@@ -13,8 +13,7 @@ from hardpoint.core.runner import Runner, Task
 
 T = TypeVar("T")
 Poll = Callable[[Callable[[T], None]], object]
-Said = tuple[str, str, Any, bool]
-"""An event, as the queue holds it."""
+QueuedEvent = tuple[str, str, Any, bool]
 
 
 class Inlet(NamedTuple, Generic[T]):
@@ -29,7 +28,7 @@ class Inlet(NamedTuple, Generic[T]):
 class Recording(Protocol):
     def write(self, name: str, kind: Any, items: list[Any], sent: bool = False) -> None: ...
 
-    def write_said(self, name: str, events: list[Said]) -> None:
+    def write_events(self, name: str, events: list[QueuedEvent]) -> None:
         """The events that came of looking outside, such as a warning that a link is down."""
 
 
@@ -96,7 +95,7 @@ class Door:
         queued, answer = len(self._events.queue), look()
         if self.recording:
             if len(self._events.queue) > queued:
-                self.recording.write_said(name, list(islice(self._events.queue, queued, None)))
+                self.recording.write_events(name, list(islice(self._events.queue, queued, None)))
             self.recording.write(name, kind, [answer])
         return answer
 
@@ -127,7 +126,7 @@ class Door:
                 recording.write(inlet.name, inlet.kind, batch)
                 batch = []
             if len(queue) > queued:
-                recording.write_said(inlet.name, list(islice(queue, queued, None)))
+                recording.write_events(inlet.name, list(islice(queue, queued, None)))
 
         def deliver(data: T) -> None:
             nonlocal queued

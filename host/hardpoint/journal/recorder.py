@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from hardpoint.core.door import Said
+from hardpoint.core.door import QueuedEvent
 from hardpoint.core.event_text import event_line
 from hardpoint.core.events import Emitted
 from hardpoint.core.kernel import Kernel
@@ -52,7 +52,7 @@ class Recorder:
     def write(self, name: str, kind: Any, items: list[Any], sent: bool = False) -> None:
         self._noted.append(("sent" if sent else "found", name, len(self._events), kind, items))
 
-    def write_said(self, name: str, events: list[Said]) -> None:
+    def write_events(self, name: str, events: list[QueuedEvent]) -> None:
         self._noted.append(("said", name, len(self._events), None, [each[:3] for each in events]))
 
     def begin_step(self, dt: float) -> None:

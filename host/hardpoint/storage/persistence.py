@@ -119,7 +119,7 @@ class Persistence:
                 f"`hardpoint state restore {new[0] if len(new) == 1 else 'MOD'} --from {old}`.",
             )
 
-    def tend(self, running: Iterable[Version]) -> None:
+    def save_if_due(self, running: Iterable[Version]) -> None:
         for queue in (self._saving, self._too_big):
             if queue and (not queue[0][0].owner.alive or next(queue[0][1], self) is self):
                 queue.popleft()

@@ -1,6 +1,6 @@
 -- Other mods' entities as units. One in unloaded map sleeps: it keeps its name and place, over restarts too.
 
-local BLAME_SECONDS, TEND_SECONDS, MISSING_SECONDS, SAME_PLACE_METRES = 1, 1, 5, 1
+local BLAME_SECONDS, CHECK_SECONDS, MISSING_SECONDS, SAME_PLACE_METRES = 1, 1, 5, 1
 local ASLEEP = "is in a part of the map that is not loaded"
 
 -- Mob libraries keep health in a field of their own, and leave the engine's alone.
@@ -22,7 +22,7 @@ return function(bridge, units)
   local sort = {}
   local known = {} -- by name, whether or not this host watches their type
   local patterns, watched, hooked = {}, {}, {}
-  local unsaved, tend_at = false, 0
+  local unsaved, check_at = false, 0
 
   for name, saved in pairs(core.deserialize(storage:get_string("entities")) or {}) do
     saved.sort, saved.name, saved.velocity = sort, name, vector.zero()
@@ -159,12 +159,12 @@ return function(bridge, units)
   end
 
   -- A sleeper that does not wake with its part of the map was deleted meanwhile, as by /clearobjects.
-  local function tend()
+  local function drop_missing_and_save()
     for name, unit in pairs(known) do
       if unit.object then
         if not unit.object:get_pos() then finish(unit, "removed") end
       elseif units.by_name[name] == unit and core.compare_block_status(unit.pos, "active") then
-        unit.missing = (unit.missing or 0) + TEND_SECONDS
+        unit.missing = (unit.missing or 0) + CHECK_SECONDS
         if unit.missing > MISSING_SECONDS then finish(unit, "removed") end
       else
         unit.missing = nil
@@ -175,9 +175,9 @@ return function(bridge, units)
 
   bridge.on_step(function()
     if patterns[1] then look() end
-    if bridge.time >= tend_at then
-      tend_at = bridge.time + TEND_SECONDS
-      tend()
+    if bridge.time >= check_at then
+      check_at = bridge.time + CHECK_SECONDS
+      drop_missing_and_save()
     end
   end)
   core.register_on_shutdown(bridge.guarded(save))

@@ -1,9 +1,9 @@
 -- Units that the host spawned. Each is a record that moves by itself, so it keeps going with no player near.
 
-local TEND_SECONDS, MOST_UNITS = 0.4, 10000
+local REFRESH_SECONDS, MOST_UNITS = 0.4, 10000
 
 return function(bridge, units)
-  local figures = dofile(bridge.folder .. "/figures.lua")(bridge, units)
+  local models = dofile(bridge.folder .. "/models.lua")(bridge, units)
   local sort, spawned, count, made = {}, {}, 0, 0
 
   local function settle(unit)
@@ -47,7 +47,7 @@ return function(bridge, units)
     if unit.late then return end
     unit.moved_at = bridge.time
     units.tell_course(unit)
-    figures.show(unit)
+    models.show(unit)
   end
 
   local function start(unit)
@@ -55,13 +55,13 @@ return function(bridge, units)
     aim(unit)
     units.add(unit)
     unit.moved_at = bridge.time
-    if not unit.late then figures.show(unit) end
+    if not unit.late then models.show(unit) end
   end
 
-  local tend = bridge.guarded(function(unit)
+  local refresh = bridge.guarded(function(unit)
     settle(unit)
     units.follow(unit)
-    figures.show(unit)
+    models.show(unit)
   end)
 
   bridge.on_step(function()
@@ -70,9 +70,9 @@ return function(bridge, units)
       if not unit.late then
         local turned = advance(unit, now - unit.moved_at)
         unit.moved_at = now
-        if turned or now >= unit.tend_at then
-          unit.tend_at = unit.tend_at + math.ceil((now - unit.tend_at) / TEND_SECONDS) * TEND_SECONDS
-          tend(unit)
+        if turned or now >= unit.refresh_at then
+          unit.refresh_at = unit.refresh_at + math.ceil((now - unit.refresh_at) / REFRESH_SECONDS) * REFRESH_SECONDS
+          refresh(unit)
         end
       end
     end
@@ -92,7 +92,7 @@ return function(bridge, units)
   end)
 
   local function discard(unit)
-    figures.hide(unit)
+    models.hide(unit)
     spawned[unit.name], count = nil, count - 1
   end
 
@@ -106,7 +106,7 @@ return function(bridge, units)
     if count >= MOST_UNITS then return ("the game is full at %d spawned units"):format(MOST_UNITS) end
     count, made = count + 1, made + 1
     unit.sort, unit.number, unit.life, unit.leg = sort, made, 1, 1
-    unit.tend_at = bridge.time + made % 16 / 16 * TEND_SECONDS -- spread over the steps
+    unit.refresh_at = bridge.time + made % 16 / 16 * REFRESH_SECONDS -- spread over the steps
     spawned[unit.name] = unit
     start(unit)
   end

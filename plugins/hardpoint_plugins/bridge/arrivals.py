@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.bridge import protocol
-from hardpoint_plugins.bridge.orders import Orders
+from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.settings import Entity, GameSettings, entity_of
 from hardpoint_plugins.world import Point, Position, Side, Tell, UnitSpec, World, facts
 
@@ -17,7 +17,7 @@ COAST_SECONDS, BATCHED_COAST_SECONDS = 7.0, 20.0
 class Arrivals:
     tell: Tell
 
-    def __init__(self, hp: PluginHandle, settings: Callable[[], GameSettings], orders: Orders) -> None:
+    def __init__(self, hp: PluginHandle, settings: Callable[[], GameSettings], orders: OrderSender) -> None:
         self.sides: dict[str, Side] = {}
         """Of each player in the game. One who is dead has no unit, but still has a screen."""
         self.running = True
@@ -44,7 +44,7 @@ class Arrivals:
         for ending in [each for each in self._endings if isinstance(each, kind)]:
             self.hear(ending)
 
-    def hear(self, report: protocol.Report | facts.Fact) -> None:
+    def hear(self, report: protocol.BridgeReport | facts.Fact) -> None:
         tell, now = self.tell, self._hp.now()
         match report:
             case protocol.Moves(rows):

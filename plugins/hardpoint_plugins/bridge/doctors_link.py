@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Raw
 from msgspec.json import decode, encode
 
-from hardpoint_plugins.bridge.listener import Listener
+from hardpoint_plugins.bridge.listener import BridgeListener
 from hardpoint_plugins.bridge.protocol import Command, command
 
 Told = dict[str, Any]
@@ -22,7 +22,7 @@ class Fault(Exception):
 
 
 class DoctorsLink:
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self, listener: BridgeListener) -> None:
         self.id = secrets.token_hex(8)
         self._listener = listener
 

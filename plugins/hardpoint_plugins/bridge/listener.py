@@ -12,7 +12,7 @@ from msgspec import Raw
 
 from hardpoint_plugins.bridge import protocol
 from hardpoint_plugins.bridge.installer import Address
-from hardpoint_plugins.bridge.protocol import Refusal, Request
+from hardpoint_plugins.bridge.protocol import BridgeRequest, RefusedRequest
 
 HOLD_SECONDS, TURN_SECONDS = 2.0, 1.0
 """How long a request waits for a frame, and how long a game must be silent before another may take its place."""
@@ -21,15 +21,15 @@ HOLD_SECONDS, TURN_SECONDS = 2.0, 1.0
 class Exchange:
     """One request, however often it is sent, and its answer."""
 
-    def __init__(self, request: Request, owner: str) -> None:
+    def __init__(self, request: BridgeRequest, owner: str) -> None:
         self.request = request
-        self.repeat: Request | None = None
+        self.repeat: BridgeRequest | None = None
         self.reading = protocol.read_facts(request, owner)
         self.commands: Sequence[Raw] = ()
         self.answered = asyncio.Event()
 
 
-class Listener:
+class BridgeListener:
     """A subclass is a transport. It serves the socket, checks proofs, and passes each request to `_answer_to`."""
 
     def __init__(self, address: Address, game: str) -> None:
@@ -42,7 +42,7 @@ class Listener:
         """Those that stay open between requests."""
         self.arrived: deque[Exchange] = deque(maxlen=1)
         """A bridge has one request in flight, so a newer one means that it has given the last one up."""
-        self.refusals: deque[Refusal] = deque(maxlen=10)
+        self.refusals: deque[RefusedRequest] = deque(maxlen=10)
         self._game = game
         self._last: Exchange | None = None
         family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
@@ -69,7 +69,9 @@ class Listener:
 
     def _check_proof(self, given: bytes, text: bytes) -> None:
         if not hmac.compare_digest(given, protocol.proof("game", self.secret, text)):
-            raise Refusal(403, f"the bridge's secret is not the host's {self._game}.secret; make the two the same")
+            raise RefusedRequest(
+                403, f"the bridge's secret is not the host's {self._game}.secret; make the two the same"
+            )
 
     def _proof(self, text: bytes) -> bytes:
         """A forger has seen the game's proofs, so the game's key is the telling one for the doctor to try."""
@@ -80,16 +82,18 @@ class Listener:
         try:
             await asyncio.wait_for(exchange.answered.wait(), HOLD_SECONDS)
         except TimeoutError:
-            raise Refusal(503, "the host is busy; send the request again") from None
+            raise RefusedRequest(503, "the host is busy; send the request again") from None
         return protocol.write_answer(exchange.request, exchange.commands)
 
-    def _exchange_for(self, request: Request) -> Exchange:
+    def _exchange_for(self, request: BridgeRequest) -> Exchange:
         last, now = self._last, time.monotonic()
         if last and request.round != last.request.round:
             if now < self.heard_at + TURN_SECONDS and last.request.state != "loading":
-                raise Refusal(503, "another game is linked to this host; give each game a host and a port of its own")
+                raise RefusedRequest(
+                    503, "another game is linked to this host; give each game a host and a port of its own"
+                )
         elif last and request.number < last.request.number:
-            raise Refusal(400, "the bridge's request is older than one that has been answered")
+            raise RefusedRequest(400, "the bridge's request is older than one that has been answered")
         self.heard_at = now
         if last and _identity(request) == _identity(last.request):
             last.repeat = request
@@ -99,5 +103,5 @@ class Listener:
         return last
 
 
-def _identity(request: Request) -> tuple[str, int, str]:
+def _identity(request: BridgeRequest) -> tuple[str, int, str]:
     return request.round, request.number, request.link

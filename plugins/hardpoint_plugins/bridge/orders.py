@@ -29,7 +29,7 @@ from hardpoint_plugins.world import (
 _AIRCRAFT = ("plane", "helicopter")
 
 
-class Orders:
+class OrderSender:
     def __init__(self, hp: PluginHandle, access: WorldAccess, accepts: Collection[str]) -> None:
         self.game_accepts = accepts
         self.in_groups = False
@@ -108,7 +108,7 @@ class Orders:
         """That of the order that did this harm. A bridge need repeat only its unit and its weapon."""
         return next((each for each in self._blames.values() if (each.by, each.weapon) == (by, weapon)), None)
 
-    def tend(self, tell: Tell) -> None:
+    def tell_news(self, tell: Tell) -> None:
         self._queue.tend()
         while self._news:
             tell(self._news.pop(0))

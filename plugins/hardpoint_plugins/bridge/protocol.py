@@ -19,7 +19,7 @@ _Hundredths = Annotated[int, Meta(ge=-(10**11), le=10**11)]
 _Names = Annotated[tuple[Name, ...], Meta(max_length=1000)]
 
 
-class Refusal(Exception):
+class RefusedRequest(Exception):
     """Its text is the one line that the bridge is sent."""
 
     def __init__(self, status: int, text: str) -> None:
@@ -27,11 +27,11 @@ class Refusal(Exception):
         self.status = status
 
 
-class Report(Struct, frozen=True, tag_field="is", tag=str.lower):
+class BridgeReport(Struct, frozen=True, tag_field="is", tag=str.lower):
     """What a bridge tells that needs work before it is one of the world's facts. The rest are `facts` as they are."""
 
 
-class Unit(Report, frozen=True):
+class Unit(BridgeReport, frozen=True):
     name: Name
     type: Name
     at: Vector
@@ -48,46 +48,46 @@ class Unit(Report, frozen=True):
     detection_range: Annotated[float, Meta(ge=0, le=1e7)] = 0
 
 
-class Move(Report, frozen=True):
+class Move(BridgeReport, frozen=True):
     unit: Name
     at: Vector
     velocity: Vector
     heading: Metres
 
 
-class Moves(Report, frozen=True):
+class Moves(BridgeReport, frozen=True):
     rows: list[tuple[Name, _Hundredths, _Hundredths, _Hundredths, _Hundredths, _Hundredths, _Hundredths, _Hundredths]]
 
 
-class Swept(Report, frozen=True):
+class Swept(BridgeReport, frozen=True):
     pass
 
 
-class Chat(Report, frozen=True):
+class Chat(BridgeReport, frozen=True):
     player: Name
     text: facts.Text
     side: Side | None = None
 
 
-class Heights(Report, frozen=True):
+class Heights(BridgeReport, frozen=True):
     tag: Name
     row: Annotated[tuple[Annotated[float, Meta(ge=-1e5, le=1e5)] | bool, ...], Meta(max_length=1000)]
 
 
-class Dug(Report, frozen=True):
+class Dug(BridgeReport, frozen=True):
     at: Vector
 
 
-class Done(Report, frozen=True):
+class Done(BridgeReport, frozen=True):
     id: Name
     problem: facts.Text | None = None
 
 
-class Problem(Report, frozen=True):
+class Problem(BridgeReport, frozen=True):
     text: facts.Text
 
 
-_REPORTS = {kind.__struct_config__.tag: kind for kind in Report.__subclasses__()}
+_REPORTS = {kind.__struct_config__.tag: kind for kind in BridgeReport.__subclasses__()}
 _FACTS = {kind.wire: (kind, msgspec.structs.fields(kind)) for kind in facts.kinds() if kind.wire}
 
 
@@ -95,7 +95,7 @@ class _Versioned(Struct):
     protocol: float
 
 
-class Request(Struct, frozen=True):
+class BridgeRequest(Struct, frozen=True):
     round: Name
     number: Annotated[int, Meta(ge=0)]
     time: Annotated[float, Meta(ge=0, le=1e9)]
@@ -110,7 +110,7 @@ class Request(Struct, frozen=True):
 
 
 class Reading(NamedTuple):
-    reports: list[Report | facts.Fact]
+    reports: list[BridgeReport | facts.Fact]
     faults: list[str]
     """What was wrong with each fact that is left out."""
 
@@ -119,17 +119,17 @@ def proof(speaker: Literal["game", "host"], secret: str, json: bytes) -> bytes:
     return hmac.new(f"{speaker}:{secret}".encode(), json, "sha1").hexdigest().encode()
 
 
-def read_request(json: bytes) -> Request:
+def read_request(json: bytes) -> BridgeRequest:
     try:
         if (version := msgspec.json.decode(json, type=_Versioned).protocol) != VERSION:
             versions = f"the bridge speaks protocol {version:g}, and the host {VERSION}"
-            raise Refusal(409, f"{versions}; install the bridge again, and restart the game")
-        return msgspec.json.decode(json, type=Request, strict=False)
+            raise RefusedRequest(409, f"{versions}; install the bridge again, and restart the game")
+        return msgspec.json.decode(json, type=BridgeRequest, strict=False)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Refusal(400, f"the bridge's request cannot be read: {one_line(error)}") from None
+        raise RefusedRequest(400, f"the bridge's request cannot be read: {one_line(error)}") from None
 
 
-def read_facts(request: Request, owner: str) -> Reading:
+def read_facts(request: BridgeRequest, owner: str) -> Reading:
     """A bad fact costs only itself, since a refused request would be sent again for ever."""
     reading = Reading([], [])
     for raw in request.facts or ():
@@ -158,7 +158,7 @@ def _fact(name: str, told: dict[str, Any]) -> facts.Fact:
     return msgspec.convert(given, kind, strict=False)
 
 
-def write_answer(request: Request, commands: Sequence[Raw]) -> bytes:
+def write_answer(request: BridgeRequest, commands: Sequence[Raw]) -> bytes:
     return msgspec.json.encode({"round": request.round, "number": request.number, "commands": commands})
 
 

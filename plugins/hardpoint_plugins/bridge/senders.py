@@ -29,7 +29,7 @@ class Addresser:
         return [worded | {"to": players}] if players else []
 
 
-class Messages(link.Messages[Command]):
+class MessageSender(link.Messages[Command]):
     def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         super().__init__(hp)
         self._addresser = addresser
@@ -38,7 +38,7 @@ class Messages(link.Messages[Command]):
         return self._addresser.addressed(to, command("message", text=message.text, seconds=min(message.duration, 1e6)))
 
 
-class Marks(link.Marks[Command]):
+class MarkSender(link.Marks[Command]):
     def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         super().__init__(hp)
         self._addresser = addresser
@@ -64,7 +64,7 @@ def _outline(shape: Shape, at: Position) -> Command:
     return {"points": points + points[:1] * (shape.shape == "polygon")}
 
 
-class Menus(link.Menus[Command]):
+class MenuSender(link.Menus[Command]):
     def _draw(self, holder: str, trees: dict[str, tuple[MenuItem, ...]], afresh: bool) -> list[Command]:
         return [command("menu", player=holder, items=_items(trees.get(holder, ())), afresh=afresh)]
 
@@ -73,7 +73,7 @@ def _items(items: tuple[MenuItem, ...]) -> list[Command]:
     return [{"label": item.label} | ({"items": _items(item.items)} if item.items else {}) for item in items]
 
 
-class Lasers(link.Spots[Command]):
+class LaserSender(link.Spots[Command]):
     """A unit's laser is for its side, and any other for everyone."""
 
     def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
@@ -97,7 +97,7 @@ class Lasers(link.Spots[Command]):
         self._changed.update(dict.fromkeys(entry.designator for entry in self._designations.all()))
 
 
-class Effects:
+class EffectSender:
     def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         self._effects = link.Effects(hp, SMOKE_RENEW_SECONDS)
         self._addresser = addresser
@@ -118,7 +118,7 @@ class Effects:
                 yield from self._addresser.addressed(to, command("sound", file=effect.file))
 
 
-class Weapons:
+class WeaponSender:
     def __init__(self, hp: PluginHandle, in_flight: Callable[[], tuple[Weapon, ...]]) -> None:
         self._hp = hp
         self._in_flight = in_flight
@@ -140,7 +140,7 @@ class Weapons:
                 )
 
 
-class Flags:
+class FlagSender:
     """A game has too many flags to tell them all, so it is asked to follow those that something reads."""
 
     def __init__(self) -> None:

@@ -19,10 +19,10 @@ from hardpoint_plugins.bridge import protocol, senders
 from hardpoint_plugins.bridge.arrivals import Arrivals
 from hardpoint_plugins.bridge.installer import Address, Installer
 from hardpoint_plugins.bridge.listener import Exchange
-from hardpoint_plugins.bridge.orders import Orders
+from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.bridge.settings import GameSettings
-from hardpoint_plugins.bridge.surveyor import PartlyKnownTiles, Surveyor
+from hardpoint_plugins.bridge.surveyor import BridgeSurveyor, PartlyKnownTiles
 from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders
 
 ROOM_BYTES = protocol.MOST_BYTES - 4096
@@ -84,20 +84,21 @@ class GameSession(link.Session[Command]):
         self._swept = False
         self._held: Exchange | None = None
         self._outbox: deque[Raw] = deque()
-        self._flags = senders.Flags()
+        self._flags = senders.FlagSender()
         self._clock_due, self._waiting_since = 0.0, time.monotonic()
 
     def start(self, world: WorldAccess) -> None:
         """The world opens its source before the other plugins offer their services."""
         hp = self._hp
-        self._orders = Orders(hp, world, self.game_accepts)
+        self._orders = OrderSender(hp, world, self.game_accepts)
         self._arrivals = Arrivals(hp, lambda: self._settings, self._orders)
         self._addresser = to = senders.Addresser(self._arrivals.sides)
-        self._surveyor = Surveyor(hp, lambda: self._settings.terrain_radius)
+        self._surveyor = BridgeSurveyor(hp, lambda: self._settings.terrain_radius)
         self._take_traits(self.traits)
         self._senders = [
-            senders.Messages(hp, to), senders.Effects(hp, to), senders.Lasers(hp, to),
-            senders.Weapons(hp, partial(world.weapons, simulated_only=True)), senders.Menus(hp), senders.Marks(hp, to),
+            senders.MessageSender(hp, to), senders.EffectSender(hp, to), senders.LaserSender(hp, to),
+            senders.WeaponSender(hp, partial(world.weapons, simulated_only=True)),
+            senders.MenuSender(hp), senders.MarkSender(hp, to),
             self._flags, self._surveyor,
         ]  # fmt: skip
         hp.own(self._surveyor.close)
@@ -145,7 +146,7 @@ class GameSession(link.Session[Command]):
             self._notice_silence(time.monotonic() - (listener.heard_at or self._waiting_since))
         while listener.refusals:
             self._hear_refusal(listener.refusals.popleft())
-        self._orders.tend(self._tell)
+        self._orders.tell_news(self._tell)
         self._surveyor.tend(self._tell)
 
     def _notice_silence(self, seconds: float) -> None:
@@ -158,7 +159,7 @@ class GameSession(link.Session[Command]):
         elif self.state != "down" and seconds > protocol.SILENT_SECONDS:
             self._drop("the game has stopped calling")
 
-    def _hear_refusal(self, refusal: protocol.Refusal) -> None:
+    def _hear_refusal(self, refusal: protocol.RefusedRequest) -> None:
         """Whoever sent it, a game that is linked plays on."""
         self._waiting_since = time.monotonic()
         if self.state == "down" and refusal.status in (403, 409):
@@ -178,7 +179,7 @@ class GameSession(link.Session[Command]):
             for report in exchange.reading.reports:
                 self._hear_report(report)
 
-    def _follow(self, request: protocol.Request) -> bool:
+    def _follow(self, request: protocol.BridgeRequest) -> bool:
         """Takes in the game's state and time. True if its facts are for this link."""
         if request.accepts is not None or not request.link:
             self._orders.game_accepts = calls = request.accepts or ()
@@ -200,7 +201,7 @@ class GameSession(link.Session[Command]):
     def _take_traits(self, traits: Collection[str]) -> None:
         self._addresser.game_knows_sides, self._orders.in_groups = "sides" in traits, "groups" in traits
 
-    def _hear_report(self, report: protocol.Report | facts.Fact) -> None:
+    def _hear_report(self, report: protocol.BridgeReport | facts.Fact) -> None:
         match report:
             case protocol.Heights():
                 self._surveyor.hear(report)

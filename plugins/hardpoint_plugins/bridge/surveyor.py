@@ -23,7 +23,7 @@ class PartlyKnownTiles(link.Tiles):
             super().add(tile, np.where(unknown, self.tiles.get(tile, np.nanmin(heights)), heights))
 
 
-class Surveyor(link.Surveyor[Command]):
+class BridgeSurveyor(link.Surveyor[Command]):
     players_only = True
     rows_at_once = 4
 

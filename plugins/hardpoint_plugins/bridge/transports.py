@@ -8,8 +8,8 @@ import socket
 
 from aiohttp import web
 
-from hardpoint_plugins.bridge.listener import Listener
-from hardpoint_plugins.bridge.protocol import MOST_BYTES, PATH, SILENT_SECONDS, Refusal
+from hardpoint_plugins.bridge.listener import BridgeListener
+from hardpoint_plugins.bridge.protocol import MOST_BYTES, PATH, SILENT_SECONDS, RefusedRequest
 
 IDLE_SECONDS = 600.0
 """A game sends nothing while it loads a mission."""
@@ -17,7 +17,7 @@ _QUIET = logging.Logger("hardpoint.bridge", logging.CRITICAL)
 """aiohttp would print a traceback for whatever is not HTTP."""
 
 
-class Posts(Listener):
+class Posts(BridgeListener):
     async def _serve(self, listening: socket.socket) -> None:
         app = web.Application(client_max_size=MOST_BYTES + 1)
         app.router.add_post(PATH, self._handle)
@@ -32,7 +32,7 @@ class Posts(Listener):
             proof, _, json = (await _body_of(http)).partition(b"\n")
             self._check_proof(proof, json)
             answer = await self._answer_to(json)
-        except Refusal as refusal:
+        except RefusedRequest as refusal:
             self.refusals.append(refusal)
             return web.Response(status=refusal.status, text=f"{refusal}\n")
         return web.Response(body=self._proof(answer) + b"\n" + answer)
@@ -42,10 +42,10 @@ async def _body_of(http: web.Request) -> bytes:
     try:
         return await asyncio.wait_for(http.read(), SILENT_SECONDS)
     except web.HTTPRequestEntityTooLarge:
-        raise Refusal(413, f"the bridge's request is over {MOST_BYTES:,} bytes") from None
+        raise RefusedRequest(413, f"the bridge's request is over {MOST_BYTES:,} bytes") from None
 
 
-class Lines(Listener):
+class Lines(BridgeListener):
     """The secret is proved once for each connection, since plain Lua is too slow to hash every line."""
 
     async def _serve(self, listening: socket.socket) -> None:
@@ -61,7 +61,7 @@ class Lines(Listener):
             proof, _, nonce = (await asyncio.wait_for(reader.readuntil(), SILENT_SECONDS)).strip().partition(b" ")
             try:
                 self._check_proof(proof, both := challenge + b" " + nonce)
-            except Refusal as refusal:
+            except RefusedRequest as refusal:
                 writer.write(self._refuse(refusal))
                 return
             writer.write(self._proof(both) + b"\n")
@@ -76,9 +76,9 @@ class Lines(Listener):
     async def _reply(self, line: bytes) -> bytes:
         try:
             return await self._answer_to(line) + b"\n"
-        except Refusal as refusal:
+        except RefusedRequest as refusal:
             return self._refuse(refusal)
 
-    def _refuse(self, refusal: Refusal) -> bytes:
+    def _refuse(self, refusal: RefusedRequest) -> bytes:
         self.refusals.append(refusal)
         return f"{refusal.status} {refusal}\n".encode()

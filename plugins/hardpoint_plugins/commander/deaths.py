@@ -7,8 +7,8 @@ Counting, unlike timing, makes one death of a unit that each peer destroys for i
 import msgspec
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.commander.ledger import Entry, Key
-from hardpoint_plugins.commander.replica import Replica
+from hardpoint_plugins.commander.ledger import Key, LedgerEntry
+from hardpoint_plugins.commander.replica import ValueReplica
 from hardpoint_plugins.net import Network
 from hardpoint_plugins.world import Tell, UnitDestroyed, UnitSpawned, UnitSpec, World, facts
 
@@ -20,7 +20,7 @@ BENEFIT_OF_DOUBT = 1.0
 _decode_blame = msgspec.msgpack.Decoder(tuple[str | None, str | None, str | None]).decode
 
 
-def _check(entry: Entry) -> None:
+def _check(entry: LedgerEntry) -> None:
     _decode_blame(entry.value)
     if len(entry.key) != 1 or entry.rank < 2:
         raise ValueError("not a death")
@@ -28,7 +28,7 @@ def _check(entry: Entry) -> None:
 
 class SharedDeaths:
     def __init__(self, hp: PluginHandle, network: Network, tell: Tell) -> None:
-        self._replica = Replica(hp, network, "deaths", MOST_DEATHS, _check, self._changed)
+        self._replica = ValueReplica(hp, network, "deaths", MOST_DEATHS, _check, self._changed)
         self._hp, self._network, self._tell = hp, network, tell
         self._world: World = hp.use("world")
         self._mirrored = set(filter(self._world.is_mirrored, self._world.names()))
@@ -55,7 +55,7 @@ class SharedDeaths:
     def _new(self) -> bool:
         return self._hp.now() < NEW_FOR or bool(self._network.catching_up)
 
-    def _changed(self, key: Key, old: Entry | None, new: Entry | None) -> None:
+    def _changed(self, key: Key, old: LedgerEntry | None, new: LedgerEntry | None) -> None:
         if new:
             self._due[key[0]] = 0
         else:
@@ -77,7 +77,7 @@ class SharedDeaths:
             self._counted[name] = counted + 1 if self._new else deaths
             self._destroy(name, entry)
 
-    def _destroy(self, name: str, entry: Entry) -> None:
+    def _destroy(self, name: str, entry: LedgerEntry) -> None:
         self._echoes.add(name)
         self._tell(facts.Gone(name, "destroyed", *_decode_blame(entry.value)))
 

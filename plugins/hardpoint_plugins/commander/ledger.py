@@ -18,7 +18,7 @@ Stamp = Annotated[int, Meta(ge=-(2**60), le=2**60)]
 """Microseconds on the clock that the copies share."""
 
 
-class Entry(msgspec.Struct, array_like=True, frozen=True):
+class LedgerEntry(msgspec.Struct, array_like=True, frozen=True):
     key: Key
     rank: Count
     """The higher rank wins, and within a rank the later stamp."""
@@ -26,7 +26,7 @@ class Entry(msgspec.Struct, array_like=True, frozen=True):
     value: Annotated[bytes, Meta(max_length=MOST_VALUE_BYTES)]
     """Empty for a deletion, which is kept so that an older copy cannot bring the value back."""
 
-    def beats(self, other: "Entry | None") -> bool:
+    def beats(self, other: "LedgerEntry | None") -> bool:
         return other is None or (self.rank, self.stamp, self.value) > (other.rank, other.stamp, other.value)
 
 
@@ -34,15 +34,15 @@ def _hash(part: object) -> int:
     return int.from_bytes(hashlib.blake2b(msgspec.msgpack.encode(part), digest_size=7).digest())
 
 
-def _worth(entry: Entry) -> tuple[bool, int, Key]:
+def _worth(entry: LedgerEntry) -> tuple[bool, int, Key]:
     return bool(entry.value), entry.stamp, entry.key
 
 
 class Ledger:
-    def __init__(self, capacity: int, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, capacity: int, entries: Iterable[LedgerEntry] = ()) -> None:
         self.capacity = capacity
-        self.entries: dict[Key, Entry] = {}
-        self.buckets: list[dict[Key, Entry]] = [{} for _ in range(BUCKETS)]
+        self.entries: dict[Key, LedgerEntry] = {}
+        self.buckets: list[dict[Key, LedgerEntry]] = [{} for _ in range(BUCKETS)]
         self.hashes = [0] * BUCKETS
         self.digest = 0
         self.past_digests: deque[int] = deque(maxlen=64)
@@ -50,7 +50,7 @@ class Ledger:
         for entry in entries:
             self.put(entry)
 
-    def put(self, entry: Entry) -> Entry | None:
+    def put(self, entry: LedgerEntry) -> LedgerEntry | None:
         """Gives the entry that had to make room, if any: the oldest deletion, or else the oldest value."""
         self.past_digests.append(self.digest)
         if old := self.entries.get(entry.key):
@@ -69,7 +69,7 @@ class Ledger:
     def shifted(self, by: int) -> "Ledger":
         return Ledger(self.capacity, [replace(entry, stamp=entry.stamp + by) for entry in self.entries.values()])
 
-    def _toggle(self, entry: Entry) -> None:
+    def _toggle(self, entry: LedgerEntry) -> None:
         """Add the entry, or take it out if it is there."""
         index, hashed = _hash(entry.key) % BUCKETS, _hash(entry)
         self.hashes[index] ^= hashed

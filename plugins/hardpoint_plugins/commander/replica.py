@@ -18,7 +18,7 @@ import msgspec
 from msgspec import Meta
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.commander.ledger import BUCKETS, Count, Entry, Key, Ledger, Stamp
+from hardpoint_plugins.commander.ledger import BUCKETS, Count, Key, Ledger, LedgerEntry, Stamp
 from hardpoint_plugins.net import Arrival, Network
 
 REPEAT_SECONDS, HURRIED_SECONDS = 1.0, 0.099
@@ -32,24 +32,24 @@ class Sync(msgspec.Struct, array_like=True):
     origin: Annotated[bytes, Meta(max_length=16)]
     time: Annotated[int, Meta(ge=0, le=2**59)]
     forgotten_until: Stamp | None
-    entries: list[Entry]
+    entries: list[LedgerEntry]
     digest: Count | None = None
     hashes: Annotated[list[Count], Meta(min_length=BUCKETS, max_length=BUCKETS)] | None = None
 
 
-def _size(entry: Entry) -> int:
+def _size(entry: LedgerEntry) -> int:
     return len(msgspec.msgpack.encode(entry))
 
 
-class Replica:
+class ValueReplica:
     def __init__(
         self,
         hp: PluginHandle,
         network: Network,
         topic: str,
         capacity: int,
-        check: Callable[[Entry], object],
-        changed: Callable[[Key, Entry | None, Entry | None], None],
+        check: Callable[[LedgerEntry], object],
+        changed: Callable[[Key, LedgerEntry | None, LedgerEntry | None], None],
     ) -> None:
         """`check` raises a `ValueError` for a peer's bad entry. `changed` gets the key, the old entry and the new."""
         self._hp, self._network, self._topic = hp, network, topic
@@ -67,13 +67,13 @@ class Replica:
         self._sent_at = self._news_at = self._repaired_at = -math.inf
         network.add_topic(topic, Sync, self._receive, self._collect)
 
-    def get(self, key: Key) -> Entry | None:
+    def get(self, key: Key) -> LedgerEntry | None:
         return self._ledger.entries.get(key)
 
     def write(self, key: Key, value: bytes, rank: int = 0) -> None:
         old = self.get(key)
         after = (old.stamp if old else self._forgotten_until) or 0
-        if self._merge(Entry(key, rank, max(self._time(), after + 1), value)) and not self._network.alone:
+        if self._merge(LedgerEntry(key, rank, max(self._time(), after + 1), value)) and not self._network.alone:
             self._unsent[key], self._news_at = None, self._hp.now()
 
     def forget_all(self) -> None:
@@ -93,7 +93,7 @@ class Replica:
     def _time(self) -> int:
         return round(self._hp.now() * SECOND) + self._ahead
 
-    def _merge(self, entry: Entry) -> bool:
+    def _merge(self, entry: LedgerEntry) -> bool:
         old = self.get(entry.key)
         if not entry.beats(old) or self._is_forgotten(entry.stamp):
             return False
@@ -178,8 +178,8 @@ class Replica:
     def _message(self) -> Sync:
         return Sync(self._origin, self._time(), self._forgotten_until, [])
 
-    def _repairs(self, now: float) -> list[Entry]:
-        entries: list[Entry] = []
+    def _repairs(self, now: float) -> list[LedgerEntry]:
+        entries: list[LedgerEntry] = []
         if self._wanted and now - self._repaired_at >= HURRIED_SECONDS:
             self._repaired_at, room = now, REPAIR_BYTES
             while self._wanted and room > 0:

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from hardpoint import Event, HardpointError, PluginHandle
-from hardpoint_plugins.commander.ledger import MOST_VALUE_BYTES, Entry, Key
-from hardpoint_plugins.commander.replica import Replica
+from hardpoint_plugins.commander.ledger import MOST_VALUE_BYTES, Key, LedgerEntry
+from hardpoint_plugins.commander.replica import ValueReplica
 from hardpoint_plugins.net import Network
 
 TOPIC = "values"
@@ -41,14 +41,14 @@ def _is_plain(value: object) -> bool:
     return value is None or isinstance(value, str) or (isinstance(value, int | float) and math.isfinite(value))
 
 
-def _check(entry: Entry) -> None:
+def _check(entry: LedgerEntry) -> None:
     if len(entry.key) != 2 or entry.rank or not _is_plain(_decode(entry.value)):
         raise ValueError("not a shared value")
 
 
 class SharedValues:
     def __init__(self, hp: PluginHandle, network: Network) -> None:
-        self.replica = Replica(hp, network, TOPIC, CAPACITY, _check, self._changed)
+        self.replica = ValueReplica(hp, network, TOPIC, CAPACITY, _check, self._changed)
         self._hp, self._network = hp, network
         self._held: dict[Key, bytes] = {}
         """What a mod has written in a start that may yet fail."""
@@ -121,7 +121,7 @@ class SharedValues:
         self._keys[mod] += bool(new) - bool(old)
         self._bytes[mod] += len(new) - len(old)
 
-    def _changed(self, key: Key, old: Entry | None, new: Entry | None) -> None:
+    def _changed(self, key: Key, old: LedgerEntry | None, new: LedgerEntry | None) -> None:
         before, after = old.value if old else b"", new.value if new else b""
         if before != after:
             self._count(key[0], before, after)

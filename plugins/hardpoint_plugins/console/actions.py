@@ -20,7 +20,7 @@ class Refusal(Exception):
         self.status = status
 
 
-class Actions:
+class AdminActions:
     def __init__(self, hp: PluginHandle, world: WorldAccess) -> None:
         self.frames = self.worker_restarts = 0
         self.blocking = new_samples()

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.console import registry
-from hardpoint_plugins.console.actions import READS, Actions
+from hardpoint_plugins.console.actions import READS, AdminActions
 from hardpoint_plugins.console.ground_file import GroundFile
 from hardpoint_plugins.console.link import Broken, Link
-from hardpoint_plugins.console.outbox import Outbox
+from hardpoint_plugins.console.outbox import WorkerOutbox
 from hardpoint_plugins.console.protocol import Configure, Failed, GroundChanged, Listening, Reply, Request, Setup
 from hardpoint_plugins.console.pulse import Pulse
 from hardpoint_plugins.console.setting_saves import SAVES, SettingSaves
@@ -29,10 +29,10 @@ class Bridge:
         self,
         hp: PluginHandle,
         settings: ConsoleSettings,
-        outbox: Outbox,
+        outbox: WorkerOutbox,
         terrain: Terrain,
         world: WorldAccess,
-        actions: Actions,
+        actions: AdminActions,
         send_change: Callable[[tuple[int, Request]], None],
     ) -> None:
         self.settings = settings

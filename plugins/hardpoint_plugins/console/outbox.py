@@ -9,7 +9,7 @@ from hardpoint_plugins.picture import SymbolChanged
 from hardpoint_plugins.world import Unit, UnitDestroyed, WorldAccess
 
 
-class Outbox:
+class WorkerOutbox:
     def __init__(self, hp: PluginHandle, world: WorldAccess) -> None:
         self.reading_seconds = 0.0
         self._hp = hp

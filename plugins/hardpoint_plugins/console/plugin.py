@@ -12,7 +12,7 @@ from hardpoint_plugins.world import Terrain, WorldAccess
 
 if TYPE_CHECKING:
     from hardpoint_plugins.console.bridge import Bridge
-    from hardpoint_plugins.console.outbox import Outbox
+    from hardpoint_plugins.console.outbox import WorkerOutbox
     from hardpoint_plugins.console.protocol import Request
 
 
@@ -22,7 +22,7 @@ class ConsolePlugin:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._settings = self._read_settings()
-        self._outbox: Outbox | None = None
+        self._outbox: WorkerOutbox | None = None
         self._bridge: Bridge | None = None
 
     @hookimpl
@@ -39,9 +39,9 @@ class ConsolePlugin:
     def watch_picture(self) -> Watcher | None:
         admin, enabled = self._hp.admin, self._settings.enabled
         if (admin.replaying or not self._hp.dry) and (admin.real_time if enabled is None else enabled):
-            from hardpoint_plugins.console.outbox import Outbox
+            from hardpoint_plugins.console.outbox import WorkerOutbox
 
-            self._outbox = Outbox(self._hp, self._world)
+            self._outbox = WorkerOutbox(self._hp, self._world)
         return self._outbox
 
     @hookimpl
@@ -49,10 +49,10 @@ class ConsolePlugin:
         hp = self._hp
         if self._outbox is None and not hp.admin.replaying:
             return
-        from hardpoint_plugins.console.actions import Actions
+        from hardpoint_plugins.console.actions import AdminActions
         from hardpoint_plugins.console.protocol import Request
 
-        self._actions = Actions(hp, self._world)
+        self._actions = AdminActions(hp, self._world)
         send = hp.inlet("requests", tuple[int, Request], self._change)
         if self._outbox is None:
             return

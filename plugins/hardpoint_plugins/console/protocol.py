@@ -100,7 +100,7 @@ class Unlabel(_Message):
     unit: str
 
 
-class Said(_Message):
+class ChatLine(_Message):
     t: float
     side: Side
     sender: str
@@ -191,7 +191,7 @@ ToWorker = (
     | Survey
     | Relabel
     | Unlabel
-    | Said
+    | ChatLine
     | Announced
     | Logged
     | Vitals

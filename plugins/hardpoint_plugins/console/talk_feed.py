@@ -3,7 +3,7 @@
 from collections import Counter
 
 from hardpoint import Emitted, PluginHandle
-from hardpoint_plugins.console.protocol import Announced, Said
+from hardpoint_plugins.console.protocol import Announced, ChatLine
 from hardpoint_plugins.picture import Chat
 from hardpoint_plugins.ui import Message
 from hardpoint_plugins.world import Side
@@ -15,7 +15,7 @@ MOST_MESSAGES_PER_FRAME = 20
 class TalkFeed:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
-        self._lines: list[Said | Announced] = []
+        self._lines: list[ChatLine | Announced] = []
         self._counts: Counter[Side | None] = Counter()
         self._echoes: Counter[tuple[Side | None, str]] = Counter()
         """A controller's line is also shown to players as a message, which must not be listed a second time."""
@@ -23,7 +23,7 @@ class TalkFeed:
     def hear(self, emitted: Emitted) -> None:
         match data := emitted.data:
             case Chat():
-                self._lines.append(Said(emitted.t, data.side, data.sender, data.origin, data.text, self._time()))
+                self._lines.append(ChatLine(emitted.t, data.side, data.sender, data.origin, data.text, self._time()))
                 if data.origin == "controller":
                     self._echoes[data.side, f"{data.sender}: {data.text}"] += 1
             case Message(player=None):
@@ -33,7 +33,7 @@ class TalkFeed:
                     self._counts[data.side] += 1
                     self._lines.append(Announced(data.side, data.text, self._time()))
 
-    def take(self) -> list[Said | Announced]:
+    def take(self) -> list[ChatLine | Announced]:
         lines, self._lines = self._lines, []
         if lines:
             self._counts.clear()

@@ -6,20 +6,20 @@ from pathlib import Path
 import hardpoint_lua
 from hardpoint import MissionError, PluginHandle, hookimpl
 from hardpoint_plugins.bridge import GamePlugin, GameSettings
-from hardpoint_plugins.dcs.attacks import Attacks
-from hardpoint_plugins.dcs.catalogue import Catalogue, has_pydcs
-from hardpoint_plugins.dcs.controllers import Controllers
-from hardpoint_plugins.dcs.mission_file import MissionFile
+from hardpoint_plugins.dcs.catalogue.terrain_cache import TerrainCache
+from hardpoint_plugins.dcs.catalogue.types import Catalogue, has_pydcs
+from hardpoint_plugins.dcs.link.session import DcsSession
+from hardpoint_plugins.dcs.miz.mission_file import MissionFile
+from hardpoint_plugins.dcs.miz.scenario import scenario_of
 from hardpoint_plugins.dcs.records import DcsLinkChanged, DcsSettings
-from hardpoint_plugins.dcs.scenario import scenario_of
-from hardpoint_plugins.dcs.script_files import ScriptFiles
-from hardpoint_plugins.dcs.script_spawns import Spawns
-from hardpoint_plugins.dcs.script_support import ScriptSupport
-from hardpoint_plugins.dcs.script_world import ScriptWorld
+from hardpoint_plugins.dcs.scripting.attacks import Attacks
+from hardpoint_plugins.dcs.scripting.controllers import Controllers
+from hardpoint_plugins.dcs.scripting.files import ScriptFiles
+from hardpoint_plugins.dcs.scripting.spawns import Spawns
+from hardpoint_plugins.dcs.scripting.support import ScriptSupport
+from hardpoint_plugins.dcs.scripting.surface import Surface
+from hardpoint_plugins.dcs.scripting.world import ScriptWorld
 from hardpoint_plugins.dcs.service import Dcs
-from hardpoint_plugins.dcs.session import DcsSession
-from hardpoint_plugins.dcs.surface import Surface
-from hardpoint_plugins.dcs.terrain_cache import TerrainCache
 from hardpoint_plugins.world import Kind, Scenario, Source, Terrain, facts
 
 MOD = "dcs_mission"

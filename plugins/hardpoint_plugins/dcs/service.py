@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cache
 
 from hardpoint import HardpointError, PluginHandle
-from hardpoint_plugins.dcs.catalogue import Catalogue
+from hardpoint_plugins.dcs.catalogue.theatres import projection_of, theatre_of
+from hardpoint_plugins.dcs.catalogue.types import Catalogue
 from hardpoint_plugins.dcs.records import Airfield, DcsSettings, Mgrs, Stand, UnitType
-from hardpoint_plugins.dcs.theatres import projection_of, theatre_of
 from hardpoint_plugins.world import Kind, Metres, Name, World, WorldAccess, mgrs, projector
 
 

@@ -9,7 +9,7 @@ from hardpoint_plugins.designations.records import (
     DesignationSettings,
 )
 from hardpoint_plugins.designations.registry import Registry
-from hardpoint_plugins.designations.replica import Replica
+from hardpoint_plugins.designations.replica import DesignationReplica
 from hardpoint_plugins.designations.service import Designations
 from hardpoint_plugins.net import Network
 from hardpoint_plugins.world import UnitDestroyed
@@ -26,7 +26,7 @@ class DesignationsPlugin:
     @hookimpl
     def join_network(self, network: Network) -> None:
         if not network.alone:
-            Replica(self._hp, network, self._registry)
+            DesignationReplica(self._hp, network, self._registry)
 
     @hookimpl
     def on_start(self) -> None:

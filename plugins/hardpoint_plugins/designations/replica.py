@@ -38,7 +38,7 @@ class Removal(msgspec.Struct, array_like=True, tag=2):
     reason: Reason
 
 
-class Replica:
+class DesignationReplica:
     def __init__(self, hp: PluginHandle, network: Network, registry: Registry) -> None:
         self._hp = hp
         self._network = network

@@ -12,8 +12,8 @@ from typing import Literal, Self
 import aiohttp
 from yarl import URL
 
-from hardpoint_plugins.http.hosts import AllowList, Origin
-from hardpoint_plugins.http.records import MAX_BODY_BYTES, Answer, HttpRequest, HttpResponse, Job, response_of
+from hardpoint_plugins.http.hosts import AllowList, HostAndPort
+from hardpoint_plugins.http.records import MAX_BODY_BYTES, Answer, HttpRequest, HttpResponse, RequestJob, response_of
 
 MAX_REDIRECTS = 5
 FIRST_PAUSE = 0.5
@@ -30,7 +30,7 @@ class _Refused(Exception):
     """A failure that another try would not mend."""
 
 
-class Client:
+class HttpClient:
     def __init__(self, allowed: AllowList, answer: Callable[[Answer], None]) -> None:
         self._allowed = allowed
         self._answer = answer
@@ -54,12 +54,12 @@ class Client:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._session.close()
 
-    def start(self, job: Job) -> None:
+    def start(self, job: RequestJob) -> None:
         task = asyncio.create_task(self._run(job))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _run(self, job: Job) -> None:
+    async def _run(self, job: RequestJob) -> None:
         for tried in itertools.count():
             response, failure = await self._try(job.request)
             if failure == "not done" and job.is_patient:
@@ -138,10 +138,10 @@ class Client:
                 headers = {name: value for name, value in headers.items() if name != "content-type"}
         raise _Refused(f"redirected more than {MAX_REDIRECTS} times")
 
-    def _permitted(self, mod: str, url: URL, context: str) -> Origin:
+    def _permitted(self, mod: str, url: URL, context: str) -> HostAndPort:
         """Checks the URL as aiohttp will read it, against the list as it is now."""
         try:
-            origin = Origin.of(str(url))
+            origin = HostAndPort.of(str(url))
         except ValueError as error:
             raise _Refused(f"{context}the URL {error}") from None
         if refusal := self._allowed.refusal(mod, origin):

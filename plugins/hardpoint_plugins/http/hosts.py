@@ -11,7 +11,7 @@ _USUAL_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
 
 
-class Origin(NamedTuple):
+class HostAndPort(NamedTuple):
     """The only part of a URL that is ever shown. A webhook's secret is in its path."""
 
     scheme: str
@@ -19,7 +19,7 @@ class Origin(NamedTuple):
     port: int
 
     @classmethod
-    def of(cls, url: str) -> "Origin":
+    def of(cls, url: str) -> "HostAndPort":
         """Raises a `ValueError` that does not quote the URL."""
         if not url.lower().startswith(("http://", "https://")):
             raise ValueError("must start with http:// or https://")
@@ -58,7 +58,7 @@ class AllowList:
             for origin in self._origins(mod, index, entry)
         }
 
-    def refusal(self, mod: str, origin: Origin) -> str | None:
+    def refusal(self, mod: str, origin: HostAndPort) -> str | None:
         if (mod, origin) in self._allowed:
             return None
         return (
@@ -66,9 +66,9 @@ class AllowList:
             f'{mod} = ["{origin.name}"]'
         )
 
-    def _origins(self, mod: str, index: int, entry: str) -> list[Origin]:
+    def _origins(self, mod: str, index: int, entry: str) -> list[HostAndPort]:
         try:
-            origins = [Origin.of(f"{scheme}://{entry}") for scheme in _USUAL_PORTS]
+            origins = [HostAndPort.of(f"{scheme}://{entry}") for scheme in _USUAL_PORTS]
         except ValueError:
             origins = []
         if not origins or re.search("[/@?#]", entry):

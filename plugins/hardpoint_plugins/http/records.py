@@ -69,7 +69,7 @@ class Answer(Record, frozen=True):
     response: HttpResponse
 
 
-class Job(NamedTuple):
+class RequestJob(NamedTuple):
     key: Key
     request: HttpRequest
     is_patient: bool

@@ -5,22 +5,22 @@ from collections import deque
 from collections.abc import Callable
 
 from hardpoint_plugins.http.hosts import AllowList
-from hardpoint_plugins.http.records import Answer, Job
+from hardpoint_plugins.http.records import Answer, RequestJob
 
 STOP_SECONDS = 2.0
 
 
-class Sender:
+class HttpSender:
     def __init__(self, allowed: AllowList, answer: Callable[[Answer], None]) -> None:
         self._allowed = allowed
         self._answer = answer
-        self._jobs: deque[Job | None] = deque()
+        self._jobs: deque[RequestJob | None] = deque()
         self._unanswered = 0
         self._count = threading.Condition()
         self._wake: Callable[[], object] = lambda: None
         self._thread: threading.Thread | None = None
 
-    def send(self, job: Job) -> None:
+    def send(self, job: RequestJob) -> None:
         with self._count:
             self._unanswered += 1
         self._put(job)
@@ -38,7 +38,7 @@ class Sender:
             self._thread.join(0.5)
         return given_up
 
-    def _put(self, job: Job | None) -> None:
+    def _put(self, job: RequestJob | None) -> None:
         with self._count:  # so that the loop cannot take the last job, and close, before it is woken
             self._jobs.append(job)
             self._wake()
@@ -57,11 +57,11 @@ class Sender:
     async def _serve(self) -> None:
         import asyncio
 
-        from hardpoint_plugins.http.client import Client
+        from hardpoint_plugins.http.client import HttpClient
 
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
         self._wake = lambda: loop.call_soon_threadsafe(woken.set)
-        async with Client(self._allowed, self._finish) as client:
+        async with HttpClient(self._allowed, self._finish) as client:
             while True:
                 woken.clear()
                 with self._count:

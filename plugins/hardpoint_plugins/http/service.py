@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from hardpoint import BadValue, HardpointError, PluginHandle
 from hardpoint_plugins.http.answer_codec import AnswerCodec
-from hardpoint_plugins.http.hosts import AllowList, Origin
+from hardpoint_plugins.http.hosts import AllowList, HostAndPort
 from hardpoint_plugins.http.records import (
     MAX_BODY_BYTES,
     MAX_WAITING,
@@ -20,10 +20,10 @@ from hardpoint_plugins.http.records import (
     HttpOptions,
     HttpRequest,
     HttpResponse,
-    Job,
     Key,
+    RequestJob,
 )
-from hardpoint_plugins.http.sender import Sender
+from hardpoint_plugins.http.sender import HttpSender
 from hardpoint_plugins.http.stand_in import StandIn
 
 Done = Callable[[HttpResponse], object]
@@ -41,16 +41,16 @@ class Outbox:
         self._made: Counter[tuple[str, str, str]] = Counter()
         self._in_flight: Counter[str] = Counter()
         self._answer = hp.inlet("answers", AnswerCodec, self._receive)
-        self.sender = StandIn(hp, self._answer) if hp.dry else Sender(allowed, self._answer)
+        self.sender = StandIn(hp, self._answer) if hp.dry else HttpSender(allowed, self._answer)
 
-    def send(self, request: HttpRequest, origin: Origin, is_patient: bool, done: Done | None) -> None:
+    def send(self, request: HttpRequest, origin: HostAndPort, is_patient: bool, done: Done | None) -> None:
         mod, kind = request.mod, (request.mod, request.method, str(origin))
         self._made[kind] += 1
         key = (*kind, self._made[kind])
         self._waiting[key] = done
         self._in_flight[mod] += 1
         if self._in_flight[mod] <= MAX_WAITING:
-            self.sender.send(Job(key, request, is_patient))
+            self.sender.send(RequestJob(key, request, is_patient))
         else:
             problem = f"not sent, since {mod} already has {MAX_WAITING} requests waiting; send fewer"
             self._answer(Answer(key, HttpResponse(error=problem)))
@@ -79,7 +79,7 @@ class Http:
         """Send a request, off the frame. Later, in a frame, call `f(response)`. With no `f`, a failure is logged."""
         mod = self._hp.calling_mod() or "host"
         try:
-            origin = Origin.of(options.url)
+            origin = HostAndPort.of(options.url)
         except ValueError as error:
             raise BadValue(str(error), _OPTIONS, "url") from None
         request = _request_of(mod, options)

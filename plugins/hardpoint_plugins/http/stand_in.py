@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Meta
 
 from hardpoint import BadValue, PluginHandle, Record
-from hardpoint_plugins.http.hosts import Origin
-from hardpoint_plugins.http.records import Answer, HttpRequest, HttpResponse, Job, response_of
+from hardpoint_plugins.http.hosts import HostAndPort
+from hardpoint_plugins.http.records import Answer, HttpRequest, HttpResponse, RequestJob, response_of
 
 
 class Reply(Record, frozen=True):
@@ -25,10 +25,10 @@ class StandIn:
         self._hp = hp
         self._answer = answer
         self._seen: list[HttpRequest] = []
-        self._waiting: list[tuple[float, Job]] = []
+        self._waiting: list[tuple[float, RequestJob]] = []
         self._replies: dict[str, tuple[float, HttpResponse]] = {}
 
-    def send(self, job: Job) -> None:
+    def send(self, job: RequestJob) -> None:
         self._seen.append(job.request)
         self._waiting.append((self._hp.now(), job))
         self._settle()
@@ -44,7 +44,7 @@ class StandIn:
 
     def answer(self, url: str, reply: Reply) -> None:
         try:
-            Origin.of(url)
+            HostAndPort.of(url)
         except ValueError as error:
             raise BadValue(str(error), "answer: url") from None
         self._replies[url] = reply.delay, _response(reply)

@@ -24,7 +24,7 @@ _EDITOR_FILES = {
 }
 
 
-class Refused(click.ClickException):
+class CannotScaffold(click.ClickException):
     exit_code = 2
 
 
@@ -41,7 +41,7 @@ def mission_files(folder: Path, python: bool, ready_made: Iterable[str]) -> File
 def mod_files(folder: Path, python: bool) -> Files:
     name = folder.resolve().name
     if re.sub(r"\W", "_", name.lower()) in reserved_ids() or name.startswith((".", "_")) or name in ("mods", "tests"):
-        raise Refused(f"a mod cannot be called '{name}'; choose another name for its folder.")
+        raise CannotScaffold(f"a mod cannot be called '{name}'; choose another name for its folder.")
     home = next((each for each in folder.resolve().parents if (each / ".editor/mod.schema.json").exists()), None)
     return _mod(folder, python, home) if home else _mod(folder, python, folder) | _editor_files(folder)
 
@@ -50,7 +50,7 @@ def write(files: Files) -> None:
     # A second main file would break the mod that is there, though it overwrites nothing.
     mains = [path.with_suffix(suffix) for path in files if path.stem == "main" for suffix in (".lua", ".py")]
     if taken := sorted({str(path) for path in (*files, *mains) if os.path.lexists(path)}):
-        raise Refused(f"nothing was written, since these exist: {', '.join(taken)}. Choose another folder.")
+        raise CannotScaffold(f"nothing was written, since these exist: {', '.join(taken)}. Choose another folder.")
     try:
         for path, content in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ def write(files: Files) -> None:
             if not any(part.startswith(".") and part != ".." for part in path.parts[-2:]):
                 click.echo(f"wrote {path}")
     except OSError as error:
-        raise Refused(f"{error.filename} cannot be written: {error.strerror}.") from None
+        raise CannotScaffold(f"{error.filename} cannot be written: {error.strerror}.") from None
 
 
 def _mod(folder: Path, python: bool, editor_home: Path) -> Files:
@@ -90,5 +90,5 @@ def _ready_made(name: str) -> Path:
     shelf = next(each for each in (_KIT / "ready_made", _KIT.parents[2] / "mods") if each.is_dir())
     names = [each.name for each in shelf.iterdir() if (each / "mod.toml").exists()]
     if name not in names:
-        raise Refused(f"there is no ready-made mod '{name}'. {suggest(name, names)}")
+        raise CannotScaffold(f"there is no ready-made mod '{name}'. {suggest(name, names)}")
     return shelf / name

@@ -10,7 +10,7 @@ from hardpoint_plugins.ui import Audience, MessageOptions, Ui
 from hardpoint_plugins.world import World, WorldAccess
 
 
-class Actions:
+class MilestoneActions:
     def __init__(self, hp: PluginHandle, access: WorldAccess, timeline: Timeline) -> None:
         self._timeline = timeline
         self._hp = hp

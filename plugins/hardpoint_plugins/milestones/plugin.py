@@ -87,7 +87,7 @@ class MilestonesPlugin:
             self._sharing.take_in()
         self._progress.tick()
         if self._resuming:
-            self._resuming.tend()
+            self._resuming.save_if_due()
 
     @hookimpl
     def on_unit_spawned(self, event: UnitSpawned) -> None:

@@ -5,7 +5,7 @@ from collections import deque
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.commander import Commander
-from hardpoint_plugins.milestones.actions import Actions
+from hardpoint_plugins.milestones.actions import MilestoneActions
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.judge import Judge
 from hardpoint_plugins.milestones.records import Entry, MilestoneReached
@@ -41,7 +41,7 @@ class Progress:
         self._clock = clock
         self._timeline = timeline
         self._tracks = tracks
-        self._actions = Actions(hp, access, timeline)
+        self._actions = MilestoneActions(hp, access, timeline)
         self._judge = Judge(hp, access, timeline, self.go_on)
         self._last_tick = self._unskipped = 0.0
         self._jumped = self._busy = False

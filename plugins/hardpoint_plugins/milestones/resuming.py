@@ -49,7 +49,7 @@ class Resuming:
             if not clock.follows_game:
                 self._hp.log(f"going on from {saved.time:.0f} s. To start afresh, give milestones.persist a new name.")
 
-    def tend(self) -> None:
+    def save_if_due(self) -> None:
         clock, progress, time = self._clock, self._progress, self._clock.time()
         is_old = not clock.follows_game and abs(time - self._saved_at) >= SAVE_SECONDS
         if clock.known and (is_old or progress.changes != self._changes):

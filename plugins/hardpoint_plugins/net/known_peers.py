@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.net.packets import GOODBYE, Packet, Refused
+from hardpoint_plugins.net.packets import GOODBYE, BadPacket, Packet
 from hardpoint_plugins.net.records import PeerJoined, PeerLeft
 
 REMEMBERED_PACKETS = 1024
@@ -34,7 +34,7 @@ class Run:
             self.seen = (self.seen << min(-behind, REMEMBERED_PACKETS) | 1) & ((1 << REMEMBERED_PACKETS) - 1)
             self.newest = number
         elif behind >= REMEMBERED_PACKETS or self.seen >> behind & 1 or self.ended:
-            raise Refused("repeated")
+            raise BadPacket("repeated")
         else:
             self.seen |= 1 << behind
 
@@ -81,7 +81,7 @@ class KnownPeers:
             allowed = RACING_RATE * (now - run.first_heard) + RACING_SLACK
             if taken or (run.rival_since is not None and packet.uptime - run.rival_since > allowed):
                 run.last_heard = now
-                raise Refused("twin")
+                raise BadPacket("twin")
         if not run.ended:
             self._speakers[run.peer], run.rival_since = run, None
 
@@ -91,7 +91,7 @@ class KnownPeers:
             oldest = min(runs, key=lambda each: runs[each].last_heard, default=None)
             if oldest is not None and len(runs) >= MOST_RUNS_OF_ONE_PEER:
                 if now - runs[oldest].last_heard < 1:
-                    raise Refused("flood")
+                    raise BadPacket("flood")
                 del runs[oldest]
             runs[id] = Run(peer, now)
         return runs[id]

@@ -11,7 +11,7 @@ import msgspec
 from hardpoint import BadValue, PluginHandle
 from hardpoint_plugins.net import packets
 from hardpoint_plugins.net.known_peers import KnownPeers
-from hardpoint_plugins.net.packets import GOODBYE, GREETING, Message, Packet, Refused
+from hardpoint_plugins.net.packets import GOODBYE, GREETING, BadPacket, Message, Packet
 from hardpoint_plugins.net.records import NetStats, Transport
 
 T = TypeVar("T")
@@ -127,7 +127,7 @@ class Network:
             self._second, self._load = int(now), {}
         try:
             self._take(peer, data, now)
-        except Refused as refusal:
+        except BadPacket as refusal:
             self.count_dropped(peer, str(refusal))
 
     @property
@@ -169,12 +169,12 @@ class Network:
         self._traffic["packets received"] += 1
         self._traffic["bytes received"] += len(data)
         if not 1 <= peer <= 255:
-            raise Refused("malformed")
+            raise BadPacket("malformed")
         load = self._load.setdefault(peer, [0, 0, 0])
         load[0] += 1
         load[1] += min(len(data), packets.MAX_PACKET_BYTES)
         if load[0] > MOST_PACKETS_PER_SECOND or load[1] > MOST_BYTES_PER_SECOND or load[2] > MOST_MESSAGES_PER_SECOND:
-            raise Refused("flood")
+            raise BadPacket("flood")
         packet = packets.decode(data)
         load[2] += len(packet.messages)
         if peer == self._hp.peer:

@@ -31,7 +31,7 @@ class _AnyVersion(msgspec.Struct, array_like=True):
     version: int
 
 
-class Refused(Exception):
+class BadPacket(Exception):
     """Its text is the cause, as `NetStats.dropped` counts it."""
 
 
@@ -42,13 +42,13 @@ _decode_version = msgspec.msgpack.Decoder(_AnyVersion).decode
 
 def decode(data: bytes) -> Packet:
     if len(data) > MAX_PACKET_BYTES:
-        raise Refused("oversized")
+        raise BadPacket("oversized")
     try:
         if _decode_version(data).version != VERSION:
-            raise Refused("version")
+            raise BadPacket("version")
         return _decode(data)
     except (ValueError, RecursionError):
-        raise Refused("malformed") from None
+        raise BadPacket("malformed") from None
 
 
 def batches(messages: Sequence[Message]) -> Iterator[list[Message]]:

@@ -45,7 +45,7 @@ BUILT_IN = (
 )
 
 
-class Layers:
+class ReconLayers:
     def __init__(self, hp: PluginHandle, changed: Callable[[], None]) -> None:
         self.by_name = {layer.name: layer for layer in BUILT_IN}
         """In order."""

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.recon.layers import FARPS, Layers
+from hardpoint_plugins.recon.layers import FARPS, ReconLayers
 from hardpoint_plugins.recon.records import (
     ReconFarpDetected,
     ReconFarpLost,
@@ -55,7 +55,7 @@ class Scan:
 
 
 class Scanner:
-    def __init__(self, hp: PluginHandle, world: World, ui: Ui, layers: Layers, settings: ReconSettings) -> None:
+    def __init__(self, hp: PluginHandle, world: World, ui: Ui, layers: ReconLayers, settings: ReconSettings) -> None:
         self.settings = settings
         self._hp = hp
         self._world = world

@@ -3,7 +3,7 @@
 from functools import partial
 
 from hardpoint import Handle, HardpointError, PluginHandle, suggest
-from hardpoint_plugins.recon.layers import Layers
+from hardpoint_plugins.recon.layers import ReconLayers
 from hardpoint_plugins.recon.menu import ReconMenu
 from hardpoint_plugins.recon.records import (
     LayerOptions,
@@ -35,7 +35,7 @@ class Recon:
         self._ui = ui
         self._scans: dict[str, Scan] = {}
         self._layers_on: dict[str, frozenset[str]] = {}
-        self._layers = Layers(hp, self._update_menus)
+        self._layers = ReconLayers(hp, self._update_menus)
         self._scanner = Scanner(hp, world, ui, self._layers, settings)
         self._refresher = Refresher(self._scans, lambda scan: self._scanner.refresh(scan, self._on(scan.player)))
         self._menu = ReconMenu(ui, self.start, self.stop, self.toggle_layer)

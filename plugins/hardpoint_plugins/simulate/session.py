@@ -11,7 +11,7 @@ from rich.text import Text
 
 from hardpoint import Report
 from hardpoint_plugins.net import InProcessNetwork, Partition
-from hardpoint_plugins.simulate.simulation import Peer, PeerPlan, Simulation
+from hardpoint_plugins.simulate.simulation import PeerPlan, SimulatedPeer, Simulation
 
 SETTLE_SECONDS = 15
 
@@ -75,7 +75,7 @@ def _table(simulation: Simulation) -> Table:
     return table
 
 
-def _cells(peer: Peer) -> list[str]:
+def _cells(peer: SimulatedPeer) -> list[str]:
     if peer.correction is None:
         return ["never"]
     name = "".join(filter(str.isprintable, peer.milestone.name)) if peer.milestone else ""

@@ -24,7 +24,7 @@ class PeerPlan(NamedTuple):
 
 
 @dataclass
-class Peer:
+class SimulatedPeer:
     plan: PeerPlan
     rate: float
     host: Host | None = None
@@ -53,7 +53,7 @@ class Simulation:
     ) -> None:
         """Listeners hear every host's events, with `t` on the simulation's clock."""
         clocks = random.Random(f"{seed}:clocks")
-        self.peers = [Peer(plan, 1 + clocks.uniform(-drift, drift)) for plan in plans]
+        self.peers = [SimulatedPeer(plan, 1 + clocks.uniform(-drift, drift)) for plan in plans]
         self.network = network
         self.tick_rate = 20.0
         self._path, self._seed, self._mods, self._settings = path, seed, list(mods), settings
@@ -66,7 +66,7 @@ class Simulation:
 
     def join(self, id: int) -> None:
         """Start one more peer now, with a true clock."""
-        self.peers.append(Peer(PeerPlan(id, self.network.now), 1.0))
+        self.peers.append(SimulatedPeer(PeerPlan(id, self.network.now), 1.0))
         self._join(self.peers[-1])
 
     def crash(self, id: int) -> None:
@@ -108,7 +108,7 @@ class Simulation:
             if peer.host is None and peer.ended is None and peer.plan.joins <= now:
                 self._join(peer)
 
-    def _join(self, peer: Peer) -> None:
+    def _join(self, peer: SimulatedPeer) -> None:
         def hear(emitted: Emitted) -> None:
             if peer.ended is None or peer.port.connected:
                 self._note_command(peer, emitted.data)
@@ -125,7 +125,7 @@ class Simulation:
         if peer.host.tick_rate != self.tick_rate:
             self._base, self._ticks, self.tick_rate = self.network.now, 0, peer.host.tick_rate
 
-    def _end(self, peer: Peer, clean: bool) -> None:
+    def _end(self, peer: SimulatedPeer, clean: bool) -> None:
         host, peer.host, peer.ended = peer.host, None, self.network.now
         assert host
         milestones = host.use("milestones")
@@ -136,12 +136,12 @@ class Simulation:
             peer.port.close()
         host.close()
 
-    def _note_command(self, peer: Peer, event: object) -> None:
+    def _note_command(self, peer: SimulatedPeer, event: object) -> None:
         if isinstance(event, CommanderChanged):
             self._stand_down(peer)
             if event.commander == peer.plan.id:
                 peer.commanded.append([self.network.now])
 
-    def _stand_down(self, peer: Peer) -> None:
+    def _stand_down(self, peer: SimulatedPeer) -> None:
         if peer.commanded and len(peer.commanded[-1]) == 1:
             peer.commanded[-1].append(self.network.now)

@@ -1,12 +1,12 @@
 """Follows a recording's Bullseye objects."""
 
-from hardpoint_plugins.tacview.acmi.reader import AcmiObject, Reader
+from hardpoint_plugins.tacview.acmi.reader import AcmiObject, AcmiReader
 from hardpoint_plugins.tacview.identity import side_by_color
 from hardpoint_plugins.tacview.projection import Projection, is_placed
 from hardpoint_plugins.world import Bullseye
 
 
-class Bullseyes:
+class RecordedBullseyes:
     def __init__(self) -> None:
         self.found: tuple[Bullseye, ...] = ()
         self._things: dict[str, AcmiObject] = {}
@@ -15,7 +15,7 @@ class Bullseyes:
         if "Bullseye" in thing.properties.get("Type", ""):
             self._things[thing.id] = thing
 
-    def place(self, reader: Reader, projection: Projection) -> bool:
+    def place(self, reader: AcmiReader, projection: Projection) -> bool:
         """True if `found` has changed. A side has one: the last that was described."""
         self._things = {id: thing for id, thing in self._things.items() if reader.objects.get(id) is thing}
         by_side = {}

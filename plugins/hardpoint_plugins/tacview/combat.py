@@ -15,7 +15,7 @@ DYING_SECONDS = 10
 """How long after a weapon has ended beside it a unit may go, and be that weapon's kill."""
 
 
-class Shot(NamedTuple):
+class RecordedShot(NamedTuple):
     weapon: str
     by: str | None
     track: Track
@@ -29,7 +29,7 @@ class Imported:
     pilot: str
     heading: float
     track: Track
-    struck: tuple[float, Shot] | None = None
+    struck: tuple[float, RecordedShot] | None = None
     """When a weapon last ended beside it."""
 
 
@@ -38,7 +38,7 @@ class Combat:
         self._settings = settings
         self._identifier = identifier
         self._notes = notes
-        self.shots: dict[str, Shot] = {}
+        self.shots: dict[str, RecordedShot] = {}
         """By the object's id."""
 
     def launch(self, thing: AcmiObject, position: Position, units: dict[str, Imported], ours: bool, tell: Tell) -> None:
@@ -59,7 +59,7 @@ class Combat:
             self._notes.say(f"{weapon} #{thing.id} {guess}. tacview.corrections can name another.")
         if shooter:
             track.velocity = shooter.track.velocity
-        self.shots[thing.id] = Shot(weapon, by, track)
+        self.shots[thing.id] = RecordedShot(weapon, by, track)
         tell(facts.Fired(thing.id, weapon, by, position, track.velocity, target.spec.name if target else None))
 
     def move(self, thing: AcmiObject, position: Position, tell: Tell) -> None:
@@ -101,12 +101,12 @@ class Combat:
         nearest = min((unit for unit in units if side in ("neutral", unit.spec.side)), key=gap, default=None)
         return nearest if nearest and gap(nearest) < self._settings.launch_radius else None
 
-    def _killer(self, unit: Imported, time: float) -> Shot | None:
+    def _killer(self, unit: Imported, time: float) -> RecordedShot | None:
         if unit.struck and time - unit.struck[0] <= DYING_SECONDS:
             return unit.struck[1]
         return next((shot for shot in self.shots.values() if self._is_beside(shot, unit, time)), None)
 
-    def _is_beside(self, shot: Shot, unit: Imported, time: float) -> bool:
+    def _is_beside(self, shot: RecordedShot, unit: Imported, time: float) -> bool:
         """A weapon is often removed some frames after its last sample, so both moments are tried."""
         return shot.by != unit.spec.name and any(
             shot.track.at(moment).distance_to(unit.track.at(moment)) < self._settings.kill_radius

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 from hardpoint_plugins.designations import Designation
 from hardpoint_plugins.picture import Contact
-from hardpoint_plugins.tacview.acmi.writer import Writer
+from hardpoint_plugins.tacview.acmi.writer import AcmiWriter
 from hardpoint_plugins.tacview.projection import Projection
 from hardpoint_plugins.tacview.settings import Origin
 from hardpoint_plugins.tacview.tags import write_tags
@@ -19,7 +19,7 @@ _SIDES: dict[Side, dict[str, str]] = {
 }
 
 
-class Exporter(Writer):
+class Exporter(AcmiWriter):
     def __init__(self, title: str, origin: Origin, projection: Callable[[], str | None]) -> None:
         super().__init__(title)
         self._world_projection = projection

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterator
 from operator import attrgetter
 
-from hardpoint_plugins.tacview.acmi.reader import AcmiObject, Reader, U
-from hardpoint_plugins.tacview.bullseyes import Bullseyes
+from hardpoint_plugins.tacview.acmi.reader import AcmiObject, AcmiReader, U
+from hardpoint_plugins.tacview.bullseyes import RecordedBullseyes
 from hardpoint_plugins.tacview.combat import Combat, Imported
 from hardpoint_plugins.tacview.identity import Identifier, pilot_of
 from hardpoint_plugins.tacview.notes import Notes
@@ -33,9 +33,9 @@ class Importer:
         """By the object's id."""
         self._names: set[str] = set()
         self._fitter = ProjectionFitter()
-        self._bullseyes = Bullseyes()
+        self._bullseyes = RecordedBullseyes()
 
-    def scenario(self, reader: Reader) -> Scenario:
+    def scenario(self, reader: AcmiReader) -> Scenario:
         """The units that have been read so far."""
         self._fit_projection(reader)
         for thing, position, heading in self._placed(reader):
@@ -47,7 +47,7 @@ class Importer:
         units = tuple(unit.spec for unit in self._units.values())
         return Scenario(units, (), self._fitter.projection.text, bullseyes=self._bullseyes.found)
 
-    def show(self, reader: Reader, tell: Tell, offset: float) -> None:
+    def show(self, reader: AcmiReader, tell: Tell, offset: float) -> None:
         """Take the reader's changes. `offset` turns its times into the host's."""
         if self._fit_projection(reader):
             tell(facts.Mapped(self._fitter.projection.text))
@@ -84,7 +84,7 @@ class Importer:
         self._note_the_unread(reader)
         reader.changed.clear()
 
-    def keep_only(self, reader: Reader, tell: Tell) -> None:
+    def keep_only(self, reader: AcmiReader, tell: Tell) -> None:
         """For a new reader of the same game."""
         for id in [id for id in self._units if id not in reader.objects]:
             self._remove(id, tell)
@@ -101,7 +101,7 @@ class Importer:
                 f"'{key}' in tacview.corrections matched no object. Use an id (as #a01), a Pilot, a Name or a Type.",
             )
 
-    def _show_departures(self, reader: Reader, tell: Tell) -> dict[str, Imported]:
+    def _show_departures(self, reader: AcmiReader, tell: Tell) -> dict[str, Imported]:
         gone, departed = [thing for thing in reader.changed if thing.gone], {}
         for thing in gone:
             self._identifier.watched.pop(thing.id, None)
@@ -117,14 +117,14 @@ class Importer:
                 tell(self._combat.fate(thing, unit, reader.time, reader.ours))
         return departed
 
-    def _note_the_unread(self, reader: Reader) -> None:
+    def _note_the_unread(self, reader: AcmiReader) -> None:
         if reader.decimal_commas:
             self._notes.warn_once(",", "its numbers have decimal commas, which are read as decimal points.")
         if reader.newly_unread:
             self._notes.say(f"these are not read: {', '.join(reader.newly_unread)}.")
             reader.newly_unread.clear()
 
-    def _placed(self, reader: Reader) -> Iterator[tuple[AcmiObject, Position, float | None]]:
+    def _placed(self, reader: AcmiReader) -> Iterator[tuple[AcmiObject, Position, float | None]]:
         units, shots, watched = self._units, self._combat.shots, self._identifier.watched
         for thing in reader.changed:
             if not (thing.id in units or thing.described or thing.id in shots or thing.id in watched):
@@ -136,7 +136,7 @@ class Importer:
             else:
                 self._notes.warn_once("off the map", f"positions far off the map, as #{thing.id}'s, are left out.")
 
-    def _fit_projection(self, reader: Reader) -> bool:
+    def _fit_projection(self, reader: AcmiReader) -> bool:
         if not self._fitter.learn((thing.transform for thing in reader.changed), reader.reference):
             return False
         units = [(id, unit.track) for id, unit in self._units.items()]

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from hardpoint import MissionError, Place, PluginHandle
 from hardpoint_plugins.tacview.acmi.blocks import Blocks
-from hardpoint_plugins.tacview.acmi.reader import Reader
+from hardpoint_plugins.tacview.acmi.reader import AcmiReader
 from hardpoint_plugins.tacview.bad_lines import BadLines
 from hardpoint_plugins.tacview.importer import TELLS, Importer
 from hardpoint_plugins.tacview.notes import Notes
@@ -40,8 +40,8 @@ class Live(Source):
         self._settings = settings
         self._notes = Notes(hp, url)
         self._bad_lines = BadLines(url, hp.warn)
-        self._blocks, self._reader = Blocks(self._bad_lines), Reader(self._bad_lines)
-        self._shown: Reader | None = None
+        self._blocks, self._reader = Blocks(self._bad_lines), AcmiReader(self._bad_lines)
+        self._shown: AcmiReader | None = None
         """The reader whose objects are in the world. A new connection's takes over once it has settled."""
         self._importer = Importer(self._settings, self._notes)
         self._settles_at = math.inf
@@ -76,7 +76,7 @@ class Live(Source):
             header > 0 and text[header - 1] in "\n\ufeff" and text[header - 2] != "\\"
         ):
             number, text = number + text.count("\n", 0, header), text[header:]
-            self._reader, self._settles_at = Reader(self._bad_lines), math.inf
+            self._reader, self._settles_at = AcmiReader(self._bad_lines), math.inf
         if self._reader is self._shown:
             self._reader.on_turnover = lambda: self._show(tell)
         self._reader.take((number, text))

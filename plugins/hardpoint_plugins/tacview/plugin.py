@@ -78,7 +78,7 @@ class TacviewPlugin:
             self._server.listener.set_passwords(serve)
 
     def _record(self, path: Path) -> None:
-        from hardpoint_plugins.tacview.recorder import Recorder
+        from hardpoint_plugins.tacview.recorder import AcmiRecorder
 
         hp = self._hp
         if self._played and path.exists() and path.samefile(self._played):
@@ -88,7 +88,7 @@ class TacviewPlugin:
         if hp.admin.dry:
             return
         try:
-            recorder = Recorder(hp, path, self._settings, self._weapons)
+            recorder = AcmiRecorder(hp, path, self._settings, self._weapons)
         except OSError as error:
             raise hp.setting_error(f"cannot be written ({error.strerror}). Choose another place.", "record") from None
         hp.every(hp.tick_seconds, recorder.tick)

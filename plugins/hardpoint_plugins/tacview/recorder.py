@@ -18,7 +18,7 @@ from hardpoint_plugins.world import Position, Unit, UnitDestroyed, UnitSpawned, 
 _ROUNDING = 1e-9
 
 
-class Recorder:
+class AcmiRecorder:
     def __init__(
         self, hp: PluginHandle, path: Path, settings: TacviewSettings, weapons: Callable[[], tuple[Weapon, ...]]
     ) -> None:

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 from hardpoint import MissionError, Place, PluginHandle
-from hardpoint_plugins.tacview.acmi.files import NotARecording, Recording
-from hardpoint_plugins.tacview.acmi.reader import Reader
+from hardpoint_plugins.tacview.acmi.files import AcmiFile, NotARecording
+from hardpoint_plugins.tacview.acmi.reader import AcmiReader
 from hardpoint_plugins.tacview.bad_lines import BadLines
 from hardpoint_plugins.tacview.importer import TELLS, Importer
 from hardpoint_plugins.tacview.notes import Notes
@@ -24,12 +24,12 @@ class Replay(Source):
         self._hp = hp
         self._name = path.name
         try:
-            self._recording = Recording(path)
+            self._recording = AcmiFile(path)
         except NotARecording as error:
             raise MissionError(str(error), Place(str(path))) from None
         self._bad_lines = BadLines(path.name, hp.warn)
         self._blocks = self._recording.blocks(self._bad_lines)
-        self._reader = Reader(self._bad_lines)
+        self._reader = AcmiReader(self._bad_lines)
         self._reader.time = self._start = self._recording.start or 0.0
         self._due = -math.inf
         """When the next frame is, on the recording's clock."""

@@ -14,7 +14,7 @@ MOST_EFFECTS_A_SECOND = 200
 """Flares and sounds, for each mod."""
 
 
-class Effects:
+class EffectStore:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._smokes: Holdings[int, Effect] = hp.holdings("smokes")

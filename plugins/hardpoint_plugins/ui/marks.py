@@ -15,7 +15,7 @@ Key = tuple[str, str]
 """The owner, and the owner's key."""
 
 
-class Marks:
+class MarkStore:
     def __init__(self, hp: PluginHandle, world: World) -> None:
         self._hp = hp
         self._world = world

@@ -29,7 +29,7 @@ def read_path(path: str | Path) -> Path:
     return labels
 
 
-class Menus:
+class MenuStore:
     def __init__(self, hp: PluginHandle) -> None:
         self.changes = 0
         self._hp = hp

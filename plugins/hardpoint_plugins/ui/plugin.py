@@ -5,8 +5,8 @@ from typing import Any
 
 from hardpoint import HardpointError, PluginHandle, Record, hookimpl
 from hardpoint_plugins.ui.commands import Commands
-from hardpoint_plugins.ui.marks import Marks
-from hardpoint_plugins.ui.menus import Menus
+from hardpoint_plugins.ui.marks import MarkStore
+from hardpoint_plugins.ui.menus import MenuStore
 from hardpoint_plugins.ui.records import Effect, MarkAdded, MarkOptions, MarkRemoved, MenuClicked, Message
 from hardpoint_plugins.ui.service import Ui
 from hardpoint_plugins.world import WorldAccess, facts
@@ -32,7 +32,7 @@ class UiPlugin:
     def on_start(self) -> None:
         hp = self._hp
         hp.settings_as(UiSettings)
-        self._marks, self._menus, self._commands = Marks(hp, hp.use("world")), Menus(hp), Commands(hp)
+        self._marks, self._menus, self._commands = MarkStore(hp, hp.use("world")), MenuStore(hp), Commands(hp)
         hp.provide("ui", Ui(hp, self._access, self._marks, self._menus, self._commands))
         self._started = True
 

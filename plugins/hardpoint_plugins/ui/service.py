@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from hardpoint import Handle, HardpointError, PluginHandle, suggest
 from hardpoint_plugins.ui.commands import Commands
-from hardpoint_plugins.ui.effects import Effects
-from hardpoint_plugins.ui.marks import Marks
-from hardpoint_plugins.ui.menus import Menus, read_path
+from hardpoint_plugins.ui.effects import EffectStore
+from hardpoint_plugins.ui.marks import MarkStore
+from hardpoint_plugins.ui.menus import MenuStore, read_path
 from hardpoint_plugins.ui.pace import MessagePace
 from hardpoint_plugins.ui.records import (
     Audience,
@@ -30,7 +30,9 @@ MarkKey = str | int
 class Ui:
     """Messages, map marks, menus, chat commands and effects. Each is owned by a mod."""
 
-    def __init__(self, hp: PluginHandle, access: WorldAccess, marks: Marks, menus: Menus, commands: Commands) -> None:
+    def __init__(
+        self, hp: PluginHandle, access: WorldAccess, marks: MarkStore, menus: MenuStore, commands: Commands
+    ) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
         self._permits = access.orders.permits
@@ -38,7 +40,7 @@ class Ui:
         self._marks = marks
         self._commands = commands
         self._menus = menus
-        self._effects = Effects(hp)
+        self._effects = EffectStore(hp)
 
     def message(self, text: Text, options: MessageOptions | None = None) -> None:
         """Show text to players."""

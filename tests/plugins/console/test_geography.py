@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from browser import contact, overlap, served
 from hardpoint_plugins.console.worker import chart
-from hardpoint_plugins.dcs.theatres import projection_of
+from hardpoint_plugins.dcs.catalogue.theatres import projection_of
 from hardpoint_plugins.world import outlines, projector
 from support import Rig, corpus, wait_for
 

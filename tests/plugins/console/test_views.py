@@ -1,7 +1,7 @@
 import asyncio
 
 from hardpoint_plugins.console.protocol import CycleEnded
-from hardpoint_plugins.console.worker.client import Client
+from hardpoint_plugins.console.worker.client import PageClient
 from hardpoint_plugins.console.worker.views import Views
 from hardpoint_plugins.world import Terrain
 
@@ -9,7 +9,7 @@ from hardpoint_plugins.world import Terrain
 def test_updates_that_find_a_view_busy_are_skipped_and_counted():
     async def run():
         views = Views(Terrain())
-        views.join(Client(None, "a", "red"), ("red", None))
+        views.join(PageClient(None, "a", "red"), ("red", None))
         for t in range(5):
             views.end_cycle(CycleEnded(t, ()))
         await views.by_key["red", None].work

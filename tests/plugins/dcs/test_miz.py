@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from hardpoint import Host, MissionError
-from hardpoint_plugins.dcs import terrain_cache
+from hardpoint_plugins.dcs.catalogue import terrain_cache
 from hardpoint_plugins.world import Position
 from support import ROOT, corpus, hardpoint
 

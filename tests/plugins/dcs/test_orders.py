@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from hardpoint_plugins.bridge.transports import Lines
-from hardpoint_plugins.dcs.hook_file import HookFile
+from hardpoint_plugins.dcs.link.hook_file import HookFile
 from hardpoint_plugins.link import orders as queue
 
 ODD = "Tha'lah \"]] %41\t)"

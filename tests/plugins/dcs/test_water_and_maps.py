@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dcs_missions import FORCES, play, said
-from hardpoint_plugins.dcs.theatres import projection_of
+from hardpoint_plugins.dcs.catalogue.theatres import projection_of
 from hardpoint_plugins.world import outlines
 from hardpoint_plugins.world.water import Water
 

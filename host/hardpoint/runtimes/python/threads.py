@@ -21,15 +21,15 @@ class Parent(NamedTuple):
     """Given the error, where the thread was started, and its name."""
 
 
-class Origin(NamedTuple):
+class ThreadOrigin(NamedTuple):
     parent: Parent
     place: Place
 
 
-_origins: WeakKeyDictionary[threading.Thread, Origin] = WeakKeyDictionary()
+_origins: WeakKeyDictionary[threading.Thread, ThreadOrigin] = WeakKeyDictionary()
 
 
-def holding_up_exit() -> list[Origin]:
+def holding_up_exit() -> list[ThreadOrigin]:
     return [origin for each in threading.enumerate() if not each.daemon and (origin := _origins.get(each))]
 
 
@@ -48,17 +48,17 @@ def follow_threads() -> None:
     threading.Thread.start = start_and_follow  # type: ignore[method-assign]
 
 
-def _origin(frame: FrameType | None) -> Origin | None:
+def _origin(frame: FrameType | None) -> ThreadOrigin | None:
     while frame and frame.f_code is not _run.__code__:
         if parent := frame.f_globals.get(MARK):
-            return Origin(parent, Place(frame.f_code.co_filename, frame.f_lineno))
+            return ThreadOrigin(parent, Place(frame.f_code.co_filename, frame.f_lineno))
         if in_host(frame):  # a plugin's thread, even if a mod's call caused it
             return None
         frame = frame.f_back
     return _origins.get(threading.current_thread()) if frame else None
 
 
-def _run(thread: threading.Thread, run: Callable[[], object], origin: Origin) -> None:
+def _run(thread: threading.Thread, run: Callable[[], object], origin: ThreadOrigin) -> None:
     try:
         run()
     except SystemExit:

@@ -16,7 +16,7 @@ def message(type: str, /, **fields: Any) -> bytes:
     return _ENCODER.encode({"type": type, **fields})
 
 
-class Client:
+class PageClient:
     def __init__(self, socket: web.WebSocketResponse, name: str, own_side: str | None) -> None:
         self.name = name
         self.own_side = own_side

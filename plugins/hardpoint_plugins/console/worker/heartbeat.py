@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Collection
 
-from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.console.worker.health import Health
 
 BEAT_SECONDS = 1.0
 
 
-def send_heartbeat(health: Health, client: Client) -> None:
+def send_heartbeat(health: Health, client: PageClient) -> None:
     source = health.vitals and health.vitals.source
     client.replace("heartbeat", message("heartbeat", frozen=health.frozen(), game=source.state if source else None))
 
 
-async def keep_beating(health: Health, clients: Collection[Client]) -> None:
+async def keep_beating(health: Health, clients: Collection[PageClient]) -> None:
     while True:
         await asyncio.sleep(BEAT_SECONDS)
         for client in clients:

@@ -9,7 +9,7 @@ from hardpoint_plugins.console import protocol
 from hardpoint_plugins.console.actions import Refusal
 from hardpoint_plugins.console.ground_file import read_ground
 from hardpoint_plugins.console.protocol import Setup, ToWorker
-from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.console.worker.frame_line import FrameLine
 from hardpoint_plugins.console.worker.gate import Gate
 from hardpoint_plugins.console.worker.geography import Geography
@@ -32,7 +32,7 @@ class Hub:
         self.log = LogBook()
         self.geography = Geography()
         self.views = Views(terrain)
-        self.clients: dict[Client, str] = {}
+        self.clients: dict[PageClient, str] = {}
         """Each with the password that it gave."""
         self._mission = setup.mission
         self._ground_file = setup.ground_file
@@ -56,7 +56,7 @@ class Hub:
                 self.views.relabel(news)
             case protocol.Unlabel():
                 self.views.unlabel(news.unit)
-            case protocol.Said() | protocol.Announced():
+            case protocol.ChatLine() | protocol.Announced():
                 self._talk.tell(news, self.clients)
             case protocol.Logged():
                 self.log.add(news.entries)
@@ -68,7 +68,7 @@ class Hub:
             case protocol.GroundChanged():
                 self._reading_ground = asyncio.create_task(self._read_ground())
 
-    def admit(self, client: Client, password: str, radar: str | None) -> None:
+    def admit(self, client: PageClient, password: str, radar: str | None) -> None:
         side = client.own_side or "all"
         key = self._view_key(side, radar)
         self.clients[client] = password
@@ -87,10 +87,10 @@ class Hub:
             self.log.tell(client)
         self._show(client, key)
 
-    def look(self, client: Client, side: str, radar: str | None) -> None:
+    def look(self, client: PageClient, side: str, radar: str | None) -> None:
         self._show(client, self._view_key(side, radar))
 
-    def drop(self, client: Client) -> None:
+    def drop(self, client: PageClient) -> None:
         self.clients.pop(client, None)
         self.views.leave(client)
 
@@ -134,7 +134,7 @@ class Hub:
             raise Refusal(400, f"{side} has no such radar. Its radars are: {', '.join(radars[:20]) or 'none'}.")
         return side, radar or next(iter(radars), NO_RADAR)
 
-    def _show(self, client: Client, key: tuple[str, str | None]) -> None:
+    def _show(self, client: PageClient, key: tuple[str, str | None]) -> None:
         self.views.join(client, key)
         self._overlays.send_all(client, self.views.by_key[key])
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from hardpoint_plugins.console.protocol import LogEntry
-from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.client import PageClient, message
 
 MOST_OF_EACH_KIND = 1000
 
@@ -27,7 +27,7 @@ class LogBook:
         kinds = [entries for kind, entries in self._kept.items() if routine or kind != "routine"]
         return sorted((entry for entries in kinds for entry in entries if entry["seq"] > seq), key=itemgetter("seq"))
 
-    def tell(self, admin: Client) -> None:
+    def tell(self, admin: PageClient) -> None:
         """Send what this admin has not had yet."""
         if admin.log_from < self._last:
             admin.queue(message("events", events=self.after(admin.log_from, routine=True)))

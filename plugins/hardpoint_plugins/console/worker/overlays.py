@@ -10,9 +10,9 @@ import numpy as np
 
 from hardpoint_plugins.console.protocol import Laser, Overlay, Signal, Survey
 from hardpoint_plugins.console.settings import ConsoleSettings
-from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.console.worker.sight import effects_seen, weapons_seen, zones_seen
-from hardpoint_plugins.console.worker.views import Key, View
+from hardpoint_plugins.console.worker.views import Key, PictureView
 from hardpoint_plugins.ui import Mark
 from hardpoint_plugins.world import Grid, Zone
 
@@ -55,7 +55,7 @@ class Overlays:
         if survey.signals is not None:
             self._signals = survey.signals
 
-    def send_changes(self, views: Iterable[View]) -> None:
+    def send_changes(self, views: Iterable[PictureView]) -> None:
         """Only what differs is sent, or the mere sending would tell of the enemy's."""
         sent, self._sent = self._sent, {}
         for view in views:
@@ -68,17 +68,17 @@ class Overlays:
                     _send(client, kind, data)
         self._touched = set()
 
-    def send_all(self, client: Client, view: View) -> None:
+    def send_all(self, client: PageClient, view: PictureView) -> None:
         """A newcomer gets what the view's other clients have, so that all are in step for the next change."""
         for kind in ("marks", "lasers", *SURVEYED):
             if len(view.clients) == 1 or not self._sent.get((view.key, kind)):
                 self._sent[view.key, kind] = self._message(view, kind)
             _send(client, kind, self._sent[view.key, kind])
 
-    def _message(self, view: View, kind: str) -> bytes:
+    def _message(self, view: PictureView, kind: str) -> bytes:
         return message(kind, **{"mission_time" if kind == "clock" else kind: self._seen(view, kind)})
 
-    def _seen(self, view: View, kind: str) -> Any:
+    def _seen(self, view: PictureView, kind: str) -> Any:
         """A mark's key and a laser's target may name a unit, so neither is sent."""
         side, survey = view.key[0], self._survey
         match kind:
@@ -107,7 +107,7 @@ class Overlays:
         return self._mark_ids[side]
 
 
-def _send(client: Client, kind: str, data: bytes) -> None:
+def _send(client: PageClient, kind: str, data: bytes) -> None:
     if not (kind == "clock" and client.is_admin):  # whose status has the time
         client.replace(kind, data)
 

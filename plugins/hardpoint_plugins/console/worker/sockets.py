@@ -9,7 +9,7 @@ from aiohttp import WSMsgType, web
 from msgspec import Meta
 
 from hardpoint_plugins.console.actions import Refusal
-from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.console.worker.gate import RateLimit
 from hardpoint_plugins.console.worker.heartbeat import send_heartbeat
 from hardpoint_plugins.console.worker.hub import Hub
@@ -113,23 +113,23 @@ def _read_counted(data: object, rate: RateLimit, map_rate: RateLimit) -> _Asked:
     return request
 
 
-def _admit(hub: Hub, socket: web.WebSocketResponse, address: str, hello: object) -> Client:
+def _admit(hub: Hub, socket: web.WebSocketResponse, address: str, hello: object) -> PageClient:
     if not isinstance(hello, Hello) or (hello.token is None and hello.side is None):
         raise Refusal(400, "begin with a hello that has a token, or a side and its password.")
     if hello.token is not None:
         hub.gate.admit_admin(address, hello.token)
-        client = Client(socket, hello.name or "Admin", None)
+        client = PageClient(socket, hello.name or "Admin", None)
     else:
         hub.gate.admit_controller(address, str(hello.side), hello.password, hello.ticket)
         if len(hub.clients) >= MOST_CLIENTS:
             raise Refusal(503, f"there are {MOST_CLIENTS} clients already.")
-        client = Client(socket, hello.name or "Controller", hello.side)
+        client = PageClient(socket, hello.name or "Controller", hello.side)
     hub.admit(client, hello.password, hello.radar)
     send_heartbeat(hub.health, client)
     return client
 
 
-async def _handle(hub: Hub, client: Client, request: _Asked) -> None:
+async def _handle(hub: Hub, client: PageClient, request: _Asked) -> None:
     assert client.view
     side, radar = client.view
     if not client.is_admin and (getattr(request, "side", None) not in (None, side) or getattr(request, "player", None)):

@@ -8,8 +8,8 @@ from typing import get_args
 
 import msgspec
 
-from hardpoint_plugins.console.protocol import Announced, Said
-from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.protocol import Announced, ChatLine
+from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.world import Side
 
 HISTORY_LENGTH = 50
@@ -22,8 +22,8 @@ class Talk:
         """By reader (a side, or None for the admin) and kind, so that no side or mod crowds another's lines out."""
         self._history = defaultdict(lambda: deque(maxlen=HISTORY_LENGTH))
 
-    def tell(self, line: Said | Announced, clients: Iterable[Client]) -> None:
-        kind = "chat" if isinstance(line, Said) else "message"
+    def tell(self, line: ChatLine | Announced, clients: Iterable[PageClient]) -> None:
+        kind = "chat" if isinstance(line, ChatLine) else "message"
         number, data = next(self._numbers), message(kind, **msgspec.structs.asdict(line))
         readers = (None, line.side) if line.side else (None, *get_args(Side))
         for reader in readers:
@@ -32,6 +32,6 @@ class Talk:
             if client.own_side in readers:
                 client.queue(data)
 
-    def catch_up(self, client: Client) -> None:
+    def catch_up(self, client: PageClient) -> None:
         for _, data in heapq.merge(*(self._history[client.own_side, kind] for kind in ("chat", "message"))):
             client.queue(data)

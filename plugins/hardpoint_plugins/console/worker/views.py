@@ -11,7 +11,7 @@ import msgspec
 
 from hardpoint_plugins.console.protocol import CycleEnded, Relabel
 from hardpoint_plugins.console.timings import new_samples, summary
-from hardpoint_plugins.console.worker.client import Client, message
+from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.picture import Contact, Symbol, compute_view
 from hardpoint_plugins.world import Terrain, Unit
 
@@ -22,9 +22,9 @@ NO_RADAR = ""
 
 
 @dataclass
-class View:
+class PictureView:
     key: Key
-    clients: set[Client] = field(default_factory=set)
+    clients: set[PageClient] = field(default_factory=set)
     contacts: dict[str, Contact] = field(default_factory=dict)
     t: float = 0.0
     picture: bytes | None = None
@@ -37,7 +37,7 @@ class Views:
     def __init__(self, terrain: Terrain) -> None:
         self.units: dict[str, Unit] = {}
         """As of the last whole cycle."""
-        self.by_key: dict[Key, View] = {}
+        self.by_key: dict[Key, PictureView] = {}
         self.terrain = terrain
         self._t = 0.0
         self._arriving: dict[str, Unit] = {}
@@ -63,17 +63,17 @@ class Views:
     def radars(self, side: str) -> list[str]:
         return [unit.name for unit in self.units.values() if unit.side == side and unit.detection_range]
 
-    def join(self, client: Client, key: Key) -> None:
+    def join(self, client: PageClient, key: Key) -> None:
         self.leave(client)
         if key not in self.by_key:
-            self.by_key[key] = View(key)
+            self.by_key[key] = PictureView(key)
             self._refresh(self.by_key[key])
         view, client.view = self.by_key[key], key
         view.clients.add(client)
         if view.picture:
             client.replace("picture", view.picture)
 
-    def leave(self, client: Client) -> None:
+    def leave(self, client: PageClient) -> None:
         if client.view:
             view, client.view = self.by_key[client.view], None
             view.clients.remove(client)
@@ -105,13 +105,13 @@ class Views:
         timings = {name: summary(samples) for name, samples in self._timings.items()}
         return {"timings": timings, "views": views, "units": len(self.units)}
 
-    def _refresh(self, view: View) -> None:
+    def _refresh(self, view: PictureView) -> None:
         if view.work and not view.work.done():
             view.skipped += 1
         else:
             view.work = asyncio.create_task(self._compute(view))
 
-    async def _compute(self, view: View) -> None:
+    async def _compute(self, view: PictureView) -> None:
         t, work = self._t, partial(compute_view, list(self.units.values()), self.terrain, *view.key, {})
         contacts, seconds = await asyncio.get_running_loop().run_in_executor(self._thread, work)
         for name, taken in seconds.items():
@@ -119,7 +119,7 @@ class Views:
         view.t, view.contacts, view.computed = t, {contact.unit: contact for contact in contacts}, view.computed + 1
         self._publish(view)
 
-    def _publish(self, view: View) -> None:
+    def _publish(self, view: PictureView) -> None:
         """Labels go on last, so that one set during a computation is not lost."""
         for name, (symbol, label) in self._labels[view.key].items():
             if name in view.contacts:

@@ -28,7 +28,7 @@ class NotARecording(Exception):
     pass
 
 
-class Recording:
+class AcmiFile:
     """It is read through once on opening, to learn whether its frames are in order."""
 
     def __init__(self, path: Path) -> None:

@@ -47,7 +47,7 @@ class _BadLine(ValueError):
     pass
 
 
-class Reader:
+class AcmiReader:
     """Give it a block, and call `read_until`. What it read is then in `changed`, for the caller to empty."""
 
     def __init__(self, complain: Complaint) -> None:

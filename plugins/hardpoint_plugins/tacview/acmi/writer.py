@@ -29,7 +29,7 @@ class _Written:
         return f"{self.id},T={self.transform}{''.join(changed)}\n"
 
 
-class Writer:
+class AcmiWriter:
     def __init__(self, title: str) -> None:
         self.time = 0.0
         """Of what is written next."""

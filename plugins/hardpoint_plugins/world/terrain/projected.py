@@ -5,10 +5,10 @@ import pyproj
 
 from hardpoint_plugins.world.terrain.grid import Grid
 from hardpoint_plugins.world.terrain.relief import Relief
-from hardpoint_plugins.world.terrain.srtm import Tiles
+from hardpoint_plugins.world.terrain.srtm import SrtmTiles
 
 
-def project(tiles: Tiles, projection: str) -> Grid:
+def project(tiles: SrtmTiles, projection: str) -> Grid:
     """Sample the tiles again on a grid of the map's metres, with cells of about their own size."""
     mapped, cell = pyproj.Proj(projection), 1 / tiles.per_degree
     by_degrees = Relief(Grid(tiles.heights, tiles.latitude, tiles.longitude, cell, cell))

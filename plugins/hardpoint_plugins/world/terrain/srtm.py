@@ -20,7 +20,7 @@ MOST_POINTS = 120_000_000
 _NAME = re.compile(r"([NS])(\d\d)([EW])(\d\d\d)(?!\d)", re.IGNORECASE)
 
 
-class Tiles(NamedTuple):
+class SrtmTiles(NamedTuple):
     """One or more tiles as one grid. Rows run northward from `latitude`."""
 
     heights: NDArray[np.float32]
@@ -43,7 +43,7 @@ class Tiles(NamedTuple):
         return f"+proj=eqc +lat_0={self.latitude} +lon_0={self.longitude} +lat_ts={true_at} +R={radius}"
 
 
-def read_tiles(paths: Sequence[Path]) -> Tiles:
+def read_tiles(paths: Sequence[Path]) -> SrtmTiles:
     """Where the tiles leave gaps in their rectangle, there is sea."""
     tiles = [_read_tile(path) for path in paths]
     cells = tiles[0].per_degree
@@ -58,10 +58,10 @@ def read_tiles(paths: Sequence[Path]) -> Tiles:
             raise MissionError(f"has another resolution than {paths[0].name}; use tiles of one size.", Place(str(path)))
         row, column = (tile.latitude - south) * cells, (tile.longitude - west) * cells
         heights[row : row + cells + 1, column : column + cells + 1] = tile.heights
-    return Tiles(heights, south, west, cells)
+    return SrtmTiles(heights, south, west, cells)
 
 
-def _read_tile(path: Path) -> Tiles:
+def _read_tile(path: Path) -> SrtmTiles:
     place = Place(str(path))
     try:
         name, data = _read(path, place)
@@ -81,7 +81,7 @@ def _read_tile(path: Path) -> Tiles:
     heights = np.frombuffer(data, dtype=">i2").reshape(side, side)[::-1].astype(np.float32)
     latitude = int(corner[2]) * (1 if corner[1] in "Nn" else -1)
     longitude = int(corner[4]) * (1 if corner[3] in "Ee" else -1)
-    return Tiles(_fill_voids(heights, heights == VOID), latitude, longitude, side - 1)
+    return SrtmTiles(_fill_voids(heights, heights == VOID), latitude, longitude, side - 1)
 
 
 def _read(path: Path, place: Place) -> tuple[str, bytes]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hardpoint_plugins.dcs.miz import Miz, read_miz
-from hardpoint_plugins.dcs.scenario import name_everything
+from hardpoint_plugins.dcs.miz.reader import Miz, read_miz
+from hardpoint_plugins.dcs.miz.scenario import name_everything
 
 
 class MissionFile:

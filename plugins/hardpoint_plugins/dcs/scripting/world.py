@@ -8,12 +8,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.dcs.catalogue import Catalogue
-from hardpoint_plugins.dcs.controllers import Controllers, Switch
-from hardpoint_plugins.dcs.flight_paths import AIRCRAFT
-from hardpoint_plugins.dcs.miz import Miz, MizGroup, MizPoint
-from hardpoint_plugins.dcs.scenario import name_everything, units_of
-from hardpoint_plugins.dcs.script_spawns import Spawns
+from hardpoint_plugins.dcs.catalogue.types import Catalogue
+from hardpoint_plugins.dcs.miz.reader import Miz, MizGroup, MizPoint
+from hardpoint_plugins.dcs.miz.scenario import name_everything, units_of
+from hardpoint_plugins.dcs.scripting.controllers import Controllers, Switch
+from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.scripting.spawns import Spawns
 from hardpoint_plugins.world import Metres, Point, Terrain, UnitFilter, World, WorldAccess, Zone, detect
 
 WAITING = -1.0

@@ -12,8 +12,8 @@ from typing import Any
 
 from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.dcs.records import FileAttributes
-from hardpoint_plugins.dcs.script_files import ScriptFiles
-from hardpoint_plugins.dcs.script_gaps import Gaps
+from hardpoint_plugins.dcs.scripting.files import ScriptFiles
+from hardpoint_plugins.dcs.scripting.gaps import Gaps
 from hardpoint_plugins.world import Name, World
 
 MAX_NAMES = 100_000

@@ -1,4 +1,4 @@
--- What players see of a spawned unit. A figure is never saved, and exists only where the map is active.
+-- What players see of a spawned unit. A model is never saved, and exists only where the map is active.
 
 local NAME, HEALTH, DRIFT_METRES = "hardpoint:unit", 20, 0.3
 local COLORS = { red = "#c8372d", blue = "#2f6fd6", neutral = "#b9b9a8" }
@@ -48,17 +48,17 @@ return function(bridge, units)
     end,
   })
 
-  local figures = {}
+  local models = {}
 
-  function figures.hide(unit)
+  function models.hide(unit)
     local object = unit.object
     units.embody(unit, nil)
     if object then object:remove() end
   end
 
-  ---Makes, moves or removes a unit's figure. Between calls, the engine carries it along.
-  function figures.show(unit)
-    if not core.compare_block_status(unit.pos, "active") then return figures.hide(unit) end
+  ---Makes, moves or removes a unit's model. Between calls, the engine carries it along.
+  function models.show(unit)
+    if not core.compare_block_status(unit.pos, "active") then return models.hide(unit) end
     local centre = vector.offset(unit.pos, 0, shape_of(unit)[2] / 2, 0)
     local object = unit.object
     local pos = object and object:get_pos()
@@ -74,5 +74,5 @@ return function(bridge, units)
     object:set_yaw(units.yaw_of(unit.heading))
   end
 
-  return figures
+  return models
 end

@@ -3,8 +3,8 @@
 import math
 from functools import cache, lru_cache
 
-from hardpoint_plugins.dcs.catalogue import Catalogue
-from hardpoint_plugins.dcs.theatres import THEATRES, projection_of, theatre_of
+from hardpoint_plugins.dcs.catalogue.theatres import THEATRES, projection_of, theatre_of
+from hardpoint_plugins.dcs.catalogue.types import Catalogue
 from hardpoint_plugins.world import projector
 
 SAME_AIRFIELD_METRES = 3000

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hardpoint import Handle, HardpointError, PluginHandle, suggest
-from hardpoint_plugins.dcs.miz import names_of, read_member
+from hardpoint_plugins.dcs.miz.reader import names_of, read_member
 from hardpoint_plugins.dcs.records import DcsSettings
 
 GRANTED = "granted/"

@@ -1,10 +1,10 @@
 """What a live DCS adds to the bridge's session: its maps, and an event for the link's state."""
 
 from hardpoint_plugins.bridge import GameSession
-from hardpoint_plugins.dcs.hook_file import HOOK, HookFile
+from hardpoint_plugins.dcs.catalogue.terrain_cache import TerrainCache
+from hardpoint_plugins.dcs.catalogue.theatres import projection_of
+from hardpoint_plugins.dcs.link.hook_file import HOOK, HookFile
 from hardpoint_plugins.dcs.records import DcsLinkChanged, DcsSettings
-from hardpoint_plugins.dcs.terrain_cache import TerrainCache
-from hardpoint_plugins.dcs.theatres import projection_of
 from hardpoint_plugins.world import SourceState, facts
 
 

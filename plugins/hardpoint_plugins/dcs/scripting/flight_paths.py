@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from hardpoint_plugins.dcs.miz import MizGroup
+from hardpoint_plugins.dcs.miz.reader import MizGroup
 from hardpoint_plugins.world import Kind, Waypoint
 
 AIRCRAFT = ("plane", "helicopter")

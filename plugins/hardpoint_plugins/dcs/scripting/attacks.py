@@ -11,11 +11,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from hardpoint import PluginHandle, Record
-from hardpoint_plugins.dcs import munitions
-from hardpoint_plugins.dcs.catalogue import Catalogue
-from hardpoint_plugins.dcs.controllers import Controllers
-from hardpoint_plugins.dcs.flight_paths import AIRCRAFT
-from hardpoint_plugins.dcs.munitions import Munition
+from hardpoint_plugins.dcs.catalogue.types import Catalogue
+from hardpoint_plugins.dcs.scripting import munitions
+from hardpoint_plugins.dcs.scripting.controllers import Controllers
+from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.scripting.munitions import Munition
 from hardpoint_plugins.weapons import FireOptions, Weapons
 from hardpoint_plugins.world import Kind, Metres, Point, Position, Unit, UnitDestroyed, World, WorldAccess
 

@@ -8,11 +8,11 @@ from typing import Any
 from msgspec import structs
 
 from hardpoint import BadValue, MissionError, Place, convert
-from hardpoint_plugins.dcs.catalogue import Catalogue
-from hardpoint_plugins.dcs.flight_paths import AIRCRAFT, TAXI_SECONDS, departure, start_of
-from hardpoint_plugins.dcs.miz import REMEDY, Miz, MizGroup, MizPoint, MizUnit, MizZone
+from hardpoint_plugins.dcs.catalogue.theatres import projection_of
+from hardpoint_plugins.dcs.catalogue.types import Catalogue
+from hardpoint_plugins.dcs.miz.reader import REMEDY, Miz, MizGroup, MizPoint, MizUnit, MizZone
 from hardpoint_plugins.dcs.records import DcsMap
-from hardpoint_plugins.dcs.theatres import projection_of
+from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT, TAXI_SECONDS, departure, start_of
 from hardpoint_plugins.world import Kind, Scenario, UnitSpec, Waypoint, Zone
 
 AIRFIELD_METRES = 3000

@@ -10,7 +10,9 @@ from typing import Literal
 from msgspec import structs
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.dcs.flight_paths import (
+from hardpoint_plugins.dcs.miz.reader import MizGroup, MizPoint
+from hardpoint_plugins.dcs.miz.scenario import first_legs, waypoints_of
+from hardpoint_plugins.dcs.scripting.flight_paths import (
     AIRCRAFT,
     CLIMB_METRES,
     CRUISE_SPEED,
@@ -20,9 +22,7 @@ from hardpoint_plugins.dcs.flight_paths import (
     departure,
     start_of,
 )
-from hardpoint_plugins.dcs.miz import MizGroup, MizPoint
-from hardpoint_plugins.dcs.scenario import first_legs, waypoints_of
-from hardpoint_plugins.dcs.script_spawns import Spawns
+from hardpoint_plugins.dcs.scripting.spawns import Spawns
 from hardpoint_plugins.world import (
     Group,
     Position,
@@ -41,7 +41,7 @@ Switch = Literal["emission", "ai", "alarm"]
 
 
 @dataclass
-class Orders:
+class GroupOrders:
     points: tuple[Waypoint, ...] = ()
     """Numbered from 1, which is where the group began."""
     route_id: int = 0
@@ -77,7 +77,7 @@ class Controllers:
         self._spawns = spawns
         self._hp = hp
         self._world: World = hp.use("world")
-        self._orders: dict[str, Orders] = {}
+        self._orders: dict[str, GroupOrders] = {}
         self._placed = {group.name: group for group in placed}
         self._route_ids = itertools.count(1)
         hp.on("unit_spawned", self._spawned)
@@ -230,8 +230,8 @@ class Controllers:
         group = self.group(name) if self.simulates else None
         return next(iter(self._world.read(group.units)), None) if group and group.kind in AIRCRAFT else None
 
-    def _first_orders(self, group: MizGroup, route_id: int) -> Orders:
-        orders = Orders(waypoints_of(group.points, group.kind), route_id, halted=group.uncontrolled)
+    def _first_orders(self, group: MizGroup, route_id: int) -> GroupOrders:
+        orders = GroupOrders(waypoints_of(group.points, group.kind), route_id, halted=group.uncontrolled)
         if self.simulates and (start := start_of(group)):
             orders.start = start if group.uncontrolled and not group.points[0].link else "hot"
             orders.extra_legs = len(first_legs(group))
@@ -239,7 +239,7 @@ class Controllers:
                 orders.taxis_until = (self._hp.now() if route_id else group.start_time) + TAXI_SECONDS
         return orders
 
-    def _changing(self, name: str) -> Orders:
+    def _changing(self, name: str) -> GroupOrders:
         self._keep(name)
         orders = self._of(name)
         orders.mod = self._hp.calling_mod()
@@ -254,11 +254,11 @@ class Controllers:
     def _forget(self, name: str) -> None:
         self._orders.pop(name, None)
 
-    def _of(self, name: str) -> Orders:
+    def _of(self, name: str) -> GroupOrders:
         """Brought up to date with where the world has the group."""
         group, orders = self.group(name), self._orders.get(name)
         if orders is None:
-            orders = self._first_orders(self._placed[name], 0) if name in self._placed else Orders()
+            orders = self._first_orders(self._placed[name], 0) if name in self._placed else GroupOrders()
             if group:
                 self._orders[name] = orders
                 self._group_of |= dict.fromkeys(group.units, name)
@@ -266,7 +266,7 @@ class Controllers:
             self._catch_up(orders, group)
         return orders
 
-    def _catch_up(self, orders: Orders, group: Group) -> None:
+    def _catch_up(self, orders: GroupOrders, group: Group) -> None:
         leader = next(spec for unit in group.units if (spec := self._world.spawned_as(unit)))
         is_leaders = group.route or group == self._world.group(group.name)  # and not a static namesake's
         if is_leaders and group.route != orders.given.get(leader.name, leader.route if orders.points else ()):
@@ -279,7 +279,7 @@ class Controllers:
             passed = max(0, (self._world.waypoints_reached(leader.name) or 0) - orders.extra_legs)
             orders.reached = min(len(orders.points), orders.first - 1 + passed)
 
-    def _send(self, name: str, orders: Orders, first: int | None) -> None:
+    def _send(self, name: str, orders: GroupOrders, first: int | None) -> None:
         """With no point to go to, it halts. While its AI is off, it waits."""
         orders.halted, orders.first = first is None, first or orders.first
         group = self.group(name)
@@ -291,7 +291,7 @@ class Controllers:
         orders.extra_legs, orders.detour = len(legs), ()
         self._route(units, orders, legs, points)
 
-    def _fly_detour(self, name: str, orders: Orders, detour: tuple[Waypoint, ...]) -> None:
+    def _fly_detour(self, name: str, orders: GroupOrders, detour: tuple[Waypoint, ...]) -> None:
         """One that has yet to take off does that first. One that is uncontrolled waits to be started."""
         group = self.group(name)
         units = self._world.read(group.units) if group else ()
@@ -301,7 +301,7 @@ class Controllers:
         legs = self._departure(units[0], orders, points) if units and len(points) == 1 else ()
         self._route(units, orders, legs, points, loop=len(points) > 1)
 
-    def _departure(self, leader: Unit, orders: Orders, points: tuple[Waypoint, ...]) -> tuple[Waypoint, ...]:
+    def _departure(self, leader: Unit, orders: GroupOrders, points: tuple[Waypoint, ...]) -> tuple[Waypoint, ...]:
         if leader.kind not in AIRCRAFT or leader.in_air or leader.player or not self.simulates:
             return ()
         if orders.start == "cold":
@@ -314,7 +314,7 @@ class Controllers:
     def _route(
         self,
         units: Sequence[Unit],
-        orders: Orders,
+        orders: GroupOrders,
         legs: tuple[Waypoint, ...],
         points: tuple[Waypoint, ...],
         loop: bool = False,
@@ -354,11 +354,11 @@ class Controllers:
                 self._forget(name)
 
 
-def _emits(orders: Orders, unit: str) -> bool:
+def _emits(orders: GroupOrders, unit: str) -> bool:
     return orders.off.isdisjoint({("emission", unit), ("ai", None), ("alarm", None)})
 
 
-def _for_unit(point: Waypoint, unit: Unit, leader: Unit, orders: Orders) -> Waypoint:
+def _for_unit(point: Waypoint, unit: Unit, leader: Unit, orders: GroupOrders) -> Waypoint:
     """Each unit keeps its offset from the leader."""
     lands = point.above_ground and point.y == 0
     return structs.replace(

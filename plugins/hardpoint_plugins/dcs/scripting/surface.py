@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from hardpoint import PluginHandle
+from hardpoint_plugins.dcs.catalogue.theatres import projection_of
 from hardpoint_plugins.dcs.records import DcsSettings
 from hardpoint_plugins.dcs.service import Dcs
-from hardpoint_plugins.dcs.theatres import projection_of
 from hardpoint_plugins.world import Metres, World
 
 

@@ -14,9 +14,9 @@ import msgspec
 import tomli
 
 from hardpoint import BadValue, MissionError, Place, convert, read_text
-from hardpoint_plugins.dcs.attributes import attributes_of
+from hardpoint_plugins.dcs.catalogue.attributes import attributes_of
+from hardpoint_plugins.dcs.catalogue.terrain_cache import cache_folder
 from hardpoint_plugins.dcs.records import Airfield, Stand, UnitType
-from hardpoint_plugins.dcs.terrain_cache import cache_folder
 from hardpoint_plugins.world import Kind
 
 _HERE = Path(__file__).parent
@@ -77,12 +77,14 @@ def _read_facts(warn: Callable[[str], None]) -> _Facts | None:
         warn('unit types and airfields need the dcs extra: run pip install ".[dcs]" in the clone.')
         return None
     rules = zlib.crc32(
-        b"".join((_HERE / name).read_bytes() for name in ("attributes.py", "read_pydcs.py", "records.py"))
+        b"".join((_HERE / name).read_bytes() for name in ("attributes.py", "read_pydcs.py", "../records.py"))
     )
     cache = cache_folder() / f"pydcs-{version}-{rules:x}.json"
     with contextlib.suppress(OSError, ValueError):
         return msgspec.json.decode(cache.read_bytes(), type=_Facts)
-    reading = subprocess.run([sys.executable, "-P", "-m", "hardpoint_plugins.dcs.read_pydcs"], capture_output=True)
+    reading = subprocess.run(
+        [sys.executable, "-P", "-m", "hardpoint_plugins.dcs.catalogue.read_pydcs"], capture_output=True
+    )
     if reading.returncode:
         warn(f"pydcs {version} cannot be read: {reading.stderr.decode(errors='replace').strip()[-200:]}")
         return None

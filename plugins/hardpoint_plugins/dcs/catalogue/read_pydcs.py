@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from hardpoint_plugins.dcs.attributes import attributes_of
+from hardpoint_plugins.dcs.catalogue.attributes import attributes_of
 from hardpoint_plugins.dcs.records import Airfield, Stand, UnitType
 from hardpoint_plugins.world import Kind
 

@@ -1,0 +1,1 @@
+"""What is known of the game's unit types and maps."""

@@ -1,0 +1,1 @@
+"""What a live DCS adds to the bridge."""

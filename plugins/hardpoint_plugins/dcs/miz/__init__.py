@@ -1,0 +1,1 @@
+"""Mission files, as the world and the scripts read them."""
