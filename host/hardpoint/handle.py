@@ -198,7 +198,7 @@ class Mod:
         """A service, still usable after its provider reloads. An absent one is an error, or None with `optional`."""
         name, services = name_of("use: name", name), self._kernel.services
         found = services.find(self._owner, name, is_optional("use", options))
-        return found and ServiceHandle(name, partial(services.call, self._owner, found))
+        return found and ServiceHandle(name, partial(services.call, self._owner, name))
 
     def caller(self) -> str | None:
         """Inside a service call, the id of whoever made it; "host" for an embedding program."""

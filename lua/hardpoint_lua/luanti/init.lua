@@ -5,7 +5,6 @@ local folder = core.get_modpath(core.get_current_modname())
 local http = core.request_http_api and core.request_http_api()
 
 local PARTS = { "ground", "units", "orders", "chat", "drawings", "menu", "designator" }
-local REPEAT_ERROR_SECONDS = 60
 
 local bridge = {
   commands = {},
@@ -18,15 +17,11 @@ function bridge.log(level, text)
   core.log(level, "[hardpoint] " .. text)
 end
 
-local logged_at = {}
+function bridge.warn(text) bridge.log("error", text) end -- until there is a client
 
 local function survive(ok, ...)
   if ok then return ... end
-  local problem = tostring((...))
-  if bridge.time >= (logged_at[problem] or -math.huge) + REPEAT_ERROR_SECONDS then
-    logged_at[problem] = bridge.time
-    bridge.log("error", "The bridge went on after an error: " .. problem)
-  end
+  bridge.warn("The bridge went on after an error: " .. tostring((...)))
 end
 
 ---Wraps a callback, since the engine stops the server at any error in one.
@@ -88,7 +83,7 @@ local function start()
     end,
   })
   client.new_round(core.sha1(("%s %s %s"):format(os.time(), core.get_us_time(), math.random())):sub(1, 16))
-  bridge.client, bridge.tell = client, client.tell
+  bridge.client, bridge.tell, bridge.warn = client, client.tell, client.warn
   for _, part in ipairs(PARTS) do
     bridge.guarded(function() dofile(folder .. "/" .. part .. ".lua")(bridge) end)()
   end

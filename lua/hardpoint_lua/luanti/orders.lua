@@ -6,14 +6,6 @@ local function refuse(text, ...)
   error(text:format(...), 0)
 end
 
-local function number(value, what)
-  return type(value) == "number" and math.abs(value) < math.huge and value or refuse("its %s is no number", what)
-end
-
-local function text(value, what)
-  return type(value) == "string" and value or refuse("its %s is no text", what)
-end
-
 local function blame_in(order)
   return { by = order.by, weapon = order.weapon }
 end
@@ -21,13 +13,8 @@ end
 return function(bridge)
   local units, calls = bridge.units, {}
 
-  local function triple(list, what)
-    if type(list) ~= "table" then refuse("its %s is missing", what) end
-    return bridge.to_game({ number(list[1], what), number(list[2], what), number(list[3], what) })
-  end
-
   local function place_in(order)
-    local pos = triple(order.at, "position")
+    local pos = bridge.to_game(order.at)
     if math.max(math.abs(pos.x), math.abs(pos.y), math.abs(pos.z)) > MAP_EDGE_METRES then
       refuse("that is outside the map, which ends %d m from its middle", MAP_EDGE_METRES)
     end
@@ -37,7 +24,7 @@ return function(bridge)
   local function route_in(order)
     local route = {}
     for index, waypoint in ipairs(order.route or {}) do
-      if number(waypoint.speed, "speed") <= 0 then refuse("waypoint %d needs a speed above 0", index) end
+      if waypoint.speed <= 0 then refuse("waypoint %d needs a speed above 0", index) end
       route[index] = { pos = place_in(waypoint), on_ground = waypoint.on_ground, speed = waypoint.speed }
     end
     return route
@@ -60,20 +47,20 @@ return function(bridge)
       refuse("'%s' is attached to something, such as a boat, and moves only with that", unit.name)
     end
     if order.on_ground then pos.y = bridge.ground_at(pos) or pos.y end
-    have(unit, "place", pos, order.heading and number(order.heading, "heading"), velocity, order.on_ground)
+    have(unit, "place", pos, order.heading, velocity, order.on_ground)
   end
 
   function calls.spawn(order)
     local problem = units.spawn({
-      name = text(order.name, "name"), type = order.type, side = order.side, kind = order.kind, group = order.group,
+      name = order.name, type = order.type, side = order.side, kind = order.kind, group = order.group,
       attributes = order.attributes, pos = place_in(order), on_ground = order.on_ground, late = order.late or nil,
-      heading = number(order.heading or 0, "heading"), route = route_in(order), loop = order.loop,
+      heading = order.heading or 0, route = route_in(order), loop = order.loop,
     })
     if problem then refuse("%s", problem) end
   end
 
   function calls.activate(order)
-    local problem = units.activate(text(order.group, "group"))
+    local problem = units.activate(order.group)
     if problem then refuse("%s", problem) end
   end
 
@@ -82,7 +69,7 @@ return function(bridge)
   end
 
   function calls.steer(order)
-    place(order, triple(order.velocity, "velocity"))
+    place(order, bridge.to_game(order.velocity))
   end
 
   function calls.route(order)
@@ -99,11 +86,11 @@ return function(bridge)
 
   function calls.damage(order)
     local unit = find(order)
-    if number(order.share, "share") > 0 then have(unit, "damage", order.share, blame_in(order)) end
+    if order.share > 0 then have(unit, "damage", order.share, blame_in(order)) end
   end
 
   function calls.explode(order)
-    local centre, lethal, reach = place_in(order), number(order.lethal, "lethal"), number(order.reach, "reach")
+    local centre, lethal, reach = place_in(order), order.lethal, order.reach
     local caught = {}
     for _, unit in pairs(units.by_name) do
       local metres = vector.distance(centre, unit.pos)

@@ -13,7 +13,7 @@ local hp = import("hp")
 -- Never hand it to a script: theirs is `api.mod_hp`.
 local trusted_hp = setmetatable({
   use = function(name, options)
-    return (services.handle(name, wire.call("api_use", name, options)))
+    return (services.handle(wire.call("api_use", name, options)))
   end,
 }, { __metatable = false, __index = hp, __newindex = hp })
 

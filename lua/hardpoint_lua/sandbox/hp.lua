@@ -37,7 +37,7 @@ define("system", systems.make)
 define("find_system", systems.find)
 
 define("use", function(name, options)
-  return services.handle(name, call("use", name, options))
+  return services.handle(call("use", name, options))
 end)
 
 return setmetatable(hp, {

@@ -10,13 +10,13 @@ local call = import("wire").call
 local services = {}
 local fronts = {}
 
----@param found string what the host calls the service
+---@param name string
 ---@return table|false
-function services.front(found)
-  if fronts[found] == nil then
-    fronts[found] = call("has_front", found) and import("front_" .. found)
+function services.front(name)
+  if fronts[name] == nil then
+    fronts[name] = call("has_front", name) and import("front_" .. name)
   end
-  return fronts[found]
+  return fronts[name]
 end
 
 function services.forget()
@@ -27,11 +27,10 @@ function services.forget()
   end
 end
 
----@param name string what the user calls it
----@param found string|false|nil what the host calls it, if it is there
+---@param name string|false|nil unless the service is not there
 ---@return table?
-function services.handle(name, found)
-  if not found then
+function services.handle(name)
+  if not name then
     return nil
   end
   return setmetatable({}, {
@@ -41,9 +40,9 @@ function services.handle(name, found)
         if (...) == service then
           guard.raise("write " .. name .. "." .. key .. "(...) with a dot, not a colon")
         end
-        return (call("service", found, key, ...))
+        return (call("service", name, key, ...))
       end
-      local front = services.front(found)
+      local front = services.front(name)
       local quick = front and front.functions[key]
       service[key] = quick and function(...)
         return (quick(plain, ...))

@@ -22,7 +22,7 @@ from hardpoint_plugins.bridge.listener import Exchange
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.bridge.settings import GameSettings
-from hardpoint_plugins.bridge.surveyor import BridgeSurveyor, PartlyKnownTiles
+from hardpoint_plugins.bridge.surveyor import BridgeSurveyor
 from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders
 
 ROOM_BYTES = protocol.MOST_BYTES - 4096
@@ -232,10 +232,7 @@ class GameSession(link.Session[Command]):
         self._post(command("begin", link=self._link, watch=list(self._settings.entities)))
 
     def _enter_map(self, is_new_round: bool) -> None:
-        if is_new_round or not self._surveyor.has_map:
-            self._surveyor.survey(PartlyKnownTiles(1), self._tell)
-        else:  # players may have dug while the link was down
-            self._surveyor.resample_all()
+        self._surveyor.begin(is_new_round, self._tell)
 
     def _on_change(self, state: SourceState, problem: str) -> None:
         if not self._in_play:

@@ -36,16 +36,12 @@ class BridgeSurveyor(link.Surveyor[Command]):
         super().__init__(hp, radius)
         hp.every(RETRY_SECONDS, self._retry_gaps)
 
-    @property
-    def has_map(self) -> bool:
-        return self._cache is not None
-
-    def survey(self, tiles: link.Tiles, tell: Tell) -> None:
-        self._gaps.clear()
-        super().survey(tiles, tell)
-
-    def resample_all(self) -> None:
-        self._outdated |= self._have or set()
+    def begin(self, new_round: bool, tell: Tell) -> None:
+        if new_round or self._cache is None:
+            self._gaps.clear()
+            self.survey(PartlyKnownTiles(1), tell)
+        else:  # players may have dug while the link was down
+            self._outdated |= self._have or set()
 
     def start_over(self) -> None:
         super().start_over()

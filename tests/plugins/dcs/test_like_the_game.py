@@ -65,14 +65,14 @@ def test_an_aircraft_crashes_and_is_never_dead(rig, event, heard):
     assert said(rig) == heard
 
 
-@pytest.mark.parametrize(("look", "seen", "warnings"), [("hut:getLife()", "0", 0), ("hut:getName()", "Hut", 1)])
-def test_a_killed_static_is_found_until_it_is_cleared(rig, look, seen, warnings):
+@pytest.mark.parametrize(("look", "seen"), [("hut:getLife()", "0"), ("hut:getName()", "Hut")])
+def test_a_killed_static_is_found_until_it_is_cleared(rig, look, seen):
     script = f"""timer.scheduleFunction(function()
         local hut = StaticObject.getByName('Hut')
         env.info({look}); hut:destroy(); env.info(tostring(StaticObject.getByName('Hut')))
     end, nil, 1)"""
     play(rig, KILL_HUT + script).advance(2)
-    assert (said(rig), len(cautions(rig))) == ([seen, "nil"], warnings)
+    assert (said(rig), len(cautions(rig))) == ([seen, "nil"], 0)
 
 
 def test_an_added_farp_is_an_airbase_that_can_be_destroyed(rig):

@@ -7,17 +7,12 @@ local stricter, warned = {}, {}
 --- Warn once of each kind of thing, at the script's line if one is running.
 ---@param kind string
 ---@param text string what the game does, and how to mend the script
----@param place? string from `stricter.place`, if the script has moved on since
-function stricter.warn(kind, text, place)
+function stricter.warn(kind, text)
   if not warned[kind] then
     warned[kind] = true
-    api.hp.warn((place or stricter.place()) .. "this would not work in the game: " .. text)
+    local file, line = guard.where()
+    api.hp.warn((file and file .. ":" .. line .. ": " or "") .. "this would not work in the game: " .. text)
   end
-end
-
-function stricter.place()
-  local file, line = guard.where()
-  return file and file .. ":" .. line .. ": " or ""
 end
 
 return stricter
