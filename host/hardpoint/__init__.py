@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hardpoint.journal.writer import JournalWriter
     from hardpoint.limits.profiler import Cost, ModCost, Profile, Profiler
     from hardpoint.mission.text import read_text
+    from hardpoint.mission.toml_file import read_toml
     from hardpoint.mods.beside import libraries_beside
     from hardpoint.mods.manifest import reserved_ids
     from hardpoint.mods.slot import ModInfo
@@ -64,6 +65,7 @@ __all__ = [
     "libraries_beside",
     "printable",
     "read_text",
+    "read_toml",
     "reserved_ids",
     "run_options",
     "suggest",
@@ -89,6 +91,7 @@ _HOMES = {
     "host": "Host",
     "journal.writer": "JournalWriter",
     "mission.text": "read_text",
+    "mission.toml_file": "read_toml",
     "mods.beside": "libraries_beside",
     "mods.manifest": "reserved_ids",
     "limits.profiler": "Cost ModCost Profile Profiler",

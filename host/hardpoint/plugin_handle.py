@@ -12,6 +12,7 @@ from hardpoint.core.faults import failure
 from hardpoint.core.holdings import Holdings
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle, Owner
+from hardpoint.core.records import Event
 from hardpoint.core.runner import Task
 from hardpoint.core.values.plain import copy_large
 from hardpoint.core.values.shapes import shape_of, unchecked_warning
@@ -105,9 +106,13 @@ class PluginHandle(Mod):
         changed, dropped = changed and self._follower(changed), dropped and self._follower(dropped)
         return Holdings(self._kernel.trial, self._holder, kind, changed, dropped, inherited)
 
-    def is_heard(self, event: str) -> bool:
-        """Whether anything would hear such an event. One that is costly to work out can be skipped if not."""
-        return self._kernel.events.is_heard(event)
+    def declare_event(self, kind: type[Event]) -> None:
+        """For an event that is known only as the plugin starts. Its class's name has a dot, and it gets no hook."""
+        self._kernel.events.declare(self.id, kind)
+
+    def is_heard(self, event: str, by_handler: bool = False) -> bool:
+        """Whether anything would hear such an event. With `by_handler`, a log of all events does not count."""
+        return self._kernel.events.is_heard(event, by_handler)
 
     def offer_lua_api(self, name: str, folder: Path) -> None:
         """For mods with `api = name`, run the trusted `main.lua` in `folder` before their scripts."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from hardpoint.core.clock import Clock
-from hardpoint.core.errors import BadValue, HardpointError, suggest
+from hardpoint.core.errors import BadValue, HardpointError, nearest_name, suggest
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.records import Event, Log, ModFailed, event_name
 from hardpoint.core.runner import Runner, Task
@@ -104,8 +104,8 @@ class Events:
 
         return Handle(cancel)
 
-    def is_heard(self, name: str) -> bool:
-        return name in self._subscribed or bool(self.listeners)
+    def is_heard(self, name: str, by_handler: bool) -> bool:
+        return name in self._subscribed or (bool(self.listeners) and not by_handler)
 
     def announce(self, source: str, event: Event, position: int | None = None) -> None:
         """Queue one of the host's own events on behalf of `source`."""
@@ -169,15 +169,22 @@ class Events:
         self.queue.append((declaration.name, owner.id, share(event), declaration.frozen))
 
     def _check_declarer(self, owner: Owner, declaration: Declaration) -> None:
-        if declaration.declarer != owner.id:
+        is_the_games = "." in declaration.name and owner is self._runner.host  # as in a test
+        if declaration.declarer != owner.id and not is_the_games:
             raise HardpointError(
                 f"only {declaration.declarer} may emit '{declaration.name}'. "
-                f"Emit an event of your own, such as '{owner.id}.{declaration.name}'."
+                f"Emit an event of your own, such as '{owner.id}.{declaration.name.rpartition('.')[2]}'."
             )
 
     def check_name(self, owner: Owner, name: str) -> None:
-        if name not in self.declared and "." not in name:
+        if name in self.declared:
+            return
+        service, _, last = name.rpartition(".")
+        if "." not in name:
             raise HardpointError(
                 f"there is no event '{name}'. {suggest(name, self.declared)} "
                 f"A mod's own events have a dot in the name, as in '{owner.id}.{name}'."
             )
+        siblings = [each.removeprefix(f"{service}.") for each in self.declared if each.startswith(f"{service}.")]
+        if siblings and (meant := nearest_name(last, siblings)):
+            raise HardpointError(f"there is no event '{name}'. Did you mean '{service}.{meant}'?")

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import tomli
 
-from hardpoint.core.errors import Key, MissionError, Place
+from hardpoint.core.errors import BadValue, Key, MissionError, Place
+from hardpoint.core.values.shapes import shape_of
 from hardpoint.mission.text import read_text, shown, typing_hint
 
+T = TypeVar("T")
 MAX_DEPTH = 50
 MOST_MENDED_LINES = 50
 _USUAL_FORM = ' Write key = value, with text in "quotes", and true and false in lower case.'
@@ -50,6 +52,15 @@ class TomlFile:
             if length > best_length and keys[:length] == list(path[:length]):
                 best_line, best_length = number, length
         return Place(self.name, best_line)
+
+
+def read_toml(path: Path, kind: type[T]) -> T:
+    """A TOML file as a record. A mistake in it is a `MissionError` at its line."""
+    file = TomlFile(path, path.read_bytes())
+    try:
+        return cast(T, shape_of(kind).convert(file.data, None))
+    except BadValue as error:
+        raise MissionError(str(error), file.place(error.path)) from None
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ local REMEMBERED_ORDERS, MOST_UNOBEYED, MOST_WARNINGS = 100, 20, 100
 ---@field decode fun(json: string): table?
 ---@field send fun(json: string, seconds: number): fun(): table? gives a function that gives the reply, once it has come
 ---@field status fun(): table a request's `time` and `accepts`, and any other keys
----@field obey fun(command: table): any raises the reason if it cannot
+---@field obey fun(command: table): string? gives a call's result as JSON, or raises the reason why it cannot
 ---@field clear fun() erases all that a host drew
 
 ---@param game hardpoint.bridge.Game
@@ -80,16 +80,19 @@ return function(game)
 
   local function carry_out(order)
     if not answers[order.id] then
-      local worked, problem = pcall(game.obey, order)
-      problem = not worked and tostring(problem):sub(1, 500) or nil
-      answers[order.id], answered[#answered + 1] = { is = "done", id = order.id, problem = problem }, order.id
+      local worked, outcome = pcall(game.obey, order)
+      local problem = not worked and (tostring(outcome):sub(1, 500):match("^%s*(%S.-)%s*$") or "it failed")
+      local done = game.encode({ is = "done", id = order.id, problem = problem or nil })
+      answers[order.id] = worked and outcome and done:sub(1, -2) .. ',"result":' .. outcome .. "}" or done
+      answered[#answered + 1] = order.id
       if #answered > REMEMBERED_ORDERS then answers[table.remove(answered, 1)] = nil end
     end
-    client.tell(answers[order.id])
+    client.tell_encoded(answers[order.id])
   end
 
   local function obey(command)
     if command["do"] == "order" then return carry_out(command) end
+    if command["do"] == "problem" then return game.log("error", "The host says: " .. command.text) end
     if command["do"] == "begin" then
       game.clear()
       client.linked, link, facts, first, last, warned = true, command.link, {}, 1, 0, {}

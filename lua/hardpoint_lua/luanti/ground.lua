@@ -84,6 +84,7 @@ return function(bridge)
   local note_change = bridge.guarded(function(pos)
     dug[pos.x .. " " .. pos.z] = bridge.from_game(pos)
   end)
+  bridge.note_ground_change = note_change
   core.register_on_dignode(note_change)
   core.register_on_placenode(note_change)
 

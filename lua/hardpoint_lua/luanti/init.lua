@@ -4,7 +4,7 @@ local folder = core.get_modpath(core.get_current_modname())
 -- The engine gives this only to a mod's main scope. It stays out of other mods' reach.
 local http = core.request_http_api and core.request_http_api()
 
-local PARTS = { "ground", "units", "orders", "chat", "drawings", "menu", "designator" }
+local PARTS = { "ground", "units", "orders", "chat", "drawings", "menu", "designator", "declared" }
 
 local bridge = {
   commands = {},
@@ -54,6 +54,18 @@ function bridge.from_game(pos)
   return { pos.z, pos.y, pos.x }
 end
 
+local json = dofile(folder .. "/bridge/json.lua")
+local function now() return core.get_us_time() / 1e6 end
+
+-- Other mods get `hardpoint` even if the bridge is off, so that they need not test for that.
+local offers = dofile(folder .. "/bridge/offers.lua")({
+  encode = json.encode, now = now, to_game = bridge.to_game, from_game = bridge.from_game,
+  tell_encoded = function(text) bridge.client.tell_encoded(text) end,
+  warn = function(text) bridge.warn(text) end,
+})
+hardpoint, bridge.offers, bridge.commands.listen = offers.api, offers, offers.listen -- luacheck: ignore 111
+bridge.on_clear(offers.clear)
+
 function bridge.commands.begin(command)
   begin(command)
   bridge.tell({ is = "swept" })
@@ -72,11 +84,11 @@ local function start()
     name = "luanti", address = address, log = bridge.log, clear = clear,
     batch_bytes = 900 * 1024,
     longest_pause = 10, -- the engine logs each failed fetch
-    encode = dofile(folder .. "/bridge/json.lua").encode,
+    encode = json.encode,
     decode = function(text) return core.parse_json(text) end,
     send = dofile(folder .. "/post.lua")(http, address, settings.secret, dofile(folder .. "/bridge/proof.lua")),
-    now = function() return core.get_us_time() / 1e6 end,
-    status = function() return { time = bridge.time, accepts = bridge.accepts } end,
+    now = now,
+    status = function() return { time = bridge.time, accepts = offers.with_names(bridge.accepts) } end,
     obey = function(command)
       local handler = bridge.commands[command["do"]]
       return handler and handler(command)

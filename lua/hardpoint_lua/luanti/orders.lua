@@ -114,6 +114,8 @@ return function(bridge)
   table.sort(bridge.accepts)
 
   function bridge.commands.order(order)
-    return (calls[order.call] or refuse("there is no such order"))(order)
+    if order.takes then return bridge.offers.carry_out(order) end
+    local call = calls[order.call] or refuse("there is no such order")
+    call(order)
   end
 end

@@ -7,7 +7,9 @@ from functools import partial
 from msgspec.json import encode
 from msgspec.structs import asdict
 
-from hardpoint import PluginHandle
+from hardpoint import BadValue, PluginHandle
+from hardpoint_plugins.bridge.declared.calls import CallOrder
+from hardpoint_plugins.bridge.declared.on_the_wire import answer_to, keys_of
 from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line, vector
 from hardpoint_plugins.link import OrderQueue, Ticket
 from hardpoint_plugins.world import (
@@ -29,6 +31,17 @@ from hardpoint_plugins.world import (
 _AIRCRAFT = ("plane", "helicopter")
 
 
+class _Queue(OrderQueue):
+    def __init__(self, news: list[facts.Fact]) -> None:
+        super().__init__(news.append)
+        self._news = news
+
+    def refuse(self, order: orders.Order, mod: str, reason: str) -> None:
+        super().refuse(order, mod, reason)
+        if isinstance(order, CallOrder):
+            self._news.append(facts.Answered(order.key, error=reason))
+
+
 class OrderSender:
     def __init__(self, hp: PluginHandle, access: WorldAccess, accepts: Collection[str]) -> None:
         self.game_accepts = accepts
@@ -38,7 +51,7 @@ class OrderSender:
         self._world: World = hp.use("world")
         self._news: list[facts.Fact] = []
         """For the next tick, since an order comes in the middle of a mod's turn."""
-        self._queue = OrderQueue(self._news.append)
+        self._queue = _Queue(self._news)
         self._held: dict[str, tuple[orders.Spawn, str]] = {}
         """Spawns whose `start_time` is ahead, each with its mod."""
         self._time = 0.0
@@ -90,12 +103,22 @@ class OrderSender:
         for name in [name for name, (spawn, _) in self._held.items() if spawn.unit.start_time <= time]:
             self._add(*self._held.pop(name))
 
-    def hear_done(self, id: str, problem: str | None) -> None:
+    def hear_done(self, id: str, problem: str | None, result: object = None) -> None:
         self._blames.pop(id, None)
         if (ticket := self._queue.answer(id, one_line(problem or ""))) and not problem:
-            self._done.append(ticket)
+            self._hear_success(ticket, result)
         elif problem and (ticket := next((each for each in self._done if each.id == id), None)):
             self._queue.refuse(*ticket.orders[0], one_line(problem))
+
+    def _hear_success(self, ticket: Ticket, result: object) -> None:
+        order, mod = ticket.orders[0]
+        if not isinstance(order, CallOrder):
+            self._done.append(ticket)
+            return
+        try:
+            self._news.append(answer_to(order, result))
+        except BadValue as error:
+            self._queue.refuse(order, mod, f"it was done, but {error}")
 
     def forget(self, unit: str) -> None:
         self._speeds.pop(unit, None)
@@ -117,7 +140,7 @@ class OrderSender:
         for ticket in self._queue.due():
             order, _ = ticket.orders[0]
             if order.call not in self.game_accepts:
-                self._queue.answer(ticket.id, "this game cannot do that")
+                self._queue.answer(ticket.id, orders.why_not_accepted(order.call))
                 continue
             first, *others = [self._keys(each, ticket.id) for each, _ in ticket.orders]
             worded = command("order", id=ticket.id, call=order.call, others=others or None, **first)
@@ -129,6 +152,8 @@ class OrderSender:
     def _keys(self, order: orders.Order, id: str) -> Command:
         """An order's fields are its keys, with these few exceptions."""
         match order:
+            case CallOrder():
+                return keys_of(order)
             case orders.Spawn(spec):
                 return self._spawn(spec)
             case orders.Route(unit, waypoints, loop):

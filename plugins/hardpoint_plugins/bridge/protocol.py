@@ -81,6 +81,12 @@ class Dug(BridgeReport, frozen=True):
 class Done(BridgeReport, frozen=True):
     id: Name
     problem: facts.Text | None = None
+    result: Any = None
+
+
+class Event(BridgeReport, frozen=True):
+    name: Name
+    data: Any = None
 
 
 class Problem(BridgeReport, frozen=True):

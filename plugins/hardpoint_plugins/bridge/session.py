@@ -17,6 +17,8 @@ from hardpoint import MissionError, Place, PluginHandle
 from hardpoint_plugins import link
 from hardpoint_plugins.bridge import protocol, senders
 from hardpoint_plugins.bridge.arrivals import Arrivals
+from hardpoint_plugins.bridge.declared.on_the_wire import EventFilter
+from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.installer import Address, Installer
 from hardpoint_plugins.bridge.listener import Exchange
 from hardpoint_plugins.bridge.orders import OrderSender
@@ -87,10 +89,12 @@ class GameSession(link.Session[Command]):
         self._flags = senders.FlagSender()
         self._clock_due, self._waiting_since = 0.0, time.monotonic()
 
-    def start(self, world: WorldAccess) -> None:
+    def start(self, world: WorldAccess, declared: Declared) -> None:
         """The world opens its source before the other plugins offer their services."""
         hp = self._hp
-        self._orders = OrderSender(hp, world, self.game_accepts)
+        self._orders = OrderSender(hp, world, (*self.game_accepts, *declared.calls))
+        self.accepts = (*self._orders.game_accepts, "set_flag")
+        self._events = EventFilter(hp, declared.events, hp.warn)
         self._arrivals = Arrivals(hp, lambda: self._settings, self._orders)
         self._addresser = to = senders.Addresser(self._arrivals.sides)
         self._surveyor = BridgeSurveyor(hp, lambda: self._settings.terrain_radius)
@@ -122,9 +126,11 @@ class GameSession(link.Session[Command]):
         if exchange is None:
             return
         # Until the sweep has ended, a side's players are not all known.
-        if self._swept and not self._outbox:
-            for each in (*self._orders.commands(), *self._batch()):
-                self._post(each)
+        may_draw = self._swept and not self._outbox
+        for each in self._events.commands() if self._in_play else ():
+            self._post(each)
+        for each in (*self._orders.commands(), *self._batch()) if may_draw else ():
+            self._post(each)
         commands: list[Raw] = []
         room = ROOM_BYTES
         while self._outbox and len(commands) < protocol.MOST_ITEMS and (room := room - len(self._outbox[0]) - 1) >= 0:
@@ -207,8 +213,12 @@ class GameSession(link.Session[Command]):
                 self._surveyor.hear(report)
             case protocol.Dug((x, _, z)):
                 self._surveyor.resample(x, z)
-            case protocol.Done(id, problem):
-                self._orders.hear_done(id, problem)
+            case protocol.Done(id, problem, result):
+                self._orders.hear_done(id, problem, result)
+                self._orders.tell_news(self._tell)
+            case protocol.Event(name, data):
+                if fact := self._events.fact_of(name, data):
+                    self._tell(fact)
             case protocol.Problem(text):
                 self._warn_once(f"the game says: {protocol.one_line(text)}")
             case facts.Flagged(flag, value) if flag in self._flags.heard:
@@ -229,6 +239,7 @@ class GameSession(link.Session[Command]):
         if follows_another:
             self._flags.heard = dict.fromkeys(self._flags.heard, 0)
         self._outbox.clear()
+        self._events.start_over()
         self._post(command("begin", link=self._link, watch=list(self._settings.entities)))
 
     def _enter_map(self, is_new_round: bool) -> None:

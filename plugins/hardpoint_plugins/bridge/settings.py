@@ -29,6 +29,11 @@ class GameSettings(Record, frozen=True):
     """How far around each player the ground is sampled; 0 samples none."""
 
 
+class BridgeSettings(GameSettings, frozen=True):
+    apis: tuple[str, ...] = ()
+    """Files that declare a game's own calls and events. DCS's and Luanti's need no listing."""
+
+
 def entity_of(settings: GameSettings, type: str) -> Entity:
     patterns = [name for name in settings.entities if name.endswith("*") and type.startswith(name[:-1])]
     return settings.entities.get(type) or settings.entities.get(max(patterns, key=len, default="")) or Entity()

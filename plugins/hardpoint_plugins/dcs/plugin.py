@@ -34,7 +34,7 @@ LIMITS = {
 
 
 class DcsPlugin(GamePlugin):
-    requires = ("world", "ui", "designations", "picture", "weapons")
+    requires = ("world", "ui", "designations", "bridge", "picture", "weapons")
     events = (DcsLinkChanged,)
     session_kind = DcsSession
 
@@ -62,6 +62,10 @@ class DcsPlugin(GamePlugin):
         return scenario
 
     @hookimpl
+    def game_declaration(self) -> Path:
+        return Path(__file__).with_name("link") / "dcs.api.toml"
+
+    @hookimpl
     def default_terrain(self) -> Terrain | None:
         if not self._session and self._theatre and (terrain := (cache := TerrainCache(self._theatre)).terrain()).grid:
             self._hp.log(f"the ground is {len(cache.tiles):,} tile(s) from a live game, kept in {cache.folder}.")
@@ -87,7 +91,9 @@ class DcsPlugin(GamePlugin):
         hp = self._hp
         super().on_start()
         self._files.warn_of_useless_settings()
-        hp.provide("dcs", Dcs(hp, self._access, lambda: self._catalogue, self._present_theatre))
+        service = Dcs(hp, self._access, lambda: self._catalogue, self._present_theatre)
+        vars(service).update(self._declared.functions(hp, "dcs"))
+        hp.provide("dcs", service)
         hp.provide("_dcs_surface", Surface(hp, self._present_theatre))
         hp.provide("_dcs_scripts", ScriptSupport(hp, self._files))
         miz = partial(self._mission.read, self._files.miz)

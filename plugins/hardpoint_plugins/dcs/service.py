@@ -12,7 +12,7 @@ from hardpoint_plugins.world import Kind, Metres, Name, World, WorldAccess, mgrs
 
 
 class Dcs:
-    """The mission's flags, and what DCS knows of its maps and unit types."""
+    """The mission's flags, what DCS knows of its maps and unit types, and a live server's own calls."""
 
     def __init__(
         self, hp: PluginHandle, access: WorldAccess, catalogue: Callable[[], Catalogue], theatre: Callable[[], str]

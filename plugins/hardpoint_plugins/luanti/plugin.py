@@ -22,7 +22,12 @@ class LuantiPlugin(GamePlugin):
     @hookimpl
     def on_start(self) -> None:
         self._designators = HandDesignators(self._hp)
+        self._hp.provide("luanti", self._declared.functions(self._hp, "luanti"))
         super().on_start()
+
+    @hookimpl
+    def game_declaration(self) -> Path:
+        return Path(__file__).with_name("luanti.api.toml")
 
     @hookimpl
     def hear_fact(self, fact: facts.Fact) -> None:

@@ -22,7 +22,7 @@ class Dispatcher:
         """`game` is the recording or the live game, if there is one."""
         self.simulation = simulation
         self.is_live = is_live
-        self.permissions = Permissions()
+        self.permissions = Permissions(None, {})
         self.checks_a_live_game = False
         self.awaited = state.awaited
         self._hp = hp
@@ -42,7 +42,7 @@ class Dispatcher:
             self._principal = before
 
     def can(self, call: str) -> bool:
-        if self._game is None or (call in ACTS and not self.is_live):
+        if self._game is None or ((call in ACTS or "." in call) and not self.is_live):
             return True
         return (call in ACTS or call in self._game.accepts) and self.permissions.allows(self._caller(), call)
 
@@ -77,6 +77,11 @@ class Dispatcher:
             if self.permits(order.call):
                 self._send(order)
                 self.simulate(order)
+
+    def call(self, order: Order, mod: str) -> str | None:
+        """One of the live game's declared calls. If it is not sent, this gives the reason."""
+        with self.on_behalf_of(mod):
+            return None if self._send(order) else self._refuse(order.call, None)
 
     def set_flag(self, order: orders.SetFlag) -> None:
         """Flags are the story's own, so only their copy in the game needs permission."""
@@ -142,11 +147,12 @@ class Dispatcher:
         self._hp.defer(partial(self._game.take, order, self._caller()))
         return True
 
-    def _refuse(self, call: str, unit: str | None) -> None:
-        reason = "it is not allowed" if self._could_be_allowed(call) else "this game cannot do that"
+    def _refuse(self, call: str, unit: str | None) -> str:
+        reason = "it is not allowed" if self._could_be_allowed(call) else orders.why_not_accepted(call)
         self._hp.defer(partial(self._refusals.append, OrderFailed(self._caller(), call, unit, reason)))
         other_way = " For a unit in the host alone, set `virtual = true`." if call == "spawn" else ""
         self._warn_once(call, lambda: f"'s {call} did nothing: {reason}.{other_way} {self._remedy(call)}".rstrip())
+        return reason
 
     def _could_be_allowed(self, call: str) -> bool:
         return call in ACTS or bool(self._game and call in self._game.accepts)

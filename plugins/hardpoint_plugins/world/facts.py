@@ -269,6 +269,21 @@ class Refused(Fact, frozen=True):
     reason: str
 
 
+class Answered(Fact, frozen=True):
+    """How a declared call ended. `result` is JSON."""
+
+    key: str
+    result: str = "null"
+    error: str | None = None
+
+
+class Happened(Fact, frozen=True):
+    """One of the game's declared events. `data` is JSON."""
+
+    event: str
+    data: str
+
+
 class RoundBegan(Fact, frozen=True):
     """The source's units and weapons go, and with them every designation, mark and scan."""
 

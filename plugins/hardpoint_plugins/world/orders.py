@@ -12,7 +12,8 @@ class Order(Record, frozen=True, tag=True):
     """`SetFlag`'s is "set_flag"."""
 
     def __init_subclass__(cls) -> None:
-        cls.call = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        if "call" not in vars(cls):
+            cls.call = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
 
 class Spawn(Order, frozen=True):
@@ -72,3 +73,7 @@ class SetFlag(Order, frozen=True):
 
 
 CALLS = tuple(each.call for kind in Order.__subclasses__() for each in kind.__subclasses__() or [kind])
+
+
+def why_not_accepted(call: str) -> str:
+    return "nothing in the game offers that call" if "." in call else "this game cannot do that"

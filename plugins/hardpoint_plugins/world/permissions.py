@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal
 
+from hardpoint import BadValue, suggest
 from hardpoint_plugins.world.orders import CALLS
 
 ACTS = ("click", "place_mark", "say", "join", "reach")
@@ -11,19 +12,30 @@ ACTS = ("click", "place_mark", "say", "join", "reach")
 if TYPE_CHECKING:
     Call = str
 else:
-    Call = Literal[(*CALLS, *ACTS, "all")]
+    Call = Literal[(*CALLS, *ACTS, "all")] | str  # the choices are for editors, and `check` does the rest
 Allowed = tuple[Call, ...] | Call
 _ADMINS = ("host", "console")
 
 
 class Permissions:
-    def __init__(self, allowed: Mapping[str, Allowed] | None = None) -> None:
+    def __init__(self, allowed: Mapping[str, Allowed] | None, declared: Mapping[str, bool]) -> None:
+        """`declared` says of each declared call whether it only reads."""
+        self.calls = (*CALLS, *ACTS, *declared)
+        self._declared = declared
         self._has_table = allowed is not None
         self._calls = {mod: [each] if isinstance(each, str) else list(each) for mod, each in (allowed or {}).items()}
 
+    def check(self) -> None:
+        known = [*self.calls, "all", *{_all_of(call): None for call in self._declared}]
+        for mod, calls in self._calls.items():
+            for call in calls:
+                if call not in known:
+                    raise BadValue(f"has '{call}', which is no call. {suggest(call, known)}", "allow", mod)
+
     def allows(self, mod: str, call: str) -> bool:
-        given = (self._calls.get(each, ()) for each in (mod, "*"))
-        return any(call in calls or "all" in calls for calls in given) or (call in ACTS and mod in _ADMINS)
+        given = {name for each in (mod, "*") for name in self._calls.get(each, ())}
+        is_free = self._declared.get(call) or (call in ACTS and mod in _ADMINS)
+        return is_free or not given.isdisjoint((call, "all", _all_of(call)))
 
     def how_to_allow(self, mod: str, calls: Iterable[str]) -> str:
         """The lines to paste. TOML refuses a second table or key of the same name, so what is there counts."""
@@ -31,3 +43,7 @@ class Permissions:
         if not self._has_table:
             return f"Add these lines to mission.toml:\n[world.allow]\n{line}"
         return f"Under [world.allow], {'change its line to' if mod in self._calls else 'add this line'}:\n{line}"
+
+
+def _all_of(call: str) -> str:
+    return f"{call.partition('.')[0]}.*"

@@ -1,12 +1,13 @@
 """Builds the world from a source and from the mission's own units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
 import hardpoint_lua
 from hardpoint import (
+    BadValue,
     HardpointError,
     MissionError,
     Place,
@@ -59,6 +60,10 @@ class WorldHooks:
     @hookspec(firstresult=True)
     def attributes_of_type(self, type: str, kind: Kind) -> tuple[str, ...] | None:
         """For a unit in `[[world.units]]` that lists none. Return None for a type that is not known."""
+
+    @hookspec
+    def declared_calls(self) -> Mapping[str, bool] | None:
+        """A game's own calls, which `[world.allow]` may name. For each, whether it only reads."""
 
     @hookspec
     def use_terrain(self, terrain: Terrain) -> None:
@@ -145,7 +150,14 @@ class WorldPlugin:
             self._hp.warn("the new [world] settings take effect at the next start.")
 
     def _permissions(self) -> Permissions:
-        return Permissions(self._hp.settings_as(WorldSettings).allow if "allow" in self._hp.settings else None)
+        hp = self._hp
+        declared = {name: reads_only for each in hp.hooks.declared_calls() for name, reads_only in each.items()}
+        permissions = Permissions(hp.settings_as(WorldSettings).allow if "allow" in hp.settings else None, declared)
+        try:
+            permissions.check()
+        except BadValue as error:
+            raise hp.setting_error(error.problem, *error.path) from None
+        return permissions
 
     def _made_virtual(self, own_units: tuple[UnitSpec, ...]) -> tuple[UnitSpec, ...]:
         """One mission serves at the desk and on the server, so its made-up players are no mistake."""

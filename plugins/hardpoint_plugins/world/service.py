@@ -13,7 +13,6 @@ from hardpoint_plugins.world import facts, mgrs, orders
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
-from hardpoint_plugins.world.permissions import ACTS
 from hardpoint_plugins.world.records import (
     Blame,
     Group,
@@ -173,8 +172,8 @@ class World:
         self._orders.set_flag(orders.SetFlag(str(name), value))
 
     def can(self, call: str) -> bool:
-        """Whether a call such as "spawn" or "route" takes effect on this source, for your mod."""
-        if call not in (calls := orders.CALLS + ACTS):
+        """Whether a call such as "spawn" or "luanti.give" takes effect on this source, for your mod."""
+        if call not in (calls := self._orders.permissions.calls):
             raise HardpointError(f"'{call}' is no call that can need permission. {suggest(call, calls)}")
         return self._orders.can(call)
 

@@ -41,7 +41,7 @@ end
 link.census = include("census.lua")(link)
 for _, part in ipairs({
   include("combat.lua"), include("flags.lua"), include("player_marks.lua"), include("drawings.lua"),
-  include("menus.lua"), include("ground.lua"), include("orders.lua"),
+  include("menus.lua"), include("ground.lua"), include("orders.lua"), include("declared_events.lua"),
 }) do
   part(link)
 end

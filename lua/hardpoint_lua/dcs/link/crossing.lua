@@ -5,12 +5,12 @@
 -- its last result and puts a nil in front.
 local ATTACH = [[
 local round = %q
-if not (HardpointLink and HardpointLink.round == round) then HardpointLink = (function(...) %s end)(round) end
-return "+" .. HardpointLink.introduce(), 0]]
-local ASK = [[return "+" .. HardpointLink.%s(%s), 0]]
+if not (PART and PART.round == round) then PART = (function(...) %s end)(round) end
+return "+" .. PART.introduce(), 0]]
+local ASK = [[return "+" .. %s.%s(%s), 0]]
 local BY_TRIGGER = [[local a, b = a_do_script(%q) return type(a) == "string" and a or type(b) == "string" and b or ""]]
 
-local GATE = 'In Config/autoexec.cfg, add "userhooks" to net.allow_unsafe_api and "server" to net.allow_dostring_in. '
+local GATE = 'In Config/autoexec.cfg, add "userhooks" to net.allow_unsafe_api and "%s" to net.allow_dostring_in. '
   .. "Keep their other entries, and restart the game"
 
 local function literal(value)
@@ -27,21 +27,23 @@ end
 local function cross(route, code)
   local allowed, answer = pcall(net.dostring_in, route, route == "mission" and BY_TRIGGER:format(code) or code)
   if not allowed or type(answer) ~= "string" then
-    return nil, "the game's script gate is shut. " .. GATE
+    return nil, "the game's script gate is shut. " .. GATE:format(route)
   elseif answer:sub(1, 1) == "+" then
     return answer:sub(2)
   elseif answer:find("Invalid state name", 1, true) then
-    return nil, "the game says 'Invalid state name', so its script gate is shut, or it has no 'server' state. " .. GATE
+    local causes = "the game says 'Invalid state name', so its script gate is shut, or it has no '%s' state. "
+    return nil, (causes .. GATE):format(route, route)
   end
   return nil, "the hook cannot work in this game: " .. (answer == "" and "it gives no results" or answer:sub(1, 300))
 end
 
-return function(source)
+-- The part lives in the global `name`. The state "server" has the units, and "mission" leads to the mission's scripts.
+return function(name, source, routes)
   local crossing, route = {}, nil
 
   function crossing.attach(round)
-    local code, first_problem = ATTACH:format(round, source), nil
-    for _, each in ipairs({ "server", "mission" }) do
+    local code, first_problem = ATTACH:gsub("PART", name):format(round, source), nil
+    for _, each in ipairs(routes) do
       local answer, problem = cross(each, code)
       route, first_problem = each, first_problem or problem
       if answer then return answer end
@@ -50,7 +52,7 @@ return function(source)
   end
 
   function crossing.ask(verb, argument)
-    return cross(route, ASK:format(verb, literal(argument)))
+    return cross(route, ASK:format(name, verb, literal(argument)))
   end
 
   return crossing

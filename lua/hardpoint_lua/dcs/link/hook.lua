@@ -4,7 +4,7 @@ local SECRET = ""
 
 -- The installer puts each included file in its place, so that the game needs only this one.
 local json, try = include("../../bridge/json.lua"), include("try.lua")
-local agent = include("crossing.lua")(source_of("agent.lua"))
+local agent = include("crossing.lua")("HardpointLink", source_of("agent.lua"), { "server", "mission" })
 local list_mission = include("mission_file.lua")
 
 local BUDGET = 0.00035 -- seconds of a frame; the rest of 0.5 ms is for hearing the events of a battle
@@ -16,7 +16,7 @@ local clock = game.getRealTime -- os.clock moves in whole milliseconds
 
 local status = { state = "loading", traits = { "sides", "groups" }, cost = 0 }
 local round, rounds, attached, attach_at, sweep_at = nil, 0, false, 0, 0
-local client, people, mission_listing, gave_costly_order
+local client, people, declared, agents_calls, mission_listing, gave_costly_order
 
 local function write_log(level, text)
   log.write("Hardpoint", level == "action" and log.INFO or log.ERROR, text)
@@ -42,15 +42,18 @@ local function attach()
   local reply, problem = agent.attach(round)
   if not reply then return detach("down", problem) end
   local introduction = net.json2lua(reply)
-  attached, status.problem, status.map, status.accepts = true, nil, introduction.map, introduction.accepts
+  attached, status.problem, status.map, agents_calls = true, nil, introduction.map, introduction.accepts
 end
 
 local function obey(command)
+  if command.takes then return declared.carry_out(command) end
   local verb, reply = command["do"], ask("obey", command)
   if reply:sub(1, 1) == "!" then
     error(reply:sub(2), 0)
   elseif verb == "begin" then
     for _, id in pairs(net.get_player_list() or {}) do people.identify(id) end
+  elseif verb == "listen" then
+    declared.listen(command)
   elseif verb == "message" and reply == "absent" then -- a spectator has no unit to show text to
     people.whisper(command.to[1], command.text)
   elseif verb == "sound" then
@@ -65,13 +68,18 @@ client = include("../../bridge/client.lua")({
   name = "dcs", address = "127.0.0.1:" .. PORT, batch_bytes = 65536, longest_pause = 1,
   now = clock, log = write_log, encode = json.encode, decode = net.json2lua, obey = obey,
   send = include("lines.lua")("127.0.0.1", PORT, SECRET, clock),
-  clear = function() return attached and ask("clear") end,
+  clear = function()
+    declared.listen({})
+    if attached then ask("clear") end
+  end,
   status = function()
     status.time = attached and game.getModelTime() or 0
+    status.accepts = attached and declared.accepts(agents_calls) or nil
     return status
   end,
 })
 people = include("people.lua")(json, client.tell)
+declared = include("declared.lua")(game, client, clock)
 
 -- Each job does one short step, and says whether it has more to do.
 
@@ -109,6 +117,7 @@ local function work_until(deadline)
 end
 
 local callbacks = { onPlayerTrySendChat = people.chat, onPlayerConnect = people.identify }
+callbacks.onMissionLoadEnd = declared.attach
 
 function callbacks.onSimulationFrame()
   local began = clock()
@@ -122,6 +131,8 @@ function callbacks.onSimulationFrame()
   client.receive()
   gave_costly_order = false
   work_until(began + BUDGET)
+  declared.step()
+  if not round then return end -- a mod has had another mission loaded
   client.send()
   status.cost = status.cost + (clock() - began - status.cost) / 100
 end
@@ -131,6 +142,7 @@ function callbacks.onSimulationStart()
   round = ("%d-%.6f-%d"):format(os.time(), clock(), rounds)
   client.new_round(round)
   attach()
+  declared.attach()
 end
 
 -- No frames come during a load, so the host is told now.

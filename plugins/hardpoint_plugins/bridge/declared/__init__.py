@@ -1,0 +1,1 @@
+"""A game's own calls and events, which a TOML file declares."""
