@@ -391,7 +391,7 @@ class CommanderService(Commander):
         """A copy of what this mod last `set` under that key, on whichever peer; or nothing."""
 
 class DcsService(Dcs):
-    """The mission's flags, and what DCS knows of its maps and unit types."""
+    """The mission's flags, what DCS knows of its maps and unit types, and a live server's own calls."""
     def flag(self, name: str, /) -> float:
         """A user flag's value; 0 if it was never set."""
     def set_flag(self, name: str, value: float, /) -> None:
@@ -416,6 +416,14 @@ class DcsService(Dcs):
         """The grid reference, to the metre."""
     def from_mgrs(self, grid: MgrsLike, /) -> tuple[float, ...]:
         """Latitude and longitude."""
+    def missions(self, f: Callable[[tuple[str, ...] | None, str | None], object] | None = ..., /) -> None:
+        """`f` gets the names in a live server's list of missions, without `.miz`."""
+    def load_mission(self, name: str, f: Callable[[None, str | None], object] | None = ..., /) -> None:
+        """Have the server load one of those, a second later. That is a new round."""
+    def restart_mission(self, f: Callable[[None, str | None], object] | None = ..., /) -> None:
+        """Have the server start its mission again, a second later."""
+    def set_paused(self, paused: bool, f: Callable[[None, str | None], object] | None = ..., /) -> None:
+        """Pause the server, or let it run."""
 
 class DesignationsService(Designations):
     """The contract between everything that marks and everything that seeks."""
@@ -442,6 +450,23 @@ class HttpService(Http):
     """Requests to the hosts that the admin lists in `[http.allow]`."""
     def request(self, options: HttpOptionsLike, f: Callable[[HttpResponse], object] | None = ..., /) -> None:
         """Send a request, off the frame. Later, in a frame, call `f(response)`. With no `f`, a failure is logged."""
+
+class LuantiService:
+    """A live Luanti server's items, nodes and players."""
+    def give(self, player: str, item: str, count: int | None = ..., f: Callable[[int | None, str | None], object] | None = ..., /) -> None:
+        """Put items, by default one, in a player's inventory. `f` gets how many there was room for."""
+    def take(self, player: str, item: str, count: int | None = ..., f: Callable[[int | None, str | None], object] | None = ..., /) -> None:
+        """Take items, by default one, from a player's inventory. `f` gets how many were taken."""
+    def items(self, player: str, f: Callable[[Any, str | None], object] | None = ..., /) -> None:
+        """`f` gets how many of each item a player has, by the item's name."""
+    def node(self, position: PointLike, f: Callable[[str | None, str | None], object] | None = ..., /) -> None:
+        """`f` gets the name of the node at a place, or nothing where no map has been made."""
+    def set_nodes(self, positions: Sequence[PointLike], node: str, f: Callable[[int | None, str | None], object] | None = ..., /) -> None:
+        """Put one kind of node, such as `air`, at up to 4,096 places. `f` gets how many lay where a map has been made."""
+    def set_physics(self, player: str, speed: float | None = ..., jump: float | None = ..., gravity: float | None = ..., f: Callable[[None, str | None], object] | None = ..., /) -> None:
+        """Set how a player moves, until they leave. For each number, 1 is usual and nothing leaves it as it is."""
+    def set_time(self, hour: float, f: Callable[[None, str | None], object] | None = ..., /) -> None:
+        """Set the time of day, from 0 to 24."""
 
 class MilestonesService(Milestones):
     """One timeline for all peers, of times, conditions and what happens at each."""
@@ -576,7 +601,7 @@ class WorldService(World):
     def set_flag(self, name: str | int, value: float = ..., /) -> None:
         """Set a flag, for milestones, the mission's triggers and every mod."""
     def can(self, call: str, /) -> bool:
-        """Whether a call such as "spawn" or "route" takes effect on this source, for your mod."""
+        """Whether a call such as "spawn" or "luanti.give" takes effect on this source, for your mod."""
     def spawned_as(self, name: str, /) -> UnitSpec | None:
         """How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once."""
     def is_dead(self, name: str, /) -> bool:
@@ -653,6 +678,10 @@ class ModUse(Protocol):
     @overload
     def __call__(self, name: Literal["http"], options: Mapping[str, Any]) -> HttpService | None: ...
     @overload
+    def __call__(self, name: Literal["luanti"], options: None = ...) -> LuantiService: ...
+    @overload
+    def __call__(self, name: Literal["luanti"], options: Mapping[str, Any]) -> LuantiService | None: ...
+    @overload
     def __call__(self, name: Literal["milestones"], options: None = ...) -> MilestonesService: ...
     @overload
     def __call__(self, name: Literal["milestones"], options: Mapping[str, Any]) -> MilestonesService | None: ...
@@ -695,6 +724,8 @@ class HostUse(Protocol):
     def __call__(self, name: Literal["designations"]) -> DesignationsService: ...
     @overload
     def __call__(self, name: Literal["http"]) -> HttpService: ...
+    @overload
+    def __call__(self, name: Literal["luanti"]) -> LuantiService: ...
     @overload
     def __call__(self, name: Literal["milestones"]) -> MilestonesService: ...
     @overload

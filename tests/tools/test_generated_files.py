@@ -34,7 +34,7 @@ def test_lua_has_every_member_that_the_definitions_promise(api, rig):
 
 
 def test_each_event_class_is_where_the_reference_says(api):
-    for event in api.events.values():
+    for event in (event for name, event in api.events.items() if "." not in name):
         package = re.match(r"hardpoint_plugins\.\w+|hardpoint", event.__module__)[0]
         assert getattr(__import__(package, fromlist=["*"]), event.__name__) is event
 

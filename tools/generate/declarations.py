@@ -6,17 +6,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import metadata
+from itertools import starmap
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 from unittest import mock
 
-from hardpoint import Event, Host, Mod, PluginHandle, System
+import hardpoint_plugins
+from hardpoint import Event, Host, Mod, PluginHandle, System, read_toml
 from hardpoint.core.limits import Limits
 from hardpoint.core.records import HOST_EVENTS, event_name
 from hardpoint.core.systems.schedule import SystemOptions
 from hardpoint.handle import _LookUp, _OwnOptions
 from hardpoint.mission.mission import HostSettings, MissionSettings
 from hardpoint.mods.manifest import Manifest
+from hardpoint_plugins.bridge.declared.declaration import Declaration, DeclaredCall, python_type
 from tools.generate.annotations import (
     Call,
     Field,
@@ -103,11 +106,14 @@ def read_declarations() -> Api:
     plugins = {entry.name: entry.load() for entry in entries if entry.module.startswith("hardpoint_plugins.")}
     services, settings = _watch_a_start(set(plugins))
     events = [*HOST_EVENTS, *(event for plugin in plugins.values() for event in getattr(plugin, "events", ()))]
+    files = sorted(Path(hardpoint_plugins.__file__).parent.rglob("*.api.toml"))
+    games = {each.service: each for each in (read_toml(file, Declaration) for file in files)}
+    events += [event.record(f"{id}.{name}") for id, game in games.items() for name, event in game.events.items()]
     on_hp = _public(Mod)
     return Api(
         [_property(name, each) for name, each in on_hp.items() if isinstance(each, property)],
         [call_of(each, _CHECKED_AS.get(name)) for name, each in on_hp.items() if callable(each)],
-        [Service(name, kind, _calls(kind)) for name, kind in sorted(services.items())],
+        [_service(name, kind, games.get(name)) for name, kind in sorted(services.items())],
         {event_name(event): event for event in events},
         {"mission": MissionSettings, "host": HostSettings, **dict(sorted(settings.items()))},
     )
@@ -134,6 +140,21 @@ def _watch_a_start(built_in: set[str]) -> tuple[dict[str, type], dict[str, Recor
 def _property(name: str, member: property) -> Field:
     assert member.fget
     return Field(name, call_of(member.fget, _CHECKED_AS.get(name)).result, True, doc=doc_of(member))
+
+
+def _service(name: str, kind: type, declared: Declaration | None) -> Service:
+    if declared is None:
+        return Service(name, kind, _calls(kind))
+    if kind is dict:  # it has only declared calls
+        kind = type(name.title(), (), {"__doc__": declared.help, "__module__": "builtins"})
+    return Service(name, kind, (*_calls(kind), *starmap(_declared_call, declared.calls.items())))
+
+
+def _declared_call(name: str, call: DeclaredCall) -> Call:
+    takes = [Field(each.name, python_type(each.type, from_mod=True), "?" not in each.type) for each in call.takes]
+    result = python_type(call.gives.rstrip("?") + "?") if call.gives else None
+    callback = Field("f", Callable[[result, str | None], object] | None, False)
+    return Call(name, (*takes, callback), None, call.help.replace("Gives ", "`f` gets "))
 
 
 def _calls(service: type) -> tuple[Call, ...]:

@@ -109,6 +109,8 @@ def _member(api: Api, form: Form, parts: tuple[Any, ...], written: bool) -> str:
         case "map":
             return f"table<{_type(api, parts[0], written)}, {_type(api, parts[1], written)}>"
         case "function":
+            if len(parts) == 3 and may_be_nothing(parts[1]):  # a declared call's
+                return f"fun(result: {_type(api, parts[0], False) or 'nil'}, error?: string): any"
             return f"fun({', '.join(f'{_argument_name(each)}: {_type(api, each, False)}' for each in parts[:-1])}): any"
         case "record" | "handle":
             stand_ins = api.stand_ins(parts[0]) if written and form == "record" else []

@@ -64,7 +64,8 @@ class _Stub:
         return [*lines, "", f"{name}Like: TypeAlias = {records} | {name}Dict | dict[str, DeclaredKeysAndTypes]"]
 
     def _service(self, service: Service) -> list[str]:
-        lines = [f"class {_class_of(service)}({self._imported(service.kind)}):", *_docstring(doc_of(service.kind), 1)]
+        base = "" if service.kind.__module__ == "builtins" else f"({self._imported(service.kind)})"
+        lines = [f"class {_class_of(service)}{base}:", *_docstring(doc_of(service.kind), 1)]
         for call in service.calls:
             parameters = [
                 f"{each.name}: {self._type(each.kind, written=True)}{'' if each.required else ' = ...'}"

@@ -124,11 +124,11 @@ def _call(api: Api, owner: str, call: Call) -> tuple[str, ...]:
 def _events(api: Api) -> list[str]:
     by_declarer: dict[str, list[tuple[str, ...]]] = {}
     for name, event in api.events.items():
-        package, plugin, *_ = event.__module__.split(".")
+        package, plugin, *_ = (*event.__module__.split("."), event.__module__)
         fields = [f"`{each.name}` {_type(api, each.kind)}" for each in fields_of(event)]
         notes = [f"`{each.name}`: {each.doc}" for each in fields_of(event) if each.doc]
         lua, python = f'`hp.on("{name}", f)`', f"`on_{name}(hp, event: {name_of(event)})`"
-        row = (lua, python, ", ".join(fields), " ".join([doc_of(event), *notes]))
+        row = (lua, "the same" if "." in name else python, ", ".join(fields), " ".join([doc_of(event), *notes]))
         by_declarer.setdefault("host" if package == "hardpoint" else plugin, []).append(row)
     head = ("Lua", "Python", "Fields", "Meaning")
     return [f"### {declarer} events\n\n{_table(head, rows)}" for declarer, rows in by_declarer.items()]

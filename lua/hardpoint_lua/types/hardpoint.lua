@@ -810,6 +810,41 @@
 ---From that unit to its centre: `x` ahead and `z` to the right.
 ---@field offset? hardpoint.Point|hardpoint.Offset|hardpoint.Position
 
+---An airfield or a FARP changed sides. `by` is the unit that took it.
+---@class hardpoint.dcs.base_captured
+---@field base string
+---@field side string
+---@field by? string
+
+---A pilot ejected.
+---@class hardpoint.dcs.ejected
+---@field unit string
+---@field player? string
+
+---A carrier's landing signal officer gave a grade, in the game's own words.
+---@class hardpoint.dcs.landing_graded
+---@field unit string
+---@field player? string
+---@field place? string
+---@field grade string
+
+---A player used an item that has a use, as by eating it.
+---@class hardpoint.luanti.item_used
+---@field player string
+---@field item string
+
+---A player dug a node.
+---@class hardpoint.luanti.node_dug
+---@field player string
+---@field node string
+---@field position hardpoint.Position
+
+---A player placed a node.
+---@class hardpoint.luanti.node_placed
+---@field player string
+---@field node string
+---@field position hardpoint.Position
+
 ---Which peer decides for all.
 ---@class hardpoint.CommanderService
 local commander = {}
@@ -843,7 +878,7 @@ function commander.set(key, value) end
 ---@return any
 function commander.get(key) end
 
----The mission's flags, and what DCS knows of its maps and unit types.
+---The mission's flags, what DCS knows of its maps and unit types, and a live server's own calls.
 ---@class hardpoint.DcsService
 local dcs = {}
 
@@ -910,6 +945,24 @@ function dcs.to_mgrs(latitude, longitude) end
 ---@return number[]
 function dcs.from_mgrs(grid) end
 
+---`f` gets the names in a live server's list of missions, without `.miz`.
+---@param f? fun(result: string[], error?: string): any
+function dcs.missions(f) end
+
+---Have the server load one of those, a second later. That is a new round.
+---@param name string
+---@param f? fun(result: nil, error?: string): any
+function dcs.load_mission(name, f) end
+
+---Have the server start its mission again, a second later.
+---@param f? fun(result: nil, error?: string): any
+function dcs.restart_mission(f) end
+
+---Pause the server, or let it run.
+---@param paused boolean
+---@param f? fun(result: nil, error?: string): any
+function dcs.set_paused(paused, f) end
+
 ---The contract between everything that marks and everything that seeks.
 ---@class hardpoint.DesignationsService
 local designations = {}
@@ -974,6 +1027,53 @@ local http = {}
 ---@param options hardpoint.HttpOptions
 ---@param f? fun(response: hardpoint.HttpResponse): any
 function http.request(options, f) end
+
+---A live Luanti server's items, nodes and players.
+---@class hardpoint.LuantiService
+local luanti = {}
+
+---Put items, by default one, in a player's inventory. `f` gets how many there was room for.
+---@param player string
+---@param item string
+---@param count? integer
+---@param f? fun(result: integer, error?: string): any
+function luanti.give(player, item, count, f) end
+
+---Take items, by default one, from a player's inventory. `f` gets how many were taken.
+---@param player string
+---@param item string
+---@param count? integer
+---@param f? fun(result: integer, error?: string): any
+function luanti.take(player, item, count, f) end
+
+---`f` gets how many of each item a player has, by the item's name.
+---@param player string
+---@param f? fun(result: any, error?: string): any
+function luanti.items(player, f) end
+
+---`f` gets the name of the node at a place, or nothing where no map has been made.
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param f? fun(result: string, error?: string): any
+function luanti.node(position, f) end
+
+---Put one kind of node, such as `air`, at up to 4,096 places. `f` gets how many lay where a map has been made.
+---@param positions (hardpoint.Point|hardpoint.Offset|hardpoint.Position)[]
+---@param node string
+---@param f? fun(result: integer, error?: string): any
+function luanti.set_nodes(positions, node, f) end
+
+---Set how a player moves, until they leave. For each number, 1 is usual and nothing leaves it as it is.
+---@param player string
+---@param speed? number
+---@param jump? number
+---@param gravity? number
+---@param f? fun(result: nil, error?: string): any
+function luanti.set_physics(player, speed, jump, gravity, f) end
+
+---Set the time of day, from 0 to 24.
+---@param hour number
+---@param f? fun(result: nil, error?: string): any
+function luanti.set_time(hour, f) end
 
 ---One timeline for all peers, of times, conditions and what happens at each.
 ---@class hardpoint.MilestonesService
@@ -1301,7 +1401,7 @@ function world.flag(name) end
 ---@param value? number
 function world.set_flag(name, value) end
 
----Whether a call such as "spawn" or "route" takes effect on this source, for your mod.
+---Whether a call such as "spawn" or "luanti.give" takes effect on this source, for your mod.
 ---@param call string
 ---@return boolean
 function world.can(call) end
@@ -1534,6 +1634,12 @@ function hp.migrate(version, f) end
 ---@overload fun(event: "order_failed", f: fun(event: hardpoint.OrderFailed)): hardpoint.Handle
 ---@overload fun(event: "round_started", f: fun(event: hardpoint.RoundStarted)): hardpoint.Handle
 ---@overload fun(event: "world_ended", f: fun(event: hardpoint.WorldEnded)): hardpoint.Handle
+---@overload fun(event: "dcs.ejected", f: fun(event: hardpoint.dcs.ejected)): hardpoint.Handle
+---@overload fun(event: "dcs.base_captured", f: fun(event: hardpoint.dcs.base_captured)): hardpoint.Handle
+---@overload fun(event: "dcs.landing_graded", f: fun(event: hardpoint.dcs.landing_graded)): hardpoint.Handle
+---@overload fun(event: "luanti.node_dug", f: fun(event: hardpoint.luanti.node_dug)): hardpoint.Handle
+---@overload fun(event: "luanti.node_placed", f: fun(event: hardpoint.luanti.node_placed)): hardpoint.Handle
+---@overload fun(event: "luanti.item_used", f: fun(event: hardpoint.luanti.item_used)): hardpoint.Handle
 ---@overload fun(event: "stop", f: fun()): hardpoint.Handle
 function hp.on(event, f) end
 
@@ -1584,6 +1690,8 @@ function hp.provide(name, functions) end
 ---@overload fun(name: "designations", options: hardpoint.LookUp): hardpoint.DesignationsService?
 ---@overload fun(name: "http"): hardpoint.HttpService
 ---@overload fun(name: "http", options: hardpoint.LookUp): hardpoint.HttpService?
+---@overload fun(name: "luanti"): hardpoint.LuantiService
+---@overload fun(name: "luanti", options: hardpoint.LookUp): hardpoint.LuantiService?
 ---@overload fun(name: "milestones"): hardpoint.MilestonesService
 ---@overload fun(name: "milestones", options: hardpoint.LookUp): hardpoint.MilestonesService?
 ---@overload fun(name: "net"): hardpoint.NetService

@@ -27,6 +27,8 @@
 ---@field emit fun(event: string, data?: any)
 ---@field requests fun(): table[]
 ---@field answer fun(url: string, reply: table)
+---@field calls fun(name: string): any[][]
+---@field reply fun(name: string, result?: any, error?: string)
 
 ---@class hardpoint.TestGame: hardpoint.TestPeer
 ---@field open fun(options?: string|table)

@@ -10,7 +10,7 @@ _PYTHON = click.option("--python", is_flag=True, help="Write the mod in Python, 
 
 @click.group()
 def new() -> None:
-    """Make a mission or a mod that runs and has a passing test. It never overwrites a file."""
+    """Make a mission or a mod that runs and has a passing test. It never overwrites a file of yours."""
 
 
 @new.command()
@@ -36,7 +36,17 @@ def mod(folder: Path, python: bool) -> None:
     from hardpoint_plugins.kit import scaffold
 
     scaffold.write(scaffold.mod_files(folder, python))
+    scaffold.write_types(folder)
     click.echo(f"Next:\n  hardpoint test {_quoted(folder)}")
+
+
+@new.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".")
+def types(folder: Path) -> None:
+    """Write the editors' types again, with those of the mission's own declarations."""
+    from hardpoint_plugins.kit import scaffold
+
+    click.echo(f"Wrote the types in {scaffold.write_types(folder)}.")
 
 
 def _quoted(folder: Path) -> str:

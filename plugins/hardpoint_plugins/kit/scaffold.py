@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-import hardpoint_lua
 from hardpoint import reserved_ids, suggest
+from hardpoint_plugins.kit.editor_files import editor_files, home_of
 
 Files = dict[Path, bytes]
 _KIT = Path(__file__).parent
@@ -16,10 +16,6 @@ _TEMPLATES = _KIT / "templates"
 _EDITOR_FILES = {
     ".luarc.json": _TEMPLATES / "editor/luarc.json",
     ".vscode/extensions.json": _TEMPLATES / "editor/extensions.json",
-    ".editor/hardpoint.lua": Path(hardpoint_lua.__file__).with_name("types") / "hardpoint.lua",
-    ".editor/testing.lua": Path(hardpoint_lua.__file__).with_name("types") / "testing.lua",
-    ".editor/mission.schema.json": _KIT / "schemas/mission.schema.json",
-    ".editor/mod.schema.json": _KIT / "schemas/mod.schema.json",
     ".gitignore": _TEMPLATES / "editor/gitignore",
 }
 
@@ -42,8 +38,17 @@ def mod_files(folder: Path, python: bool) -> Files:
     name = folder.resolve().name
     if re.sub(r"\W", "_", name.lower()) in reserved_ids() or name.startswith((".", "_")) or name in ("mods", "tests"):
         raise CannotScaffold(f"a mod cannot be called '{name}'; choose another name for its folder.")
-    home = next((each for each in folder.resolve().parents if (each / ".editor/mod.schema.json").exists()), None)
+    home = home_of(folder.resolve().parent)
     return _mod(folder, python, home) if home else _mod(folder, python, folder) | _editor_files(folder)
+
+
+def write_types(folder: Path) -> Path:
+    """For the mission or mod that the folder is in. Gives where they went."""
+    home = home_of(folder) or folder
+    for path, content in (_editor_files(home) | editor_files(home)).items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    return home
 
 
 def write(files: Files) -> None:
@@ -82,7 +87,8 @@ def _copy(source: Path, target: Path, editor_home: Path) -> Files:
 
 def _editor_files(folder: Path) -> Files:
     """Settings that the user has already are left as they are."""
-    return {folder / name: file.read_bytes() for name, file in _EDITOR_FILES.items() if not (folder / name).exists()}
+    files = {folder / name: file.read_bytes() for name, file in _EDITOR_FILES.items()} | editor_files(folder)
+    return {path: content for path, content in files.items() if not path.exists()}
 
 
 def _ready_made(name: str) -> Path:

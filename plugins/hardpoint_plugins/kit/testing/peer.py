@@ -110,6 +110,21 @@ class Peer:
         """Give `reply` to the requests whose URL starts with `url`: those that wait now, and later ones."""
         self._http().answer(url, reply)
 
+    def calls(self, name: str) -> list[list[Any]]:
+        """The arguments of each such declared call so far, oldest first."""
+        return list(self._declared().calls(name))
+
+    def reply(self, name: str, result: object = None, error: str | None = None) -> None:
+        """What that declared call gives from now on; or with `error`, why it fails."""
+        self._declared().reply(name, result, error)
+
+    def _declared(self) -> Any:
+        host = self.host
+        try:
+            return host.use("_declared")
+        except HardpointError:
+            raise HardpointError("calls and reply are for a game that is not `live`.") from None
+
     def _http(self) -> Any:
         host = self.host
         try:
