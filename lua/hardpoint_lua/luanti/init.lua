@@ -79,7 +79,8 @@ local function start()
   if not (found and type(settings) == "table" and tonumber(settings.port) and type(settings.secret) == "string") then
     return bridge.log("error", "The bridge is off: settings.lua is missing or damaged. Run `hardpoint luanti install`.")
   end
-  local address = "127.0.0.1:" .. settings.port
+  local host = settings.host or "127.0.0.1"
+  local address = (host:find(":") and "[" .. host .. "]" or host) .. ":" .. settings.port
   local client = dofile(folder .. "/bridge/client.lua")({
     name = "luanti", address = address, log = bridge.log, clear = clear,
     batch_bytes = 900 * 1024,

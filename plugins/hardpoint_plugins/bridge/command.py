@@ -25,12 +25,13 @@ def commands_for(game: str, help: str, folder_name: str, installer: str) -> clic
     @click.argument("folder", type=_path, metavar=folder_name)
     @click.option("--port", type=_port, help="The host's port (default the usual one, or an earlier install's).")
     @click.option("--secret", help="The secret that both sides check (default a new one, or an earlier install's).")
-    def install(folder: Path, port: int | None, secret: str | None) -> None:
+    @click.option("--host", metavar="ADDRESS", help="Where the game finds the host (default this machine).")
+    def install(folder: Path, port: int | None, secret: str | None, host: str | None) -> None:
         """Write the bridge into the game's folder, and print the settings for the mission."""
         files = installer_kind()(folder)
-        address = files.install(port, secret)
+        address = files.install(port, secret, host)
         click.echo(f"Wrote {files.path}. {files.next_step}\nPut this in mission.custom.toml:\n")
-        click.echo(f'[world]\nsource = "{game}://127.0.0.1:{address.port}"\n\n[{game}]\nsecret = "{address.secret}"')
+        click.echo(f'[world]\nsource = "{game}://{address}"\n\n[{game}]\nsecret = "{address.secret}"')
 
     @group.command()
     @click.argument("folder", type=_path, metavar=folder_name)
@@ -50,13 +51,14 @@ def commands_for(game: str, help: str, folder_name: str, installer: str) -> clic
     @click.option("--port", type=_port, help="Listen on this port, in place of the installed bridge's.")
     @click.option("--secret", envvar=f"HARDPOINT_{game.upper()}_SECRET", help="Try this secret instead.")
     @click.option("--orders", is_flag=True, help="Also try each order, on neutral aircraft that it adds and removes.")
-    def doctor(folder: Path | None, port: int | None, secret: str | None, orders: bool) -> None:
+    @click.option("--host", metavar="ADDRESS", help="Listen on this address, in place of the installed bridge's.")
+    def doctor(folder: Path | None, port: int | None, secret: str | None, host: str | None, orders: bool) -> None:
         """Say what is wrong with the link, by standing in for the host. Stop the mission first."""
         from hardpoint_plugins.bridge.doctor import Doctor
         from hardpoint_plugins.link import report
 
         if folder is None and not (port and secret):
             raise click.UsageError(f"give {folder_name}, or both --port and --secret.")
-        raise click.exceptions.Exit(report(Doctor(game, installer_kind(), orders).examine(folder, port, secret)))
+        raise click.exceptions.Exit(report(Doctor(game, installer_kind(), orders).examine(folder, port, secret, host)))
 
     return group

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hardpoint_plugins.bridge.doctors_link import DoctorsLink, Fault
 from hardpoint_plugins.bridge.installer import Address, Installer
+from hardpoint_plugins.bridge.listener import advice_on
 from hardpoint_plugins.bridge.order_trial import try_orders
 from hardpoint_plugins.bridge.protocol import VERSION, Command, command
 from hardpoint_plugins.bridge.transports import Lines, Posts
@@ -21,7 +22,7 @@ class Doctor:
         self._installer = installer
         self._tries_orders = tries_orders
 
-    def examine(self, folder: Path | None, port: int | None, secret: str | None) -> Iterator[Finding]:
+    def examine(self, folder: Path | None, port: int | None, secret: str | None, host: str | None) -> Iterator[Finding]:
         """No finding holds the secret."""
         kind, known = self._installer, Address(0, "")
         if folder:
@@ -35,12 +36,12 @@ class Doctor:
                 yield Finding("note", "bridge", "is not this version's. Install it again, and restart the game.")
             if port not in (None, known.port):
                 yield Finding("note", "port", f"of the installed bridge is {known.port}, not {port}.")
-        address = known._replace(port=port or known.port, secret=secret or known.secret)
+        address = Address(port or known.port, secret or known.secret, (host or known.host).strip("[]"))
         try:
             listener = (Lines if kind.uses_lines else Posts)(address, self._game)
         except OSError as error:
-            remedy = f"Stop the mission first, since the doctor takes its place. {kind.why_taken}"
-            yield Finding("WRONG", "port", f"{address.port} cannot be opened ({error.strerror}). {remedy}")
+            remedy = advice_on(error, f"Stop the mission first, since the doctor takes its place. {kind.why_taken}")
+            yield Finding("WRONG", "port", f"{address} cannot be opened. {remedy}")
             return
         with contextlib.closing(listener):
             try:

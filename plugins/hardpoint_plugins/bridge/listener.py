@@ -1,6 +1,7 @@
 """Takes the bridge's requests on a thread of its own, and holds each until a frame has answered it."""
 
 import asyncio
+import errno
 import hmac
 import socket
 import threading
@@ -105,3 +106,10 @@ class BridgeListener:
 
 def _identity(request: BridgeRequest) -> tuple[str, int, str]:
     return request.round, request.number, request.link
+
+
+def advice_on(error: OSError, if_taken: str) -> str:
+    """For an address that could not be listened on."""
+    if error.errno in (errno.EADDRINUSE, errno.EACCES):
+        return f"The port is taken, or is not open to you. {if_taken}".rstrip()
+    return "That is not one of this machine's addresses. To listen on all of them, write 0.0.0.0."

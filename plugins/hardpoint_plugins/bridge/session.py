@@ -20,7 +20,7 @@ from hardpoint_plugins.bridge.arrivals import Arrivals
 from hardpoint_plugins.bridge.declared.on_the_wire import EventFilter
 from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.installer import Address, Installer
-from hardpoint_plugins.bridge.listener import Exchange
+from hardpoint_plugins.bridge.listener import Exchange, advice_on
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.bridge.settings import GameSettings
@@ -54,14 +54,18 @@ class GameSession(link.Session[Command]):
         """For the hook `open_world_source`."""
         if not source.lower().startswith(f"{hp.id}://"):
             return None
-        found = re.fullmatch(r"\w+://(?:127\.0\.0\.1|localhost):(\d{1,5})/?", source, re.IGNORECASE)
-        if found is None or not 0 < int(found[1]) < 2**16:
-            raise MissionError(f"a game is written {hp.id}://127.0.0.1:PORT.", Place("world.source"))
+        found = re.fullmatch(r"\w+://(?:([\w.-]+)|\[([\da-f:.]+)\]):(\d{1,5})/?", source.lower(), re.ASCII)
+        if found is None or not 0 < int(found[3]) < 2**16:
+            problem = f"a game is written {hp.id}://127.0.0.1:PORT, or with another address for the host to listen on."
+            raise MissionError(problem, Place("world.source"))
         if hp.dry:
             return Scenario()
         if not (secret := settings.secret or os.environ.get(f"HARDPOINT_{hp.id.upper()}_SECRET")):
             raise hp.setting_error("is needed for a live game. Copy the one that its bridge has.", "secret")
-        return cls(hp, Address(int(found[1]), secret), settings)
+        address = Address(int(found[3]), secret, found[1] or found[2])
+        if unsafe := address.why_unsafe():
+            raise hp.setting_error(unsafe, "secret")
+        return cls(hp, address, settings)
 
     def __init__(self, hp: PluginHandle, address: Address, settings: GameSettings) -> None:
         from hardpoint_plugins.bridge.transports import Lines, Posts  # aiohttp is slow to import
@@ -70,16 +74,15 @@ class GameSession(link.Session[Command]):
         try:
             self._listener = (Lines if self.installer.uses_lines else Posts)(address, hp.id)
         except OSError as error:
-            reason = os.strerror(error.errno) if error.errno else error
             advice = f"Stop what has it, or give the game and the host another port. {self.installer.why_taken}"
             raise MissionError(
-                f"cannot listen on port {address.port} ({reason}). {advice}", Place("world.source")
+                f"cannot listen on {address}. {advice_on(error, advice)}", Place("world.source")
             ) from None
         hp.own(self._listener.close)
-        hp.log(f"waiting for the game on {address.host}:{address.port}.")
+        hp.log(f"waiting for the game on {address}.")
         Terrain.prepare()
         self.accepts = (*self.game_accepts, "set_flag")
-        self._settings = settings
+        self._address, self._settings = address, settings
         self._link: str | None = None
         """What the bridge must quote. None has it begin again."""
         self._map = ""
@@ -109,6 +112,8 @@ class GameSession(link.Session[Command]):
         hp.system("answer", lambda components, dt: self._answer(), {"point": "post_frame"})
 
     def use_settings(self, new: GameSettings) -> None:
+        if unsafe := self._address._replace(secret=new.secret or self._listener.secret).why_unsafe():
+            raise self._hp.setting_error(unsafe, "secret")
         old, self._settings = self._settings, new
         self._listener.secret = new.secret or self._listener.secret
         if (old.side, old.players, old.entities) != (new.side, new.players, new.entities):

@@ -12,7 +12,9 @@ _LUA = Path(hardpoint_lua.__file__).parent
 _LIST = "installed.txt"
 _OURS = "Hardpoint wrote these files, and replaces or removes no others."
 _SETTINGS_FILE = "settings.lua"
-_SETTINGS = re.compile(r'return\s*{\s*port\s*=\s*(\d+),\s*secret\s*=\s*"([^"\\\s]+)",?\s*}')
+_SETTINGS = re.compile(
+    r'return\s*{\s*port\s*=\s*(\d+),\s*secret\s*=\s*"([^"\\\s]+)",?(?:\s*host\s*=\s*"([^"]+)",?)?\s*}'
+)
 
 
 class ModFolder(Installer):
@@ -37,14 +39,14 @@ class ModFolder(Installer):
         found = _SETTINGS.search(read_text(file.read_bytes()))
         if not (found and 0 < int(found[1]) < 2**16):
             raise MissionError("has no port and secret. Delete this file, and install again.", Place(str(file)))
-        return Address(int(found[1]), found[2])
+        return Address(int(found[1]), found[2], found[3] or "127.0.0.1")
 
     def is_current(self) -> bool:
         return all(_digest_of(self.path / name) == _digest(content) for name, content in _bridge().items())
 
     def _write(self, address: Address) -> None:
         """If a file is in the way, nothing is written."""
-        settings = f'return {{ port = {address.port}, secret = "{address.secret}" }}\n'
+        settings = f'return {{ port = {address.port}, secret = "{address.secret}", host = "{address.host}" }}\n'
         files, written = {**_bridge(), _SETTINGS_FILE: settings.encode()}, self._written()
         for name, content in files.items():
             if not self._is_ours(name, written) and _digest_of(self.path / name) != _digest(content):

@@ -216,7 +216,10 @@ def test_a_bridge_that_does_not_fit_is_told_why_in_one_line(start, keys, words):
 
 
 def test_a_taken_port_is_named(start, port):
-    with socket.create_server(("127.0.0.1", port)), pytest.raises(MissionError, match=f"cannot listen on port {port}"):
+    with (
+        socket.create_server(("127.0.0.1", port)),
+        pytest.raises(MissionError, match=f"cannot listen on 127.0.0.1:{port}. The port is taken"),
+    ):
         start()
 
 

@@ -1,6 +1,7 @@
--- Hardpoint's link to DCS World. `hardpoint dcs install` writes this file, and keeps its port and secret.
+-- Hardpoint's link to DCS World. `hardpoint dcs install` writes this file, and keeps these settings.
 local PORT = 10380
 local SECRET = ""
+local HOST = "127.0.0.1"
 
 -- The installer puts each included file in its place, so that the game needs only this one.
 local json, try = include("../../bridge/json.lua"), include("try.lua")
@@ -65,9 +66,9 @@ local function obey(command)
 end
 
 client = include("../../bridge/client.lua")({
-  name = "dcs", address = "127.0.0.1:" .. PORT, batch_bytes = 65536, longest_pause = 1,
+  name = "dcs", address = HOST .. ":" .. PORT, batch_bytes = 65536, longest_pause = 1,
   now = clock, log = write_log, encode = json.encode, decode = net.json2lua, obey = obey,
-  send = include("lines.lua")("127.0.0.1", PORT, SECRET, clock),
+  send = include("lines.lua")(HOST, PORT, SECRET, clock),
   clear = function()
     declared.listen({})
     if attached then ask("clear") end

@@ -9,7 +9,7 @@ from hardpoint_plugins.bridge import Address, Installer
 
 HOOK = Path(hardpoint_lua.__file__).with_name("dcs") / "link" / "hook.lua"
 _OURS = "-- Hardpoint's link to DCS World."
-_SETTINGS = re.compile(r'^local PORT *= *(\d+)\s+local SECRET *= *"([^"\\\n]*)"', re.MULTILINE)
+_SETTINGS = re.compile(r'^local PORT *= *(\d+)\s+local SECRET *= *"([^"\\\n]*)"(?:\s+local HOST *= *"([\d.]+)")?', re.M)
 _DIRECTIVE = re.compile(r'\b(include|source_of)\("([\w./]+\.lua)"\)')
 
 
@@ -42,7 +42,7 @@ class HookFile(Installer):
             raise MissionError(
                 "is not Hardpoint's hook, or its first lines were changed. Move it away.", Place(str(self.path))
             )
-        return Address(int(settings[1]), settings[2])
+        return Address(int(settings[1]), settings[2], settings[3] or "127.0.0.1")
 
     def text(self) -> str:
         return read_text(self.path.read_bytes())
@@ -65,7 +65,8 @@ class HookFile(Installer):
 
 
 def _hook_for(address: Address) -> str:
-    return _SETTINGS.sub(f'local PORT = {address.port}\nlocal SECRET = "{address.secret}"', _joined(HOOK), 1)
+    settings = f'local PORT = {address.port}\nlocal SECRET = "{address.secret}"\nlocal HOST = "{address.host}"'
+    return _SETTINGS.sub(settings, _joined(HOOK), 1)
 
 
 def _joined(file: Path) -> str:
