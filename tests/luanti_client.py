@@ -3,8 +3,10 @@
 import contextlib
 import os
 import subprocess
+import time
 
 from luanti_server import program
+from support import wait_for
 
 WIDTH, HEIGHT = 960, 540
 CONFIG = {
@@ -56,6 +58,13 @@ class LuantiClient:
     def click(self, *place):
         move = ("mousemove", *place, "sleep", 0.5) if place else ()
         self._run("xdotool", *move, "mousedown", 1, "sleep", 0.2, "mouseup", 1, "sleep", 0.3)
+
+    def hold_mouse(self, button, seconds, poke):
+        self._run("xdotool", "mousedown", button)
+        end = time.monotonic() + seconds
+        wait_for(lambda: time.monotonic() > end, poke)
+        self._run("xdotool", "mouseup", button)
+        wait_for(lambda: time.monotonic() > end + 1, poke)
 
     def screenshot(self, path):
         self._run("import", "-window", "root", path)

@@ -1,13 +1,26 @@
 import contextlib
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from measure import duration, met, percentile, spread
 
 from luanti_server import LuantiServer
-from support import wait_for
+from support import ROOT, wait_for
 
-UNITS, SECONDS, CHATS = 200, 8, 20
+UNITS, SECONDS, CHATS, CALLS, STEP_SECONDS = 200, 8, 20, 30, 0.05
+CALLER = """
+import time
+
+@hookimpl
+def on_start(hp):
+    def call():
+        hp.state.clear()
+        began = time.perf_counter()
+        hp.use("economy").pay("pilot", 1, lambda coins, error: hp.state.update(seconds=time.perf_counter() - began))
+
+    hp.on("bench.call", lambda event: hp.after(0.2, call))
+"""
 ECHO = """
 local ui = hp.use("ui")
 ui.command("ping", function() ui.message("pong") end)
@@ -34,6 +47,7 @@ end
 function core.chat_send_all(text)
   if text == "pong" then answered("chat") end
 end
+hardpoint.offer("economy.pay", function() return 1 end)
 local fetch
 core.register_globalstep(function()
   if fetch and http.fetch_async_get(fetch).completed then fetch = answered("bare") end
@@ -62,13 +76,17 @@ def bench_bridge(rig):
     server = LuantiServer(rig.folder / "luanti", {"secure.http_mods": "hardpoint,probe"})
     server.add_mod("probe", PROBE, depends="hardpoint")
     rig.mod("echo.lua", ECHO)
+    rig.mod("caller.py", CALLER)
     with contextlib.ExitStack() as running:
         bare = running.enter_context(HTTPServer(("127.0.0.1", 0), Bare))
         threading.Thread(target=bare.serve_forever, daemon=True).start()
         running.callback(bare.shutdown)
         running.callback(server.stop)
         server.start().load_area()
-        host = rig.open(settings=server.settings | {"world.allow": {"*": "all"}})
+        host = rig.open(
+            settings=server.settings
+            | {"world.allow": {"*": "all"}, "bridge.apis": [str(ROOT / "tests/economy.api.toml")]}
+        )
         world = host.use("world")
 
         def play(seconds=0.05):
@@ -109,6 +127,23 @@ def bench_bridge(rig):
             "within 4 steps",
             met(slowest <= 4),
         )
+        calls = [seconds_to_answer(host, number) for number in range(CALLS)]
+        yield (
+            f"a declared call, from the mod's line to its callback, under the same load, {CALLS} times",
+            spread(calls),
+            f"the server's step: {duration(STEP_SECONDS)}",
+            f"steps: {percentile(calls, 0.5) / STEP_SECONDS:.1f}, slowest {max(calls) / STEP_SECONDS:.1f}",
+            "within 3 steps",
+            met(max(calls) <= 3 * STEP_SECONDS),
+        )
+
+
+def seconds_to_answer(host, number):
+    """The call is made in a frame, as a mod's is. The wait before it moves the host's frames against the server's steps."""
+    time.sleep(number % 10 / 10 * STEP_SECONDS)
+    host.emit("bench.call")
+    host.run(0.5, speed=1)
+    return host.state("caller")["seconds"]
 
 
 def trips(samples):

@@ -6,7 +6,6 @@ import pytest
 
 from hardpoint import Admin, MissionError, PluginHandle, hookimpl
 from hardpoint.journal.reader import Reader
-from hardpoint_plugins.journal.plugin import JournalPlugin
 
 
 class Live:
@@ -21,7 +20,7 @@ def start(rig, monkeypatch):
     monkeypatch.setattr(Admin, "record", lambda self, make: writers.append(make({"a": 1})), raising=False)
 
     def start(settings, live=True, **options):
-        plugins = {"journal": JournalPlugin} | ({"a_game": Live} if live else {})
+        plugins = {"a_game": Live} if live else {}
         rig.open(settings={"console.enabled": False} | settings, plugins=plugins, **options)
         return writers
 

@@ -3,6 +3,7 @@ local now = require("socket").gettime
 local game = { costs = {}, handlers = {}, sweeps = 0 }
 local EVENTS = {
   S_EVENT_SHOT = 1, S_EVENT_TAKEOFF = 3, S_EVENT_LAND = 4, S_EVENT_HIT = 2, S_EVENT_KILL = 28,
+  S_EVENT_EJECTION = 6, S_EVENT_BASE_CAPTURED = 10, S_EVENT_LANDING_QUALITY_MARK = 36,
   S_EVENT_CRASH = 5, S_EVENT_DEAD = 8, S_EVENT_BIRTH = 15, S_EVENT_MARK_ADDED = 25, S_EVENT_MARK_REMOVED = 27, S_EVENT_UNIT_LOST = 30,
 }
 local FULL_LIFE = 100

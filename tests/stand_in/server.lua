@@ -51,10 +51,16 @@ hooks[arg[2] or "DCS"] = {
   getModelTime = game.api.timer.getTime,
   getMissionFilename = function() return rawget(game, "mission_file") end,
   getPause = function() return game.paused end,
+  setPause = function(paused) game.paused = paused end,
   setUserCallbacks = function(given) callbacks = given end,
 }
 game.whispers = {}
 hooks.net = {
+  missionlist_get = function() return { missionList = { [[C:\Missions\Dawn raid.miz]], [[C:\Missions\Night.MIZ]] } } end,
+  load_mission = function(path)
+    game.mission_file = path
+    game.begin_loading()
+  end,
   json2lua = require("cjson").decode,
   send_chat_to = function(text, id) table.insert(game.whispers, { game.people[id].name, text }) end,
   get_player_info = function(id, what) return game.people[id] and game.people[id][what] end,
@@ -93,6 +99,10 @@ function game.finish_loading(theatre)
   sandbox, game.loading = scripting_state(""), false
   call("onMissionLoadEnd")
   call("onSimulationStart")
+end
+
+function game.mission_script(code)
+  return select(2, assert(run_in(sandbox, code, "mission script")))
 end
 
 game.people = { { name = "Server", side = 0 } }

@@ -2,18 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Literal
 
 from hardpoint import BadValue, suggest
 from hardpoint_plugins.world.orders import CALLS
 
 ACTS = ("click", "place_mark", "say", "join", "reach")
 """The calls that act in another's name. They are done in the host, and yet players see what follows."""
-if TYPE_CHECKING:
-    Call = str
-else:
-    Call = Literal[(*CALLS, *ACTS, "all")] | str  # the choices are for editors, and `check` does the rest
-Allowed = tuple[Call, ...] | Call
+Allowed = tuple[str, ...] | str
 _ADMINS = ("host", "console")
 
 

@@ -1,83 +1,14 @@
 """The host's side of the bridge protocol, against a bridge in Python that knows nothing of Luanti."""
 
-import hmac
-import http.client
-import json
 import shutil
 import socket
-from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
 from hardpoint import MissionError
 from hardpoint_plugins.bridge import listener, protocol
+from python_bridge import CALLS, SECRET, Bridge, only, player, signed, unit
 from squadron import MODS
-
-SECRET = "a secret for tests"
-CALLS = ["spawn", "activate", "move", "route", "steer", "remove", "destroy", "damage", "explode"]
-
-
-def signed(speaker, text, secret=SECRET):
-    return hmac.new(f"{speaker}:{secret}".encode(), text, "sha1").hexdigest().encode() + b"\n" + text
-
-
-def unit(name, type="walker", **more):
-    return {"is": "unit", "name": name, "type": type, "at": [10, 0, 10], "heading": 0} | more
-
-
-def player(name):
-    return unit(name, player=name)
-
-
-class Bridge:
-    def __init__(self, rig, port):
-        self.rig, self.port, self.round, self.number, self.link, self.time = rig, port, "first", 0, "", 0
-
-    def post(self, body):
-        def send():
-            connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=10)
-            try:
-                connection.request("POST", "/bridge", body)
-                response = connection.getresponse()
-                return response.status, response.read()
-            finally:
-                connection.close()
-
-        with ThreadPoolExecutor(1) as thread:
-            sent = thread.submit(send)
-            while not sent.done():
-                self.rig.host.step(1 / self.rig.host.tick_rate)
-                wait([sent], 0.005)
-        self.rig.host.step(1 / self.rig.host.tick_rate)
-        return sent.result()
-
-    def body(self, *facts, secret=SECRET, **keys):
-        request = {
-            "protocol": 1.0,
-            "round": self.round,
-            "number": float(self.number),
-            "link": self.link,
-            "time": self.time,
-            "accepts": CALLS,
-            "facts": facts or None,
-        }
-        return signed("game", json.dumps(request | keys).encode(), secret)
-
-    def call(self, *facts):
-        status, body = self.post(self.body(*facts))
-        text = body.partition(b"\n")[2]
-        assert (status, body) == (200, signed("host", text))
-        self.number += 1
-        return json.loads(text)["commands"]
-
-    def begin(self, *units):
-        (begin,) = self.call()
-        self.link = begin["link"]
-        return [begin, *self.call(*units, {"is": "swept"}), *self.call()]
-
-
-def only(do, commands):
-    return [each for each in commands if each["do"] == do]
 
 
 @pytest.fixture
@@ -262,7 +193,7 @@ def test_a_silent_game_is_down_and_its_laser_goes_out(rig, start, monkeypatch):
         patch.setattr(protocol, "SILENT_SECONDS", 0)
         rig.until(rig.warnings)
     assert rig.host.use("designations").all() == ()
-    assert [each["do"] for each in bridge.call()] == ["begin"]
+    assert [each["do"] for each in bridge.call()] == ["begin", "listen"]
 
 
 def test_the_ready_made_mods_give_a_grid_in_metres_and_score_by_lasting_id(rig, start):
@@ -281,7 +212,7 @@ def test_the_ready_made_mods_give_a_grid_in_metres_and_score_by_lasting_id(rig, 
 
 def test_the_time_in_a_request_that_waited_for_the_host_is_not_taken_for_the_present(rig, start):
     bridge = start('hp.on("chat", function() hp.log(math.floor(hp.use("milestones").time())) end)')
-    (begin,) = bridge.call()
+    begin, *_ = bridge.call()
     bridge.link, bridge.time = begin["link"], 3600
     bridge.call(player("Ann"), {"is": "swept"}, chat())
     assert rig.logs("m") == ["3600"]

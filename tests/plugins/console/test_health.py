@@ -118,14 +118,18 @@ def test_a_paused_game_is_up_and_a_lost_one_is_down(rig, tmp_path):
     server.start()
     try:
         with serving(rig, *(f"{key}={json.dumps(value)}" for key, value in server.settings.items())) as (_, url):
+            wait_for(lambda: "not linked yet" in problems(url))
+            server.call("finish_loading")
+            wait_for(lambda: not problems(url))
+            server.call("begin_loading")
             wait_for(lambda: "is loading" in problems(url))
             server.call("finish_loading")
             server.run("paused = true")
             wait_for(lambda: metrics(url)["source_state paused"])
             assert (problems(url), metrics(url)["source_up"]) == ("", 1)
             server.stop()
-            wait_for(lambda: "is down: nothing listens" in problems(url))
-            assert f"source {server.settings['world.source']}: down (nothing" in hardpoint("ctl", "status").stdout
+            wait_for(lambda: "is down: the game has stopped calling" in problems(url))
+            assert f"source {server.settings['world.source']}: down (the game" in hardpoint("ctl", "status").stdout
     finally:
         server.stop()
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support import ROOT, skip_without
+from support import ROOT, hardpoint, skip_without
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +27,12 @@ recon.start("Hawk 1-1") -- need-check-nil
 hp.lgo("text") -- undefined-field
 hp.system("flight", function(items, dt) hp.log(#items * dt) end, { after = "guidance" }).add({})
 hp.use("ui").menu("Say/Hello", function(player) hp.log(player) end, { side = "blue" }).cancel()
+hp.use("luanti").give("Ann", "default:apple", 2, function(count) hp.log(count + 1) end)
+hp.use("luanti").give("Ann", 2) -- param-type-mismatch
+hp.on("luanti.node_dug", function(event) hp.log(event.nod) end) -- undefined-field
+hp.use("economy").shops({ x = 0, z = 0 }, function(shops) hp.log(shops[1].y) end)
+hp.use("economy").pay("Ann", "five") -- param-type-mismatch
+hp.on("economy.bought", function(event) hp.log(event.player .. event.itme) end) -- undefined-field
 """
 
 
@@ -35,9 +41,10 @@ def findings(tmp_path_factory):
     """Each as (file, line, code), from one run over a copy of the mods and the sample."""
     server = skip_without(shutil.which("lua-language-server"), "install lua-language-server")
     workspace, scratch = tmp_path_factory.mktemp("workspace"), tmp_path_factory.mktemp("server")
-    for folder in ("mods", "examples", "lua/hardpoint_lua/types"):
+    for folder in ("mods", "examples"):
         shutil.copytree(ROOT / folder, workspace / folder, ignore=shutil.ignore_patterns("game"))  # Luanti's own Lua
-    shutil.copy(ROOT / ".luarc.json", workspace)
+    shutil.copy(ROOT / "tests/economy.api.toml", workspace)
+    hardpoint("new", "types", workspace, check=True)
     (workspace / "sample.lua").write_text(SAMPLE)
     report = scratch / "report.json"
     paths = [f"--check_out_path={report}", f"--logpath={scratch / 'log'}", f"--metapath={scratch / 'meta'}"]

@@ -32,7 +32,7 @@ class Calls:
         self._world: World = hp.use("world")
         self._orders = access.orders
         self._declared = declared
-        self._waiting: dict[str, tuple[DeclaredCall, Callback | None]] = {}
+        self._waiting: dict[str, Callback | None] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
         self._made: defaultdict[str, list[list[Any]]] = defaultdict(list)
         self._replies: dict[str, tuple[str, str | None]] = {}
@@ -48,11 +48,8 @@ class Calls:
         return call
 
     def hear(self, answer: facts.Answered) -> None:
-        if answer.key in self._waiting:
-            call, f = self._waiting.pop(answer.key)
-            result = msgspec.json.decode(answer.result)
-            if f:
-                f(None if result is None else convert(result, python_type(call.gives or "any"), "result"), answer.error)
+        if f := self._waiting.pop(answer.key, None):
+            f(msgspec.json.decode(answer.result), answer.error)
 
     def made(self, name: str) -> list[list[Any]]:
         """For a test: the arguments of each such call so far."""
@@ -89,7 +86,7 @@ class Calls:
     def _send(self, mod: str, name: str, arguments: dict[str, Any], f: Callback | None) -> None:
         self._counts[mod, name] += 1
         call, key = self._declared[name], f"{mod} {name} {self._counts[mod, name]}"
-        self._waiting[key] = call, f
+        self._waiting[key] = f
         if not self._orders.is_live:
             self._hp.after(0, partial(self._simulate, mod, name, key))
             if self._hp.dry:

@@ -31,7 +31,7 @@ def in_python(declaration: Declaration) -> str:
     lines.append(f"    {_line(declaration.help)!r}")
     for name, call in declaration.calls.items():
         takes = [f"{each.name}: {_python(each.type, True)}{' = ...' * each.type.endswith('?')}" for each in call.takes]
-        result = _python(f"{call.gives.rstrip('?')}?") if call.gives else "None"
+        result = f"{_plain(call.gives)} | None" if call.gives else "None"
         parameters = ", ".join(["self", *takes, f"f: Callable[[{result}, str | None], object] | None = ...", "/"])
         lines += [f"    def {name}({parameters}) -> None:", f"        {_line(call.help)!r}"]
     for name, event in declaration.events.items():
@@ -66,6 +66,13 @@ def _python(type: str, from_mod: bool = False) -> str:
     if is_list:
         kind = f"Sequence[{kind}]" if from_mod else f"tuple[{kind}, ...]"
     return kind + " | None" * is_optional
+
+
+def _plain(type: str) -> str:
+    """A result is plain data."""
+    base, is_list, _ = parts_of(type)
+    kind = _PYTHON.get(base, "dict[str, float]")
+    return f"list[{kind}]" if is_list else kind
 
 
 def _title(name: str) -> str:
