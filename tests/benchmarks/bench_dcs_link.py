@@ -6,7 +6,7 @@ from measure import duration, met, percentile, spread, timed
 
 from dcs_server import DcsServer
 
-SECONDS, ORDERS = 15, 40
+SECONDS, ORDERS = 30, 40
 # Seconds for each call, as reported from a server under Wine. They are added to the stand-in's own.
 COSTS = {
     "": {},

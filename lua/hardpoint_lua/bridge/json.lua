@@ -25,10 +25,11 @@ end
 ---@return string? name nil for an empty one
 function json.name(original)
   original = tostring(original or "")
+  if #original <= LONGEST_NAME and not original:find("[\128-\255]") then return original ~= "" and original or nil end
   local name = as_unicode(original)
   name = #name > LONGEST_NAME and name:match("^" .. (".[\128-\191]*"):rep(LONGEST_NAME)) or name
   originals[name] = name ~= original and original or nil
-  return name ~= "" and name or nil
+  return name
 end
 
 ---@param name string as `json.name` gave it
@@ -37,10 +38,15 @@ function json.original(name)
   return originals[name] or name
 end
 
+local function quoted(text)
+  if not text:find('[%z\1-\31"\\\128-\255]') then return '"' .. text .. '"' end
+  return '"' .. as_unicode(text):gsub('[%z\1-\31"\\]', ESCAPES) .. '"'
+end
+
 local function encode(value, depth)
   local kind = type(value)
   if kind == "string" then
-    return '"' .. as_unicode(value):gsub('[%z\1-\31"\\]', ESCAPES) .. '"'
+    return quoted(value)
   elseif kind == "number" and math.abs(value) < math.huge then
     return (value % 1 == 0 and "%.0f" or "%.17g"):format(value)
   elseif kind == "boolean" then
@@ -51,10 +57,12 @@ local function encode(value, depth)
   end
   local parts, count = {}, 0
   for _ in pairs(value) do count = count + 1 end
-  for index, each in ipairs(count == #value and value or {}) do parts[index] = encode(each, depth + 1) end
-  if #parts == count then return "[" .. table.concat(parts, ",") .. "]" end
-  parts = {}
-  for key, each in pairs(value) do parts[#parts + 1] = encode(tostring(key)) .. ":" .. encode(each, depth + 1) end
+  if count == #value then
+    for index, each in ipairs(value) do parts[index] = encode(each, depth + 1) end
+    if #parts == count then return "[" .. table.concat(parts, ",") .. "]" end
+    parts = {}
+  end
+  for key, each in pairs(value) do parts[#parts + 1] = quoted(tostring(key)) .. ":" .. encode(each, depth + 1) end
   return "{" .. table.concat(parts, ",") .. "}"
 end
 

@@ -17,13 +17,10 @@ local function tell_moves()
   news[#news + 1], moves = '{"is":"moves","rows":[' .. table.concat(moves, ",") .. "]}", {}
 end
 
-function link.tell_encoded(text)
-  tell_moves()
-  if news and #news < MOST_NEWS then news[#news + 1] = text end
-end
-
+-- A fact is a table, or JSON. Tables are written later, where the hook counts the time, and not in an event's handler.
 function link.tell(fact)
-  link.tell_encoded(json.encode(fact))
+  tell_moves()
+  if news and #news < MOST_NEWS then news[#news + 1] = fact end
 end
 
 function link.tell_move(row)
@@ -58,9 +55,11 @@ world.addEventHandler(agent.handler)
 
 local function reply(word)
   tell_moves()
-  local text = news and news[1] and word .. "\n" .. table.concat(news, "\n") or word
-  news = news and news[1] and {} or news
-  return text
+  if not (news and news[1]) then return word end
+  local lines = { word }
+  for _, fact in ipairs(news) do lines[#lines + 1] = type(fact) == "string" and fact or link.try(json.encode, fact) end
+  news = {}
+  return table.concat(lines, "\n")
 end
 
 function agent.introduce()

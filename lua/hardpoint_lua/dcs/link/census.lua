@@ -4,7 +4,7 @@ local walk = include("walk.lua")
 local tell_zones = include("zones.lua")
 local new_deaths = include("deaths.lua")
 
-local WORK_AT_ONCE, UPDATE_WORK, NEW_UNIT_WORK = 12, 4, 10
+local WORK_AT_ONCE, UPDATE_WORK, NEW_UNIT_WORK = 16, 4, 10
 local STRAY_METRES, LONGEST_SILENCE, LONGEST_SILENCE_OF_PLAYERS = 0.5, 5, 0.2
 local DYING_SECONDS, LATEST_FLIGHT_EVENT = 5, 30
 local AT_REST = { x = 0, y = 0, z = 0 }
@@ -82,7 +82,7 @@ return function(link)
       if (kind == "plane" or kind == "helicopter") and object.inAir then told.in_air = object:inAir() end
     end
     if by_name[name] then deaths.release(by_name[name]) end
-    link.tell_encoded(types[type_name] .. json.encode({
+    link.tell(types[type_name] .. json.encode({
       is = "unit", name = name, side = SIDES[side], kind = kind, type = type_name, at = { p.x, p.y, p.z }, late = late,
       group = group and json.name(group:getName()), heading = heading, life = told.life, in_air = told.in_air,
     }):sub(2))

@@ -1,7 +1,7 @@
 -- Declared calls and events on the hook's side: the calls of dcs.api.toml, and the way to the mission's scripts.
 local scripts = include("crossing.lua")("HardpointScripts", source_of("for_scripts.lua"), { "mission" })
 
-local COLLECT_EVERY, ATTACH_EVERY = 0.05, 2
+local COLLECT_EVERY, LOOK_FOR_OFFERS_EVERY, ATTACH_EVERY = 0.05, 0.25, 2
 local LOAD_AFTER = 1 -- so that the call's answer gets out first
 
 local function name_of(path)
@@ -15,6 +15,7 @@ end
 return function(game, client, clock)
   local declared, offers = {}, include("offers.lua")(client.tell_encoded, client.warn, clock)
   local script_calls, listening, trouble, look_at, to_load, load_at = "", {}, nil, 0, nil, 0
+  local is_heard = false -- whether a mod listens to any event of the scripts
 
   local function load_later(path)
     to_load, load_at = path, clock() + LOAD_AFTER
@@ -50,11 +51,10 @@ return function(game, client, clock)
   end
 
   function declared.listen(command)
-    listening = command
+    listening, is_heard = command, false
+    for name in pairs(command.events or {}) do is_heard = is_heard or not name:find("^dcs%.") end
     if not trouble then return ask("listen", command) end
-    for name in pairs(command.events or {}) do
-      if not name:find("^dcs%.") then client.warn("The mission's scripts can send no event: " .. trouble) end
-    end
+    if is_heard then client.warn("The mission's scripts can send no event: " .. trouble) end
   end
 
   function declared.accepts(calls)
@@ -73,7 +73,7 @@ return function(game, client, clock)
   function declared.step()
     if clock() >= look_at then
       if trouble then declared.attach() else script_calls = ask("collect") or "" end
-      look_at = clock() + (trouble and ATTACH_EVERY or COLLECT_EVERY)
+      look_at = clock() + (trouble and ATTACH_EVERY or is_heard and COLLECT_EVERY or LOOK_FOR_OFFERS_EVERY)
     end
     if to_load and clock() >= load_at then
       local path = to_load

@@ -2,7 +2,7 @@
 local SIDES = { [0] = "neutral", "red", "blue" }
 
 return function(link)
-  local offers = include("offers.lua")(link.tell_encoded, function(text) link.warn("An event", text) end, timer.getTime)
+  local offers = include("offers.lua")(link.tell, function(text) link.warn("An event", text) end, timer.getTime)
   local emit = offers.api.emit
   link.commands.listen = offers.listen
   table.insert(link.on_clear, offers.clear)

@@ -8,7 +8,7 @@ local json, try = include("../../bridge/json.lua"), include("try.lua")
 local agent = include("crossing.lua")("HardpointLink", source_of("agent.lua"), { "server", "mission" })
 local list_mission = include("mission_file.lua")
 
-local BUDGET = 0.00035 -- seconds of a frame; the rest of 0.5 ms is for hearing the events of a battle
+local BUDGET = 0.0003 -- seconds of a frame; the rest of 0.5 ms is for hearing the events of a battle
 local SWEEP_EVERY, ATTACH_EVERY, LONGEST_BACKLOG_TO_SWEEP = 0.1, 2, 200
 local CHEAP_ORDERS = { set_flag = true, set_emission = true }
 
@@ -16,7 +16,7 @@ local game = Sim or DCS
 local clock = game.getRealTime -- os.clock moves in whole milliseconds
 
 local status = { state = "loading", traits = { "sides", "groups" }, cost = 0 }
-local round, rounds, attached, attach_at, sweep_at = nil, 0, false, 0, 0
+local round, rounds, attached, attach_at, sweep_at, work_at = nil, 0, false, 0, 0, 0
 local client, people, declared, agents_calls, mission_listing, gave_costly_order
 
 local function write_log(level, text)
@@ -88,7 +88,10 @@ local function serve_host()
   if gave_costly_order then return false end
   local command = client.obey_next()
   gave_costly_order = command and command.call and not CHEAP_ORDERS[command.call]
-  return command or ask("work") == "busy"
+  if command and command["do"] ~= "heights" then work_at = 0 end
+  if command or clock() < work_at then return command end
+  work_at = ask("work") == "busy" and 0 or clock() + SWEEP_EVERY
+  return work_at == 0
 end
 
 local function watch_world()
@@ -100,11 +103,12 @@ end
 
 local jobs = { { run = serve_host, takes = 0 }, { run = watch_world, takes = 0 } }
 
--- The jobs take turns, for as long as another step is likely to fit. One step runs even if none does.
+-- The jobs take turns, for as long as another step is likely to fit. One step runs in any frame that has been quiet.
 local function work_until(deadline)
   jobs[1], jobs[2] = jobs[2], jobs[1]
   jobs[1].busy, jobs[2].busy = true, true
-  local now, worked = clock(), false
+  local now = clock()
+  local worked = now > deadline - BUDGET / 2
   while jobs[1].busy or jobs[2].busy do
     for _, job in ipairs(jobs) do
       job.busy = job.busy and attached and not (worked and now + job.takes > deadline) and job.run()
@@ -129,12 +133,12 @@ function callbacks.onSimulationFrame()
     status.state = state
     ask("refresh")
   end
+  client.send()
   client.receive()
   gave_costly_order = false
-  work_until(began + BUDGET)
   declared.step()
   if not round then return end -- a mod has had another mission loaded
-  client.send()
+  work_until(began + BUDGET)
   status.cost = status.cost + (clock() - began - status.cost) / 100
 end
 

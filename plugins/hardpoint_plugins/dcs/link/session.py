@@ -18,7 +18,7 @@ class DcsSession(GameSession):
     def _enter_map(self, is_new_round: bool) -> None:
         self._tell(facts.Mapped(projection_of(self._map, self._hp.settings_as(DcsSettings).maps), self._map))
         if self._map != self._surveyed:
-            self._surveyed, self._surveyor.players_only, self._surveyor.rows_at_once = self._map, False, 13
+            self._surveyed, self._surveyor.players_only = self._map, False
             self._surveyor.survey(TerrainCache(self._map), self._tell)
 
     def _on_change(self, state: SourceState, problem: str) -> None:
