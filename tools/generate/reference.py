@@ -182,7 +182,7 @@ def _member(api: Api, form: Form, parts: tuple[Any, ...]) -> str:
         case "map":
             return f"map of {_type(api, parts[0])} to {_type(api, parts[1])}"
         case "function":
-            return f"function({', '.join(_type(api, part) for part in parts[:-1])})"
+            return f"function({', '.join(_type(api, part) or 'nothing' for part in parts[:-1])})"
         case "record":
             return f"[{name_of(parts[0])}](#{name_of(parts[0]).lower()})"
         case "handle":
