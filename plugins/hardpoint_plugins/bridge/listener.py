@@ -81,7 +81,8 @@ class BridgeListener:
     async def _answer_to(self, json: bytes) -> bytes:
         exchange = self._exchange_for(protocol.read_request(json))
         try:
-            await asyncio.wait_for(exchange.answered.wait(), HOLD_SECONDS)
+            async with asyncio.timeout(HOLD_SECONDS):  # wait_for can swallow the cancelling that ends this thread
+                await exchange.answered.wait()
         except TimeoutError:
             raise RefusedRequest(503, "the host is busy; send the request again") from None
         return protocol.write_answer(exchange.request, exchange.commands)

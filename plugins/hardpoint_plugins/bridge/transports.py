@@ -40,7 +40,8 @@ class Posts(BridgeListener):
 
 async def _body_of(http: web.Request) -> bytes:
     try:
-        return await asyncio.wait_for(http.read(), SILENT_SECONDS)
+        async with asyncio.timeout(SILENT_SECONDS):
+            return await http.read()
     except web.HTTPRequestEntityTooLarge:
         raise RefusedRequest(413, f"the bridge's request is over {MOST_BYTES:,} bytes") from None
 
@@ -58,7 +59,7 @@ class Lines(BridgeListener):
         with contextlib.closing(writer), contextlib.suppress(*ended):
             challenge = secrets.token_hex(16).encode()
             writer.write(challenge + b"\n")
-            proof, _, nonce = (await asyncio.wait_for(reader.readuntil(), SILENT_SECONDS)).strip().partition(b" ")
+            proof, _, nonce = (await _line_of(reader, SILENT_SECONDS)).strip().partition(b" ")
             try:
                 self._check_proof(proof, both := challenge + b" " + nonce)
             except RefusedRequest as refusal:
@@ -68,7 +69,7 @@ class Lines(BridgeListener):
             self.connections += 1
             try:
                 while True:
-                    writer.write(await self._reply(await asyncio.wait_for(reader.readuntil(), IDLE_SECONDS)))
+                    writer.write(await self._reply(await _line_of(reader, IDLE_SECONDS)))
                     await writer.drain()
             finally:
                 self.connections -= 1
@@ -82,3 +83,8 @@ class Lines(BridgeListener):
     def _refuse(self, refusal: RefusedRequest) -> bytes:
         self.refusals.append(refusal)
         return f"{refusal.status} {refusal}\n".encode()
+
+
+async def _line_of(reader: asyncio.StreamReader, seconds: float) -> bytes:
+    async with asyncio.timeout(seconds):
+        return await reader.readuntil()

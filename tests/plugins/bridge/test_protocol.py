@@ -1,14 +1,19 @@
 """The host's side of the bridge protocol, against a bridge in Python that knows nothing of Luanti."""
 
+import contextlib
 import shutil
 import socket
+import threading
 
 import pytest
 
 from hardpoint import MissionError
 from hardpoint_plugins.bridge import listener, protocol
+from hardpoint_plugins.bridge.installer import Address
+from hardpoint_plugins.bridge.transports import Lines
 from python_bridge import CALLS, SECRET, Bridge, only, player, signed, unit
 from squadron import MODS
+from support import wait_for
 
 
 @pytest.fixture
@@ -240,3 +245,20 @@ def test_a_burst_of_messages_arrives_whole_and_in_order(start):
     bridge.begin(player("Ann"))
     answers = [bridge.call(chat())] + [bridge.call() for _ in range(10)]
     assert [each["text"] for answer in answers for each in only("message", answer)] == [str(n) for n in range(1, 252)]
+
+
+def test_the_listener_closes_however_its_end_falls_among_a_games_requests(port):
+    def call_without_rest():
+        with socket.create_connection(("127.0.0.1", port)) as tcp, tcp.makefile("rwb", 0) as lines:
+            lines.write(protocol.proof("game", SECRET, lines.readline().strip() + b" n") + b" n\n")
+            with contextlib.suppress(OSError):
+                while lines.readline():
+                    lines.write(b"{}\n")
+
+    for _ in range(40):
+        host = Lines(Address(port, SECRET), "bridge")
+        threading.Thread(target=call_without_rest, daemon=True).start()
+        wait_for(host.refusals.copy)
+        (closing := threading.Thread(target=host.close, daemon=True)).start()
+        closing.join(20)
+        assert not closing.is_alive()
