@@ -453,8 +453,16 @@ class HttpService(Http):
 
 class LuantiService:
     """A live Luanti server's items, nodes and players."""
+    @overload
+    def give(self, player: str, item: str, f: Callable[[int | None, str | None], object], /) -> None:
+        """Put items, by default one, in a player's inventory. `f` gets how many there was room for."""
+    @overload
     def give(self, player: str, item: str, count: int | None = ..., f: Callable[[int | None, str | None], object] | None = ..., /) -> None:
         """Put items, by default one, in a player's inventory. `f` gets how many there was room for."""
+    @overload
+    def take(self, player: str, item: str, f: Callable[[int | None, str | None], object], /) -> None:
+        """Take items, by default one, from a player's inventory. `f` gets how many were taken."""
+    @overload
     def take(self, player: str, item: str, count: int | None = ..., f: Callable[[int | None, str | None], object] | None = ..., /) -> None:
         """Take items, by default one, from a player's inventory. `f` gets how many were taken."""
     def items(self, player: str, f: Callable[[Any, str | None], object] | None = ..., /) -> None:
@@ -463,6 +471,16 @@ class LuantiService:
         """`f` gets the name of the node at a place, or nothing where no map has been made."""
     def set_nodes(self, positions: Sequence[PointLike], node: str, f: Callable[[int | None, str | None], object] | None = ..., /) -> None:
         """Put one kind of node, such as `air`, at up to 4,096 places. `f` gets how many lay where a map has been made."""
+    @overload
+    def set_physics(self, player: str, f: Callable[[None, str | None], object], /) -> None:
+        """Set how a player moves, until they leave. For each number, 1 is usual and nothing leaves it as it is."""
+    @overload
+    def set_physics(self, player: str, speed: float | None, f: Callable[[None, str | None], object], /) -> None:
+        """Set how a player moves, until they leave. For each number, 1 is usual and nothing leaves it as it is."""
+    @overload
+    def set_physics(self, player: str, speed: float | None, jump: float | None, f: Callable[[None, str | None], object], /) -> None:
+        """Set how a player moves, until they leave. For each number, 1 is usual and nothing leaves it as it is."""
+    @overload
     def set_physics(self, player: str, speed: float | None = ..., jump: float | None = ..., gravity: float | None = ..., f: Callable[[None, str | None], object] | None = ..., /) -> None:
         """Set how a player moves, until they leave. For each number, 1 is usual and nothing leaves it as it is."""
     def set_time(self, hour: float, f: Callable[[None, str | None], object] | None = ..., /) -> None:

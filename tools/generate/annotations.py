@@ -34,6 +34,8 @@ class Call(NamedTuple):
     parameters: tuple[Field, ...]
     result: Any
     doc: str
+    shorter: tuple[tuple[Field, ...], ...] = ()
+    """The other lists of parameters that it takes."""
 
 
 def split(kind: Any) -> tuple[Form, tuple[Any, ...]]:

@@ -153,8 +153,10 @@ def _service(name: str, kind: type, declared: Declaration | None) -> Service:
 def _declared_call(name: str, call: DeclaredCall) -> Call:
     takes = [Field(each.name, python_type(each.type, from_mod=True), "?" not in each.type) for each in call.takes]
     result = python_type(call.gives.rstrip("?") + "?") if call.gives else None
-    callback = Field("f", Callable[[result, str | None], object] | None, False)
-    return Call(name, (*takes, callback), None, call.help.replace("Gives ", "`f` gets "))
+    f: Any = Callable[[result, str | None], object]
+    given = [each._replace(required=True) for each in takes]
+    shorter = tuple((*given[:count], Field("f", f, True)) for count in call.shorter_counts())
+    return Call(name, (*takes, Field("f", f | None, False)), None, call.help.replace("Gives ", "`f` gets "), shorter)
 
 
 def _calls(service: type) -> tuple[Call, ...]:

@@ -59,7 +59,13 @@ def _record(api: Api, record: RecordType) -> list[str]:
 
 def _service(api: Api, service: Service) -> list[list[str]]:
     head = [*_comment(doc_of(service.kind)), f"---@class {_service_class(service)}", f"local {service.name} = {{}}"]
-    return [head, *(_function(api, service.name, call, []) for call in service.calls)]
+    return [head, *(_function(api, service.name, call, _shorter_forms(api, call)) for call in service.calls)]
+
+
+def _shorter_forms(api: Api, call: Call) -> list[str]:
+    return [
+        f"fun({', '.join(f'{each.name}: {_type(api, each.kind, True)}' for each in form)})" for form in call.shorter
+    ]
 
 
 def _service_class(service: Service) -> str:

@@ -67,13 +67,15 @@ class _Stub:
         base = "" if service.kind.__module__ == "builtins" else f"({self._imported(service.kind)})"
         lines = [f"class {_class_of(service)}{base}:", *_docstring(doc_of(service.kind), 1)]
         for call in service.calls:
-            parameters = [
-                f"{each.name}: {self._type(each.kind, written=True)}{'' if each.required else ' = ...'}"
-                for each in call.parameters
-            ]
-            result = self._type(call.result, written=False)
-            lines.append(f"    def {call.name}({', '.join(['self', *parameters, '/'])}) -> {result}:")
-            lines += _docstring(call.doc, 2) or ["        ..."]
+            for form in (*call.shorter, call.parameters):
+                parameters = [
+                    f"{each.name}: {self._type(each.kind, written=True)}{'' if each.required else ' = ...'}"
+                    for each in form
+                ]
+                result = self._type(call.result, written=False)
+                lines += ["    @overload"] * bool(call.shorter)
+                lines.append(f"    def {call.name}({', '.join(['self', *parameters, '/'])}) -> {result}:")
+                lines += _docstring(call.doc, 2) or ["        ..."]
         return lines
 
     def _use(self, decorator: str, with_options: bool) -> list[str]:

@@ -52,8 +52,8 @@ local function encode(value, depth)
   elseif kind == "boolean" then
     return tostring(value)
   elseif kind ~= "table" or depth > DEEPEST then
-    local what = kind == "table" and "a table within itself" or kind == "number" and tostring(value) or "a " .. kind
-    error("it holds " .. what .. ", which is no data", 0)
+    if kind == "table" then error("it holds a table within itself, or tables over " .. DEEPEST .. " deep", 0) end
+    error("it holds " .. (kind == "number" and tostring(value) or "a " .. kind) .. ", which is no data", 0)
   end
   local parts, count = {}, 0
   for _ in pairs(value) do count = count + 1 end

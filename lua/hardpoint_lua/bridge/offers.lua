@@ -1,5 +1,6 @@
 -- The calls that a game's own scripts offer to the host's mods, and the events that they send.
 
+local MOST_OFFERS, LONGEST_NAME = 900, 129 -- the host refuses a whole request that lists too much
 local EVENTS_A_SECOND, MOST_EVENT_BYTES, MOST_RESULT_BYTES = 500, 64 * 1024, 256 * 1024
 
 local function with_points(value, kind, convert)
@@ -14,7 +15,7 @@ end
 return function(game)
   local offers, names = { api = {} }, {}
   local offered, wanted, declared, named = {}, {}, nil, {}
-  local second, count = nil, 0
+  local second, counts = nil, {}
 
   local function drop(name, reason)
     if not named[name] then game.warn(("The event '%s' is dropped: %s."):format(name, reason)) end
@@ -40,6 +41,9 @@ return function(game)
     if type(name) ~= "string" or not name:find("^[%w_]+%.[%w_]+$") or type(f) ~= "function" then
       error('write hardpoint.offer("service.call", function(...) end)', 2)
     end
+    if #name > LONGEST_NAME or #names == MOST_OFFERS and not offered[name] then
+      error(("a game can offer %d calls, with names of up to %d characters"):format(MOST_OFFERS, LONGEST_NAME), 2)
+    end
     if not offered[name] then names[#names + 1] = name end
     offered[name] = f
   end
@@ -53,8 +57,11 @@ return function(game)
     if declared and not declared[name] then return drop(name, "no file in bridge.apis declares it") end
     if not wanted[name] then return false end
     local now = math.floor(game.now())
-    second, count = now, now == second and count + 1 or 1
-    if count > EVENTS_A_SECOND then return drop(name, "the game sent over " .. EVENTS_A_SECOND .. " in a second") end
+    if now ~= second then second, counts = now, {} end
+    counts[name] = (counts[name] or 0) + 1
+    if counts[name] > EVENTS_A_SECOND then
+      return drop(name, "the game sent over " .. EVENTS_A_SECOND .. " in a second")
+    end
     if type(data or {}) ~= "table" then return drop(name, "its data must be a table") end
     local worked, json = pcall(event_of, name, data or {})
     if not worked then return drop(name, tostring(json)) end

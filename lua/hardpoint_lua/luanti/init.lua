@@ -59,7 +59,8 @@ local function now() return core.get_us_time() / 1e6 end
 
 -- Other mods get `hardpoint` even if the bridge is off, so that they need not test for that.
 local offers = dofile(folder .. "/bridge/offers.lua")({
-  encode = json.encode, now = now, to_game = bridge.to_game, from_game = bridge.from_game,
+  encode = json.encode, now = now, to_game = bridge.to_game,
+  from_game = function(pos) return pos.x and pos.y and pos.z and bridge.from_game(pos) or pos end,
   tell_encoded = function(text) bridge.client.tell_encoded(text) end,
   warn = function(text) bridge.warn(text) end,
 })

@@ -1037,6 +1037,7 @@ local luanti = {}
 ---@param item string
 ---@param count? integer
 ---@param f? fun(result: integer, error?: string): any
+---@overload fun(player: string, item: string, f: fun(result: integer, error?: string): any)
 function luanti.give(player, item, count, f) end
 
 ---Take items, by default one, from a player's inventory. `f` gets how many were taken.
@@ -1044,6 +1045,7 @@ function luanti.give(player, item, count, f) end
 ---@param item string
 ---@param count? integer
 ---@param f? fun(result: integer, error?: string): any
+---@overload fun(player: string, item: string, f: fun(result: integer, error?: string): any)
 function luanti.take(player, item, count, f) end
 
 ---`f` gets how many of each item a player has, by the item's name.
@@ -1068,6 +1070,9 @@ function luanti.set_nodes(positions, node, f) end
 ---@param jump? number
 ---@param gravity? number
 ---@param f? fun(result: nil, error?: string): any
+---@overload fun(player: string, f: fun(result: nil, error?: string): any)
+---@overload fun(player: string, speed: number, f: fun(result: nil, error?: string): any)
+---@overload fun(player: string, speed: number, jump: number, f: fun(result: nil, error?: string): any)
 function luanti.set_physics(player, speed, jump, gravity, f) end
 
 ---Set the time of day, from 0 to 24.

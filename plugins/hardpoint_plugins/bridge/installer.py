@@ -80,7 +80,7 @@ class Installer:
             raise MissionError(
                 "takes an address such as 192.168.1.5. Looking up a name would stall the game.", Place("--host")
             )
-        if ip.is_unspecified or "%" in host if ip else not re.fullmatch(r"[a-z0-9_][a-z0-9_.-]*", host):
+        if ip.is_unspecified or "%" in host if ip else not re.fullmatch(r"(?![\d.]+$)[a-z0-9_][a-z0-9_.-]*", host):
             raise MissionError(
                 "takes the name or address by which the game reaches the host, with no port.", Place("--host")
             )

@@ -13,7 +13,7 @@ from typing import Self
 from msgspec import Raw
 from msgspec.json import encode
 
-from hardpoint import MissionError, Place, PluginHandle
+from hardpoint import MissionError, Place, PluginHandle, suggest
 from hardpoint_plugins import link
 from hardpoint_plugins.bridge import protocol, senders
 from hardpoint_plugins.bridge.arrivals import Arrivals
@@ -81,7 +81,8 @@ class GameSession(link.Session[Command]):
         hp.own(self._listener.close)
         hp.log(f"waiting for the game on {address}.")
         Terrain.prepare()
-        self.accepts = (*self.game_accepts, "set_flag")
+        self._declared_calls = [name for each in hp.hooks.declared_calls() for name in each]
+        self.accepts = (*self.game_accepts, *self._declared_calls, "set_flag")
         self._address, self._settings = address, settings
         self._link: str | None = None
         """What the bridge must quote. None has it begin again."""
@@ -95,8 +96,7 @@ class GameSession(link.Session[Command]):
     def start(self, world: WorldAccess, declared: Declared) -> None:
         """The world opens its source before the other plugins offer their services."""
         hp = self._hp
-        self._orders = OrderSender(hp, world, (*self.game_accepts, *declared.calls))
-        self.accepts = (*self._orders.game_accepts, "set_flag")
+        self._orders = OrderSender(hp, world, (*self.game_accepts, *self._declared_calls))
         self._events = EventFilter(hp, declared.events, hp.warn)
         self._arrivals = Arrivals(hp, lambda: self._settings, self._orders)
         self._addresser = to = senders.Addresser(self._arrivals.sides)
@@ -193,8 +193,7 @@ class GameSession(link.Session[Command]):
     def _follow(self, request: protocol.BridgeRequest) -> bool:
         """Takes in the game's state and time. True if its facts are for this link."""
         if request.accepts is not None or not request.link:
-            self._orders.game_accepts = calls = request.accepts or ()
-            self.accepts = (*calls, "set_flag")
+            self._take_calls(request.accepts or ())
             self._take_traits(request.traits or ())
         is_linked = (request.round, request.link) == (self._round, self._link)
         self._map, self._arrivals.running = request.map, (running := request.state == "running")
@@ -208,6 +207,13 @@ class GameSession(link.Session[Command]):
             self._clock_due = self._hp.now() + CLOCK_SECONDS
             self._clock.hear_time(request.time)
         return is_linked
+
+    def _take_calls(self, calls: tuple[str, ...]) -> None:
+        for name in sorted(set(calls).difference(self.accepts, self._declared_calls)):
+            if "." in name:
+                advice = suggest(name, self._declared_calls)
+                self._warn_once(f"the game offers '{name}', which no file in bridge.apis declares. {advice}")
+        self._orders.game_accepts, self.accepts = calls, (*calls, "set_flag")
 
     def _take_traits(self, traits: Collection[str]) -> None:
         self._addresser.game_knows_sides, self._orders.in_groups = "sides" in traits, "groups" in traits

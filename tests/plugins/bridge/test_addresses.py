@@ -52,6 +52,7 @@ def test_a_short_secret_is_refused_before_anything_listens_beyond_loopback(rig):
     [
         ("dcs", ["--host", "hardpoint"], "would stall the game"),
         ("luanti", ["--host", "0.0.0.0"], "by which the game reaches the host"),
+        ("luanti", ["--host", "127.0.0.256"], "by which the game reaches the host"),
         ("luanti", ["--host", 'a"b'], "by which the game reaches the host"),
         ("luanti", ["--host", "hardpoint:80"], "with no port"),
         ("luanti", ["--host", "hardpoint", "--secret", "short"], "at least 16 characters"),

@@ -55,7 +55,7 @@ def test_a_call_is_checked_at_the_mods_line(rig, language, call, words):
 @pytest.mark.parametrize(
     ("right", "wrong", "line", "words"),
     [
-        ('gives = "integer"', 'gives = "integr"', 7, "Did you mean 'integer'?"),
+        ('gives = "integer"', 'gives = "integr"', 7, "Choose from: string, integer"),
         ('type = "any"', 'type = "any?[]"', 15, "A final [] makes a list"),
         ("reads_only", "read_only", 12, "Did you mean 'reads_only'?"),
         ("calls.note", 'calls."a b"', 14, "lower-case letters"),
@@ -100,6 +100,7 @@ def test_a_test_answers_calls_and_sends_events(rig, game):
     unanswered, *answered = game.logs()
     assert ("game.reply" in unanswered, answered) == (True, ["7 nil", "nil too poor"])
     assert game.calls("economy.pay") == [["Ann", -5]] * 3
+    assert [each.reason for each in game.events("order_failed")] == [unanswered.removeprefix("nil "), "too poor"]
     for slip, words in (
         (lambda: game.calls("economy.pya"), "Did you mean"),
         (lambda: game.reply("economy.pay", "7"), "must be a whole number"),
@@ -109,9 +110,10 @@ def test_a_test_answers_calls_and_sends_events(rig, game):
             slip()
 
 
-def test_a_lua_test_does_too(rig):
-    rig.mod("shop.lua", SHOP)
-    rig.write("shop_test.lua", """it("pays", function()
+@pytest.mark.parametrize("test", ["shop_test.lua", "mods/shop/main_test.lua"])
+def test_a_lua_test_does_too_for_the_mission_or_for_one_of_its_mods(rig, test):
+    rig.mod("shop/main.lua", SHOP)
+    rig.write(test, """it("pays", function()
         game.reply("economy.pay", 7)
         game.emit("economy.bought", { player = "Ann", item = "axe" })
         game.advance(0.1)
@@ -178,6 +180,23 @@ def test_reading_needs_no_permission_and_points_cross_both_ways(rig):
     assert [world.can(f"economy.{call}") for call in ("shops", "pay")] == [True, False]
 
 
+def test_a_call_from_a_mods_start_replays(rig):
+    rig.mod("shop.lua", 'hp.use("economy").pay("Ann", 1, function(coins) hp.log("got " .. coins) end)')
+    bridge = link(rig, **{"journal.file": "night.journal"})
+    bridge.call({"is": "done", "id": only("order", bridge.first)[0]["id"], "result": 95})
+    rig.host.close()
+    replay = hardpoint("replay", rig.folder / "night.journal", "--diff")
+    assert (replay.returncode, "got 95" in replay.stdout) == (0, True), replay.stdout + replay.stderr
+
+
+def test_a_misspelt_offer_is_named_once(rig):
+    bridge = link(rig)
+    bridge.accepts = ["economy.pya"]
+    bridge.call(), bridge.call()
+    (warning,) = rig.warnings()
+    assert "offers 'economy.pya', which no file in bridge.apis declares. Did you mean 'economy.pay'?" in warning
+
+
 def test_a_start_that_fails_makes_no_call(rig):
     rig.mod("shop.lua", 'hp.use("economy").pay("Ann", 1) error("a slip")')
     assert only("order", link(rig).first) == []
@@ -206,10 +225,9 @@ def test_a_flood_of_events_meets_its_limit(rig, monkeypatch):
     bridge = link(rig)
     for _ in range(3):
         bridge.call(*[BOUGHT] * 2000)
-    assert (len(rig.events("economy.bought")), ["over 5,000 events" in each for each in rig.warnings()]) == (
-        5000,
-        [True],
-    )
+    bridge.call({"is": "event", "name": "economy.closed"})
+    assert [len(rig.events(f"economy.{name}")) for name in ("bought", "closed")] == [5000, 1]
+    assert ["over 5,000 events" in each for each in rig.warnings()] == [True]
 
 
 @pytest.mark.slow
@@ -221,9 +239,11 @@ from hardpoint import Mod
 
 def use(hp: Mod, economy: EconomyService, event: BoughtEvent) -> None:
     economy.pay(event.player, 5, None, lambda coins, error: print(coins and coins + 1))
-    economy.pay("Ann", "5")  # type: ignore[arg-type]
+    economy.pay(event.player, 5, lambda coins, error: print(coins and coins + 1))
+    hp.use("luanti").give("Ann", "default:apple", lambda given, error: print(given and given + 1))
+    economy.pay("Ann", "5")  # type: ignore[call-overload]
     print(event.itme)  # type: ignore[attr-defined]
-    hp.use("luanti").give("Ann", "default:apple", "two")  # type: ignore[arg-type]
+    hp.use("luanti").give("Ann", "default:apple", "two")  # type: ignore[call-overload]
 """)  # fmt: skip
     folders = ",".join(str(each) for each in (rig.folder / "typings", ROOT / "host", ROOT / "plugins"))
     config = rig.write("mypy.ini", f"[mypy]\nmypy_path = {folders}\nfollow_imports = silent")

@@ -43,6 +43,7 @@ def test_a_mod_of_the_game_offers_a_call_and_sends_an_event(rig, game):
           hp.use("economy").pay(event.player, 5, function(coins) hp.log(coins .. " at " .. event.shop.x) end)
         end)""")  # fmt: skip
     assert game.start().lua(BUY) is False
+    assert "up to 129" in game.lua('select(2, pcall(hardpoint.offer, "economy." .. ("x"):rep(300), print))')
     link(rig, game)
     game.lua(BUY + BUY)
     rig.until(lambda: rig.logs("shop") == ["5 at 3", "10 at 3"])
@@ -58,15 +59,16 @@ def test_a_mod_of_the_game_offers_a_call_and_sends_an_event(rig, game):
     [
         ('"economy.bought", { player = "Ann", item = print }', "it holds a function", 0),
         ('"economy.bought", { player = 7, item = "axe" }', "player must be text", 0),
+        ('"economy.bought", { player = "Ann", item = "axe", shop = { x = 1, z = 3 } }', "lacks y", 0),
         ('"economy.sold", {}', "no file in bridge.apis declares it", 0),
         ('"economy.bought", { player = "Ann", item = "axe" }', "over 500 in a second", 1000),
     ],
 )
 def test_what_does_not_fit_is_dropped_and_named_once_on_each_side(rig, game, emit, words, arrive):
-    rig.mod("shop.lua", 'hp.on("economy.bought", function() end)')
+    rig.mod("shop.lua", 'hp.on("economy.bought", function() end) hp.on("economy.closed", function() end)')
     link(rig, game.start())
-    game.lua(f"for _ = 1, {2 * arrive + 3} do hardpoint.emit({emit}) end")
-    rig.until(lambda: rig.warnings() and words in game.log)
+    game.lua(f"for _ = 1, {2 * arrive + 3} do hardpoint.emit({emit}) end hardpoint.emit('economy.closed')")
+    rig.until(lambda: rig.warnings() and words in game.log and rig.events("economy.closed"))
     outcome(rig, "economy.pay", "Ann", 1)
     assert ([words in each for each in rig.warnings()], game.log.count(words)) == ([True], 1)
     assert arrive / 2 <= len(rig.events("economy.bought")) <= arrive

@@ -103,4 +103,7 @@ class Calls:
         usual = "null", error if gives and not gives.endswith("?") else None
         if not self._hp.dry and key.endswith(" 1"):
             self._hp.warn(f"{mod}'s {name} did nothing, since no live game is linked.")
-        self.hear(facts.Answered(key, *self._replies.get(name, usual)))
+        answer = facts.Answered(key, *self._replies.get(name, usual))
+        if answer.error:
+            self._orders.tell(facts.Refused(mod, name, None, answer.error))
+        self.hear(answer)

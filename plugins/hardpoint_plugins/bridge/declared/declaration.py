@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from hardpoint import BadValue, Event, Record, suggest
+from hardpoint import BadValue, Event, Record
 from hardpoint_plugins.world import Point, Position
 
 _TYPES: dict[str, Any] = {"string": str, "integer": int, "number": float, "boolean": bool, "point": None, "any": Any}
@@ -47,7 +47,7 @@ def _check_name(name: str, *path: str | int) -> None:
 
 def _check_type(type: str, *path: str) -> None:
     if parts_of(type)[0] not in _TYPES:
-        advice = suggest(type.strip("[]?"), _TYPES)
+        advice = f"Choose from: {', '.join(_TYPES)}."
         raise BadValue(f"is '{type}', which is no type. {advice} A final [] makes a list, and then ? optional.", *path)
 
 
@@ -75,6 +75,10 @@ class DeclaredCall(Record, frozen=True):
             if index and self.takes[index - 1].type.endswith("?") and not each.type.endswith("?"):
                 raise BadValue(f"has '{each.name}' after an optional one; put the optional ones last", "takes")
 
+    def shorter_counts(self) -> range:
+        """How many arguments may come before `f`, when some are left out."""
+        return range(sum(not each.type.endswith("?") for each in self.takes), len(self.takes))
+
 
 class DeclaredEvent(Record, frozen=True):
     help: str = ""
@@ -97,12 +101,14 @@ class DeclaredEvent(Record, frozen=True):
 
 
 class Declaration(Record, frozen=True):
-    service: str
+    service: str = ""
     help: str = ""
     calls: dict[str, DeclaredCall] = {}  # noqa: RUF012
     events: dict[str, DeclaredEvent] = {}  # noqa: RUF012
 
     def __post_init__(self) -> None:
+        if not self.service:
+            raise BadValue('is missing; begin the file with a line such as service = "economy"', "service")
         _check_name(self.service, "service")
         for table, names in (("calls", self.calls), ("events", self.events)):
             for name in names:

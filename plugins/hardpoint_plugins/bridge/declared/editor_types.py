@@ -26,14 +26,22 @@ def in_lua(definitions: str, declarations: Iterable[Declaration]) -> str:
 
 def in_python(declaration: Declaration) -> str:
     """A stub, with a class for the service and one for each event."""
-    lines = [f"# {_NOTICE}", "from collections.abc import Callable, Mapping, Sequence", "from typing import Any", ""]
+    lines = [
+        f"# {_NOTICE}",
+        "from collections.abc import Callable, Mapping, Sequence",
+        "from typing import Any, overload",
+        "",
+    ]
     lines += ["from hardpoint_plugins.world import Point, Position", "", f"class {_title(declaration.service)}Service:"]
     lines.append(f"    {_line(declaration.help)!r}")
     for name, call in declaration.calls.items():
         takes = [f"{each.name}: {_python(each.type, True)}{' = ...' * each.type.endswith('?')}" for each in call.takes]
         result = f"{_plain(call.gives)} | None" if call.gives else "None"
-        parameters = ", ".join(["self", *takes, f"f: Callable[[{result}, str | None], object] | None = ...", "/"])
-        lines += [f"    def {name}({parameters}) -> None:", f"        {_line(call.help)!r}"]
+        f = f"f: Callable[[{result}, str | None], object]"
+        forms = [[*(each.removesuffix(" = ...") for each in takes[:count]), f] for count in call.shorter_counts()]
+        for form in (*forms, [*takes, f"{f} | None = ..."]):
+            lines += ["    @overload"] * bool(forms)
+            lines += [f"    def {name}(self, {', '.join(form)}, /) -> None:", f"        {_line(call.help)!r}"]
     for name, event in declaration.events.items():
         lines += ["", f"class {_title(name)}Event:", f"    {_line(event.help)!r}"]
         lines += [f"    {field}: {_python(type)}" for field, type in event.fields.items()]
@@ -46,7 +54,11 @@ def _lua_lines(declaration: Declaration) -> Iterator[str]:
     for name, call in declaration.calls.items():
         yield from ("", f"---{_line(call.help)}")
         yield from (f"---@param {_lua(each.name, each.type, True)}" for each in call.takes)
-        yield f"---@param f? fun({_lua('result:', (call.gives or 'any').rstrip('?'))}, error?: string)"
+        f = f"fun({_lua('result:', (call.gives or 'any').rstrip('?'))}, error?: string)"
+        yield f"---@param f? {f}"
+        for count in call.shorter_counts():
+            takes = "".join(f"{_lua(each.name + ':', each.type.rstrip('?'), True)}, " for each in call.takes[:count])
+            yield f"---@overload fun({takes}f: {f})"
         yield f"function {service}_service.{name}({', '.join([*(each.name for each in call.takes), 'f'])}) end"
     for name, event in declaration.events.items():
         yield from ("", f"---{_line(event.help)}", f"---@class hardpoint.{service}.{name}")

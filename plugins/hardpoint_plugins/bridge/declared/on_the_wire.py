@@ -1,6 +1,7 @@
 """Declared calls and events as the bridge carries them."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -38,7 +39,8 @@ class EventFilter:
         self._asked_for: list[str] | None = None
         self._faults: dict[str, bool] = {}
         """Each with whether the game has yet to be told of it."""
-        self._count, self._count_ends = 0, 0.0
+        self._counts: Counter[str] = Counter()
+        self._counts_end = 0.0
 
     def start_over(self) -> None:
         self._asked_for = None
@@ -55,9 +57,9 @@ class EventFilter:
 
     def fact_of(self, name: str, data: object) -> facts.Happened | None:
         try:
-            self._count_one()
             if name not in self._declared:
                 raise HardpointError(f"it is not declared. {suggest(name, self._declared)}")
+            self._count(name)
             fields, given = self._declared[name].fields, convert(data or {}, dict[str, Any], "its data")
             for field in sorted(given.keys() - fields.keys()):
                 raise BadValue(f"is not one of its fields. {suggest(field, fields)}", field)
@@ -67,11 +69,12 @@ class EventFilter:
             return None
         return facts.Happened(name, _as_json(checked))
 
-    def _count_one(self) -> None:
-        if (now := time.monotonic()) > self._count_ends:
-            self._count, self._count_ends = 0, now + FLOOD_SECONDS
-        self._count += 1
-        if self._count > MOST_EVENTS:
+    def _count(self, name: str) -> None:
+        """Each name has a limit of its own, so that one script's flood loses nobody else's events."""
+        if (now := time.monotonic()) > self._counts_end:
+            self._counts, self._counts_end = Counter(), now + FLOOD_SECONDS
+        self._counts[name] += 1
+        if self._counts[name] > MOST_EVENTS:
             raise HardpointError(f"the game sent over {MOST_EVENTS:,} events in {FLOOD_SECONDS} s. Send fewer.")
 
     def _drop(self, name: str, reason: str) -> None:

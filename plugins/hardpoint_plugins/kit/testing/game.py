@@ -11,7 +11,7 @@ from typing import Any, Self
 from hardpoint import Emitted, Event, HardpointError, Host, ModFailed, libraries_beside
 from hardpoint_plugins.kit import moments
 from hardpoint_plugins.kit.testing.peer import ModError, Peer, Where, matches
-from hardpoint_plugins.kit.testing.subject import mission_of, mod_of
+from hardpoint_plugins.kit.testing.subject import declarations_around, mission_of, mod_of
 from hardpoint_plugins.net import InProcessNetwork
 from hardpoint_plugins.simulate import PeerPlan, Simulation
 
@@ -64,13 +64,15 @@ class Game(Peer):
         self._scratch = Path(self._open.enter_context(tempfile.TemporaryDirectory(prefix="hardpoint-test-")))
         here, own = self._test_file.parent, mod_of(self._test_file)
         path = here / mission if mission else None if own or units or mods else mission_of(self._test_file)
+        overrides = dict(settings or {})
         if path is None:
             (path := self._scratch / "mission.toml").touch()
+            if declarations := declarations_around(self._test_file):
+                overrides.setdefault("bridge.apis", declarations)
         if path.suffix == ".journal" and (units or settings or seed or peers or live):
             raise HardpointError("a journal brings its own world; leave out units, settings, seed, peers and live.")
         mod_paths = [*([own] if own else []), *self._mod_paths([mods] if isinstance(mods, Mapping) else mods)]
         mod_paths += libraries_beside(mod_paths, [(path if path.is_dir() else path.parent) / "mods"])
-        overrides = dict(settings or {})
         if units and not mission:
             overrides["world.units"] = units
         if peers:

@@ -1,7 +1,11 @@
 """What a test file is about, going by where it lies."""
 
 import tomllib
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from hardpoint import MissionError, read_toml
 
 
 def mod_of(test: Path) -> Path | None:
@@ -16,6 +20,16 @@ def mod_of(test: Path) -> Path | None:
 
 def mission_of(test: Path) -> Path | None:
     return next((folder for folder in test.parents if (folder / "mission.toml").exists()), None)
+
+
+def declarations_around(test: Path) -> list[str]:
+    """The `bridge.apis` of the mission that it lies in. A mod needs them to start, as it needs its libraries."""
+    if mission := mission_of(test):
+        with suppress(MissionError):  # the mission's own check tells of that
+            match read_toml(mission / "mission.toml", dict[str, Any]):
+                case {"bridge": {"apis": list(names)}}:
+                    return [str(mission / str(name).replace("\\", "/")) for name in names]
+    return []
 
 
 def _is_library(folder: Path) -> bool:
