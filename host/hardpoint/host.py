@@ -309,7 +309,8 @@ class Host:
     def _start(self, plugins: Mapping[str, type]) -> None:
         self._edited.scan()
         self._lock_state()  # before a plugin touches any file
-        self._plugins.start(self._edited.mission, self._admin, plugins, self._mods.listings.by_id)
+        mods = {id: listing.snapshot.path for id, listing in self._mods.listings.by_id.items()}
+        self._plugins.start(self._edited.mission, self._admin, plugins, mods)
         self._mods.plugin_versions = self._plugins.versions
         self._mods.plugins_mods = self._plugins.offers.mods
         if self._mods.plugins_mods:

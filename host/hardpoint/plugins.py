@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from importlib import metadata
+from pathlib import Path
 from typing import NamedTuple
 
 from hardpoint.admin import Admin
@@ -15,7 +16,7 @@ from hardpoint.core.runner import Task
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.layers import Settings
 from hardpoint.mission.mission import Mission
-from hardpoint.mods.manifest import BUILT_IN_PACKAGE, reserved_ids
+from hardpoint.mods.manifest import BUILT_IN_PACKAGE, id_is_taken, reserved_ids
 from hardpoint.plugin_handle import Offers, PluginHandle
 from hardpoint.runtimes.lua.runtime import LuaShared
 from hardpoint.runtimes.python.runtime import subscribe
@@ -37,13 +38,14 @@ class Plugins:
         self._kernel = kernel
         self._hooks = hooks
         self._running: dict[str, _Plugin] = {}
+        self._mods: Mapping[str, Path] = {}
 
-    def start(self, mission: Mission, admin: Admin, extra: Mapping[str, type], mods: Collection[str]) -> None:
+    def start(self, mission: Mission, admin: Admin, extra: Mapping[str, type], mods: Mapping[str, Path]) -> None:
         """A `MissionError` from a plugin ends the start. Any other fault costs only that plugin.
 
         A plugin that is not built in is left out if one of the `mods` has its id.
         """
-        classes = self._discover(extra, mods)
+        self._mods, classes = mods, self._discover(extra, mods)
         order = self._order(classes)
         for id in sorted(order, key=lambda id: id not in reserved_ids()):  # so that a clash is the newcomer's
             self._attempt(Owner(id), self._declare, id, classes[id])
@@ -131,6 +133,8 @@ class Plugins:
         except Exception as error:
             if type(error) is MissionError:
                 self._kernel.retire(owner)
+                if owner.id in self._mods:  # so the plugin has been given that mod's settings
+                    raise id_is_taken(owner.id, self._mods[owner.id]) from None
                 raise
             fault = locate(error, owner)
             if type(error) is HardpointError:

@@ -11,13 +11,12 @@ from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
 from hardpoint.handle import Memory
 from hardpoint.mission.mission import Mission
-from hardpoint.mission.text import shown
 from hardpoint.mods.dependencies import load_order, wanted
 from hardpoint.mods.draft import Draft, prepare
 from hardpoint.mods.files import MANIFEST
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.listings import Listing, Listings
-from hardpoint.mods.manifest import place_in_manifest, reserved_ids, satisfies
+from hardpoint.mods.manifest import id_is_taken, place_in_manifest, reserved_ids, satisfies
 from hardpoint.mods.slot import ModInfo, Slot, Status
 from hardpoint.mods.version import Version
 
@@ -120,11 +119,7 @@ class ModManager:
             self._kernel.last_failure.pop(slot.id, None)  # it was about other files
         try:
             if slot.id in reserved_ids() or slot.id in self.plugin_versions:
-                raise MissionError(
-                    f"the id '{slot.id}' is taken by a plugin. Rename the mod, and its table in mission.toml. To keep "
-                    f"its saved state, then run `hardpoint state restore NEW_ID --from {slot.id}`.",
-                    Place(shown(snapshot.path)),
-                )
+                raise id_is_taken(slot.id, snapshot.path)
             if isinstance(manifest, MissionError):
                 raise manifest
             draft = prepare(snapshot, manifest, mission)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from importlib import metadata
+from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
@@ -16,6 +17,7 @@ from hardpoint.core.errors import BadValue, Item, MissionError, Place, suggest
 from hardpoint.core.records import Record
 from hardpoint.core.values.plain import copy_plain
 from hardpoint.core.values.shapes import shape_of
+from hardpoint.mission.text import shown
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
 
@@ -27,6 +29,14 @@ def reserved_ids() -> frozenset[str]:
     """The ids that no mod may have: those of the host's own tables, and of the built-in plugins."""
     plugins = metadata.entry_points(group="hardpoint")
     return frozenset({"host", "mission", *(each.name for each in plugins if each.value.startswith(BUILT_IN_PACKAGE))})
+
+
+def id_is_taken(id: str, mod: Path) -> MissionError:
+    return MissionError(
+        f"the id '{id}' is taken by a plugin. Rename the mod, and its table in mission.toml. To keep "
+        f"its saved state, then run `hardpoint state restore NEW_ID --from {id}`.",
+        Place(shown(mod)),
+    )
 
 
 class Manifest(Record, frozen=True):

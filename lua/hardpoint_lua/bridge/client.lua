@@ -1,7 +1,8 @@
 -- The game's side of docs/bridge-protocol.md: it numbers requests, queues facts, and does each order once.
 -- One request is in flight at a time, and nothing here waits.
 
-local PROTOCOL, LOST_SECONDS, FIRST_PAUSE, REFUSED_PAUSE = 1, 5, 0.25, 10
+local PROTOCOL, FIRST_PAUSE, REFUSED_PAUSE = 1, 0.25, 10
+local LOST_SECONDS, STALL_SECONDS = 5, 15 -- to wait for a host that has gone, and for one that is busy
 local MOST_FACTS, MOST_FACT_BYTES, LONGEST_QUEUE = 2000, 900 * 1024, 50000
 local REMEMBERED_ORDERS, MOST_UNOBEYED, MOST_WARNINGS = 100, 20, 100
 
@@ -14,7 +15,7 @@ local REMEMBERED_ORDERS, MOST_UNOBEYED, MOST_WARNINGS = 100, 20, 100
 ---@field log fun(level: string, text: string)
 ---@field encode fun(value: table): string
 ---@field decode fun(json: string): table?
----@field send fun(json: string, seconds: number): fun(): table? gives a function that gives the reply, once it has come
+---@field send fun(json: string, seconds: number, if_connected: number): fun(): table? gives a poll for the reply
 ---@field status fun(): table a request's `time` and `accepts`, and any other keys
 ---@field obey fun(command: table): string? gives a call's result as JSON, or raises the reason why it cannot
 ---@field clear fun() erases all that a host drew
@@ -27,6 +28,7 @@ return function(game)
   local inbox, obeyed = {}, 0
   local request, poll -- the one that has no answer yet
   local asked_at, retry_at, pause, last_problem = 0, 0, FIRST_PAUSE, nil
+  local patience = LOST_SECONDS
   local answers, answered, warned = {}, {}, {}
   local host = "The host at " .. game.address
 
@@ -127,6 +129,8 @@ return function(game)
   local function hear(reply)
     local read, answer = pcall(game.decode, reply.status == 200 and reply.text or "{}")
     answer = read and type(answer) == "table" and answer or {}
+    patience = reply.status == 503 and STALL_SECONDS or LOST_SECONDS
+    if reply.status == 503 then pause = FIRST_PAUSE end
     if answer.round == round and answer.number == number then
       number, request, poll, pause, last_problem = number + 1, nil, nil, FIRST_PAUSE, nil
       for _, command in ipairs(answer.commands or {}) do inbox[#inbox + 1] = command end
@@ -144,7 +148,7 @@ return function(game)
   function client.receive()
     local reply = poll and poll()
     if reply then hear(reply) end
-    local is_lost = request and game.now() - asked_at > LOST_SECONDS
+    local is_lost = request and game.now() - asked_at > patience
     if is_lost and not last_problem then
       complain("warning", "No host answers at " .. game.address .. ". Start or upgrade it. The bridge keeps trying.")
     end
@@ -167,7 +171,15 @@ return function(game)
     local is_behind = #inbox - obeyed > MOST_UNOBEYED or inbox[obeyed + 1] and inbox[obeyed + 1]["do"] == "begin"
     if poll or is_behind or game.now() < retry_at then return end
     if not request then request, asked_at = next_request(), game.now() end
-    poll = game.send(request, LOST_SECONDS)
+    poll = game.send(request, LOST_SECONDS, STALL_SECONDS)
+  end
+
+  ---For the end of a round, when no frame is left to wait for answers in. Only a transport that keeps order can do it.
+  function client.send_all()
+    while first <= last do
+      number, request, poll = number + 1, nil, nil
+      game.send(next_request(), LOST_SECONDS, STALL_SECONDS)
+    end
   end
 
   return client

@@ -29,6 +29,8 @@ class Arrivals:
         self._units: dict[str, UnitSpec] = {}
         self._unnamed: set[str] = set()
         """Those from before this link, which the bridge has yet to name again."""
+        self._seats: dict[str, bool] = {}
+        """Each unit that a player was seated in, with whether that was told on this link."""
         self._endings: dict[facts.Fact, None] = {}
         """For each laser, weapon and mark that the game has told of, the fact that ends it."""
 
@@ -39,6 +41,7 @@ class Arrivals:
             self._units.clear()
             self.tell(facts.RoundBegan())
         self._unnamed = set(self._units)
+        self._seats = {unit: False for unit in self._seats if unit in self._units}
 
     def end_all(self, kind: type[facts.Fact]) -> None:
         for ending in [each for each in self._endings if isinstance(each, kind)]:
@@ -60,6 +63,12 @@ class Arrivals:
                 for name in sorted(self._unnamed & self._units.keys()):
                     self.hear(facts.Gone(name, "vacated" if self._units[name].player else "removed"))
                 self._unnamed.clear()
+                for name in [name for name, is_told in self._seats.items() if not is_told]:
+                    self.hear(facts.Seated(name, None))
+            case facts.Seated(unit, player):
+                self._seats.pop(unit, None)
+                self._seats |= {unit: True} if player else {}
+                tell(report)
             case protocol.Chat(player, text, side):
                 tell(facts.Chatted(player, side or self.sides.get(player) or self._side_of(player), text))
             case facts.Hit() | facts.Gone():
@@ -84,6 +93,7 @@ class Arrivals:
 
     def _forget(self, gone: facts.Gone) -> None:
         spec = self._units.pop(gone.unit, None)
+        self._seats.pop(gone.unit, None)
         if gone.reason == "vacated":
             self.sides.pop((spec and spec.player) or gone.unit, None)
         self._orders.forget(gone.unit)

@@ -91,8 +91,8 @@ class Doctor:
         if cost := link.request.cost:
             yield Finding("note", "cost", f"of the bridge is {cost * 1000:.3f} ms in each of the game's frames.")
         if link.request.state == "paused":
-            yield Finding("note", "paused", "so no order was tried. An empty server pauses by itself.")
-        elif self._tries_orders:
+            yield Finding("note", "paused", "so nothing moves. An empty server pauses by itself.")
+        if self._tries_orders:
             yield from try_orders(link, calls, self._installer.trial_altitude)
         else:
             yield Finding(

@@ -112,6 +112,8 @@ class OrderSender:
 
     def _hear_success(self, ticket: Ticket, result: object) -> None:
         order, mod = ticket.orders[0]
+        if isinstance(order, orders.SetEmission):  # a game cannot read it back, so no sweep would make up for it
+            self._news.append(facts.Emitting(order.unit, order.on))
         if not isinstance(order, CallOrder):
             self._done.append(ticket)
             return

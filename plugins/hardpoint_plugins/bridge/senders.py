@@ -10,7 +10,7 @@ from hardpoint_plugins.designations import Designation
 from hardpoint_plugins.ui import Mark, MenuItem, Message, Shape
 from hardpoint_plugins.world import PlayerJoined, PlayerLeft, Position, Side, Weapon
 
-SMOKE_RENEW_SECONDS, WEAPON_SECONDS, AT_ONCE = 60.0, 0.1, 100
+WEAPON_SECONDS, AT_ONCE = 0.1, 100
 
 
 class Addresser:
@@ -98,8 +98,8 @@ class LaserSender(link.Spots[Command]):
 
 
 class EffectSender:
-    def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
-        self._effects = link.Effects(hp, SMOKE_RENEW_SECONDS)
+    def __init__(self, hp: PluginHandle, addresser: Addresser, smoke_renew_seconds: float) -> None:
+        self._effects = link.Effects(hp, smoke_renew_seconds)
         self._addresser = addresser
 
     def start_over(self) -> None:

@@ -39,6 +39,7 @@ class GameSession(link.Session[Command]):
     installer: type[Installer] = Installer
     game_accepts: Collection[str] = orders.CALLS
     traits: Collection[str] = ()
+    smoke_renew_seconds = 60.0
     tells: Collection[str] = (
         "unit_spawned", "unit_destroyed", "unit_hit", "unit_took_off", "unit_landed", "group_destroyed",
         "zone_entered", "zone_left", "player_joined", "player_left", "flag_changed", "order_failed", "round_started",
@@ -103,7 +104,8 @@ class GameSession(link.Session[Command]):
         self._surveyor = BridgeSurveyor(hp, lambda: self._settings.terrain_radius)
         self._take_traits(self.traits)
         self._senders = [
-            senders.MessageSender(hp, to), senders.EffectSender(hp, to), senders.LaserSender(hp, to),
+            senders.MessageSender(hp, to), senders.EffectSender(hp, to, self.smoke_renew_seconds),
+            senders.LaserSender(hp, to),
             senders.WeaponSender(hp, partial(world.weapons, simulated_only=True)),
             senders.MenuSender(hp), senders.MarkSender(hp, to),
             self._flags, self._surveyor,
@@ -198,6 +200,8 @@ class GameSession(link.Session[Command]):
         is_linked = (request.round, request.link) == (self._round, self._link)
         self._map, self._arrivals.running = request.map, (running := request.state == "running")
         if not is_linked and self._in_play and request.round == self._round:
+            if self._link is not None:
+                self._hp.warn("the game could not wait for the host, so events may be lost. Reading its world again.")
             self._begin(request.round, running)
         if changed := (request.round, request.state) != (self._round, self.state):
             self._play(request.round, running)

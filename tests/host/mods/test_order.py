@@ -1,3 +1,6 @@
+import pytest
+
+from hardpoint import MissionError
 from support import on_start
 
 
@@ -100,6 +103,12 @@ def test_names_fold_to_ids_and_clashes_are_named(rig):
     clash, reserved = rig.failures()
     assert "my-mod.py: has the id 'my_mod', and so has" in clash.message
     assert "the id 'world' is taken by a plugin" in reserved.message
+
+
+def test_a_taken_id_is_named_though_the_mod_has_settings(rig):
+    rig.mod("weapons.lua", "hp.log(hp.settings.greeting)")
+    with pytest.raises(MissionError, match=r"weapons\.lua: the id 'weapons' is taken by a plugin"):
+        rig.open(settings={"weapons.greeting": "hi"})
 
 
 def test_a_dependants_bad_save_beside_a_version_bump_leaves_it_running(rig):

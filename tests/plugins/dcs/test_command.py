@@ -98,9 +98,9 @@ def test_the_doctor_tries_orders_only_when_asked_and_cleans_up(server):
 def test_a_pause_is_a_note_and_no_fault(server):
     wait_for(lambda: server.run("return #frame_seconds"))
     server.run("paused = true")
-    result = dcs("doctor", server.folder)
-    assert result.exit_code == 0
-    assert "note   paused" in result.output
+    result = dcs("doctor", server.folder, "--orders")
+    assert result.exit_code == 0, result.output
+    assert ("note   paused" in result.output, "ok     destroy" in result.output) == (True, True)
 
 
 def test_an_invalid_state_name_is_given_both_its_causes(rig, server):

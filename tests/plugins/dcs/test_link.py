@@ -2,6 +2,7 @@
 
 import json
 import socket
+import time
 
 import pytest
 
@@ -82,6 +83,7 @@ def test_deaths_removals_players_chat_and_map_marks_come_in(rig, server):
     ]
     (mark,) = rig.host.use("ui").marks()
     assert (mark.author, mark.side, mark.text, mark.position.z) == ("Pilot", "blue", "strike here", 20)
+    assert mark.position.y == server.run("return api.land.getHeight({ x = 10, y = 20 })") > 0
     server.run('api.trigger.action.removeMark(251658240) spawn({ name = "Wreck", x = 9, z = 9 })')
     rig.until(lambda: world.unit("Wreck") and not rig.host.use("ui").marks())
     assert (world.players(), rig.warnings(), server.marks()) == (("Other",), [], [])
@@ -208,7 +210,7 @@ def test_the_link_waits_for_the_game_and_survives_its_restart(rig, server, monke
     monkeypatch.setattr(session, "FIRST_CALL_SECONDS", 0.1)
     world = rig.open(settings=server.settings).use("world")
     rig.idle(0.3)
-    assert ["no game has called yet. Start a mission" in each for each in rig.warnings()] == [True]
+    assert ["no game has called yet. It calls once" in each for each in rig.warnings()] == [True]
     for name in ("First", "Second"):
         server.stop()
         server.start(table="Sim")
@@ -236,6 +238,39 @@ def test_a_dropped_link_keeps_the_round_and_draws_again(rig, server):
         )
     )
     assert (rig.events("round_started"), len(rig.events("player_joined"))) == ([], 1)
+
+
+@pytest.mark.slow
+def test_a_host_that_stands_still_for_seconds_loses_nothing(rig, server):
+    server.spawn("Tank")
+    world = link(rig, server)
+    rig.until(lambda: world.unit("Tank"))
+    server.call("kill", "Tank")
+    server.call("chat", "Pilot", 2, "hello")
+    time.sleep(8)
+    rig.until(lambda: rig.events("chat") and rig.events("unit_destroyed"))
+    assert (rig.events("unit_destroyed")[0].reason, rig.warnings()) == ("destroyed", [])
+
+
+def test_a_loss_of_events_is_told_and_the_world_is_put_right(rig, server):
+    server.spawn("Tank", player="Tanker")
+    world = link(rig, server)
+    rig.until(lambda: world.player("Tanker"))
+    server.run("""
+        for id = 1, 70000 do api.trigger.action.markToAll(id, "", { x = 0, y = 0, z = 0 }) api.trigger.action.removeMark(id) end
+        place_mark(900000, "Hawk", "real", 1, 1) unit("Tank").player = nil""")  # fmt: skip
+    rig.until(lambda: rig.warnings() and rig.host.use("ui").marks() and world.players() == ("Pilot",))
+    assert ["events may be lost" in each for each in rig.warnings()] == [True]
+
+
+def test_what_happens_in_a_missions_last_frame_arrives(rig, server):
+    world = link(rig, server)
+    world.flag("won")
+    rig.idle(0.5)
+    server.call("chat", "Pilot", 2, "well played")
+    server.run("flags.won = 1 advance(0.01) begin_loading()")
+    rig.until(lambda: states(rig)[-1] == "loading")
+    assert ([each.text for each in rig.events("chat")], world.flag("won")) == (["well played"], 1)
 
 
 def test_players_who_share_a_group_get_a_section_each_and_long_menus_get_pages(rig, server):

@@ -2,7 +2,6 @@
 
 import zipfile
 
-from hardpoint_plugins.bridge import senders
 from support import wait_for
 
 SMOKE = 'hp.use("ui").smoke({ x = 1000, z = 500 }, "orange")'
@@ -26,7 +25,7 @@ def test_smoke_stands_on_the_games_ground_and_goes_with_its_mod(rig, server):
 
 
 def test_smoke_is_renewed_singly_and_stops_when_the_link_drops(rig, server, monkeypatch):
-    monkeypatch.setattr(senders, "SMOKE_RENEW_SECONDS", 0.2)
+    monkeypatch.setattr("hardpoint_plugins.dcs.link.session.DcsSession.smoke_renew_seconds", 0.2)
     rig.mod("smoker.lua", SMOKE)
     host = link(rig, server)
     rig.until(lambda: server.call("smokes"))

@@ -2,7 +2,8 @@
 -- Each part is a function that is given the `link` table, and adds its `commands`, `calls`, `hearers` and `work`.
 local json = include("../../bridge/json.lua")
 
-local MOST_NEWS, MOST_FAILURES = 50000, 10
+local MOST_NEWS = 60000 -- more than the client will queue, so that a loss always makes the link begin again
+local MOST_FAILURES = 10
 
 -- A new mission keeps this state's globals and event handlers.
 local earlier = HardpointLink

@@ -74,7 +74,7 @@ client = include("../../bridge/client.lua")({
     if attached then ask("clear") end
   end,
   status = function()
-    status.time = attached and game.getModelTime() or 0
+    status.time = attached and (round and game.getModelTime() or status.time) or 0
     status.accepts = attached and declared.accepts(agents_calls) or nil
     return status
   end,
@@ -154,6 +154,9 @@ end
 function callbacks.onSimulationStop()
   if not round then return end
   round = nil
+  client.send_all() -- first, since the agent may have gone with the mission
+  if client.linked then ask("watch", false) end
+  client.send_all()
   detach("loading")
   client.send()
 end

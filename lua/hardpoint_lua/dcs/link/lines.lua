@@ -54,7 +54,7 @@ return function(host, port, secret, now)
     end
   end
 
-  return function(json, seconds)
+  return function(json, seconds, if_connected)
     if not tcp then
       tcp, is_open, challenge, is_proved, unsent, unread = assert(socket.tcp()), false, nil, false, "", ""
       tcp:settimeout(0)
@@ -63,7 +63,7 @@ return function(host, port, secret, now)
     end
     request = json
     flush()
-    local deadline = now() + seconds
+    local deadline = now() + (is_proved and if_connected or seconds)
     return function()
       local line = read()
       if line then return reply_in(line) end

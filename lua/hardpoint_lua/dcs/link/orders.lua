@@ -140,7 +140,6 @@ return function(link)
     local unit = find(order, true)
     unit:enableEmission(order.on)
     census.look_now(unit)
-    link.tell({ is = "emitting", unit = order.unit, on = order.on })
   end
 
   function calls.set_flag(order)

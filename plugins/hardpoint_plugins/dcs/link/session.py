@@ -13,6 +13,7 @@ class DcsSession(GameSession):
     game_accepts = GameSession.calls_in(HOOK.with_name("orders.lua"))
     traits = ("sides", "groups")
     tells = (*GameSession.tells, "weapon_fired")
+    smoke_renew_seconds = 270.0  # it burns for five minutes
     _surveyed: str | None = None
 
     def _enter_map(self, is_new_round: bool) -> None:
