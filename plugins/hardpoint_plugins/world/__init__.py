@@ -1,6 +1,7 @@
 """The world: its units, groups, zones and sources. Others import only what is named here."""
 
 from hardpoint_plugins.world import facts, mgrs, orders
+from hardpoint_plugins.world.access import WorldAccess
 from hardpoint_plugins.world.body import USUAL_SPEED
 from hardpoint_plugins.world.events import (
     FlagChanged,
@@ -45,7 +46,7 @@ from hardpoint_plugins.world.records import (
 from hardpoint_plugins.world.sensors import detect
 from hardpoint_plugins.world.service import RouteOptions, World
 from hardpoint_plugins.world.simulation import blast
-from hardpoint_plugins.world.source import Source, SourceState, SourceStatus, Tell, WorldAccess
+from hardpoint_plugins.world.source import Source, SourceState, SourceStatus, Tell
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.grid import Grid
 

@@ -17,6 +17,7 @@ from hardpoint import (
     hookspec,
     suggest,
 )
+from hardpoint_plugins.world.access import WorldAccess
 from hardpoint_plugins.world.applier import Applier
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.events import WORLD_EVENTS
@@ -29,7 +30,7 @@ from hardpoint_plugins.world.records import Kind, Name, Scenario, UnitSpec, Zone
 from hardpoint_plugins.world.replayed import Opening, ReplayedSource
 from hardpoint_plugins.world.service import World
 from hardpoint_plugins.world.simulation.source import Simulation, is_there_at
-from hardpoint_plugins.world.source import Source, SourceStatus, Tell, WorldAccess
+from hardpoint_plugins.world.source import Source, SourceStatus, Tell
 from hardpoint_plugins.world.state import State
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.setting import TerrainSetting, make_terrain
