@@ -161,7 +161,9 @@ while true do
   end
   local now = socket.gettime()
   if now >= last + FRAME_SECONDS then
-    if not game.loading then -- frames go on in a pause, but not in a load
+    if game.loading then -- frames go on in a pause, but not in a load
+      call("onMissionLoadProgress", 0.5, "Loading")
+    else
       game.advance(game.paused and 0 or now - last)
       local began = socket.gettime()
       game.fight() -- the hook's event handlers count as part of its frame

@@ -69,7 +69,7 @@ def test_the_doctor_tries_each_command_and_leaves_nothing(server):
         ("port", "", ["--port", None]),
         ("secret", "", ["--secret", "other"]),
         ("game", "open_states = {} begin_loading() finish_loading()", []),
-        ("port", "begin_loading()", []),
+        ("game", "begin_loading()", []),
         ("laser", "api.Spot.createLaser = nil", []),
     ],
 )

@@ -210,7 +210,7 @@ def test_the_link_waits_for_the_game_and_survives_its_restart(rig, server, monke
     monkeypatch.setattr(session, "FIRST_CALL_SECONDS", 0.1)
     world = rig.open(settings=server.settings).use("world")
     rig.idle(0.3)
-    assert ["no game has called yet. It calls once" in each for each in rig.warnings()] == [True]
+    assert ["no game has called yet. Start a mission" in each for each in rig.warnings()] == [True]
     for name in ("First", "Second"):
         server.stop()
         server.start(table="Sim")

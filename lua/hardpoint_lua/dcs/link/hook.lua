@@ -142,10 +142,16 @@ function callbacks.onSimulationFrame()
   status.cost = status.cost + (clock() - began - status.cost) / 100
 end
 
+local function new_round()
+  rounds = rounds + 1
+  local id = ("%d-%.6f-%d"):format(os.time(), clock(), rounds)
+  client.new_round(id)
+  return id
+end
+new_round() -- for the first load
+
 function callbacks.onSimulationStart()
-  rounds, mission_listing = rounds + 1, nil
-  round = ("%d-%.6f-%d"):format(os.time(), clock(), rounds)
-  client.new_round(round)
+  round, mission_listing = new_round(), nil
   attach()
   declared.attach()
 end
@@ -161,6 +167,13 @@ function callbacks.onSimulationStop()
   client.send()
 end
 callbacks.onMissionLoadBegin = callbacks.onSimulationStop
+
+-- For a host that starts during the load.
+function callbacks.onMissionLoadProgress()
+  if round then return end
+  client.receive()
+  client.send()
+end
 
 -- A callback gives no result, since that would keep other hooks from hearing the same event.
 for name, callback in pairs(callbacks) do

@@ -18,7 +18,7 @@ class HookFile(Installer):
     uses_lines = True
     trial_altitude = 9000  # where they capture no airfield, and their end harms nothing
     why_taken = "If the game's hook is from Hardpoint 0.2 or earlier, run hardpoint dcs install and restart the game."
-    why_silent = f"It calls once a mission has loaded. {why_taken}"
+    why_silent = f"Start a mission in the game. {why_taken}"
 
     def __init__(self, saved_games: Path) -> None:
         self.folder = saved_games
