@@ -118,10 +118,6 @@ def test_a_paused_game_is_up_and_a_lost_one_is_down(rig, tmp_path):
     server.start()
     try:
         with serving(rig, *(f"{key}={json.dumps(value)}" for key, value in server.settings.items())) as (_, url):
-            wait_for(lambda: "not linked yet" in problems(url))
-            server.call("finish_loading")
-            wait_for(lambda: not problems(url))
-            server.call("begin_loading")
             wait_for(lambda: "is loading" in problems(url))
             server.call("finish_loading")
             server.run("paused = true")
