@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hardpoint.checkpoints import Checkpoints
 from hardpoint.core.errors import HardpointError, MissionError
 from hardpoint.core.events import Listener
 from hardpoint.core.kernel import Kernel
@@ -30,6 +31,7 @@ class Admin:
         mods: ModManager,
         edited: EditedFiles,
         persistence: Persistence,
+        checkpoints: Checkpoints,
         real_time: bool,
         tell: Callable[[str], object],
         stop: Callable[[], None],
@@ -48,6 +50,9 @@ class Admin:
         """What plugins have named with `needs_real_time`."""
         self.tell = tell
         """Shows text to whoever started the host, and to nobody else: it is no event, so it can hold a secret."""
+        self.stopping = False
+        """Whether the run is over, and no frame follows."""
+        self.checkpoints = checkpoints
         self._recorder: Recorder | None = None
         self._stop = stop
         self._kernel = kernel
@@ -71,6 +76,15 @@ class Admin:
     def replaying(self) -> bool:
         """Whether the run is a journal's. Then `hp.dry` is true as well."""
         return self._kernel.door.playback is not None
+
+    @property
+    def supervisor(self) -> int | None:
+        """The process id of `hardpoint run`, which outlives a crash of the host."""
+        return self._kernel.lifeline.supervisor
+
+    def crashes(self) -> list[str | None]:
+        """For each crash of this run, the mod that caused it, if any did."""
+        return [each.mod for each in self._kernel.lifeline.crashes]
 
     def record(self, open_writer: Callable[[dict[str, Any]], Writer]) -> None:
         """While starting: keep a journal of this run, from its very start. `open_writer` is given the header."""
@@ -121,6 +135,10 @@ class Admin:
         self.live_links.append(link)
         self._edited.watcher.patient = True
 
+    def restart_after_crashes(self) -> None:
+        """The world is a live game's, so `hardpoint run` is to start the host again if it dies."""
+        self._kernel.lifeline.tell(live=True)
+
     def stop(self) -> None:
         """End the run after this frame."""
         self._stop()
@@ -132,9 +150,8 @@ class Admin:
             self._mods.slot(mod)
 
     def set_enabled(self, mod: str, enabled: bool) -> None:
-        """Override `mission.disabled` for the rest of this run."""
-        self._mods.enabled[self._mods.slot(mod).id] = enabled
-        self._mods.update(self._edited.mission)
+        """Override `mission.disabled`, over restarts too. Enabling also starts a mod that crashed the host."""
+        self._mods.switch(self._edited.mission, mod, enabled)
 
     def evaluate(self, mod: str, code: str, on_print: Callable[[str], object] | None = None) -> str:
         """Run Lua in a mod's sandbox, and give the results as text. `on_print` hears each line that it logs.

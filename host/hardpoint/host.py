@@ -1,5 +1,6 @@
 """`Host`: one running mission."""
 
+import copy
 import gc
 import math
 import os
@@ -12,9 +13,11 @@ from threading import get_ident
 from typing import Any, Self
 
 from hardpoint.admin import Admin
+from hardpoint.checkpoints import Checkpoints
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.events import Listener
 from hardpoint.core.kernel import Kernel
+from hardpoint.core.lifeline import BEAT, PLAYED_MICROSECONDS, Lifeline
 from hardpoint.core.ownership import Handle
 from hardpoint.core.records import HOST_EVENTS, event_name
 from hardpoint.core.secrets import Secrets
@@ -34,18 +37,21 @@ from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.slot import ModInfo
+from hardpoint.mods.switches import Switches, SwitchFile
 from hardpoint.plugins import Plugins
 from hardpoint.runtimes.languages import Languages
 from hardpoint.state.nodes import unpack
 from hardpoint.state.thawing import thaw
 from hardpoint.storage.persistence import Persistence
 from hardpoint.typed_use import host_use
-from hardpoint.watch.edits import EditedFiles
+from hardpoint.watch.edits import SCAN, EditedFiles
+from hardpoint.watch.records import Edits
 
 StrPath = str | os.PathLike[str]
 LONGEST_SLEEP = 0.02
 """Saves and stop requests are looked for this often, whatever the tick rate."""
 MOST_SECONDS_BEHIND = 1.0
+SWITCHES = "host.switches"
 
 
 class Host:
@@ -60,8 +66,9 @@ class Host:
         persist: bool,
         real_time: bool,
         tell: Callable[[str], object],
+        lifeline: Lifeline,
     ) -> None:
-        self._kernel = Kernel(mission.host.tick_rate, seed, secrets.everywhere)
+        self._kernel = Kernel(mission.host.tick_rate, seed, secrets.everywhere, lifeline)
         hooks = Hooks()
         hooks.declare_events(map(event_name, HOST_EVENTS))
         self._languages = Languages(self._kernel, hooks)
@@ -72,7 +79,11 @@ class Host:
         self._mods = ModManager(self._kernel, lifecycle)
         self._edited = EditedFiles(self._kernel, mission, self._mods, watch, self._plugins.change_settings, secrets)
         self._watcher = self._edited.watcher
-        self._admin = Admin(self._kernel, self._mods, self._edited, self._persistence, real_time, tell, self.stop)
+        self._switch_file = SwitchFile(mission.data_dir, self._persistence.warn, lifeline) if persist else None
+        self._checkpoints = Checkpoints(self._kernel, self._mods, self._persistence, mission.host.resume)
+        self._admin = Admin(
+            self._kernel, self._mods, self._edited, self._persistence, self._checkpoints, real_time, tell, self.stop
+        )
         self._admin.watching = watch
         self._reloads = self._kernel.door.add(self._kernel.host, "reloads", str | None, self._admin.reload)
         self.replay: Player | None = None
@@ -97,6 +108,7 @@ class Host:
         dry: bool = False,
         trust: bool = False,
         _secrets: Secrets | None = None,
+        _lifeline: Lifeline | None = None,
     ) -> Self:
         """Start a mission folder, or a file that a plugin can open. Raises `MissionError` if it is unusable.
 
@@ -115,9 +127,10 @@ class Host:
         else:
             overrides = [Override.parse(assignment) for assignment in settings]
         roots, secrets = [Path(each) for each in mods], SecretSettings(_secrets or Secrets(), reserved_ids())
+        lifeline = _lifeline or Lifeline()
         if is_journal(Path(path)):
             player = Player(Path(path), roots, overrides, trust)
-            host = cls(player.mission, secrets, player.header.seed, False, False, real_time, tell)
+            host = cls(player.mission, secrets, player.header.seed, False, False, real_time, tell, lifeline)
             host.replay = player
         else:
             with secrets.hidden_in_errors(also=[each.data for each in overrides]):
@@ -125,7 +138,7 @@ class Host:
                 mission.check_mod_roots()
             if seed is None:
                 seed = random.SystemRandom().randrange(10**9) if real_time else 0
-            host = cls(mission, secrets, seed, watch, persist, real_time, tell)
+            host = cls(mission, secrets, seed, watch, persist, real_time, tell, lifeline)
         host._kernel.dry = dry
         host._kernel.events.listeners = list(listeners)
         try:
@@ -167,16 +180,18 @@ class Host:
     def run(self, seconds: float | None = None, speed: float | None = 1.0) -> None:
         """Step one tick at a time, for `seconds` or until `stop`. A `speed` of None never waits."""
         clock = self._kernel.clock
-        last = math.inf if seconds is None else clock.ticks + math.ceil(seconds * clock.tick_rate - 1e-6)
+        left = math.inf if seconds is None else math.ceil(seconds * clock.tick_rate - 1e-6)
+        page, last = self._kernel.lifeline.page, clock.ticks - clock.skipped_ticks + left
         # Not `monotonic`, which moves in steps of 16 ms on Windows before Python 3.13.
         due, self._admin.speed = time.perf_counter(), speed
         with self._monitor.with_alarm():
-            while clock.ticks < last and not self._stop_requested:
+            while clock.ticks - clock.skipped_ticks < last and not self._stop_requested:
                 if speed is not None:
                     # After a long stall, carry on from now rather than race to catch up.
                     due = max(due + clock.tick_seconds / speed, time.perf_counter() - MOST_SECONDS_BEHIND)
                     self._wait_until(due)
                 if not self._stop_requested:
+                    page[PLAYED_MICROSECONDS] += round(clock.tick_seconds * 1e6)
                     self._exclusively(self._frame, clock.tick_seconds)
         self._stop_requested = False
 
@@ -308,6 +323,7 @@ class Host:
 
     def _start(self, plugins: Mapping[str, type]) -> None:
         self._edited.scan()
+        self._read_switches()
         self._lock_state()  # before a plugin touches any file
         mods = {id: listing.snapshot.path for id, listing in self._mods.listings.by_id.items()}
         self._plugins.start(self._edited.mission, self._admin, plugins, mods)
@@ -321,6 +337,19 @@ class Host:
         self._kernel.run_posted()
         self._kernel.door.open(ticked=False)
         self._mods.update(self._edited.mission)
+
+    def _read_switches(self) -> None:
+        kernel, file = self._kernel, self._switch_file
+        switches = kernel.door.ask(SWITCHES, Switches, file.read if file else Switches, Switches())
+        self._mods.switches = copy.deepcopy(switches)  # a journal has yet to pack its own
+        if file:
+            kernel.lifeline.tell(data_folder=str(self._edited.mission.data_dir))
+            self._mods.on_switched = lambda: file.write(self._mods.switches)
+        if (crashes := kernel.lifeline.crashes) and not self.replay:
+            cause = f"{crashes[-1].mod} {crashes[-1].what}" if crashes[-1].mod else f"the host {crashes[-1].what}"
+            self._persistence.warn(f"{cause}, so it has been started again.")
+        for id in [id for id, is_on in switches.enabled.items() if not is_on and id in self._mods.listings.by_id]:
+            kernel.log(f"{id} is still switched off. `hardpoint ctl enable {id}` starts it.")
 
     def _lock_state(self) -> None:
         if self._mods.listings.persistent() - set(self._edited.mission.disabled):
@@ -356,6 +385,16 @@ class Host:
         kernel.systems.run("post_frame", dt)
         if self.replay:
             self.replay.end_frame()
+        if self._persistence.active:
+            settle()
+            self._checkpoints._take_if_due()
+        if self._recorder and self._recorder.is_full:
+            settle()
+            answers = {
+                SWITCHES: (Switches, copy.deepcopy(self._mods.switches)),
+                SCAN: (Edits, self._edited.as_listed()),
+            }
+            self._recorder.begin_another(self._edited.mission, answers, self._checkpoints._for_a_journal())
         self._admin.frame_seconds = time.perf_counter() - began
 
     def _prepare_frame(self) -> None:
@@ -375,6 +414,7 @@ class Host:
     def _wait_until(self, due: float) -> None:
         while (left := due - time.perf_counter()) > 0 and not self._stop_requested:
             time.sleep(min(left, LONGEST_SLEEP))
+            self._kernel.lifeline.page[BEAT] += 1
             if self._edited.send_saved():
                 if self._recorder:
                     self._recorder.begin_step(BETWEEN_FRAMES)
@@ -386,10 +426,14 @@ class Host:
         elif self.replay:
             self.replay.begin_stop()
         self._watcher.close()
+        self._admin.stopping = True
         try:
-            self._mods.stop_all()
+            self._mods.stop_all("the host is stopping")
         finally:
             self._monitor.close()
+            self._checkpoints._take_last()
+            if self._switch_file:
+                self._switch_file.close()
             self._persistence.close()
         self._kernel.background.close()
         self._kernel.run_posted()

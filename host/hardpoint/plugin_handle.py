@@ -22,6 +22,7 @@ from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import complaint_about_encoding, read_text
 from hardpoint.runtimes.lua.runtime import LuaApi
 from hardpoint.state.freezing import freeze
+from hardpoint.storage.row import Row
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -144,8 +145,34 @@ class PluginHandle(Mod):
         return self.admin._persistence.recall_for_plugin(self.id)
 
     def save(self, state: dict[Any, Any]) -> None:
-        """Keep plain data for `recall`, which must have been called. It is written at once, off the frame."""
-        self.admin._persistence.save(self.id, Memory(self._memory.random, freeze(copy_large(state)).data))
+        """Keep plain data for `recall`, which must have been called. It is saved with the mods' state."""
+        self.admin.checkpoints._stage(self.id, Row(0, freeze(copy_large(state)).data))
+
+    def carried(self) -> Any:
+        """What this plugin gave to `carry` before the host crashed, or None."""
+        return self._kernel.lifeline.carried.get(self.id)
+
+    def carry(self, value: object) -> None:
+        """Have the supervisor hold something that JSON can, in its memory, for the host that follows a crash."""
+        self._kernel.lifeline.carry(self.id, value)
+
+    def remembers(self, mod: str) -> bool:
+        """Whether that mod has the state that an earlier run saved."""
+        return mod in self._kernel.events.remembering
+
+    def emit_again(self, event: Event) -> None:
+        """For an event that an earlier run has sent. Mods that remember that run do not hear it."""
+        self.emit(event)
+        self._kernel.events.repeats.append(self._kernel.events.queue[-1][2])
+
+    def uptime(self) -> float:
+        """Like `now`, but from 0 even in a host that goes on from an earlier run."""
+        clock = self._kernel.clock
+        return (clock.ticks - clock.skipped_ticks) / clock.tick_rate
+
+    def renew_allowances(self) -> None:
+        """Give every mod its whole time again, before input that is not the mod's doing, such as a player's."""
+        self._kernel.runner.new_frame()
 
     def every_for_caller(self, seconds: float, f: Callable[[], object]) -> Handle:
         """A timer that belongs to the calling mod, and runs on its time."""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from hardpoint.core.errors import HardpointError, MissionError
 from hardpoint.core.events import Emitted
+from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.ownership import Owner
 from hardpoint.core.secrets import Secrets
 from hardpoint.core.workers import NoWorkers
@@ -22,10 +23,19 @@ class DryHost(Host):
     def __init__(self, mission: Mission) -> None:
         self.secrets = Secrets()
         secrets = SecretSettings(self.secrets, reserved_ids())
-        super().__init__(mission, secrets, seed=0, watch=False, persist=False, real_time=False, tell=lambda text: None)
+        super().__init__(
+            mission,
+            secrets,
+            seed=0,
+            watch=False,
+            persist=False,
+            real_time=False,
+            tell=lambda text: None,
+            lifeline=Lifeline(),
+        )
         self.heard: list[Emitted] = []
         self._kernel.dry = self._admin.dry = True
-        self._kernel.background.workers = NoWorkers()
+        self._kernel.background.workers = NoWorkers(self._kernel.lifeline)
         self._kernel.events.listeners = [self.heard.append]
 
     def rehearse(self) -> MissionError | None:

@@ -12,8 +12,9 @@ from hardpoint.cli.leaving import leave_despite_threads
 from hardpoint.cli.replay import replay
 from hardpoint.cli.run import run
 from hardpoint.cli.state import state
+from hardpoint.supervisor.hosted import lifeline
 
-RUN_MODS = ("run", "replay", "simulate", "test")
+SUPERVISED, RUN_MODS = ("run", "replay"), ("simulate", "test")
 
 
 class _WithPluginCommands(click.Group):
@@ -27,13 +28,23 @@ class _WithPluginCommands(click.Group):
 
     def __call__(self, *args: Any, **named: Any) -> Any:
         """Called only as the program, so the process ends next."""
-        status = 1
-        if sys.argv[1:2] and sys.argv[1] in RUN_MODS:
+        status, command, supervised = 1, "".join(sys.argv[1:2]), lifeline()
+        if command in SUPERVISED and not supervised:
+            from hardpoint.supervisor.run import supervise
+
+            sys.exit(supervise())
+        if command in RUN_MODS:
             start_again_with_fixed_hashes()
         try:
             return super().__call__(*args, **named)
         except SystemExit as leaving:
             status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+            if supervised:
+                supervised.tell(status=status, phase="ended")
+            raise
+        except Exception as error:
+            if supervised:
+                supervised.tell(error=type(error).__name__)
             raise
         finally:
             leave_despite_threads(status)

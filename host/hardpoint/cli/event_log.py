@@ -27,9 +27,11 @@ class EventFile:
     def __call__(self, emitted: Emitted) -> None:
         (self._outlet.write if self._outlet else self._early.append)(event_line(emitted).encode())
 
-    def begin(self) -> Path | None:
+    def begin(self, go_on: bool) -> Path | None:
         try:
-            kept = self._output.begin()
+            kept = None if go_on else self._output.begin()
+            if go_on:
+                self._output.go_on()
         except OSError as error:
             raise self._unusable(error) from None
         self._outlet = Outlet(self._output.file, self._real_time, self._losses)

@@ -5,9 +5,8 @@ import signal
 import subprocess
 import sys
 
-from hardpoint.cli.hangup import Hangup
-
-_EXTENDED_LIMITS, _KILL_ON_CLOSE = 9, 0x2000
+from hardpoint.supervisor.hangup import Hangup
+from hardpoint.supervisor.system import end_children_with_this_process
 
 
 def start_again_with_fixed_hashes() -> None:
@@ -18,24 +17,9 @@ def start_again_with_fixed_hashes() -> None:
     if sys.platform != "win32":
         os.execve(sys.executable, command, environment)
     else:  # which cannot replace a process. The child gets Ctrl-C and the closing of the window by itself.
-        _end_children_with_this_process()
+        end_children_with_this_process()
         for each in (signal.SIGINT, signal.SIGBREAK):
             signal.signal(each, lambda *_: None)
         with Hangup().heard():
             status = subprocess.call(command, env=environment, close_fds=False)
         sys.exit(status)
-
-
-if sys.platform == "win32":
-
-    def _end_children_with_this_process() -> None:
-        import ctypes
-        from ctypes import wintypes
-
-        system = ctypes.WinDLL("kernel32")
-        system.CreateJobObjectW.restype = system.GetCurrentProcess.restype = wintypes.HANDLE
-        job = wintypes.HANDLE(system.CreateJobObjectW(None, None))
-        limits = (wintypes.DWORD * (36 if sys.maxsize > 2**32 else 28))()  # a JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-        limits[4] = _KILL_ON_CLOSE
-        system.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
-        system.AssignProcessToJobObject(job, wintypes.HANDLE(system.GetCurrentProcess()))

@@ -73,8 +73,8 @@ class Report(Output):
     def _entered(self) -> None:
         self._begin_events()
 
-    def _begin_events(self) -> None:
-        if self._event_file and (kept := self._event_file.begin()):
+    def _begin_events(self, go_on: bool = False) -> None:
+        if self._event_file and (kept := self._event_file.begin(go_on)):
             self.line(f"The earlier {self._events} is now {kept.name}.", "dim")
 
     def _close_log(self) -> None:
@@ -94,6 +94,7 @@ class RunReport(Report):
         super().__init__(events, verbose, real_time=real_time)
         self._log = RunLog(self._complain) if logs else None
         self._logs = logs
+        self.follows_a_crash = False
 
     def __exit__(self, kind: object, error: BaseException | None, *_: object) -> None:
         if self._log and self._logs and isinstance(error, Exception):
@@ -103,13 +104,16 @@ class RunReport(Report):
         super().__exit__(kind, error)
 
     def begin(self) -> None:
-        self._begin_events()
+        self._begin_events(self.follows_a_crash)
         if self._log and self._logs:
             self._log.begin(self._logs)
 
     def warn(self, text: str) -> None:
         """May be called from any thread."""
         self._complain(text)
+
+    def stood_still(self, seconds: float) -> None:
+        self.warn(f"the host stood still for {seconds:.0f} s: it was suspended, or held by one long call.")
 
     def _entered(self) -> None:
         pass

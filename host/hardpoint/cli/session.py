@@ -7,8 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hardpoint.cli.freeze import stack_shown_if_frozen
-from hardpoint.cli.hangup import Hangup
+from hardpoint.cli.aftermath import note_crash, tell_of_end
 from hardpoint.cli.moments import Moment
 from hardpoint.cli.profile_tables import profile_tables
 from hardpoint.cli.progress import progress
@@ -19,6 +18,9 @@ from hardpoint.host import Host
 from hardpoint.journal.reader import is_journal
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import DATA_FOLDER, MISSION_FILE, Mission
+from hardpoint.supervisor.hangup import Hangup
+from hardpoint.supervisor.hosted import lifeline
+from hardpoint.supervisor.system import signals_to_stop
 
 OK, MOD_FAILED, DIFFERENT = 0, 1, 1
 
@@ -42,6 +44,8 @@ def run_session(
         Hangup().heard() as hangup,
         RunReport(events, verbose, real_time, _log_folder(path, settings) if real_time else None) as report,
     ):
+        if _is_over(hangup, report):
+            return MOD_FAILED
         if is_journal(Path(path)):
             raise MissionError("this is a journal. Play it with `hardpoint replay` in place of `run`.", Place(path))
         with Host.open(
@@ -53,7 +57,10 @@ def run_session(
             real_time=real_time,
             tell=report.notice,
             _secrets=report.secrets,
+            _lifeline=lifeline(),
         ) as host:
+            if seconds and (supervised := lifeline()):
+                seconds = max(0, seconds - supervised.played)
             if speed != 1 and (links := host._admin.live_links):
                 raise MissionError(
                     f"cannot hurry {links[0]}, or slow it. Leave out --fast and --speed, or try the mission with "
@@ -70,6 +77,7 @@ def run_session(
                 report.systems(host.systems())
             measured = profiler.report() if profiler else None
             report.closing = True
+            host._kernel.lifeline.tell(phase="closing")
         report.finished(host)
         if measured:
             report.print(profile_tables(measured))
@@ -93,11 +101,19 @@ def replay_session(
         Hangup().heard() as hangup,
         RunReport(events, verbose, real_time=False, logs=None) as report,
     ):
+        if _is_over(hangup, report):
+            return MOD_FAILED
         if not is_journal(Path(path)):
             problem = "this is no journal" if os.path.exists(path) else "there is no such file"  # noqa: PTH110 (Path's raises)
             raise MissionError(f"{problem}. Give a file that `hardpoint run --journal FILE` wrote.", Place(path))
         with Host.open(
-            path, mods=mods, listeners=report.listeners, real_time=speed is not None, tell=report.notice, trust=trust
+            path,
+            mods=mods,
+            listeners=report.listeners,
+            real_time=speed is not None,
+            tell=report.notice,
+            trust=trust,
+            _lifeline=lifeline(),
         ) as host:
             hangup.stops(host.stop)
             moment = None if start is None else Moment(host, start)
@@ -106,12 +122,26 @@ def replay_session(
             if _play_to(moment, host, report, events):
                 _play(host, report, events, seconds, speed)
             report.closing = True
+            host._kernel.lifeline.tell(phase="closing")
         report.finished(host)
         differed = fidelity.finish(diff)
         if diff:
             return DIFFERENT if differed else OK
         return MOD_FAILED if host.failures else OK
     return OK
+
+
+def _is_over(hangup: Hangup, report: RunReport) -> bool:
+    """Whether the supervisor started this process only to tell of a crash."""
+    if (supervised := lifeline()) is None:
+        return False
+    supervised.on_stop, supervised.on_stillness = hangup.hang_up, report.stood_still
+    if supervised.crashes:
+        report.follows_a_crash = True
+        note_crash(supervised, report)
+    if supervised.verdict is not None:
+        tell_of_end(supervised, report)
+    return supervised.verdict is not None
 
 
 def _play_to(moment: Moment | None, host: Host, report: RunReport, events: str | None) -> bool:
@@ -146,23 +176,25 @@ def _log_folder(path: str, settings: Sequence[str]) -> Path | None:
 def _playing(host: Host, report: RunReport, seconds: float | None, wants_bar: bool) -> Iterator[None]:
     began = host.now()
     bar = progress(report.console, lambda: host.now() - began, seconds) if wants_bar else contextlib.nullcontext()
-    with _stopped_by_signals(host), stack_shown_if_frozen(report.warn), bar:
+    host._kernel.lifeline.tell(phase="playing")
+    with _stopped_by_signals(host), bar:
         yield
 
 
 @contextlib.contextmanager
 def _stopped_by_signals(host: Host) -> Iterator[None]:
     """The first signal lets the frame finish. A second one interrupts it."""
-    names = [name for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
     def stop(*_: object) -> None:
         host.stop()
-        for name in names:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+        for each in before:
+            signal.signal(each, signal.default_int_handler)
 
-    before = {name: signal.signal(getattr(signal, name), stop) for name in names}
+    before = {each: signal.getsignal(each) for each in signals_to_stop()}
+    for each in before:
+        signal.signal(each, stop)
     try:
         yield
     finally:
-        for name, handler in before.items():
-            signal.signal(getattr(signal, name), handler)
+        for each, handler in before.items():
+            signal.signal(each, handler)

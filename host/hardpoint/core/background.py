@@ -11,6 +11,7 @@ from typing import NamedTuple
 from hardpoint.core.door import Door
 from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, Place, ScriptError
 from hardpoint.core.faults import locate, place_of
+from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import Record
 from hardpoint.core.runner import Runner, Task
@@ -43,8 +44,10 @@ class _Work(NamedTuple):
 
 
 class Background:
-    def __init__(self, runner: Runner, door: Door, trial: Trial, warn: Callable[[Owner, str], None]) -> None:
-        self.workers = Workers()
+    def __init__(
+        self, runner: Runner, door: Door, trial: Trial, warn: Callable[[Owner, str], None], lifeline: Lifeline
+    ) -> None:
+        self.workers = Workers(lifeline)
         self.held: deque[_Work] = deque()
         """A dry host's work, which waits for `run_held`."""
         self._runner = runner

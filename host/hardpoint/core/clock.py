@@ -10,6 +10,7 @@ class Clock:
         self.tick_seconds = 1 / tick_rate
         self.ticks = 0
         self.now = 0.0
+        self.skipped_ticks = 0
         self._part_tick = 0.0
 
     def ticks_completed_by(self, dt: float) -> int:
@@ -21,3 +22,10 @@ class Clock:
     def tick(self) -> None:
         self.ticks += 1
         self.now = self.ticks / self.tick_rate
+
+    def skip_to(self, ticks: int) -> float:
+        """Gives the seconds skipped. It never goes back."""
+        skipped = max(0, ticks - self.ticks)
+        self.ticks, self.skipped_ticks = self.ticks + skipped, self.skipped_ticks + skipped
+        self.now = self.ticks / self.tick_rate
+        return skipped / self.tick_rate

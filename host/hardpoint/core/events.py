@@ -52,6 +52,10 @@ class Events:
         self.peer = 1
         self.queue: deque[tuple[str, str, Any, bool]] = deque()
         """Name, source, data, and whether handlers can share the data."""
+        self.remembering: set[str] = set()
+        """The mods whose state an earlier run saved."""
+        self.repeats: deque[object] = deque()
+        """Queued events that an earlier run sent, which those mods do not hear."""
         self._clock = clock
         self._runner = runner
         self._secrets = secrets
@@ -128,9 +132,13 @@ class Events:
             emitted = Emitted(self._clock.now, self.peer, name, source, shown)
             for listener in self.listeners:
                 listener(emitted)
+        if is_repeat := self.repeats and self.repeats[0] is data:
+            self.repeats.popleft()
         if name not in self._subscribed:
             return
         handlers = self._ordered.get(name) or self._order(name)
+        if is_repeat:
+            handlers = tuple(each for each in handlers if each.owner.id not in self.remembering)
         if shared:
             self._runner.run_each(handlers, data)
         else:

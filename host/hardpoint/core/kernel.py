@@ -10,6 +10,7 @@ from hardpoint.core.background import Background
 from hardpoint.core.clock import Clock
 from hardpoint.core.door import Door
 from hardpoint.core.events import Events
+from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.limits import Limits
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import HOST_EVENTS, Event, Log, ModFailed
@@ -23,7 +24,8 @@ from hardpoint.core.wall_clock import WallClock
 
 
 class Kernel:
-    def __init__(self, tick_rate: float, seed: int, secrets: Secrets) -> None:
+    def __init__(self, tick_rate: float, seed: int, secrets: Secrets, lifeline: Lifeline) -> None:
+        self.lifeline = lifeline
         self.seed = seed
         self.secrets = secrets
         self.dry = False
@@ -32,13 +34,13 @@ class Kernel:
         self.host.rank = -sys.maxsize
         self.clock = Clock(tick_rate)
         self.trial = Trial()
-        self.runner = Runner(self.host, self.report)
+        self.runner = Runner(self.host, self.report, lifeline)
         self.events = Events(self.clock, self.runner, secrets)
         self.timers = Timers(self.clock, self.runner)
         self.services = Services(self.runner, self.trial, self.warn)
         self.systems = Systems(self.runner, self.trial, self.warn)
         self.door = Door(self.runner, self.events)
-        self.background = Background(self.runner, self.door, self.trial, self.warn)
+        self.background = Background(self.runner, self.door, self.trial, self.warn, lifeline)
         self.wall_clock = WallClock(self.runner, self.door)
         self.posted: deque[Task] = deque()
         """Work for the start of the next frame. Any thread may append."""
@@ -53,7 +55,13 @@ class Kernel:
             self.events.declare(self.host.id, event)
 
     def new_mod(self, id: str, limits: Limits) -> Owner:
-        return Owner(id, limits, self.breached.append)
+        owner = Owner(id, limits, self.breached.append)
+        owner.number = self.lifeline.number_of(id)
+        return owner
+
+    def skip_to(self, ticks: int) -> None:
+        """Move the clock forward, with no timer the nearer for it."""
+        self.timers.postpone(self.clock.skip_to(ticks))
 
     def report(self, failure: ModFailed) -> None:
         self.failures += 1
@@ -62,6 +70,9 @@ class Kernel:
 
     def warn(self, owner: Owner, text: str) -> None:
         self.events.announce(owner.id, Log("warning", text))
+
+    def log(self, text: str) -> None:
+        self.events.announce(self.host.id, Log("info", text))
 
     def run_posted(self) -> None:
         """Only what is there so far, so that a fast sender cannot hold the frame."""

@@ -55,7 +55,7 @@ class Owner:
 
     __slots__ = (
         "_on_breach", "alive", "breach", "budget", "callback_givers", "claims", "closing", "counts",
-        "errors", "id", "limits", "rank",
+        "errors", "id", "limits", "number", "rank",
     )  # fmt: skip
 
     def __init__(
@@ -63,7 +63,8 @@ class Owner:
     ) -> None:
         self.id = id
         self.limits = limits
-        """Whether it is a plugin that comes with Hardpoint."""
+        self.number = 0
+        """What the supervisor knows a mod by."""
         self.rank = 0
         """Its place in the load order."""
         self.alive = True

@@ -25,7 +25,7 @@ def event_name(event: type[Event]) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", event.__name__).lower()
 
 
-Phase = Literal["load", "reload", "callback", "limit"]
+Phase = Literal["load", "reload", "callback", "limit", "crash"]
 
 
 class Log(Event, frozen=True):
@@ -68,7 +68,7 @@ class ModStopped(Event, frozen=True):
 
 
 class ModFailed(Event, frozen=True):
-    """A mod could not load or reload, raised in a callback, or passed a limit."""
+    """A mod could not load or reload, raised in a callback, passed a limit, or ended or froze the host."""
 
     lasting = True
     mod: str

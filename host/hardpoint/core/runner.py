@@ -11,6 +11,7 @@ from typing import Any
 
 from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
 from hardpoint.core.faults import failure, is_ctrl_c, locate, place_of
+from hardpoint.core.lifeline import BEAT, OUT_OF_MEMORY, RUNNING, Lifeline
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
 from hardpoint.core.turns import Turns
@@ -52,7 +53,7 @@ class Task:
 
 
 class Runner:
-    def __init__(self, host: Owner, report: Callable[[ModFailed], None]) -> None:
+    def __init__(self, host: Owner, report: Callable[[ModFailed], None], lifeline: Lifeline) -> None:
         self.host = host
         self.current = host
         self.caller: Owner | None = None
@@ -65,6 +66,7 @@ class Runner:
         self._payer: Owner | None = None
         """The outermost mod, while it has called into other code."""
         self._report = report
+        self._page = lifeline.page
         self._counted_from = self._cpu_read_at = self._cpu = self._spare_cpu = 0.0
 
     @property
@@ -78,7 +80,7 @@ class Runner:
 
     def new_frame(self) -> None:
         """Give every mod its whole allowance again."""
-        self.frame += 1
+        self._page[BEAT] = self.frame = self.frame + 1
         now = perf_counter()
         self._counted_from = now + FREE_SECONDS
         if self.thread != get_ident():
@@ -88,14 +90,14 @@ class Runner:
 
     def run_each(self, tasks: Iterable[Task], argument: Any = NO_ARGUMENT) -> None:
         """Call every task, whatever each one raises. This is the host's hottest loop."""
-        now, counted_from = perf_counter(), self._counted_from
+        now, counted_from, page = perf_counter(), self._counted_from, self._page
         if now > counted_from:
             self._read_cpu(now)
         try:
             for task in tasks:
                 self.current = owner = task.owner
                 if owner.alive:
-                    self.called_at = now
+                    self.called_at, page[RUNNING] = now, owner.number
                     function = task.function
                     try:
                         if argument is NO_ARGUMENT:
@@ -111,7 +113,7 @@ class Runner:
                     if now > counted_from:
                         self._charge(task, function, now)
         finally:
-            self.current = self.host
+            self.current, page[RUNNING] = self.host, 0
 
     def call(self, owner: Owner, function: Callable[..., Any], args: Sequence[Any], caller: Owner | None = None) -> Any:
         """Call into `owner` from other code, and let errors through.
@@ -188,6 +190,8 @@ class Runner:
         self.turns.reclaim()
         if is_ctrl_c(error, owner):
             raise error
+        if isinstance(error, MemoryError):  # the host itself may be the next to lack memory
+            self._page[OUT_OF_MEMORY] = owner.number
         if isinstance(error, LimitExceeded):
             _locate_breach(owner, error, function, handling)
             return
@@ -224,6 +228,7 @@ class Runner:
     def _timed(self, owner: Owner, function: Callable[..., Any], args: Sequence[Any]) -> Any:
         outer_called_at = self.called_at
         owner.budget.calls_in += 1
+        outer_number, self._page[RUNNING] = self._page[RUNNING], owner.number
         self.called_at = began = perf_counter()
         if not self._payer and began > self._counted_from:
             self._read_cpu(began)
@@ -239,7 +244,7 @@ class Runner:
             _locate_breach(owner, error, function)
             raise
         finally:
-            now = perf_counter()
+            now, self._page[RUNNING] = perf_counter(), outer_number
             if not self._payer:
                 owner.budget.seconds += now - began
                 owner.budget.spend(self.frame, self._used(now))

@@ -52,6 +52,22 @@ class Timers:
         if self._heap and self._heap[0][0] < self._clock.now * 1e6 + 2:
             self._runner.run_each(self._due())
 
+    def postpone(self, seconds: float) -> None:
+        self._heap[:] = [(due + _microseconds(seconds), order, timer) for due, order, timer in self._heap]
+        for _, _, timer in self._heap:
+            timer.start += seconds
+
+    def backdate(self, owner: Owner, start: float) -> None:
+        """As if that owner had set its timers at `start`, and those due since had run."""
+        passed = self._horizon() - _microseconds(start)
+        for index, (_, order, timer) in enumerate(self._heap):
+            if timer.owner is owner:
+                timer.start, timer.runs = start, passed // max(1, _microseconds(timer.period))
+                self._heap[index] = _microseconds(start + (timer.runs + 1) * timer.period), order, timer
+        heapq.heapify(self._heap)
+        for timer in [each for _, _, each in self._heap if each.owner is owner and each.runs and not each.repeats]:
+            timer.claim.cancel()
+
     def _horizon(self) -> int:
         return _microseconds(self._clock.now) + 1
 

@@ -4,6 +4,8 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable
 
+from hardpoint.core.lifeline import Lifeline
+
 THREADS_PER_MOD = 8
 Job = Callable[[], None]
 
@@ -11,7 +13,8 @@ Job = Callable[[], None]
 class Workers:
     """Each mod has its own, so that one mod's slow work never delays another's."""
 
-    def __init__(self) -> None:
+    def __init__(self, lifeline: Lifeline) -> None:
+        self._lifeline = lifeline
         self._changed = threading.Condition()
         self._queues: dict[str, deque[Job]] = {}
         self._threads: Counter[str] = Counter()
@@ -42,8 +45,9 @@ class Workers:
             return sorted(+self._threads)
 
     def _serve(self, mod: str) -> None:
-        while job := self._next(mod):
-            job()
+        with self._lifeline.thread_of(mod):
+            while job := self._next(mod):
+                job()
 
     def _next(self, mod: str) -> Job | None:
         with self._changed:

@@ -52,6 +52,8 @@ class Causes:
                 "Python orders a set in another way here than in the run. The hardpoint command keeps the order the "
                 "same; any other program, such as pytest, needs PYTHONHASHSEED=0 in its environment."
             )
+        if self._header.follows:
+            causes.append("It follows a full journal, so mods start as after a reload, with only their hp.state.")
         if self._header.events is None:
             causes.append("It was recorded by Hardpoint 0.2, and the changelog lists what has been corrected since.")
         return causes or [

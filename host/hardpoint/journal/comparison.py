@@ -115,6 +115,11 @@ class Comparison:
         self._expected.clear()
 
 
+def failures_in(lines: list[bytes]) -> list[str]:
+    events = [_parsed(line.decode(errors="replace")) for line in lines if b'"event": "mod_failed"' in line]
+    return [str(data.get("message")) for each in events if isinstance(data := each.get("data"), dict)]
+
+
 def _same_but_for_secrets(one: str, other: str) -> bool:
     """A secret that is short, or came in a header, is hidden in the input and yet may be spelt out in an event."""
     hidden = {at for line in (one, other) for found in _STAND_IN.finditer(line) for at in range(*found.span())}

@@ -1,9 +1,14 @@
 """The bytes and limits that a journal's writer and reader agree on. See docs/journal-format.md."""
 
+import json
 import struct
 import zlib
+from typing import BinaryIO
+
+from hardpoint.core.lifeline import Crash
 
 MAGIC = b"\x89HPJ\r\n\x1a\n"
+CRASHED = b"\x89HPC\r\n\x1a\n"
 FORMAT = 2
 NUMBER = struct.Struct(">I")
 BLOCK_HEAD = struct.Struct(">III")
@@ -25,6 +30,22 @@ _EXTENSIONS = (0xC7, 0xC8, 0xC9)
 def block(data: bytes) -> bytes:
     """The length has a checksum of its own, so that damage to it is not taken for a cut."""
     return BLOCK_HEAD.pack(len(data), length_check(len(data)), zlib.crc32(data)) + data
+
+
+def crash_note(crash: Crash) -> bytes:
+    """It is read from the file's end, since the last block before it may be cut short."""
+    text = json.dumps(crash).encode()
+    return text + NUMBER.pack(len(text)) + CRASHED
+
+
+def split_off_crash(file: BinaryIO) -> tuple[int, bytes]:
+    """Where the blocks end, and the JSON of any note after them."""
+    size = file.seek(0, 2)
+    end = file.seek(max(0, size - NUMBER.size - len(CRASHED)))
+    length = int.from_bytes(file.read(NUMBER.size))
+    if file.read() != CRASHED or length > min(end, MAX_BLOCK_BYTES):
+        return size, b""
+    return file.seek(end - length), file.read(length)
 
 
 def length_check(length: int) -> int:

@@ -18,7 +18,7 @@ from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
 from hardpoint.core.workers import NoWorkers
 from hardpoint.journal.causes import Causes
-from hardpoint.journal.comparison import Comparison, Difference
+from hardpoint.journal.comparison import Comparison, Difference, failures_in
 from hardpoint.journal.files import EditsIn, KeptFiles
 from hardpoint.journal.mission import RecordedMission
 from hardpoint.journal.reader import Reader
@@ -27,6 +27,7 @@ from hardpoint.mission.layers import Override
 from hardpoint.mission.text import shown
 from hardpoint.mods import files
 from hardpoint.mods.manager import STOPPED_AT_LIMIT, ModManager
+from hardpoint.mods.switches import failure_of
 from hardpoint.watch.records import Edits, pack
 
 T = TypeVar("T")
@@ -56,6 +57,8 @@ class Player:
         self._files: dict[str, Any] = {}
         self._stops: list[tuple[int, Owner, float]] = []
         self._events_in_step = 0
+        self._is_starting = True
+        self._unrepeated: dict[str, None] = {}
 
     @property
     def difference(self) -> Difference | None:
@@ -63,18 +66,19 @@ class Player:
 
     def attach(self, kernel: Kernel, mods: ModManager, stop: Callable[[], None]) -> None:
         self._kernel, self._mods, self._stop = kernel, mods, stop
-        kernel.dry, kernel.door.playback, kernel.background.workers = True, self, NoWorkers()
+        kernel.dry, kernel.door.playback, kernel.background.workers = True, self, NoWorkers(kernel.lifeline)
         kernel.wall_clock.guess = lambda: self.header.began + kernel.clock.now
         kernel.events.listen(self._hear)
         self._look_ahead()
         if not self._upcoming or self._upcoming[0].dt != START:
-            raise MissionError(
-                "ends before its run had started, so there is nothing to play.", Place(shown(self._path))
-            )
+            raise self._reader.too_short("ends before its run had started")
+        self._comparison.active = not self.header.follows  # in the run, the mods did not start here
         self._begin_next()
 
     def begin_frame(self, dt: float) -> float:
         """Gives the recorded frame's length."""
+        if self._is_starting:
+            self._is_starting, self._comparison.active = False, True
         self._open_between_frames()
         if self._upcoming and self._upcoming[0].dt >= 0:
             return self._begin_next()
@@ -91,9 +95,12 @@ class Player:
             self._begin_next()
         else:
             self._leave_the_record()
+        if self.ended and (crash := self._reader.crash) and crash.mod and crash.mod not in self._edits.replaced:
+            self._kernel.report(failure_of(crash, ""))
 
     def close(self) -> None:
         self._comparison.end_step()
+        self.notes += [f"The run had this failure, and the replay did not: {each}" for each in self._unrepeated]
         self._steps.close()
         self._scratch.cleanup()
 
@@ -163,12 +170,19 @@ class Player:
                 self._stops.append((entry.events_before, owner, owner.budget.seconds))
         self._kernel.before_each_event = self._stop_as_recorded if self._stops else None
         self._comparison.expect(step.events)
+        if self.header.follows and not self._edits.replaced:
+            self._unrepeated |= dict.fromkeys(failures_in(step.events))
         self._look_ahead()
         if not self.ended and not (self._upcoming and self._upcoming[-1].dt >= 0):
             self.ended = True
             self._stop()
-            if not self._upcoming or self._upcoming[-1].dt != STOP:
+            if crash := self._reader.crash:
+                cause = crash.mod or "the host"
+                self.notes.append(f"{shown(self._path)} ends up to 2 s before {cause} {crash.what}.")
+            elif self._reader.cut:
                 self.notes.append(f"{shown(self._path)} was cut short, as by a crash. It has played up to the cut.")
+            elif not self._upcoming:
+                self.notes.append(f"{shown(self._path)} was full here. The run goes on in the next journal.")
         return step.dt
 
     def _look_ahead(self) -> None:
@@ -193,6 +207,8 @@ class Player:
 
     def _hear(self, emitted: Emitted) -> None:
         self._events_in_step += 1
+        if isinstance(emitted.data, ModFailed):
+            self._unrepeated.pop(emitted.data.message, None)
         if self._comparison.active:
             self._comparison.hear(emitted)
 

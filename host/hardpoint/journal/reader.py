@@ -10,6 +10,7 @@ import msgspec
 import zstandard
 
 from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.lifeline import Crash
 from hardpoint.journal import layout
 from hardpoint.mission.text import shown
 
@@ -35,10 +36,12 @@ class Reader:
         self.path = path
         self.cut = False
         """After the last record: whether the file ended before its run did."""
+        self.crash: Crash | None = None
+        """What ended the run, if its supervisor saw that."""
         with contextlib.closing(self._records()) as records:
             header = next(records, None)
         if self.cut:
-            raise self._error("is cut short before its first record, so there is nothing to replay.")
+            raise self.too_short("is cut short before its first record")
         if not isinstance(header, dict):
             raise self._damaged("it has no header")
         self.header: dict[str, Any] = header
@@ -48,19 +51,31 @@ class Reader:
             next(records, None)
             yield from records
 
+    def too_short(self, problem: str) -> MissionError:
+        crash = self.crash
+        cause = f" {Place(crash.file, crash.line)}: {crash.mod} {crash.what}." if crash and crash.file else ""
+        return self._error(f"{problem}, so there is nothing to replay.{cause}")
+
     def _records(self) -> Generator[Any, None, None]:
         self.cut = False
         try:
             with self.path.open("rb") as file:
+                self._end, note = layout.split_off_crash(file)
+                with contextlib.suppress(msgspec.DecodeError):
+                    self.crash = msgspec.json.decode(note, type=Crash)
+                file.seek(0)
                 self._check_format(file)
                 yield from self._split(self._unpacked(file))
         except OSError as error:
             raise self._error(f"cannot be read: {error.strerror or error}.") from None
 
+    def _read(self, file: BinaryIO, size: int) -> bytes:
+        return file.read(max(0, min(size, self._end - file.tell())))
+
     def _check_format(self, file: BinaryIO) -> None:
-        if not layout.MAGIC.startswith(file.read(len(layout.MAGIC))):
+        if not layout.MAGIC.startswith(self._read(file, len(layout.MAGIC))):
             raise self._error("is not a journal. Give a file that hardpoint run recorded.")
-        if len(version := file.read(layout.NUMBER.size)) < layout.NUMBER.size:
+        if len(version := self._read(file, layout.NUMBER.size)) < layout.NUMBER.size:
             return
         if (format := int.from_bytes(version)) > layout.FORMAT:
             raise self._error(
@@ -71,19 +86,19 @@ class Reader:
             raise self._damaged("it has no format number")
 
     def _blocks(self, file: BinaryIO) -> Iterator[bytes]:
-        while len(head := file.read(layout.BLOCK_HEAD.size)) == layout.BLOCK_HEAD.size:
+        while len(head := self._read(file, layout.BLOCK_HEAD.size)) == layout.BLOCK_HEAD.size:
             length, length_check, check = layout.BLOCK_HEAD.unpack(head)
             fault = f"the block at byte {file.tell() - len(head):,} fails its check"
             if length_check != layout.length_check(length) or length > layout.MAX_BLOCK_BYTES:
                 if not any(head) and _only_zeros_follow(file):  # as a power cut leaves a file
                     break
                 raise self._damaged(fault)
-            if len(data := file.read(length)) < length:
+            if len(data := self._read(file, length)) < length:
                 break
             if zlib.crc32(data) != check:
                 raise self._damaged(fault)
             if not data:
-                if file.read(1):
+                if self._read(file, 1):
                     raise self._damaged("it goes on after its end")
                 return
             yield data

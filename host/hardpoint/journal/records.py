@@ -22,6 +22,8 @@ class Header(msgspec.Struct):
     """The declared events. Format 1 has no such list."""
     text_hash: int | None = None
     """From `hash_of_text`."""
+    follows: bool = False
+    """Whether it goes on from a journal that was full, and so starts from a checkpoint."""
 
 
 def hash_of_text() -> int:

@@ -29,7 +29,8 @@ class _Stop(Exception):
 class Writer:
     """Records to `path`. Raises `OSError` if it cannot begin, as when another run is writing that file.
 
-    Before the file grows, `make_room(its new size)` may refuse. That and `warn` may be called on any thread.
+    Past `most_bytes` it `is_full`, and the host begins another. Before the file grows, `make_room(its new size)` may
+    refuse. That and `warn` may be called on any thread.
     """
 
     def __init__(
@@ -52,7 +53,7 @@ class Writer:
         options = zstandard.ZstdCompressionParameters.from_level(_LEVEL, window_log=layout.WINDOW_LOG)
         self._stream = zstandard.ZstdCompressor(compression_params=options).compressobj()
         self._packed = bytearray()
-        self._size = self._unpacked = 0
+        self._size = self._unpacked = self._records = self._size_of_start = 0
         self._flushed_at = time.monotonic()
         self._waiting: deque[Callable[[], object]] = deque([lambda: header])
         self._closing = threading.Event()
@@ -64,6 +65,12 @@ class Writer:
     def recording(self) -> bool:
         return not self._closing.is_set()
 
+    @property
+    def is_full(self) -> bool:
+        """Never with its start alone, which the next one would have to repeat."""
+        start = self._size_of_start
+        return bool(start) and self._size > max(self._most_bytes, 2 * start) and self.recording
+
     def add(self, build: Callable[[], object]) -> None:
         """Never waits. `build()` runs on the writer's thread, in order, and gives one record."""
         if self._closing.is_set():
@@ -71,7 +78,7 @@ class Writer:
         if len(self._waiting) < MAX_WAITING:
             self._waiting.append(build)
         else:
-            self._stop("the disk cannot keep up. Set journal.file to a faster one")
+            self.stop("the disk cannot keep up. Set journal.file to a faster one")
 
     def close(self) -> None:
         """Write what waits, for as long as the disk goes on taking it."""
@@ -80,10 +87,10 @@ class Writer:
             size = self._size
             self._thread.join(CLOSE_SECONDS)
             if self._thread.is_alive() and size == self._size:
-                self._stop("the disk does not answer")
+                self.stop("the disk does not answer")
                 return
 
-    def _stop(self, why: str) -> None:
+    def stop(self, why: str) -> None:
         self._closing.set()
         if self._stopped.acquire(blocking=False):
             self._warn(f"recording to {shown(self.path)} has stopped, and the mission goes on: {why}.")
@@ -99,11 +106,11 @@ class Writer:
             if not self._stopped.locked():
                 self._write(_END)
         except _Stop as stop:
-            self._stop(str(stop))
+            self.stop(str(stop))
         except OSError as error:
-            self._stop(f"{error.strerror or error}. Free some space, or set journal.file to another disk")
+            self.stop(f"{error.strerror or error}. Free some space, or set journal.file to another disk")
         except Exception as error:
-            self._stop(f"something could not be recorded ({type(error).__name__}: {error})")
+            self.stop(f"something could not be recorded ({type(error).__name__}: {error})")
         finally:
             self._waiting.clear()
             self._output.close()
@@ -126,6 +133,10 @@ class Writer:
             raise _Stop(f"one record is over the limit of {layout.RECORD_LIMITS}")
         self._unpacked += layout.NUMBER.size + len(data)
         self._packed += self._stream.compress(layout.NUMBER.pack(len(data)) + data)
+        self._records += 1
+        if self._records == 2:  # the header and the start, without which nothing plays
+            self._flush()
+            self._size_of_start = self._size
 
     def _flush_is_due(self) -> bool:
         return len(self._packed) >= layout.MAX_BLOCK_BYTES or time.monotonic() - self._flushed_at >= FLUSH_SECONDS
@@ -140,7 +151,7 @@ class Writer:
 
     def _write(self, data: bytes) -> None:
         size = self._size + len(data)
-        if size > self._most_bytes or not self._make_room(size):
+        if not self._make_room(size):
             raise _Stop("there is no more room for journals. Raise journal.keep_mib")
         rest = memoryview(data)
         while rest:

@@ -90,6 +90,8 @@ class Monitor:
             self._seen[key] += seconds
             overrun = owner.alive and self._seen[key] > owner.budget.allowance * MARGIN
             frame = mod_frame(top, owner.errors.files)
+            if frame:  # the system gives no warning before it ends a process for its memory
+                self._kernel.lifeline.saw(frame.f_code.co_filename, frame.f_lineno)
             return self._stop(owner, frame, seconds) if frame and (overrun or owner.breach) else None
         finally:
             self._sampling.release()

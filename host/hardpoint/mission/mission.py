@@ -40,6 +40,8 @@ class HostSettings(Record, frozen=True):
     """Where state is saved. By default, `.hardpoint` in the mission's folder."""
     save_interval: Annotated[float, Meta(gt=0)] = 2
     """State that has changed is saved within this many seconds."""
+    resume: bool = True
+    """After a restart within a live game's round, go on from where the last run was."""
     limits: Limits = Limits()
     """What each mod may use."""
     mod_limits: dict[str, dict[str, Any]] = {}  # noqa: RUF012 (msgspec copies an empty default)

@@ -1,5 +1,6 @@
 """A mod's files and settings, checked and ready to start."""
 
+import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -32,6 +33,10 @@ class Draft(NamedTuple):
     @property
     def language(self) -> str:
         return language_of(self.main)
+
+    @property
+    def digest(self) -> int:
+        return zlib.crc32(repr(sorted(self.sources.items())).encode())
 
     @property
     def code(self) -> Code:

@@ -34,7 +34,7 @@ class Lifecycle:
                 self._monitor.start()
             memory = self._stored(slot, draft, renamed) or self._memory_for_next(slot)
             before = None if memory.fresh else Row(memory.version, memory.data)
-            new = Version(self._kernel, self._languages, draft, memory)
+            new, drawn = Version(self._kernel, self._languages, draft, memory), memory.random.getstate()
             new.owner.rank = rank
             announced = len(self._kernel.events.queue)
             slot.memory = new.start(old)
@@ -48,7 +48,11 @@ class Lifecycle:
         self._kernel.last_failure.pop(slot.id, None)
         if slot.is_newest(draft):
             slot.refused = None
-        if draft.manifest.persist:
+        if slot.started_at is not None:
+            self._kernel.timers.backdate(new.owner, slot.started_at)
+            new.random.setstate(drawn)
+        slot.persists, slot.started_at = draft.manifest.persist, None
+        if slot.persists:
             slot.has_persisted = True
             self._persistence.save(slot.id, slot.memory, before)
         event: Event = ModStarted(slot.id)
@@ -115,6 +119,8 @@ class Lifecycle:
             return None
         blank = Memory(copy.copy(slot.memory.random))
         stored = self._persistence.recall(slot.id, blank, renamed)
+        if stored is not blank:
+            self._kernel.events.remembering.add(slot.id)
         if stored is not blank and not slot.memory.fresh:
             self._kernel.warn(self._kernel.host, f"{slot.id} now persists, so it goes on from its saved state.")
         return None if stored is blank else stored

@@ -1,7 +1,7 @@
 """Keeps the running mods in step with their files, their settings and each other."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place, suggest
@@ -18,6 +18,7 @@ from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.listings import Listing, Listings
 from hardpoint.mods.manifest import id_is_taken, place_in_manifest, reserved_ids, satisfies
 from hardpoint.mods.slot import ModInfo, Slot, Status
+from hardpoint.mods.switches import Switches, failure_of
 from hardpoint.mods.version import Version
 
 STOPPED_AT_LIMIT = "host.limit of "
@@ -29,8 +30,8 @@ class ModManager:
         self.plugin_versions: Mapping[str, str] = {}
         self.plugins_mods: Mapping[Path, Mapping[str, float]] = {}
         """Mods that plugins bring, with the limits that fit each."""
-        self.enabled: dict[str, bool] = {}
-        """The admin's choices, which override the mission's."""
+        self.switches = Switches()
+        self.on_switched: Callable[[], None] = lambda: None
         self._kernel = kernel
         self._lifecycle = lifecycle
         self._slots: dict[str, Slot] = {}
@@ -41,8 +42,11 @@ class ModManager:
 
     def update(self, mission: Mission, saved: Collection[Path] = (), forced: Collection[str] = ()) -> None:
         """Stop what has gone, and start or reload what has changed or is `forced`."""
-        listings = self.listings.by_id
-        disabled = {id for id in listings if not self.enabled.get(id, id not in mission.disabled)}
+        listings, enabled = self.listings.by_id, self.switches.enabled
+        for id in [id for id, is_on in enabled.items() if is_on == (id not in mission.disabled)]:
+            del enabled[id]  # so that it follows the mission's next change
+            self.on_switched()
+        disabled = {id for id in listings if not enabled.get(id, id not in mission.disabled)}
         for id in listings.keys() - self._slots.keys():
             self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
         for slot in list(self._slots.values()):
@@ -56,6 +60,27 @@ class ModManager:
                 try_again = listing.snapshot.path in saved and (slot.running is None or slot.may_drop_state)
                 self._redraft(slot, listing, mission, try_again or id in forced)
         self.start_what_can()
+
+    def switch(self, mission: Mission, id: str, on: bool) -> None:
+        slot = self.slot(id)
+        self.switches.enabled[id] = on
+        if on and id in self.switches.crashed:
+            del self.switches.crashed[id]
+            slot.attempted = None
+        self.on_switched()
+        self.update(mission)
+
+    def resume(self, id: str, memory: Memory, started_at: float | None) -> None:
+        """Its next start is from what an earlier run left. A fresh `memory` stands for a persistent state."""
+        slot = self._slots.setdefault(id, Slot(id, memory))
+        slot.started_at = started_at
+        if slot.persists or memory.fresh:
+            slot.memory.random = memory.random
+        else:
+            slot.memory = memory
+
+    def slots(self) -> list[Slot]:
+        return list(self._slots.values())
 
     def start_what_can(self) -> None:
         self._put_in_order()
@@ -82,8 +107,8 @@ class ModManager:
     def waits_for_service(self) -> bool:
         return any(slot.awaited for slot in self._slots.values())
 
-    def stop_all(self) -> None:
-        self._stop([slot for slot in self._slots.values() if slot.running], "the host is stopping")
+    def stop_all(self, reason: str) -> None:
+        self._stop([slot for slot in self._slots.values() if slot.running], reason)
 
     def describe(self) -> tuple[ModInfo, ...]:
         listed = [slot for id, slot in self._slots.items() if id in self.listings.by_id]
@@ -112,7 +137,8 @@ class ModManager:
         _, snapshot, manifest = listing
         attempt = (snapshot, mission.layers.table(slot.id), mission.limits(slot.id))
         if attempt == slot.attempted and not forced:
-            return
+            return None
+        is_first_look = slot.attempted is None and not forced
         slot.attempted, slot.last_notice = attempt, ""
         slot.draft = slot.tried = slot.awaited = slot.newest = slot.refused = None
         if not slot.running:
@@ -129,6 +155,12 @@ class ModManager:
                 draft = draft._replace(limits=mission.limits_from(defaults, slot.id))
             if slot.running and draft.scripts and not draft.sources[draft.main].strip():
                 raise MissionError("is empty. To stop the mod, delete or disable it.", Place(draft.shown[draft.main]))
+            if crash := self.switches.crashed.get(slot.id):
+                if is_first_look and crash.digest == draft.digest:
+                    slot.status = "stopped"
+                    return self._kernel.report(failure_of(crash))
+                del self.switches.crashed[slot.id]
+                self.on_switched()
             slot.draft = slot.newest = draft
         except MissionError as error:
             self._lifecycle.fail(slot, error)

@@ -8,6 +8,7 @@ from hardpoint.handle import Memory
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.version import Version
+from hardpoint.storage.row import Row
 
 Status = Literal["running", "waiting", "failed", "stopped", "disabled"]
 
@@ -48,6 +49,10 @@ class Slot:
     status: Status = "waiting"
     awaited: set[str] | None = None
     has_persisted: bool = False
+    persists: bool = False
+    """Whether the version that last started does."""
+    started_at: float | None = None
+    """In a journal that follows another: when its next version had started in the run."""
     may_drop_state: bool = False
     """The author has been told that `state` holds something that cannot be kept."""
     callback_givers: set[str] = field(default_factory=set)
@@ -58,6 +63,14 @@ class Slot:
     def manifest(self) -> Manifest:
         draft = self.draft or (self.running and self.running.draft)
         return draft.manifest if draft else Manifest(self.id)
+
+    @property
+    def row(self) -> Row:
+        return self.running.row if self.running else Row(self.memory.version, self.memory.data)
+
+    @property
+    def is_unused(self) -> bool:
+        return self.memory.fresh
 
     def is_newest(self, draft: Draft) -> bool:
         """False for an old version that starts again, as when a mod that it requires comes back."""

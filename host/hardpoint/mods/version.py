@@ -11,6 +11,7 @@ from hardpoint.mods.draft import Draft, language_of
 from hardpoint.runtimes.languages import Languages
 from hardpoint.runtimes.protocol import PROMPT
 from hardpoint.state.nodes import unkept_in, unpack
+from hardpoint.storage.row import Row
 
 
 class StartFailed(Exception):
@@ -27,6 +28,9 @@ class Version:
         self.draft = draft
         self.owner = kernel.new_mod(draft.manifest.id, draft.limits)
         self.told_to_stop = self.warned_of_state = False
+        self.row = Row(memory.version, memory.data)
+        """Its state, as it was last copied."""
+        self.random, self.started_at = memory.random, kernel.clock.now
         self._activity = (0.0, 0)
         self._kernel = kernel
         self._memory = memory
@@ -43,6 +47,7 @@ class Version:
         awaited = kernel.services.awaited = set()
         kernel.runner.new_frame()
         owner.budget.set_starting(True)
+        self._introduce(self.draft.limits.start_seconds)
         try:
             kernel.runner.call(owner, self.runtime.start, (unpack(self._memory.data),))
             if self._memory.version > self._memory.expected:
@@ -53,11 +58,15 @@ class Version:
             phase: Phase | None = "limit" if owner.breach else None
             kernel.abandon_trial(owner)
             self.runtime.close()
+            if old:
+                old._introduce(old.owner.budget.allowance)
             if is_ctrl_c(error, owner):
                 raise
             raise StartFailed(fault, phase, logged, None if phase else awaited or None) from None
         kernel.runner.new_frame()
         owner.budget.set_starting(False)
+        self._introduce(owner.budget.allowance)
+        self.row = Row(memory.version, memory.data)
         kernel.trial.end(succeeded=True)
         if old:
             owner.inherit(old.owner)
@@ -93,9 +102,17 @@ class Version:
         fault.handling = error.handling
         return fault
 
+    def _introduce(self, allowed_seconds: float) -> None:
+        """All that the supervisor needs to blame it."""
+        draft, lifeline = self.draft, self._kernel.lifeline
+        if lifeline.supervisor:
+            about = self.owner.id, allowed_seconds, draft.digest, draft.shown[draft.main], [*self.owner.errors.files]
+            lifeline.tell(**{f"mod {self.owner.number}": about})
+
     def _newer_state(self) -> str:
         found, expected, id = self._memory.version, self._memory.expected, self.owner.id
-        back = f"stop the host and run `hardpoint state restore {id}`" if self.draft.manifest.persist else "restart"
+        back = f"stop the host and run `hardpoint state restore {id}`"
+        back = back if self.draft.manifest.persist else "restart, with --set host.resume=false on a live game"
         knows = f"migrates only to {expected}" if expected else "has no migration"
         return (
             f"its state is at version {found}, and this code {knows}, so it could damage that state. Put the newer "

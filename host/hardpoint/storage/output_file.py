@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import itertools
+import mmap
 import os
 import sys
 from pathlib import Path
@@ -35,6 +36,14 @@ class OutputFile:
             kept = path.rename(next(spare for spare in spares if not spare.exists()))
             self.file = open_locked(path)
         return kept
+
+    def go_on(self) -> None:
+        """In place of `begin`: add to the lines that a crashed run left, less any that it cut short."""
+        self._remove = False
+        if self._ordinary and (size := self._path.stat().st_size):
+            with self._path.open("rb") as file, mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ) as content:
+                end = content.rfind(b"\n") + 1
+            self.file.truncate(self.file.seek(end))
 
     def close(self) -> None:
         """Give up the claim. Without `begin`, nothing has changed."""

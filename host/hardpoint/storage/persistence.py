@@ -1,11 +1,11 @@
-"""Decides when each persistent mod's state is taken for saving."""
+"""Decides when each mod's state is copied for saving."""
 
 from __future__ import annotations
 
 import re
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,11 +30,18 @@ HEAD_START = 0.5
 """Copying and writing take time, so a save begins this long before it is due, or half an interval if that is less."""
 SMALL_BYTES, SMALL_STEPS = 2000, 2
 """A state that was this small is taken as the round begins, so that the number of mods delays none of them."""
+LARGE_BYTES = 256 * 1024
+"""Copying a larger state for every checkpoint would take too much of each frame."""
 
 
 class Persistence:
     def __init__(self, kernel: Kernel, folder: Path | None, interval: float) -> None:
         """With no `folder`, nothing is read or written."""
+        self.keeps_all = False
+        """Within a live game's round, a state is kept whether or not it persists."""
+        self.leaves_to_checkpoints = False
+        """Whether states reach the disk only through `put_together`."""
+        self.interval = interval - min(HEAD_START, interval / 2)
         self._saving: deque[tuple[Version, Iterator[None]]] = deque()
         """Each frame takes one step of the first."""
         self._too_big: deque[tuple[Version, Iterator[None]]] = deque()
@@ -46,10 +53,11 @@ class Persistence:
         self._has_tended = False
         self._kernel = kernel
         self._folder = folder
-        self._interval = interval - min(HEAD_START, interval / 2)
         self._store: Store | None = None
         self._round_began = (time.monotonic(), 0.0)
-        self._warnings = kernel.door.add(kernel.host, "storage_warnings", str, partial(kernel.warn, kernel.host))
+        warnings = kernel.door.add(kernel.host, "storage_warnings", str, partial(kernel.warn, kernel.host))
+        self.warn = partial(kernel.door.send, warnings)
+        """Safe from any thread."""
 
     @property
     def active(self) -> bool:
@@ -65,7 +73,11 @@ class Persistence:
         if self._store is None and self._folder is not None:
             from hardpoint.storage.store import Store
 
-            self._store = Store(self._folder, partial(self._kernel.door.send, self._warnings))
+            self._store = Store(self._folder, self.warn)
+
+    def get(self, id: str) -> Row | None:
+        self.open()
+        return self._store.get(id) if self._store else None
 
     def recall(self, mod: str, memory: Memory, renamed: Renamed = lambda id: None) -> Memory:
         """`memory` with the state that was last saved, if there is any, under this id or else a former one."""
@@ -95,9 +107,26 @@ class Persistence:
         """`before` is kept as a copy, if `memory` has been migrated since."""
         if self._store:
             if before and before.version < memory.version:
-                self._store.put(mod, before)
-            self._store.put(mod, Row(memory.version, memory.data))
+                self._store.put({mod: before})
+            if not self.leaves_to_checkpoints:
+                self._store.put({mod: Row(memory.version, memory.data)})
             self._unsaved.pop(mod, None)
+
+    def put_together(self, rows: Mapping[str, Row], then: Callable[[], None]) -> None:
+        assert self._store
+        self._store.put(rows, then)
+
+    def copy_now(self, running: Iterable[Version], large_too: bool) -> None:
+        """Bring each version's `row` up to date."""
+        while large_too and self._saving:
+            version, steps = self._saving.popleft()
+            deque(steps if version.owner.alive else (), 0)
+        busy = dict(self._saving)
+        for version in filter(self._is_kept, running):
+            if not self._was_too_big(version) and (large_too or len(version.row.data) <= LARGE_BYTES):
+                deque(busy.get(version, ()), 0)  # or that older copy would land after this one
+                if version.has_run_since_asked():
+                    deque(self._save_running(version, was_too_big=False), 0)
 
     def name_left_behind(self, installed: Collection[str], renamed: Renamed) -> None:
         """A mod that starts empty while another's state has no owner may have been renamed."""
@@ -127,8 +156,8 @@ class Persistence:
         real_passed, mission_passed = real - self._round_began[0], mission - self._round_began[1]
         if not self._has_tended:  # no frame has run since the mods started and were saved
             self._has_tended = True
-        elif real_passed >= self._interval or (
-            mission_passed >= self._interval and real_passed >= SHORTEST_REAL_INTERVAL
+        elif real_passed >= self.interval or (
+            mission_passed >= self.interval and real_passed >= SHORTEST_REAL_INTERVAL
         ):
             self._round_began = (real, mission)
             self._begin_round(running)
@@ -138,17 +167,22 @@ class Persistence:
             self._store.close()
             self._store = None
 
+    def _is_kept(self, version: Version) -> bool:
+        return self.keeps_all or version.draft.manifest.persist
+
+    def _was_too_big(self, version: Version) -> bool:
+        return self._unsaved.get(version.owner.id, (0, False))[1]
+
     def _begin_round(self, running: Iterable[Version]) -> None:
-        assert self._store
-        sizes, busy = self._store.sizes(), {version for version, _ in (*self._saving, *self._too_big)}
-        for version in running:
-            if version.draft.manifest.persist and version not in busy and version.has_run_since_asked():
-                mod = version.owner.id
-                was_too_big = mod in self._unsaved and self._unsaved[mod][1]
+        busy = {version for version, _ in (*self._saving, *self._too_big)}
+        for version in filter(self._is_kept, running):
+            size, was_too_big = len(version.row.data), self._was_too_big(version)
+            is_left = self.keeps_all and size <= LARGE_BYTES and not was_too_big
+            if not is_left and version not in busy and version.has_run_since_asked():
                 steps = self._save_running(version, was_too_big)
                 if was_too_big:
                     self._too_big.append((version, steps))
-                elif sizes.get(mod, 0) > SMALL_BYTES or all(next(steps, self) is None for _ in range(SMALL_STEPS)):
+                elif size > SMALL_BYTES or all(next(steps, self) is None for _ in range(SMALL_STEPS)):
                     self._saving.append((version, steps))
 
     def _save_running(self, version: Version, was_too_big: bool) -> Iterator[None]:
@@ -159,7 +193,9 @@ class Persistence:
                 yield from version.runtime.check_size_in_slices()
             number = version.state_version()
             frozen = yield from version.runtime.freeze_in_slices()
-            self._store.put(mod, Row(number, frozen.data))
+            version.row = Row(number, frozen.data)
+            if version.draft.manifest.persist and not self.leaves_to_checkpoints:
+                self._store.put({mod: version.row})
             self._unsaved.pop(mod, None)
             is_news = not (frozen.whole or version.warned_of_state)
             problem = f"{unkept_in(frozen)[0]}. It is saved without that." if is_news else ""

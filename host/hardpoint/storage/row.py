@@ -8,3 +8,7 @@ class Row(NamedTuple):
     """The highest given to `hp.migrate`."""
     data: bytes
     """As `hardpoint.state.nodes` has it."""
+
+
+ROUND = "host/round"
+"""The id of the row that holds a checkpoint, and no mod's state."""

@@ -9,12 +9,12 @@ from hardpoint.state.nodes import EMPTY
 from hardpoint.storage import copies, database
 from hardpoint.storage.copies import Copy
 from hardpoint.storage.lock import InUse, Lock
-from hardpoint.storage.row import Row
+from hardpoint.storage.row import ROUND, Row
 from hardpoint.storage.store import FILES
 
 
 def current(folder: Path, mod: str) -> Row:
-    rows = _read(folder)
+    rows = {id: row for id, row in _read(folder).items() if id != ROUND}
     if not rows and (files := _present(folder)) and all(_read_if_sound(file) is None for file in files):
         raise MissionError(
             f"has only damaged state files. If {mod} has a copy, `hardpoint state restore {mod} --copy N` uses it.",

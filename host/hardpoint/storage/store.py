@@ -8,14 +8,14 @@ import sqlite3
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError
 from hardpoint.mission.text import shown
 from hardpoint.storage import copies, database
 from hardpoint.storage.lock import Lock
-from hardpoint.storage.row import Row
+from hardpoint.storage.row import ROUND, Row
 
 RETRY_SECONDS = 2.0
 """The folder is looked at this often, even with nothing to write."""
@@ -32,10 +32,11 @@ class Store:
         self._warn = warn
         self._lock = Lock(folder)
         self._guard = threading.Lock()
-        """For the next three. It is never held across a use of the disk."""
+        """For the next four. It is never held across a use of the disk."""
         self._rows: dict[str, Row] = {}
         self._in_use: set[str] = set()
         self._to_copy: deque[tuple[str, Row]] = deque()
+        self._to_tell: list[Callable[[], None]] = []
         self._protected: dict[str, Row] = {}
         """Found on disk after its mod had started without it. It stays in the files."""
         self._set_aside: dict[str, tuple[Path, Row]] = {}
@@ -59,20 +60,22 @@ class Store:
 
     def sizes(self) -> dict[str, int]:
         with self._guard:
-            return {mod: len(row.data) for mod, row in self._rows.items()}
+            return {mod: len(row.data) for mod, row in self._rows.items() if mod != ROUND}
 
     def get(self, mod: str) -> Row | None:
         with self._guard:
             self._in_use.add(mod)
             return self._rows.get(mod)
 
-    def put(self, mod: str, row: Row) -> None:
+    def put(self, rows: Mapping[str, Row], then: Callable[[], None] | None = None) -> None:
+        """All reach the disk, or none. `then` is called on the store's thread, even if they could not be written."""
         with self._guard:
-            self._in_use.add(mod)
-            before, self._rows[mod] = self._rows.get(mod), row
-            if before and before.version < row.version:
-                self._to_copy.append((mod, before))
-        if before != row:
+            self._in_use.update(rows)
+            changed = {mod: self._rows.get(mod) for mod, row in rows.items() if self._rows.get(mod) != row}
+            self._to_copy += [(mod, old) for mod, old in changed.items() if old and old.version < rows[mod].version]
+            self._rows.update(rows)
+            self._to_tell += [then] if then else []
+        if changed or then:
             self._wake.set()
 
     def close(self) -> None:
@@ -123,6 +126,8 @@ class Store:
             if mod not in self._in_use or self._rows.get(mod) == row:
                 self._rows[mod] = row
                 return
+        if mod == ROUND:  # this run's is the newer
+            return
         self._protected[mod] = row
         self._warn(
             f"{shown(self._folder)} now holds saved state that {mod} started without. It is left as it is: restart "
@@ -140,15 +145,19 @@ class Store:
 
     def _write(self) -> None:
         began = time.monotonic()
+        with self._guard:
+            to_tell, self._to_tell = self._to_tell, []
         try:
             self._lock.hold()
             if unreadable := self._read_changed():
                 self._fail(f"a state file cannot be read: {_cause(unreadable)}", "nothing is written over it")
                 return
-            self._write_all()
+            self._write_all(to_tell)
         except (OSError, sqlite3.Error, MissionError) as error:
             self._fail(_cause(error), "free some space, make the folder writable, or set host.data_dir")
             return
+        finally:
+            _tell(to_tell)
         if self._failing and not self._protected:
             self._warn(f"{shown(self._folder)}: state is being saved again.")
         self._failing = False
@@ -163,7 +172,7 @@ class Store:
             )
         self._failing = True
 
-    def _write_all(self) -> None:
+    def _write_all(self, to_tell: list[Callable[[], None]]) -> None:
         with self._guard:
             rows = dict(self._rows)
         while self._to_copy:  # first, so that no migrated state is on disk without its copy
@@ -171,6 +180,7 @@ class Store:
             self._to_copy.popleft()
         for file in self._files:
             self._write_file(file, rows | self._protected)
+            _tell(to_tell)  # the first copy is the one that a start reads
         for mod in self._protected.keys() & rows.keys():
             aside = self._set_aside.get(mod)
             if aside is None or not aside[0].exists():
@@ -196,6 +206,11 @@ class Store:
                 self._stamps[file] = "unread"  # it may be damaged
                 raise
         self._written[file], self._stamps[file] = rows, _stamp(file)
+
+
+def _tell(waiting: list[Callable[[], None]]) -> None:
+    while waiting:
+        waiting.pop(0)()
 
 
 def _stamp(file: Path) -> tuple[int, ...] | None:

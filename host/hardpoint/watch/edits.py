@@ -22,6 +22,8 @@ from hardpoint.watch.plugin_files import PluginFiles
 from hardpoint.watch.records import Edits, PlainSnapshots, pack, unpack
 from hardpoint.watch.watcher import FileWatcher
 
+SCAN = "host.scan"
+
 
 class EditedFiles:
     def __init__(
@@ -55,6 +57,10 @@ class EditedFiles:
         """List the mods that are on disk now, and start none."""
         self._list_mods(self._every_file(()).snapshots)
 
+    def as_listed(self) -> Edits:
+        """What a scan would give, had no file changed since it was last read."""
+        return Edits(pack({each.snapshot.path: each.snapshot for each in self._mods.listings.all()}), saved=False)
+
     def reload(self, forced: tuple[str, ...]) -> None:
         """Take in every file as it is now."""
         self._apply(self._every_file(forced))
@@ -63,7 +69,7 @@ class EditedFiles:
         def look() -> Edits:
             return Edits(pack(self.watcher.scan()), saved=False, forced=forced)
 
-        return self._kernel.door.ask("host.scan", Edits, look, Edits({}, saved=False, forced=forced))
+        return self._kernel.door.ask(SCAN, Edits, look, Edits({}, saved=False, forced=forced))
 
     def _apply(self, edits: Edits) -> None:
         self._list_mods(edits.snapshots)

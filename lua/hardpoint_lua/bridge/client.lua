@@ -1,8 +1,9 @@
--- The game's side of docs/bridge-protocol.md: it numbers requests, queues facts, and does each order once.
--- One request is in flight at a time, and nothing here waits.
+-- The game's side of docs/bridge-protocol.md: it numbers requests, keeps each fact until a host has saved it, and does
+-- each order once. One request is in flight at a time, and nothing here waits.
 
 local PROTOCOL, FIRST_PAUSE, REFUSED_PAUSE = 1, 0.25, 10
 local LOST_SECONDS, STALL_SECONDS = 5, 15 -- to wait for a host that has gone, and for one that is busy
+local KEEP_SECONDS = 300 -- after that, a player's command would be too stale to act on
 local MOST_FACTS, MOST_FACT_BYTES, LONGEST_QUEUE = 2000, 900 * 1024, 50000
 local REMEMBERED_ORDERS, MOST_UNOBEYED, MOST_WARNINGS = 100, 20, 100
 
@@ -18,17 +19,19 @@ local REMEMBERED_ORDERS, MOST_UNOBEYED, MOST_WARNINGS = 100, 20, 100
 ---@field send fun(json: string, seconds: number, if_connected: number): fun(): table? gives a poll for the reply
 ---@field status fun(): table a request's `time` and `accepts`, and any other keys
 ---@field obey fun(command: table): string? gives a call's result as JSON, or raises the reason why it cannot
----@field clear fun() erases all that a host drew
+---@field clear fun(forget: boolean) erases all that a host drew. With `forget`, the next host knows nothing yet
+---@field can_skip_sweep? boolean it tells no `move` facts, so those that are kept are the whole story
 
 ---@param game hardpoint.bridge.Game
 return function(game)
-  local client = { linked = false }
+  local client = { linked = false, keeping = false }
   local round, number, link = "", 1, ""
-  local facts, first, last = {}, 1, 0
+  local facts, saved, first, last = {}, 0, 1, 0 -- by number: those after `saved` are kept, and from `first` unsent
+  local lost_at = 0
   local inbox, obeyed = {}, 0
   local request, poll -- the one that has no answer yet
   local asked_at, retry_at, pause, last_problem = 0, 0, FIRST_PAUSE, nil
-  local patience = LOST_SECONDS
+  local patience, is_beginning = LOST_SECONDS, false -- the second, while a `begin` waits to be obeyed
   local answers, answered, warned = {}, {}, {}
   local host = "The host at " .. game.address
 
@@ -37,12 +40,27 @@ return function(game)
     last_problem = problem
   end
 
-  ---With no link, the host answers with a `begin`, so nothing that is dropped here stays untold.
-  function client.unlink()
+  ---The host that comes next can still have the facts. It answers a request that has no link with a `begin`.
+  local function lose_host()
     local was_linked = client.linked
-    client.linked, link, facts, first, last, inbox, obeyed = false, "", {}, 1, 0, {}, 0
-    number, request, poll = number + 1, nil, nil
-    if was_linked then game.clear() end
+    client.linked, link, number, request, poll = false, "", number + 1, nil, nil
+    if was_linked then
+      lost_at = game.now()
+      game.clear(false)
+    end
+  end
+
+  local function drop_facts()
+    facts, saved, first = {}, last, last + 1
+  end
+
+  ---Keeps nothing more, so the next host must sweep.
+  function client.unlink()
+    local was_keeping = client.keeping
+    client.linked, client.keeping, is_beginning, inbox, obeyed = false, false, false, {}, 0
+    lose_host()
+    drop_facts()
+    if was_keeping then game.clear(true) end
   end
 
   ---@param id string never used before
@@ -51,10 +69,10 @@ return function(game)
     round, retry_at = id, 0
   end
 
-  ---@param json string a fact. Without a host, it is dropped
+  ---@param json string a fact. It is dropped if no host has been there lately
   function client.tell_encoded(json)
     assert(#json <= MOST_FACT_BYTES, "a fact is too long to send")
-    if client.linked then
+    if client.keeping then
       last = last + 1
       facts[last] = json
     end
@@ -62,7 +80,7 @@ return function(game)
 
   ---@param fact table
   function client.tell(fact)
-    if client.linked then client.tell_encoded(game.encode(fact)) end
+    if client.linked or client.keeping and fact.is ~= "move" then client.tell_encoded(game.encode(fact)) end
   end
 
   ---Says a thing once, in the game's log and the host's.
@@ -75,7 +93,7 @@ return function(game)
     end
   end
 
-  ---@return integer count of the facts that wait
+  ---@return integer count of the facts that are yet to be sent
   function client.backlog()
     return last - first + 1
   end
@@ -92,14 +110,26 @@ return function(game)
     client.tell_encoded(answers[order.id])
   end
 
+  local function forget_up_to(count)
+    for index = saved + 1, math.min(count, first - 1) do facts[index], saved = nil, index end
+  end
+
+  local function begin(command)
+    local after = tonumber(command.after)
+    local has_all = after and client.keeping and after >= saved and after <= last
+    is_beginning, command.known = false, has_all and game.can_skip_sweep and command.known or nil
+    game.clear(not command.known)
+    if has_all then first = after + 1 else drop_facts() end
+    client.linked, client.keeping, link, warned = true, true, command.link, {}
+    client.tell({ is = "begun", link = link, known = command.known, lost = after and not has_all or nil })
+    game.log("action", "Linked to the host at " .. game.address .. ".")
+  end
+
   local function obey(command)
     if command["do"] == "order" then return carry_out(command) end
     if command["do"] == "problem" then return game.log("error", "The host says: " .. command.text) end
-    if command["do"] == "begin" then
-      game.clear()
-      client.linked, link, facts, first, last, warned = true, command.link, {}, 1, 0, {}
-      game.log("action", "Linked to the host at " .. game.address .. ".")
-    end
+    if command["do"] == "begin" then begin(command) end
+    if command["do"] == "message" and command.id then client.tell({ is = "done", id = command.id }) end
     game.obey(command)
   end
 
@@ -133,13 +163,18 @@ return function(game)
     if reply.status == 503 then pause = FIRST_PAUSE end
     if answer.round == round and answer.number == number then
       number, request, poll, pause, last_problem = number + 1, nil, nil, FIRST_PAUSE, nil
-      for _, command in ipairs(answer.commands or {}) do inbox[#inbox + 1] = command end
+      for _, command in ipairs(answer.commands or {}) do
+        inbox[#inbox + 1], is_beginning = command, is_beginning or command["do"] == "begin"
+      end
+      if not is_beginning then forget_up_to(tonumber(answer.saved) or last) end
     elseif not (reply.may_be_stale and answer.number) then
-      poll, retry_at, pause = nil, game.now() + pause, math.min(pause * 2, game.longest_pause)
+      local may_be_restarting = client.linked or client.keeping and game.now() < lost_at + STALL_SECONDS
+      poll, retry_at = nil, game.now() + pause
+      pause = may_be_restarting and FIRST_PAUSE or math.min(pause * 2, game.longest_pause)
       local problem = reply.status == 200 and host .. " did not answer what it was asked." or why_refused(reply)
       if problem then
         complain("error", problem)
-        client.unlink()
+        lose_host()
         retry_at = game.now() + REFUSED_PAUSE
       end
     end
@@ -153,14 +188,19 @@ return function(game)
       complain("warning", "No host answers at " .. game.address .. ". Start or upgrade it. The bridge keeps trying.")
     end
     -- A request is left to end first, since an engine may keep its reply until that is collected.
-    if not poll and (is_lost or client.backlog() > LONGEST_QUEUE) then client.unlink() end
+    if poll then return end
+    if is_lost then lose_host() end
+    if last - saved > LONGEST_QUEUE or client.keeping and not client.linked and game.now() > lost_at + KEEP_SECONDS then
+      client.unlink()
+    end
   end
 
   local function next_request()
     local batch, bytes, keys = {}, 0, game.status()
-    while first <= last and #batch < MOST_FACTS and (bytes == 0 or bytes + #facts[first] <= game.batch_bytes) do
-      batch[#batch + 1], bytes = facts[first], bytes + #facts[first]
-      facts[first], first = nil, first + 1
+    keys.told = first - 1
+    while client.linked and first <= last and #batch < MOST_FACTS do
+      if bytes > 0 and bytes + #facts[first] > game.batch_bytes then break end
+      batch[#batch + 1], bytes, first = facts[first], bytes + #facts[first], first + 1
     end
     keys.protocol, keys.round, keys.number, keys.link = PROTOCOL, round, number, link
     return '{"facts":[' .. table.concat(batch, ",") .. "]," .. game.encode(keys):sub(2)
@@ -168,15 +208,14 @@ return function(game)
 
   ---It waits for the commands in hand, so that a slow game gets the newest state and no backlog.
   function client.send()
-    local is_behind = #inbox - obeyed > MOST_UNOBEYED or inbox[obeyed + 1] and inbox[obeyed + 1]["do"] == "begin"
-    if poll or is_behind or game.now() < retry_at then return end
+    if poll or is_beginning or #inbox - obeyed > MOST_UNOBEYED or game.now() < retry_at then return end
     if not request then request, asked_at = next_request(), game.now() end
     poll = game.send(request, LOST_SECONDS, STALL_SECONDS)
   end
 
   ---For the end of a round, when no frame is left to wait for answers in. Only a transport that keeps order can do it.
   function client.send_all()
-    while first <= last do
+    while client.linked and first <= last do
       number, request, poll = number + 1, nil, nil
       game.send(next_request(), LOST_SECONDS, STALL_SECONDS)
     end

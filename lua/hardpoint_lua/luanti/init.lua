@@ -65,7 +65,9 @@ local offers = dofile(folder .. "/bridge/offers.lua")({
   warn = function(text) bridge.warn(text) end,
 })
 hardpoint, bridge.offers, bridge.commands.listen = offers.api, offers, offers.listen -- luacheck: ignore 111
-bridge.on_clear(offers.clear)
+bridge.on_clear(function(forget)
+  if forget then offers.clear() end
+end)
 
 function bridge.commands.begin(command)
   begin(command)

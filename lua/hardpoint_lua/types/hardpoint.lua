@@ -364,10 +364,10 @@
 ---@field at number
 ---@field catch_up boolean
 
----A mod could not load or reload, raised in a callback, or passed a limit.
+---A mod could not load or reload, raised in a callback, passed a limit, or ended or froze the host.
 ---@class hardpoint.ModFailed
 ---@field mod string
----@field phase "load"|"reload"|"callback"|"limit"
+---@field phase "load"|"reload"|"callback"|"limit"|"crash"
 ---@field message string
 ---@field file? string
 ---@field line? integer

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from hardpoint import PluginHandle
@@ -12,6 +13,12 @@ from hardpoint_plugins.world import Point, Position, Side, Tell, UnitSpec, World
 
 COAST_SECONDS, BATCHED_COAST_SECONDS = 7.0, 20.0
 """A bridge repeats a move every 5 s. One that sends batches may have too many units for that."""
+
+
+class SavedArrivals(Struct):
+    sides: dict[str, Side]
+    seats: list[str]
+    endings: list[facts.Unlased | facts.WeaponGone | facts.Unmarked]
 
 
 class Arrivals:
@@ -31,7 +38,7 @@ class Arrivals:
         """Those from before this link, which the bridge has yet to name again."""
         self._seats: dict[str, bool] = {}
         """Each unit that a player was seated in, with whether that was told on this link."""
-        self._endings: dict[facts.Fact, None] = {}
+        self._endings: dict[facts.Unlased | facts.WeaponGone | facts.Unmarked, None] = {}
         """For each laser, weapon and mark that the game has told of, the fact that ends it."""
 
     def begin(self, new_round: bool) -> None:
@@ -43,11 +50,22 @@ class Arrivals:
         self._unnamed = set(self._units)
         self._seats = {unit: False for unit in self._seats if unit in self._units}
 
+    def saved(self) -> SavedArrivals:
+        return SavedArrivals(self.sides, [*self._seats], [*self._endings])
+
+    def put_back(self, saved: SavedArrivals) -> None:
+        """After the world, which has the units."""
+        world = self._world
+        live = map(world.spawned_as, filter(world.is_mirrored, world.names()))
+        self._units = self._orders.awaited.late | {spec.name: spec for spec in live if spec}
+        self.sides.update(saved.sides)
+        self._seats, self._endings = dict.fromkeys(saved.seats, True), dict.fromkeys(saved.endings)
+
     def end_all(self, kind: type[facts.Fact]) -> None:
         for ending in [each for each in self._endings if isinstance(each, kind)]:
             self.hear(ending)
 
-    def hear(self, report: protocol.BridgeReport | facts.Fact) -> None:
+    def hear(self, report: protocol.Report) -> None:
         tell, now = self.tell, self._hp.now()
         match report:
             case protocol.Moves(rows):

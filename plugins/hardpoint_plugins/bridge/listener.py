@@ -27,6 +27,7 @@ class Exchange:
         self.repeat: BridgeRequest | None = None
         self.reading = protocol.read_facts(request, owner)
         self.commands: Sequence[Raw] = ()
+        self.saved: int | None = None
         self.answered = asyncio.Event()
 
 
@@ -53,6 +54,7 @@ class BridgeListener:
         self._thread.start()
 
     def answer(self, exchange: Exchange, commands: Sequence[Raw]) -> None:
+        """Safe from any thread."""
         exchange.commands = commands
         self._loop.call_soon_threadsafe(exchange.answered.set)
 
@@ -85,7 +87,7 @@ class BridgeListener:
                 await exchange.answered.wait()
         except TimeoutError:
             raise RefusedRequest(503, "the host is busy; send the request again") from None
-        return protocol.write_answer(exchange.request, exchange.commands)
+        return protocol.write_answer(exchange.request, exchange.commands, exchange.saved)
 
     def _exchange_for(self, request: BridgeRequest) -> Exchange:
         last, now = self._last, time.monotonic()

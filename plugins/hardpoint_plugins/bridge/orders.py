@@ -1,15 +1,17 @@
 """Words mods' orders for the bridge, and does the part of them that is the host's."""
 
+import operator
 from collections import deque
 from collections.abc import Collection, Iterator
-from functools import partial
+from functools import partial, reduce
 
+from msgspec import Raw, Struct, msgpack
 from msgspec.json import encode
 from msgspec.structs import asdict
 
 from hardpoint import BadValue, PluginHandle
 from hardpoint_plugins.bridge.declared.calls import CallOrder
-from hardpoint_plugins.bridge.declared.on_the_wire import answer_to, keys_of
+from hardpoint_plugins.bridge.declared.on_the_wire import answer_to, keys_of, of_an_earlier_run
 from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line, vector
 from hardpoint_plugins.link import OrderQueue, Ticket
 from hardpoint_plugins.world import (
@@ -31,6 +33,14 @@ from hardpoint_plugins.world import (
 _AIRCRAFT = ("plane", "helicopter")
 
 
+class SavedOrders(Struct):
+    tickets: list[tuple[str, bool, list[tuple[Raw, str]]]]
+    held: dict[str, tuple[orders.Spawn, str]]
+    speeds: dict[str, float]
+    blames: dict[str, Blame]
+    news: list[facts.Refused | facts.Answered | facts.Expected | facts.Gone | facts.Emitting]
+
+
 class _Queue(OrderQueue):
     def __init__(self, news: list[facts.Fact]) -> None:
         super().__init__(news.append)
@@ -47,7 +57,7 @@ class OrderSender:
         self.game_accepts = accepts
         self.in_groups = False
         """Whether the game must be sent a group's spawns together."""
-        self._awaited = access.orders.awaited
+        self.awaited = access.orders.awaited
         self._world: World = hp.use("world")
         self._news: list[facts.Fact] = []
         """For the next tick, since an order comes in the middle of a mod's turn."""
@@ -78,7 +88,7 @@ class OrderSender:
                 for name in held:
                     self._add(*self._held.pop(name))
                 if not held or any(
-                    spec.late and (spec.group or spec.name) == group for spec in self._awaited.coming.values()
+                    spec.late and (spec.group or spec.name) == group for spec in self.awaited.coming.values()
                 ):
                     self._add(order, mod)
             case _:
@@ -89,11 +99,25 @@ class OrderSender:
 
     def begin(self, round: str, new_round: bool) -> None:
         self._queue.begin(round)
-        self._blames.clear()
         if new_round:
+            self._blames.clear()
             for spawn, mod in self._held.values():
                 self._queue.refuse(spawn, mod, "a new round began")
             self._held, self._speeds = {}, {}
+
+    def saved(self) -> SavedOrders:
+        tickets = [
+            (each.id, each.sent, [(Raw(msgpack.encode(order)), mod) for order, mod in each.orders])
+            for each in self._queue.tickets()
+        ]
+        return SavedOrders(tickets, self._held, self._speeds, self._blames, self._news)  # type: ignore[arg-type]
+
+    def put_back(self, saved: SavedOrders) -> None:
+        self._queue.put_back(
+            [Ticket(id, [(_read(order), mod) for order, mod in given], sent) for id, sent, given in saved.tickets]
+        )
+        self._held, self._speeds, self._blames = saved.held, saved.speeds, saved.blames
+        self._news[:] = [fact for fact in saved.news if not isinstance(fact, facts.Answered)]
 
     def lose(self) -> None:
         self._queue.lose()
@@ -127,7 +151,7 @@ class OrderSender:
 
     def as_ordered(self, unit: str) -> UnitSpec | None:
         """How a unit that has yet to appear was described."""
-        return self._awaited.coming.get(unit) or self._awaited.late.get(unit)
+        return self.awaited.coming.get(unit) or self.awaited.late.get(unit)
 
     def blame_behind(self, by: str | None, weapon: str | None) -> Blame | None:
         """That of the order that did this harm. A bridge need repeat only its unit and its weapon."""
@@ -212,6 +236,11 @@ class OrderSender:
             altitude = None if place["on_ground"] else place["at"][1]
             route.append(place | {"speed": speed})
         return route
+
+
+def _read(saved: Raw) -> orders.Order:
+    order: orders.Order = msgpack.decode(saved, type=reduce(operator.or_, orders.kinds()))
+    return of_an_earlier_run(order) if isinstance(order, CallOrder) else order
 
 
 def _joins(order: orders.Order, ticket: Ticket) -> bool:

@@ -63,6 +63,14 @@ class Swept(BridgeReport, frozen=True):
     pass
 
 
+class Begun(BridgeReport, frozen=True):
+    """The facts that the bridge had kept end here."""
+
+    link: str
+    known: bool = False
+    lost: bool = False
+
+
 class Chat(BridgeReport, frozen=True):
     player: Name
     text: facts.Text
@@ -93,6 +101,7 @@ class Problem(BridgeReport, frozen=True):
     text: facts.Text
 
 
+Report = BridgeReport | facts.Fact
 _REPORTS = {kind.__struct_config__.tag: kind for kind in BridgeReport.__subclasses__()}
 _FACTS = {kind.wire: (kind, msgspec.structs.fields(kind)) for kind in facts.kinds() if kind.wire}
 
@@ -112,11 +121,13 @@ class BridgeRequest(Struct, frozen=True):
     problem: Annotated[str, Meta(max_length=1000)] = ""
     map: Annotated[str, Meta(max_length=200)] = ""
     cost: float | None = None
+    told: Annotated[int, Meta(ge=0, le=2**53)] | None = None
     facts: Annotated[tuple[Raw, ...], Meta(max_length=MOST_ITEMS)] | None = None
 
 
 class Reading(NamedTuple):
-    reports: list[BridgeReport | facts.Fact]
+    reports: list[tuple[int, Report]]
+    """Each with its place in the request, from 1."""
     faults: list[str]
     """What was wrong with each fact that is left out."""
 
@@ -138,16 +149,16 @@ def read_request(json: bytes) -> BridgeRequest:
 def read_facts(request: BridgeRequest, owner: str) -> Reading:
     """A bad fact costs only itself, since a refused request would be sent again for ever."""
     reading = Reading([], [])
-    for raw in request.facts or ():
+    for place, raw in enumerate(request.facts or (), 1):
         name = "nameless"
         try:
             told = msgspec.json.decode(raw, type=dict[str, Any])
             name = msgspec.convert(told.get("is"), str)
             # Not strict, since some games write every number with a fraction.
             if name in _REPORTS:
-                reading.reports.append(msgspec.convert(told, _REPORTS[name], strict=False))
+                reading.reports.append((place, msgspec.convert(told, _REPORTS[name], strict=False)))
             elif name in _FACTS:
-                reading.reports.append(_fact(name, told | {"position": told.get("at"), "owner": owner}))
+                reading.reports.append((place, _fact(name, told | {"position": told.get("at"), "owner": owner})))
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             reading.faults.append(f"a bad {name} fact from the game is skipped: {one_line(error)}")
     return reading
@@ -164,8 +175,9 @@ def _fact(name: str, told: dict[str, Any]) -> facts.Fact:
     return msgspec.convert(given, kind, strict=False)
 
 
-def write_answer(request: BridgeRequest, commands: Sequence[Raw]) -> bytes:
-    return msgspec.json.encode({"round": request.round, "number": request.number, "commands": commands})
+def write_answer(request: BridgeRequest, commands: Sequence[Raw], saved: int | None) -> bytes:
+    answer = {"round": request.round, "number": request.number, "commands": commands}
+    return msgspec.json.encode(answer if saved is None else answer | {"saved": saved})
 
 
 def command(do: str, **keys: object) -> Command:

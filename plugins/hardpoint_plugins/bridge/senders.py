@@ -1,7 +1,11 @@
 """What players see, and the flags that mods read, as the bridge's commands."""
 
+import secrets
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
+
+from msgspec import Struct
 
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
@@ -29,13 +33,48 @@ class Addresser:
         return [worded | {"to": players}] if players else []
 
 
+class SavedMessages(Struct):
+    unconfirmed: dict[str, Command]
+    waiting: list[tuple[float, Message]]
+
+
 class MessageSender(link.Messages[Command]):
+    """A bridge that keeps its facts says `done` for each, so one that never reached it can be sent again."""
+
     def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         super().__init__(hp)
+        self.game_confirms = False
+        self.unconfirmed: dict[str, Command] = {}
         self._addresser = addresser
+        self._starting_over = False
+
+    def start_over(self) -> None:
+        super().start_over()
+        self._starting_over = True
+
+    def commands(self) -> Iterator[Command]:
+        if self._starting_over:
+            self._starting_over = False
+            yield from list(self.unconfirmed.values())
+        yield from super().commands()
+
+    def saved(self) -> SavedMessages:
+        return SavedMessages(self.unconfirmed, [*self._waiting])
+
+    def put_back(self, saved: SavedMessages) -> None:
+        self.unconfirmed, self._waiting = saved.unconfirmed, deque(saved.waiting)
+
+    def _add(self, message: Message) -> None:
+        if not self._hp.admin.stopping:  # a goodbye would reach players as the next run begins
+            super()._add(message)
 
     def _say(self, message: Message, to: link.Addressee) -> list[Command]:
-        return self._addresser.addressed(to, command("message", text=message.text, seconds=min(message.duration, 1e6)))
+        id = secrets.token_hex(6) if self.game_confirms else None
+        worded = command("message", text=message.text, seconds=min(message.duration, 1e6), id=id)
+        addressed = self._addresser.addressed(to, worded)
+        if id and addressed:
+            self.unconfirmed[id] = addressed[0]
+        return addressed
 
 
 class MarkSender(link.Marks[Command]):
@@ -149,7 +188,7 @@ class FlagSender:
         self._unasked: list[str] = []
 
     def watch(self, flag: str) -> None:
-        self.heard[flag] = 0
+        self.heard.setdefault(flag, 0)
         self._unasked.append(flag)
 
     def start_over(self) -> None:

@@ -17,12 +17,14 @@ from hardpoint import MissionError, Place, PluginHandle, suggest
 from hardpoint_plugins import link
 from hardpoint_plugins.bridge import protocol, senders
 from hardpoint_plugins.bridge.arrivals import Arrivals
+from hardpoint_plugins.bridge.backlog import Backlog
 from hardpoint_plugins.bridge.declared.on_the_wire import EventFilter
 from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.installer import Address, Installer
 from hardpoint_plugins.bridge.listener import Exchange, advice_on
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.protocol import Command, command
+from hardpoint_plugins.bridge.saved import SavedLink
 from hardpoint_plugins.bridge.settings import GameSettings
 from hardpoint_plugins.bridge.surveyor import BridgeSurveyor
 from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders
@@ -31,6 +33,10 @@ ROOM_BYTES = protocol.MOST_BYTES - 4096
 """For an answer's commands, beside its proof and its other keys."""
 CLOCK_SECONDS, FIRST_CALL_SECONDS, STALL_SECONDS = 0.25, 12.0, 15.0
 """A game that keeps its connection open may stand still for `STALL_SECONDS`."""
+RESUME_SECONDS = 2.0
+"""How long a start waits to learn the game's round, so that the mods need start only once."""
+_LOST = "the game could not wait for the host, so events may be lost. Reading its world again."
+_HARMLESS_TWICE = ("move", "route", "steer")
 
 
 class GameSession(link.Session[Command]):
@@ -88,7 +94,11 @@ class GameSession(link.Session[Command]):
         self._link: str | None = None
         """What the bridge must quote. None has it begin again."""
         self._map = ""
-        self._swept = False
+        self._swept = self._knows_units = self._has_begun = self._game_keeps_facts = False
+        self._backlog, self._checkpoints = Backlog(), hp.admin.checkpoints
+        self._saved_round: str | None = None
+        self._saved_facts: dict[str | None, int | None] = {}
+        """For the round of the last checkpoint on disk, how many of its facts that has."""
         self._held: Exchange | None = None
         self._outbox: deque[Raw] = deque()
         self._flags = senders.FlagSender()
@@ -103,8 +113,9 @@ class GameSession(link.Session[Command]):
         self._addresser = to = senders.Addresser(self._arrivals.sides)
         self._surveyor = BridgeSurveyor(hp, lambda: self._settings.terrain_radius)
         self._take_traits(self.traits)
+        self._messages = senders.MessageSender(hp, to)
         self._senders = [
-            senders.MessageSender(hp, to), senders.EffectSender(hp, to, self.smoke_renew_seconds),
+            self._messages, senders.EffectSender(hp, to, self.smoke_renew_seconds),
             senders.LaserSender(hp, to),
             senders.WeaponSender(hp, partial(world.weapons, simulated_only=True)),
             senders.MenuSender(hp), senders.MarkSender(hp, to),
@@ -112,6 +123,37 @@ class GameSession(link.Session[Command]):
         ]  # fmt: skip
         hp.own(self._surveyor.close)
         hp.system("answer", lambda components, dt: self._answer(), {"point": "post_frame"})
+        self._checkpoints.include(SavedLink, self._saved, self._put_back)
+        self._saved_round, deadline = self._checkpoints.saved_round(), time.monotonic() + RESUME_SECONDS
+        while self._saved_round and not self._listener.arrived and time.monotonic() < deadline:
+            time.sleep(0.005)
+        self._resume_if_same_round()
+
+    def _resume_if_same_round(self) -> bool:
+        """If so, the request that says so is left for the next tick."""
+        if not (self._saved_round and self._listener.arrived):
+            return False
+        saved, self._saved_round = self._saved_round, None
+        if is_same := self._listener.arrived[0].request.round == saved:
+            self._checkpoints.resume()
+        return is_same
+
+    def _saved(self, for_a_journal: bool) -> SavedLink:
+        round, heard = self._round or "", self._backlog.heard
+        if not for_a_journal:
+            self._checkpoints.when_saved(lambda: setattr(self, "_saved_facts", {round: heard}))
+        parts = self._arrivals.saved(), self._orders.saved(), self._messages.saved()
+        return SavedLink(round, heard, self._knows_units, self._flags.heard, *parts)
+
+    def _put_back(self, saved: SavedLink) -> None:
+        self._round, self._knows_units = saved.round, saved.knows_units
+        self._backlog.heard = self._backlog.received = saved.heard
+        self._saved_facts = {saved.round: saved.heard}
+        self._flags.heard |= saved.flags
+        self._orders.put_back(saved.orders)
+        self._arrivals.put_back(saved.arrivals)
+        self._messages.put_back(saved.messages)
+        self._checkpoints.begin(saved.round)
 
     def use_settings(self, new: GameSettings) -> None:
         if unsafe := self._address._replace(secret=new.secret or self._listener.secret).why_unsafe():
@@ -119,7 +161,7 @@ class GameSession(link.Session[Command]):
         old, self._settings = self._settings, new
         self._listener.secret = new.secret or self._listener.secret
         if (old.side, old.players, old.entities) != (new.side, new.players, new.entities):
-            self._link = None
+            self._link, self._knows_units = None, False
 
     def watch_flag(self, name: str) -> None:
         self._flags.watch(name)
@@ -136,13 +178,20 @@ class GameSession(link.Session[Command]):
         may_draw = self._swept and not self._outbox
         for each in self._events.commands() if self._in_play else ():
             self._post(each)
-        for each in (*self._orders.commands(), *self._batch()) if may_draw else ():
+        batch = [*self._orders.commands(), *self._batch()] if may_draw else []
+        for each in batch:
             self._post(each)
         commands: list[Raw] = []
         room = ROOM_BYTES
         while self._outbox and len(commands) < protocol.MOST_ITEMS and (room := room - len(self._outbox[0]) - 1) >= 0:
             commands.append(self._outbox.popleft())
-        self._listener.answer(exchange, commands)
+        checkpoints, answer = self._checkpoints, partial(self._listener.answer, exchange, commands)
+        exchange.saved = (self._saved_facts.get(self._round) or 0) if checkpoints.active else self._backlog.heard
+        if any(map(_must_happen_once, batch)):  # or a host that follows a crash would decide on it again
+            checkpoints.hurry()
+            checkpoints.when_saved(answer)
+        else:
+            answer()
 
     def _post(self, worded: Command) -> None:
         if len(json := encode(worded)) < ROOM_BYTES:
@@ -152,11 +201,17 @@ class GameSession(link.Session[Command]):
 
     def _exchange(self) -> None:
         listener, self._arrivals.tell = self._listener, self._tell
-        if listener.arrived and self._held is None:
+        has_request = bool(listener.arrived)
+        if has_request and self._resume_if_same_round():
+            return
+        self._backlog.new_tick()
+        if has_request and self._held is None and not self._backlog.is_full:
             self._held = listener.arrived.popleft()
             self._hear(self._held)
         else:
             self._notice_silence(time.monotonic() - (listener.heard_at or self._waiting_since))
+        for report in self._backlog.due():
+            self._hear_report(report)
         while listener.refusals:
             self._hear_refusal(listener.refusals.popleft())
         self._orders.tell_news(self._tell)
@@ -182,6 +237,9 @@ class GameSession(link.Session[Command]):
 
     def _hear(self, exchange: Exchange) -> None:
         request = exchange.request
+        if request.round != self._round or request.state in ("down", "loading"):
+            for report in self._backlog.due(everything=True):
+                self._hear_report(report)
         if request.state == "down":
             self._drop(protocol.one_line(request.problem), needs_mending=True)
         elif request.state == "loading":
@@ -189,8 +247,7 @@ class GameSession(link.Session[Command]):
         elif self._follow(request):
             for fault in exchange.reading.faults:
                 self._warn_once(fault)
-            for report in exchange.reading.reports:
-                self._hear_report(report)
+            self._backlog.add(request, exchange.reading)
 
     def _follow(self, request: protocol.BridgeRequest) -> bool:
         """Takes in the game's state and time. True if its facts are for this link."""
@@ -199,9 +256,10 @@ class GameSession(link.Session[Command]):
             self._take_traits(request.traits or ())
         is_linked = (request.round, request.link) == (self._round, self._link)
         self._map, self._arrivals.running = request.map, (running := request.state == "running")
+        self._game_keeps_facts = self._messages.game_confirms = request.told is not None
         if not is_linked and self._in_play and request.round == self._round:
-            if self._link is not None:
-                self._hp.warn("the game could not wait for the host, so events may be lost. Reading its world again.")
+            if self._link is not None and not self._game_keeps_facts:
+                self._hp.warn(_LOST)
             self._begin(request.round, running)
         if changed := (request.round, request.state) != (self._round, self.state):
             self._play(request.round, running)
@@ -222,12 +280,14 @@ class GameSession(link.Session[Command]):
     def _take_traits(self, traits: Collection[str]) -> None:
         self._addresser.game_knows_sides, self._orders.in_groups = "sides" in traits, "groups" in traits
 
-    def _hear_report(self, report: protocol.BridgeReport | facts.Fact) -> None:
+    def _hear_report(self, report: protocol.Report) -> None:
         match report:
             case protocol.Heights():
                 self._surveyor.hear(report)
             case protocol.Dug((x, _, z)):
                 self._surveyor.resample(x, z)
+            case protocol.Done(id) if self._messages.unconfirmed.pop(id, None):
+                pass
             case protocol.Done(id, problem, result):
                 self._orders.hear_done(id, problem, result)
                 self._orders.tell_news(self._tell)
@@ -241,21 +301,45 @@ class GameSession(link.Session[Command]):
                 self._tell(report)
             case protocol.Swept():
                 self._arrivals.hear(report)
-                self._clock.hear_sweep()
-                self._swept = True
+                self._knows_units = True
+                self._note_if_swept()
+            case protocol.Begun():
+                self._hear_begun(report)
             case _:
                 self._arrivals.hear(report)
 
+    def _hear_begun(self, begun: protocol.Begun) -> None:
+        """Among the kept facts, there may be one from an earlier link."""
+        self._has_begun = begun.link == self._link
+        if begun.lost:
+            self._hp.warn(_LOST)
+            self._messages.unconfirmed.clear()  # players may have seen them
+        if not begun.known:
+            self._knows_units = False
+            self._arrivals.begin(new_round=False)
+        self._note_if_swept()
+
+    def _note_if_swept(self) -> None:
+        if self._has_begun and self._knows_units and self._link:
+            self._swept = True
+            self._clock.hear_sweep()
+
     def _on_begin(self, round: str, follows_another: bool) -> None:
         self._link, self._swept = secrets.token_hex(8), False
+        self._has_begun = not self._game_keeps_facts
+        self._checkpoints.begin(round)
         self._orders.begin(round, follows_another)
-        self._arrivals.begin(follows_another)
+        if follows_another or not self._game_keeps_facts:
+            self._knows_units, self._backlog = False, Backlog() if follows_another else self._backlog
+            self._messages.unconfirmed.clear()
+            self._arrivals.begin(follows_another)
         self._enter_map(follows_another)
         if follows_another:
             self._flags.heard = dict.fromkeys(self._flags.heard, 0)
         self._outbox.clear()
         self._events.start_over()
-        self._post(command("begin", link=self._link, watch=list(self._settings.entities)))
+        going_on = {"after": after, "known": self._knows_units} if (after := self._backlog.received) is not None else {}
+        self._post(command("begin", link=self._link, watch=list(self._settings.entities), **going_on))
 
     def _enter_map(self, is_new_round: bool) -> None:
         self._surveyor.begin(is_new_round, self._tell)
@@ -268,3 +352,7 @@ class GameSession(link.Session[Command]):
             self._arrivals.end_all(facts.Unlased)
         elif not self._swept:
             self._hp.log("linked to the game.")
+
+
+def _must_happen_once(worded: Command) -> bool:
+    return worded["do"] in ("order", "message", "sound", "flare") and worded.get("call") not in _HARMLESS_TWICE

@@ -53,7 +53,7 @@ class SharedDeaths:
 
     @property
     def _new(self) -> bool:
-        return self._hp.now() < NEW_FOR or bool(self._network.catching_up)
+        return self._hp.uptime() < NEW_FOR or bool(self._network.catching_up)
 
     def _changed(self, key: Key, old: LedgerEntry | None, new: LedgerEntry | None) -> None:
         if new:

@@ -5,9 +5,10 @@ import ipaddress
 import os
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.console import registry
@@ -44,15 +45,16 @@ class Bridge:
         self._pulse = Pulse(hp, world)
         self._saves = SettingSaves(hp)
         self._send_change = send_change
-        self._token = settings.token or secrets.token_urlsafe(24)
-        self._ticket_key = secrets.token_bytes()
-        self._port: int | None = None
-        self._note: Path | None = None
+        left = hp.carried() or {}  # by a host that crashed
+        self._token = left.get("token") or settings.token or secrets.token_urlsafe(24)
+        self._ticket_key = left.get("ticket_key") or secrets.token_hex()
+        self._port: int | None = left.get("port")
+        self._note = Path(left["note"]) if left.get("note") else None
         self._configured: Configure | None = None
         self._link: Link | None = None
         self._touched_at = self._restart_at = self._restart_wait = self._request_seconds = 0.0
-        self.ground = GroundFile(terrain)
-        self._start_worker()
+        self.ground = GroundFile(terrain, left.get("ground"))
+        self._start_worker(left.get("worker") or ())
 
     def frame(self) -> None:
         began = time.perf_counter()
@@ -86,19 +88,26 @@ class Bridge:
             self._note.unlink(missing_ok=True)
         self.ground.close()
 
-    def _start_worker(self) -> None:
-        port, mission = self._port or self.settings.port, self._hp.admin.mission_name
+    def _start_worker(self, left: Sequence[Any] = ()) -> None:
+        admin, port, key = self._hp.admin, self._port or self.settings.port, bytes.fromhex(self._ticket_key)
+        given = self._token, admin.mission_name, self.settings, port, str(self.ground.path)
         try:
-            self._link = Link(
-                partial(
-                    Setup, self._token, mission, self.settings, port, str(self.ground.path), ticket_key=self._ticket_key
-                )
-            )
+            self._link = Link(partial(Setup, *given, ticket_key=key, supervisor=admin.supervisor), left)
+            if left:
+                self._link.send(GroundChanged())
         except OSError as error:
             self._lose_worker(f"the console's process cannot be started ({error}); trying again later.")
         self._configured = None
         self._outbox.start_over()
         self._pulse.hurry()
+        self._leave_for_next_host()
+
+    def _leave_for_next_host(self) -> None:
+        worker, note = self._link and self._link.address, self._note and str(self._note)
+        self._hp.carry(
+            {"token": self._token, "ticket_key": self._ticket_key, "port": self._port, "note": note}
+            | {"worker": worker, "ground": str(self.ground.path)}
+        )
 
     def _lose_worker(self, warning: str) -> None:
         if self._link:
@@ -151,6 +160,7 @@ class Bridge:
             if self._note:
                 self._note.unlink(missing_ok=True)
             self._note = registry.register(url, self._token, admin.mission_name, admin.mission_folder)
+        self._leave_for_next_host()
         # A service's output is kept, and read by more people than should hold a lasting token.
         admin.tell(f"Console: {url}/#token={'<console.token>' if self.settings.token else self._token}")
 

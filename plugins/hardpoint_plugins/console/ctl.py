@@ -80,7 +80,7 @@ def reload(mod: str | None) -> None:
 @click.argument("mod")
 @_shared_options
 def enable(mod: str) -> None:
-    """Start a disabled mod."""
+    """Start a mod that was disabled, or that crashed the host."""
     _remote().show("mods", f"api/mods/{mod}/enable", {})
 
 
@@ -88,7 +88,7 @@ def enable(mod: str) -> None:
 @click.argument("mod")
 @_shared_options
 def disable(mod: str) -> None:
-    """Stop a mod for the rest of this run. It keeps its state."""
+    """Stop a mod until it is enabled, over restarts too. It keeps its state."""
     _remote().show("mods", f"api/mods/{mod}/disable", {})
 
 

@@ -1,5 +1,6 @@
 """The terrain, in a file that the worker reads."""
 
+import shutil
 import tempfile
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,11 +14,11 @@ LEAST_SECONDS_BETWEEN_WRITES = 5
 
 
 class GroundFile:
-    def __init__(self, terrain: Terrain) -> None:
+    def __init__(self, terrain: Terrain, path: str | None = None) -> None:
+        """`path` is a crashed host's."""
         self.terrain = self._written = terrain
         """Set it, and `rewritten` will be true once the file has it."""
-        self._scratch = tempfile.TemporaryDirectory(prefix="hardpoint-", ignore_cleanup_errors=True)
-        self.path = Path(self._scratch.name) / "terrain.npz"
+        self.path = Path(path) if path else Path(tempfile.mkdtemp(prefix="hardpoint-"), "terrain.npz")
         self._thread = ThreadPoolExecutor(1, "hardpoint-console")
         self._writing: Future[None] | None = None
         self._write_at = 0.0
@@ -35,7 +36,7 @@ class GroundFile:
 
     def close(self) -> None:
         self._thread.shutdown()
-        self._scratch.cleanup()
+        shutil.rmtree(self.path.parent, ignore_errors=True)
 
     def _write(self, grid: Grid | None) -> None:
         if grid is None:

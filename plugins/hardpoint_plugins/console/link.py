@@ -7,7 +7,8 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import msgspec
 
@@ -24,23 +25,57 @@ class Broken(Exception):
     """The worker has died or stopped answering."""
 
 
+class _Adopted:
+    """As much of a `Popen` as another process's child can be."""
+
+    def __init__(self, pid: int) -> None:
+        import psutil
+
+        self.pid, self._gone = pid, psutil.Error
+        self._process = None
+        with contextlib.suppress(self._gone):
+            self._process = psutil.Process(pid)
+
+    def poll(self) -> int | None:
+        with contextlib.suppress(self._gone):
+            return None if self._process and self._process.status() != "zombie" else 0
+        return 0
+
+    def kill(self) -> None:
+        with contextlib.suppress(self._gone):
+            if self._process:
+                self._process.kill()
+
+    def wait(self) -> None:
+        while self.poll() is None:
+            time.sleep(0.01)
+
+
+def _start_worker(setup: Setup) -> "subprocess.Popen[bytes]":
+    command = [sys.executable, "-P", "-m", "hardpoint_plugins.console.worker"]
+    environment = os.environ | {"PYTHONHASHSEED": "random"}  # it reads strangers' requests, and is never replayed
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment)
+    assert process.stdin
+    with contextlib.suppress(OSError), process.stdin as stdin:
+        stdin.write(msgspec.msgpack.encode(setup))
+    return process
+
+
 class Link:
     """One worker process. It connects back over loopback, which works alike on every system."""
 
-    def __init__(self, setup: Callable[[int, bytes], Setup]) -> None:
-        self._listener = socket.create_server(("127.0.0.1", 0))
+    def __init__(self, setup: Callable[[int, bytes], Setup], left: Sequence[Any] = ()) -> None:
+        """`left` is the `address` of a worker that a crashed host left running, to take over."""
+        pid, port, secret = left or (0, 0, os.urandom(32).hex())
+        self._listener = socket.create_server(("127.0.0.1", port))
         self._listener.setblocking(False)
-        self._secret = os.urandom(32)
+        self._secret, port = bytes.fromhex(secret), self._listener.getsockname()[1]
         self._socket: socket.socket | None = None
         self._strangers: list[socket.socket] = []
         self._unsent, self._unread = bytearray(), bytearray()
         self._patience, self._polled_at = SILENT_SECONDS_AT_START, time.monotonic()
-        command = [sys.executable, "-P", "-m", "hardpoint_plugins.console.worker"]
-        environment = os.environ | {"PYTHONHASHSEED": "random"}  # it reads strangers' requests, and is never replayed
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment)
-        assert self._process.stdin
-        with contextlib.suppress(OSError), self._process.stdin as stdin:
-            stdin.write(msgspec.msgpack.encode(setup(self._listener.getsockname()[1], self._secret)))
+        self._process = _Adopted(pid) if left else _start_worker(setup(port, self._secret))
+        self.address = self._process.pid, port, secret
 
     def send(self, message: ToWorker) -> None:
         self._unsent += framed(message)

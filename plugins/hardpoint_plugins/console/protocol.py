@@ -26,6 +26,8 @@ class Setup(msgspec.Struct):
     link_port: int
     link_secret: bytes
     ticket_key: bytes
+    supervisor: int | None = None
+    """While that process lives, another host may follow this one."""
 
 
 class Configure(_Message):
@@ -158,6 +160,7 @@ class Vitals(_Message):
     peers: int
     seconds_since_save: float | None
     source: SourceStatus | None
+    crashes: list[str | None] = []
 
 
 class Reply(_Message):

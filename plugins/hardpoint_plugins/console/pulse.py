@@ -38,6 +38,7 @@ class Pulse:
             peers=len(self._hp.use("net").peers()),
             seconds_since_save=self._admin.seconds_since_save(),
             source=self._source_status(),
+            crashes=self._admin.crashes(),
         )
 
     def hurry(self) -> None:

@@ -18,6 +18,8 @@ def _folder() -> Path:
 
 def register(url: str, token: str, mission: str, folder: Path) -> Path:
     _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    for stale in [file for file, note in notes().items() if note.get("url") == url]:  # this host has its port now
+        stale.unlink(missing_ok=True)
     note = _folder() / f"{os.getpid()}-{secrets.token_hex(4)}.json"
     with os.fdopen(os.open(note, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
         json.dump({"url": url, "token": token, "mission": mission, "folder": str(folder.resolve())}, file)

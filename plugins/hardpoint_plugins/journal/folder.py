@@ -19,12 +19,19 @@ class JournalFolder:
         found = {path: path.stat() for path in folder.iterdir() if _OUR_NAME.fullmatch(path.name) and path.is_file()}
         self._old = {path: found[path].st_size for path in sorted(found, key=lambda p: (found[p].st_mtime, p))}
         self._most_bytes = most_bytes
+        self._folder = folder
+
+    def next(self, full: Path | None) -> Path:
+        """A new, empty file."""
+        if full and full.exists():
+            self._old[full] = full.stat().st_size
         stamp = time.strftime("%Y-%m-%d_%H%M%S")
         names = (f"{stamp}-{number}.journal" if number else f"{stamp}.journal" for number in itertools.count())
-        self.new = next(folder / name for name in names if not (folder / name).exists())
+        (new := next(self._folder / name for name in names if not (self._folder / name).exists())).touch()
+        return new
 
     def make_room(self, size: int) -> bool:
-        """Delete the oldest journals until the new one can have this size."""
+        """Delete the oldest journals until the new one can have this size. The newest is kept in any case."""
         for path in list(self._old):
             if self._fits(size):
                 break
@@ -32,7 +39,7 @@ class JournalFolder:
                 OutputFile(path).close()
                 path.unlink(missing_ok=True)
                 del self._old[path]
-        return self._fits(size)
+        return True
 
     def _fits(self, size: int) -> bool:
         return size + sum(self._old.values()) <= self._most_bytes

@@ -69,6 +69,13 @@ class OrderQueue:
         self._round, self._lost_at = round, None
         self._asked.clear()
 
+    def tickets(self) -> list[Ticket]:
+        return list(self._tickets.values())
+
+    def put_back(self, tickets: list[Ticket]) -> None:
+        """An earlier run's, in place of all others."""
+        self._tickets = {ticket.id: ticket for ticket in tickets}
+
     def lose(self) -> None:
         """The link is down, or the game is loading."""
         if self._round is not None and self._lost_at is None:

@@ -28,6 +28,10 @@ class MissionClock:
             self.round, self._least, self.ahead = fact.round, 0.0, 0.0
         self._told, self._told_at, self.running, self.known = fact.time, self._hp.now(), fact.running, True
 
+    def put_back(self, round: str | None, time: float, ahead: float) -> None:
+        """A game's stands there until the game tells it again."""
+        self.round, self.ahead, self._told = round, ahead, time - ahead
+
     def _game_time(self) -> float:
         since = min(self._hp.now() - self._told_at, LONGEST_GUESS) if self.running else 0.0
         return max(self._least, self._told + since)

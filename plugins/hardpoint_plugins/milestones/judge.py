@@ -9,6 +9,7 @@ from typing import Any
 from hardpoint import Handle, PluginHandle
 from hardpoint_plugins.milestones.conditions import parts_of
 from hardpoint_plugins.milestones.records import Condition, Entry, When
+from hardpoint_plugins.milestones.stamps import key_of
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
 from hardpoint_plugins.world import FlagChanged, UnitDestroyed, UnitFilter, World, WorldAccess, ZoneEntered
 
@@ -21,6 +22,11 @@ Key = tuple[str, str]
 class Judge:
     def __init__(self, hp: PluginHandle, access: WorldAccess, timeline: Timeline, stirred: Callable[[], None]) -> None:
         """`stirred` is called when an event may have made a condition true."""
+        self.happened: set[str] = set()
+        """Of the events that conditions name."""
+        self.dead_elsewhere: set[int] = set()
+        """What other peers' `dead_here` gives."""
+        self.deaths = 0
         self._hp = hp
         self._world: World = hp.use("world")
         self._remains = access.remains
@@ -30,7 +36,6 @@ class Judge:
         self._to_test: dict[str, None] = {}
         self._alarms: list[tuple[float, str]] = []
         self._alarm_of: dict[str, float] = {}
-        self._happened: set[str] = set()
         self._listening: dict[Key, Handle] = {}
 
     def listen_for(self, entries: Iterable[Entry]) -> None:
@@ -60,13 +65,25 @@ class Judge:
         self._to_test = dict.fromkeys(self._timeline.conditional)
 
     def start_again(self) -> None:
-        self._happened.clear()
+        self.happened.clear()
+        self.dead_elsewhere.clear()
         self._alarms.clear()
         self._alarm_of.clear()
         self.test_all()
 
     def note_reached(self, name: str) -> None:
         self._note(("after", name))
+
+    def dead_here(self) -> list[int]:
+        """Keys for the dead units and groups that conditions name, and for the dead of groups that live on."""
+        dead = []
+        for kind, name in self._waiting_on:
+            if kind == "unit":
+                dead += [f"unit {name}"] * self._is_dead(name)
+            elif kind == "group" and (group := self._world.group(name)):
+                fallen = [f"unit {unit}" for unit in group.units if self._is_dead(unit)]
+                dead += [f"group {name}"] if len(fallen) == len(group.units) else fallen
+        return list(map(key_of, dead))
 
     def has_work(self, time: float) -> bool:
         return bool(self._to_test or (self._alarms and self._alarms[0][0] <= time + ROUNDING))
@@ -106,10 +123,17 @@ class Judge:
             return bool(world.units(UnitFilter(side=when.side, zone=when.in_zone)))
         if when.group_dead:
             group = world.group(when.group_dead)
-            return group is not None and not group.active and all(map(self._is_dead, group.units))
+            is_dead_here = group is not None and all(map(self._is_dead_anywhere, group.units))
+            return is_dead_here or self._is_dead_elsewhere(f"group {when.group_dead}")
         if when.unit_dead:
-            return self._is_dead(when.unit_dead)
-        return when.event in self._happened if when.event else world.flag(str(when.flag)) != 0
+            return self._is_dead_anywhere(when.unit_dead)
+        return when.event in self.happened if when.event else world.flag(str(when.flag)) != 0
+
+    def _is_dead_anywhere(self, unit: str) -> bool:
+        return self._is_dead(unit) or self._is_dead_elsewhere(f"unit {unit}")
+
+    def _is_dead_elsewhere(self, what: str) -> bool:
+        return bool(self.dead_elsewhere) and key_of(what) in self.dead_elsewhere
 
     def _is_dead(self, unit: str) -> bool:
         """A player who leaves their seat has not died."""
@@ -135,8 +159,8 @@ class Judge:
             self._stirred()
 
     def _hear_event(self, name: str, data: object) -> None:
-        if name not in self._happened:
-            self._happened.add(name)
+        if name not in self.happened:
+            self.happened.add(name)
             self._hear(("event", name))
 
     def _hear_zone(self, event: ZoneEntered) -> None:
@@ -147,6 +171,7 @@ class Judge:
 
     def _hear_death(self, event: UnitDestroyed) -> None:
         if remains := self._remains(event.unit):
+            self.deaths += ("unit", event.unit) in self._waiting_on or ("group", remains.group) in self._waiting_on
             self._hear(("unit", event.unit), ("group", remains.group))
 
 

@@ -7,9 +7,10 @@ from hardpoint import PluginHandle, hookimpl
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.faults import Faults
 from hardpoint_plugins.milestones.needs import Needs
+from hardpoint_plugins.milestones.peers_dead import PeersDead
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings
-from hardpoint_plugins.milestones.resuming import Resuming
+from hardpoint_plugins.milestones.resuming import Resuming, keep_in_checkpoints
 from hardpoint_plugins.milestones.service import MOST_FAULTS_TOLD, Milestones, sentence
 from hardpoint_plugins.milestones.sharing import Sharing
 from hardpoint_plugins.milestones.timeline import MISSION, Table, Timeline
@@ -19,6 +20,8 @@ from hardpoint_plugins.world import UnitSpawned, WorldAccess, facts
 
 LINKING_SECONDS = 10.0
 """A game has run for a moment by the time that the host hears of it, and no player has missed anything yet."""
+OUTAGE_SECONDS = 30.0
+"""Players are still told of what came due in this much of a gap within a round."""
 
 
 class MilestonesPlugin:
@@ -48,6 +51,8 @@ class MilestonesPlugin:
         self._sharing = Sharing(hp, self._network, clock, timeline, progress)
         saves = bool(settings.persist) or clock.follows_game
         self._resuming = Resuming(hp, clock, timeline, progress, settings.persist) if saves else None
+        keep_in_checkpoints(hp, clock, timeline, progress)
+        PeersDead(hp, self._network, progress.judge)
         self._faults = Faults(hp, timeline)
         self._faults_of = partial(self._faults.of, check_world=self._access.knows_all_names)
         self.on_settings()
@@ -125,9 +130,10 @@ class MilestonesPlugin:
         clock.hear(fact)
         if last_round not in (None, fact.round):
             progress.start_again(progress.round + 1)
+        stale = OUTAGE_SECONDS if fact.round == last_round else LINKING_SECONDS
         if (jump := clock.time() - before) > LINKING_SECONDS:
             progress.note_jump(jump)
-            progress.missed_until = max(progress.missed_until, clock.time() - LINKING_SECONDS)
+            progress.missed_until = max(progress.missed_until, clock.time() - stale)
         if last_round is None and self._resuming:
             self._resuming.resume()
         if last_round != fact.round:

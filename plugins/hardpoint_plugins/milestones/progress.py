@@ -28,7 +28,7 @@ class Progress:
     ) -> None:
         self.round = 0
         """Counts the times that the milestones were re-armed."""
-        self.caught_up = False
+        self.caught_up = self.is_resumed = False
         self.news = 0
         """Counts the milestones that this host itself decided on."""
         self.changes = 0
@@ -42,7 +42,7 @@ class Progress:
         self._timeline = timeline
         self._tracks = tracks
         self._actions = MilestoneActions(hp, access, timeline)
-        self._judge = Judge(hp, access, timeline, self.go_on)
+        self.judge = Judge(hp, access, timeline, self.go_on)
         self._last_tick = self._unskipped = 0.0
         self._jumped = self._busy = False
         self._told: list[tuple[str, float]] = []
@@ -51,7 +51,7 @@ class Progress:
         """Reached elsewhere, and not yet here."""
         self._forced: deque[str] = deque()
         self._forced_until = -math.inf
-        timeline.on_change = lambda: self._judge.listen_for(e for table in timeline.tables.values() for e in table)
+        timeline.on_change = lambda: self.judge.listen_for(e for table in timeline.tables.values() for e in table)
 
     def take_new_tables(self) -> None:
         """As of the last tick, which is where the units were when the tables came."""
@@ -85,15 +85,15 @@ class Progress:
             self.take_new_tables()
         self.go_on()
 
-    def start_again(self, round: int) -> None:
+    def start_again(self, round: int, time: float = 0.0) -> None:
         self.round, self.changes = round, self.changes + 1
         self.missed_until = self.done_until = self._forced_until = -math.inf
-        self._last_tick = self._unskipped = 0.0
+        self._last_tick, self._unskipped = time, 0.0
         self._told.clear()
         self._stamped.clear()
         self._timeline.start_again()
-        self._judge.start_again()
-        self._tracks.start_again()
+        self.judge.start_again()
+        self._tracks.start_again(time)
 
     def tick(self) -> None:
         self._last_tick = time = self._clock.time()
@@ -155,11 +155,11 @@ class Progress:
         return self.caught_up and self._commander.is_me()
 
     def _next_true(self, time: float) -> Entry | None:
-        if not (self._judge.has_work(time) and self._judges()):
+        if not (self.judge.has_work(time) and self._judges()):
             return None
         if self._unskipped >= SMALLEST_SKIP:
             self._move_world_on(self._unskipped)
-        return self._judge.next_true(time)
+        return self.judge.next_true(time)
 
     def _force(self, name: str, time: float) -> None:
         timeline = self._timeline
@@ -186,17 +186,16 @@ class Progress:
         catch_up = not decided_now and (missed or at <= self.missed_until)
         timeline.reached.add(entry.name)
         self.changes += 1
-        self._judge.note_reached(entry.name)
+        self.judge.note_reached(entry.name)
         event = MilestoneReached(entry.name, timeline.index_of[entry.name], at, catch_up)
-        self._hp.emit(event)
+        done_before = not decided_now and at <= self.done_until
+        (self._hp.emit_again if done_before else self._hp.emit)(event)
+        self._hp.admin.checkpoints.hurry(large_too=True)
         if not catch_up:
             self._actions.tell_players(entry)
         late = world_time - at
-        self._actions.change_world(
-            entry, self._mod_of(entry), late if late > self._hp.tick_seconds else 0,
-            done_before=not decided_now and at <= self.done_until,
-        )  # fmt: skip
-        if entry.run:
+        self._actions.change_world(entry, self._mod_of(entry), late if late > self._hp.tick_seconds else 0, done_before)
+        if entry.run and not (done_before and self._hp.remembers(self._mod_of(entry))):
             entry.run(event)
 
     def _mod_of(self, entry: Entry) -> str:
@@ -207,9 +206,9 @@ class Progress:
     def _move_world_on(self, seconds: float) -> None:
         self._unskipped -= seconds
         self._skip(seconds, None)
-        self._judge.test_all()
+        self.judge.test_all()
 
     def _stamps_changed(self) -> None:
         timeline = self._timeline
         self._stamped = deque(timeline.stamps.in_order(timeline.conditional.keys() - timeline.reached))
-        self._judge.test_all()
+        self.judge.test_all()

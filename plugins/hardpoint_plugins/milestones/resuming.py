@@ -1,5 +1,7 @@
 """Saves progress, so that a restarted host goes on from it and repeats nothing."""
 
+from msgspec import Struct
+
 from hardpoint import HardpointError, PluginHandle, Record, convert
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.progress import Progress
@@ -18,7 +20,40 @@ class Saved(Record, frozen=True):
     stamps: tuple[tuple[int, float], ...] = ()
 
 
+class _InRound(Struct):
+    """A checkpoint has the mods and the world too, so nothing is caught up with, as after a reload."""
+
+    round: str | None
+    progress: Saved
+    reached: set[str]
+    happened: set[str]
+    defined: set[str]
+    listed: set[str]
+
+
+def keep_in_checkpoints(hp: PluginHandle, clock: MissionClock, timeline: Timeline, progress: Progress) -> None:
+    def take(for_a_journal: bool) -> _InRound:
+        saved = Saved(clock.time(), clock.ahead, progress.round, "", tuple(timeline.stamps.pairs()))
+        sets = timeline.reached, progress.judge.happened, timeline.ever_defined, timeline.ever_listed
+        return _InRound(clock.round, saved, *sets)
+
+    def put_back(kept: _InRound) -> None:
+        saved = kept.progress
+        if clock.follows_game and kept.round is None:
+            return
+        clock.put_back(kept.round, saved.time, saved.ahead)
+        progress.start_again(saved.round, saved.time)
+        progress.is_resumed, progress.judge.happened = True, kept.happened
+        timeline.reached, timeline.ever_defined, timeline.ever_listed = kept.reached, kept.defined, kept.listed
+        timeline.changed = True
+        progress.hear_stamps(list(saved.stamps))
+
+    hp.admin.checkpoints.include(_InRound, take, put_back)
+
+
 class Resuming:
+    """For a start with no checkpoint: it catches up with what an earlier run had reached."""
+
     def __init__(
         self, hp: PluginHandle, clock: MissionClock, timeline: Timeline, progress: Progress, persist: bool | str
     ) -> None:
@@ -37,11 +72,12 @@ class Resuming:
             if persist:
                 raise
             self._problem = f"a restart would repeat milestones, since their progress cannot be saved: {error}"
+        hp.admin.checkpoints.before_each(self.save_if_due)
 
     def resume(self) -> None:
         """Once mission time is known. What was saved in another round, or on the other clock, is of no use."""
         saved, self._saved, clock, progress = self._saved, None, self._clock, self._progress
-        if saved and saved.session == (clock.round or self._name):
+        if saved and saved.session == (clock.round or self._name) and not progress.is_resumed:
             progress.jump(saved.ahead if clock.follows_game else saved.time)
             progress.round, progress.done_until = saved.round, saved.time + ROUNDING
             progress.missed_until = max(progress.missed_until, progress.done_until)

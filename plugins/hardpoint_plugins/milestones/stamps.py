@@ -18,10 +18,10 @@ class Stamps:
         self._digest: bytes | None = None
 
     def of(self, name: str) -> float | None:
-        return self._times.get(_key(name))
+        return self._times.get(key_of(name))
 
     def add(self, name: str, time: float) -> None:
-        self.merge([(_key(name), time)])
+        self.merge([(key_of(name), time)])
 
     def merge(self, pairs: Iterable[tuple[int, float]]) -> bool:
         """True if any was news."""
@@ -41,7 +41,7 @@ class Stamps:
 
     def in_order(self, names: Iterable[str]) -> list[tuple[float, str]]:
         """Those of `names` that have a stamp."""
-        named = {_key(name): name for name in names} if self._times else {}
+        named = {key_of(name): name for name in names} if self._times else {}
         return [(time, named[key]) for key, time in self.pairs() if key in named]
 
     def digest(self) -> bytes:
@@ -50,6 +50,6 @@ class Stamps:
         return self._digest
 
 
-def _key(name: str) -> int:
+def key_of(name: str) -> int:
     """Small enough to be plain data."""
     return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=6).digest())

@@ -32,8 +32,8 @@ class Timeline:
         """Whose tables changed by a save, rather than by what their code did later."""
         self.tables: Holdings[str, Table] = hp.holdings("milestone tables", self._table_changed)
         self._times: dict[str, float] = {}
-        self._ever_defined: set[str] = set()
-        self._ever_listed: set[str] = set()
+        self.ever_defined: set[str] = set()
+        self.ever_listed: set[str] = set()
         self._next = 0
 
     def in_order(self) -> list[Entry]:
@@ -45,10 +45,10 @@ class Timeline:
         """Done on the next tick, so that a table whose mod failed to start leaves no trace."""
         self.owner_of = {entry.name: owner for owner, table in self.tables.items() for entry in table}
         for owner, table in self.tables.items():
-            if owner in self._ever_defined and owner in self._saved:
+            if owner in self.ever_defined and owner in self._saved:
                 self._recognise_renamed(table, time)
-            self._ever_defined.add(owner)
-            self._ever_listed.update(entry.name for entry in table)
+            self.ever_defined.add(owner)
+            self.ever_listed.update(entry.name for entry in table)
         self._saved.clear()
         entries, self._next, self.changed = self.in_order(), 0, False
         self.index_of = {entry.name: index for index, entry in enumerate(entries, 1)}
@@ -87,7 +87,7 @@ class Timeline:
                 gone[likeness(entry, kept)].append(self.time_of(name))
         for entry in table:
             if entry.when is None:
-                if entry.name not in self._ever_listed and (entry.at or 0) < time:
+                if entry.name not in self.ever_listed and (entry.at or 0) < time:
                     self.reached.add(entry.name)
             elif entry.name not in kept:
                 alike = gone[likeness(entry, kept)]

@@ -39,10 +39,10 @@ class Tracks:
         self._steer_at: dict[str, float] = {}
         """The mission time at which each unit that is still on its track next needs steering."""
 
-    def start_again(self) -> None:
+    def start_again(self, time: float) -> None:
         self._starts.clear()
         for name in self._poses:
-            self.take_up(name, 0)
+            self.take_up(name, time)
 
     def lay(self, entries: Sequence[tuple[float, Entry]], mod_of: Callable[[Entry], str], time: float) -> None:
         before, self._poses, self._times = self._poses, {}, [at for at, _ in entries]

@@ -78,12 +78,12 @@ class Network:
     @property
     def listening(self) -> bool:
         """This host has only just started, and does not yet know who else is there."""
-        return not self.alone and self._hp.now() < LISTEN_SECONDS - _ROUNDING
+        return not self.alone and self._hp.uptime() < LISTEN_SECONDS - _ROUNDING
 
     @property
     def greeted(self) -> bool:
         """A newcomer is asking for news, so repeat what matters every `GREET_EVERY` seconds."""
-        return self._hp.now() - self._greeted_at < GREETING_LASTS
+        return self._hp.uptime() - self._greeted_at < GREETING_LASTS
 
     def add_topic(
         self, name: str, kind: type[T], receive: Callable[[T, Arrival], None], collect: Callable[[], Iterable[T]]
@@ -122,7 +122,7 @@ class Network:
             deliver(arrival)
 
     def _arrive(self, arrival: tuple[int, bytes]) -> None:
-        now, (peer, data) = self._hp.now(), arrival
+        now, (peer, data) = self._hp.uptime(), arrival
         if int(now) != self._second:
             self._second, self._load = int(now), {}
         try:
@@ -136,11 +136,11 @@ class Network:
         return 3 * min(1.0, self.window / 10)
 
     def _expire_peers(self) -> None:
-        self._known.expire(self._hp.now() - self.window - _ROUNDING)
+        self._known.expire(self._hp.uptime() - self.window - _ROUNDING)
 
     def send(self, leaving: bool = False) -> None:
         assert self._transport
-        now = self._hp.now()
+        now = self._hp.uptime()
         # Collected even when they cannot be sent, so that nothing stale is left to go out later.
         bodies = [(name, body) for name, topic in self._topics.items() for body in topic.collect()]
         connected = self._transport.connected and now >= self._silent_until
@@ -160,7 +160,7 @@ class Network:
     def _send(self, messages: list[Message], flags: int) -> None:
         assert self._transport
         self._numbers += 1
-        data = packets.encode(Packet(packets.VERSION, self._run, self._numbers, self._hp.now(), flags, messages))
+        data = packets.encode(Packet(packets.VERSION, self._run, self._numbers, self._hp.uptime(), flags, messages))
         self._traffic["packets sent"] += 1
         self._traffic["bytes sent"] += len(data)
         self._transport.send(data)

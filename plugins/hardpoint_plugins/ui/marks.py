@@ -1,6 +1,5 @@
 """Marks on the map: those that mods hold, and those that players drew."""
 
-import itertools
 from functools import partial
 
 import msgspec
@@ -21,7 +20,8 @@ class MarkStore:
         self._world = world
         self._held: Holdings[Key, Mark] = hp.holdings("marks", self._changed)
         self._players: dict[Key, Mark] = {}
-        self._ids = itertools.count(1)
+        self._last_id = 0
+        hp.admin.checkpoints.include(tuple[int, list[Mark]], self._saved, self._put_back)
 
     def all(self) -> list[Mark]:
         return sorted([*self._held.values(), *self._players.values()], key=lambda mark: mark.id)
@@ -44,8 +44,16 @@ class MarkStore:
         for key in [*self._held, *self._players]:
             self.erase(*key)
 
+    def _saved(self, for_a_journal: bool) -> tuple[int, list[Mark]]:
+        """Mods draw theirs again."""
+        return self._last_id, [*self._players.values()]
+
+    def _put_back(self, saved: tuple[int, list[Mark]]) -> None:
+        self._last_id, self._players = max(self._last_id, saved[0]), {(mark.owner, mark.key): mark for mark in saved[1]}
+
     def _mark(self, owner: str, key: str | None, options: MarkOptions) -> Mark:
-        id, position = next(self._ids), self._world.locate(options.position)
+        self._last_id = id = self._last_id + 1
+        position = self._world.locate(options.position)
         return Mark(
             id, str(id) if key is None else key, owner, position, options.text, options.color, options.shapes,
             options.side, options.player, options.author, options.unit,

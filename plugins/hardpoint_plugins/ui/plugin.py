@@ -23,6 +23,8 @@ class UiPlugin:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._started = False
+        self._unheard_chats = 0
+        """From the game. Each has a whole allowance of time, as does a click, so that a flood stops no mod."""
 
     @hookimpl
     def join_world(self, world: WorldAccess) -> None:
@@ -40,6 +42,9 @@ class UiPlugin:
     def on_chat(self, event: Any) -> None:
         """The event is `picture`'s, which builds on this plugin."""
         if event.origin == "player":
+            if self._unheard_chats:
+                self._unheard_chats -= 1
+                self._hp.renew_allowances()
             self._commands.hear(event.sender, event.side, event.text)
 
     @hookimpl
@@ -57,7 +62,10 @@ class UiPlugin:
                 )
             case facts.Unmarked(owner, key):
                 self._marks.erase(owner, key)
+            case facts.Chatted():
+                self._unheard_chats += 1
             case facts.Clicked(player, path):
+                self._hp.renew_allowances()
                 return self._click(player, path)
         return True
 

@@ -4,12 +4,14 @@ from collections import OrderedDict
 from collections.abc import Mapping
 
 from hardpoint_plugins.world.body import Body
-from hardpoint_plugins.world.records import Group, UnitSpec
+from hardpoint_plugins.world.records import Group, Kind, Point, Side, UnitSpec
 from hardpoint_plugins.world.rollback import Rollback
 
 MOST_FALLEN_LISTED = 200
 MOST_FINISHED_GROUPS = 2_000
 """Besides the mission's own, which are never forgotten."""
+SavedGroup = tuple[str, Side, Kind, list[str], list[str], list[str]]
+"""Its name, side and kind; and its members, its live ones and its fallen."""
 
 
 class _Group:
@@ -71,6 +73,29 @@ class Groups:
                 self._strike_off(group, next(iter(group.fallen)))
             self._note_if_finished(group)
         return not group.live
+
+    def saved(self) -> list[SavedGroup]:
+        return [
+            (name, group.leader.side, group.leader.kind, [*group.members], [*group.live], [*group.fallen])
+            for name, group in self.by_name.items()
+        ]
+
+    def put_back(self, saved: list[SavedGroup], specs: Mapping[str, UnitSpec]) -> None:
+        self.by_name, self._of_unit, self._finished = {}, {}, OrderedDict()
+        for name, side, kind, members, live, fallen in saved:
+            leader = specs.get(members[0]) if members else None
+            self.by_name[name] = group = _Group(name, leader or UnitSpec(name, side, kind, Point(x=0, z=0)))
+            group.members, group.live = dict.fromkeys(members), dict.fromkeys(live)
+            group.fallen = OrderedDict.fromkeys(fallen)
+            self._of_unit |= dict.fromkeys(members, group)
+            self._note_if_finished(group)
+
+    def drop(self, unit: str) -> None:
+        """As if it had never been."""
+        if group := self._of_unit.get(unit):
+            group.live.pop(unit, None)
+            self._strike_off(group, unit)
+            self._note_if_finished(group)
 
     def forget_finished(self) -> None:
         for name in list(self._finished):

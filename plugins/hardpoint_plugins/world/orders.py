@@ -72,7 +72,11 @@ class SetFlag(Order, frozen=True):
     value: float
 
 
-CALLS = tuple(each.call for kind in Order.__subclasses__() for each in kind.__subclasses__() or [kind])
+def kinds() -> list[type[Order]]:
+    return [each for kind in Order.__subclasses__() for each in kind.__subclasses__() or [kind]]
+
+
+CALLS = tuple(each.call for each in kinds())
 
 
 def why_not_accepted(call: str) -> str:

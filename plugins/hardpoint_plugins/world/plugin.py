@@ -28,6 +28,7 @@ from hardpoint_plugins.world.mirror import Feed, FeedSource
 from hardpoint_plugins.world.permissions import Allowed, Permissions
 from hardpoint_plugins.world.records import Kind, Name, Scenario, UnitSpec, ZoneSpec
 from hardpoint_plugins.world.replayed import Opening, ReplayedSource
+from hardpoint_plugins.world.saving import SavedWorld, Saver
 from hardpoint_plugins.world.service import World
 from hardpoint_plugins.world.simulation.source import Simulation, is_there_at
 from hardpoint_plugins.world.source import Source, SourceStatus, Tell
@@ -119,6 +120,10 @@ class WorldPlugin:
                     self._simulation.expect(spec)
         hp.inlet("facts", FactCodec, self._hear_game, self._poll_game, self._advance)
         hp.poll("facts")
+        self._saver = Saver(state, own_units, self._simulation.expect)
+        hp.admin.checkpoints.include(SavedWorld, self._saved, self._put_back)
+        if self._game_is_live:
+            hp.admin.restart_after_crashes()
         self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game, self._game_is_live)
         dispatcher.permissions = self._permissions()
         dispatcher.checks_a_live_game = self._live and hp.admin.dry and self._game is None
@@ -149,6 +154,20 @@ class WorldPlugin:
         self._dispatcher.permissions = self._permissions()
         if replace(settings, allow=self._settings.allow) != self._settings:
             self._hp.warn("the new [world] settings take effect at the next start.")
+
+    def _saved(self, for_a_journal: bool) -> SavedWorld:
+        saved, game = self._saver.take(), self._game
+        saved.ahead = self._simulation.ahead
+        if for_a_journal and game:
+            status = SourceChanged(tuple(game.accepts), game.state, game.problem)
+            saved.facts = FactCodec().pack([Ground(self._state.population.terrain), status])
+        return saved
+
+    def _put_back(self, saved: SavedWorld) -> None:
+        self._state.population.now, self._simulation.ahead = self._hp.now(), saved.ahead
+        for fact in FactCodec().unpack(saved.facts) if saved.facts else ():
+            self._hear_game(fact)
+        self._saver.put_back(saved)
 
     def _permissions(self) -> Permissions:
         hp = self._hp

@@ -1,4 +1,7 @@
-"""All that is known of the world. Only facts change it, in `applier.py`, apart from what is awaited and mods' zones."""
+"""All that is known of the world. Only facts change it, in `applier.py`, apart from what is awaited and mods' zones.
+
+`saving.py` puts it back after a restart.
+"""
 
 from collections import OrderedDict
 from typing import NamedTuple
@@ -80,6 +83,15 @@ class State:
         dead[name] = remains
         if len(self._other_dead) > MOST_REMEMBERED:
             self._other_dead.popitem(last=False)
+
+    def dead(self) -> dict[str, Remains]:
+        return self._own_dead | self._other_dead
+
+    def put_back_dead(self, dead: dict[str, Remains]) -> None:
+        self._own_dead.clear()
+        self._other_dead.clear()
+        for name, remains in dead.items():
+            self.bury(name, remains)
 
     def forget_the_dead(self) -> None:
         self._own_dead.clear()

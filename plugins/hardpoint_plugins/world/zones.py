@@ -57,6 +57,9 @@ class Zones:
             if for_this_round:
                 self._before_round.setdefault(zone.name, before)
 
+    def of_the_round(self) -> list[Zone]:
+        return [zone for zone in self._own if zone.name in self._before_round]
+
     def forget_round(self) -> None:
         """The game's zones go, and any of the mission's that they had replaced come back."""
         for name, before in self._before_round.items():
@@ -69,7 +72,11 @@ class Zones:
         heard = self._described and (self._hp.is_heard("zone_entered") or self._hp.is_heard("zone_left"))
         if heard and not self._crossings:
             self._crossings = Crossings(self._hp, self._population, self._described, self._covered)
-        elif self._crossings and not heard:
+        elif not heard:
+            self.stop_watching()
+
+    def stop_watching(self) -> None:
+        if self._crossings:
             self._crossings.close()
             self._crossings = None
 

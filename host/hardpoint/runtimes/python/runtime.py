@@ -33,7 +33,7 @@ class PythonRuntime:
         self._hooks = hooks
         self._owner = owner
         repeatable = Repeatable(hp._kernel, owner.id)
-        preset = {MARK: Parent(owner.id, self._thread_failed), HOOK: repeatable.stand_in_for}
+        preset = {MARK: Parent(owner.id, self._thread_failed, hp._kernel.lifeline), HOOK: repeatable.stand_in_for}
         used = {id: library for id, library in code.libraries.items() if library.language == "python"}
         libraries: dict[str, ModImporter] = {}
         importer = partial(ModImporter, preset=preset, libraries=libraries, stand_in=repeatable.module)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from hardpoint.core.errors import Place
+from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.turns import in_host
 
 MARK = "__hardpoint_parent__"
@@ -19,6 +20,7 @@ class Parent(NamedTuple):
     mod: str
     failed: Callable[[BaseException, Place, str], None]
     """Given the error, where the thread was started, and its name."""
+    lifeline: Lifeline
 
 
 class ThreadOrigin(NamedTuple):
@@ -60,7 +62,8 @@ def _origin(frame: FrameType | None) -> ThreadOrigin | None:
 
 def _run(thread: threading.Thread, run: Callable[[], object], origin: ThreadOrigin) -> None:
     try:
-        run()
+        with origin.parent.lifeline.thread_of(origin.parent.mod, *origin.place):
+            run()
     except SystemExit:
         pass  # the ordinary way to end a thread early
     except BaseException as error:

@@ -9,7 +9,7 @@ local MOST_FAILURES = 10
 local earlier = HardpointLink
 local agent = { round = ..., marks_drawn = earlier and earlier.marks_drawn or 0 }
 local link = { json = json, agent = agent, try = include("try.lua"), commands = {}, calls = {}, hearers = {} }
-link.work, link.on_clear, link.on_frame = {}, {}, {}
+link.work, link.on_erase, link.on_clear, link.on_frame = {}, {}, {}, {}
 
 local news, moves, failures = nil, {}, {} -- there is no news while no host listens
 
@@ -70,14 +70,16 @@ function agent.introduce()
   return json.encode({ map = env.mission and env.mission.theatre or "", accepts = accepts })
 end
 
-function agent.clear()
+function agent.clear(forget)
+  for _, erase in ipairs(link.on_erase) do erase() end
+  if not forget then return "" end
   news, moves, failures = nil, {}, {}
   for _, clear in ipairs(link.on_clear) do clear() end
   return ""
 end
 
 function agent.obey(command)
-  if command["do"] == "begin" then news = agent.clear() and {} end
+  if command["do"] == "begin" and not command.known then news = agent.clear(true) and {} end
   local handler = link.commands[command["do"]]
   if not handler then return "" end
   local worked, result = pcall(handler, command)

@@ -55,7 +55,7 @@ return function(link)
     erase(command.key)
   end
 
-  table.insert(link.on_clear, function()
+  table.insert(link.on_erase, function()
     for key in pairs(drawn) do erase_later(key) end
   end)
 

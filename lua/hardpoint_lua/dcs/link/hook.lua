@@ -69,9 +69,10 @@ client = include("../../bridge/client.lua")({
   name = "dcs", address = HOST .. ":" .. PORT, batch_bytes = 65536, longest_pause = 1,
   now = clock, log = write_log, encode = json.encode, decode = net.json2lua, obey = obey,
   send = include("lines.lua")(HOST, PORT, SECRET, clock),
-  clear = function()
-    declared.listen({})
-    if attached then ask("clear") end
+  can_skip_sweep = true,
+  clear = function(forget)
+    if forget then declared.listen({}) end
+    if attached then ask("clear", forget) end
   end,
   status = function()
     status.time = attached and (round and game.getModelTime() or status.time) or 0
@@ -95,8 +96,8 @@ local function serve_host()
 end
 
 local function watch_world()
-  local is_due = clock() >= sweep_at and client.backlog() < LONGEST_BACKLOG_TO_SWEEP
-  local is_busy = client.linked and ask("watch", is_due) == "busy"
+  local is_due = client.linked and clock() >= sweep_at and client.backlog() < LONGEST_BACKLOG_TO_SWEEP
+  local is_busy = client.keeping and ask("watch", is_due) == "busy"
   if is_due and not is_busy then sweep_at = clock() + SWEEP_EVERY end
   return is_busy
 end

@@ -40,7 +40,7 @@ return function(link)
     if group then stale[group] = stale[group] or command.afresh or false end
   end
 
-  table.insert(link.on_clear, function()
+  table.insert(link.on_erase, function()
     for _, menu in pairs(menus) do stale[menu.group] = true end
     menus = {}
   end)

@@ -25,7 +25,8 @@ return function(link)
     if not link.is_our_mark(mark.idx) then link.tell({ is = "unmarked", key = tostring(mark.idx) }) end
   end
 
-  function link.commands.begin()
+  function link.commands.begin(command)
+    if command.known then return end
     untold, gone = world.getMarkPanels and world.getMarkPanels() or {}, {}
   end
 

@@ -11,7 +11,7 @@ from hardpoint import BadValue, HardpointError, PluginHandle, convert, suggest
 from hardpoint_plugins.bridge.declared.calls import CallOrder
 from hardpoint_plugins.bridge.declared.declaration import DeclaredEvent, parts_of, python_type, with_points
 from hardpoint_plugins.bridge.protocol import Command, command, vector
-from hardpoint_plugins.world import facts
+from hardpoint_plugins.world import Position, facts
 
 MOST_EVENTS, FLOOD_SECONDS = 5000, 5
 
@@ -21,6 +21,15 @@ def keys_of(order: CallOrder) -> Command:
     given = {each.name: with_points(order.arguments[each.name], each.type, vector) for each in takes}
     arguments = {name: value for name, value in given.items() if value is not None}
     return {"arguments": arguments, "takes": takes, "gives": order.declared.gives}
+
+
+def of_an_earlier_run(saved: CallOrder) -> CallOrder:
+    """Its callback has gone, as after a reload, and its key may be used again."""
+    arguments = {
+        each.name: with_points(saved.arguments[each.name], each.type, lambda point: Position(**point))
+        for each in saved.declared.takes
+    }
+    return msgspec.structs.replace(saved, key="", arguments=arguments)
 
 
 def answer_to(order: CallOrder, result: object) -> facts.Answered:

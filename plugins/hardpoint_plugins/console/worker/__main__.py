@@ -1,11 +1,15 @@
-"""Runs until the frame's end of the line closes."""
+"""Runs until the frame's end of the line closes; or, under a supervisor, for as long as that does."""
 
 import asyncio
+import contextlib
 import os
+import shutil
 import signal
 import sys
+from pathlib import Path
 
 import msgspec
+import psutil
 from aiohttp import web
 
 from hardpoint_plugins.console.ground_file import read_ground
@@ -22,6 +26,15 @@ async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
     except OSError:  # the port is taken
         await web.TCPSite(runner, host, 0).start()
     return int(runner.addresses[0][1])
+
+
+async def _outlive(pid: int | None) -> None:
+    if pid is None:
+        await asyncio.Event().wait()
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(pid)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            await asyncio.sleep(0.1)
 
 
 async def _serve(setup: Setup) -> None:
@@ -42,10 +55,20 @@ async def _serve(setup: Setup) -> None:
             line.send(Listening(port))
             await asyncio.sleep(1)
 
-    jobs = (line.read_all(hub.hear), beat(), hub.keep_admins_informed(), hub.keep_overlays_fresh())
+    async def hear_each_host() -> None:
+        await line.read_all(hub.hear)
+        while setup.supervisor:
+            hub.health.has_died = True
+            await line.follow(setup)
+            hub.start_over()
+            await line.read_all(hub.hear)
+
+    jobs = (hear_each_host(), _outlive(setup.supervisor), beat(), hub.keep_admins_informed(), hub.keep_overlays_fresh())
     tasks = map(asyncio.create_task, (*jobs, keep_beating(hub.health, hub.clients)))
     done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     done.pop().result()
+    if setup.supervisor:  # no host was left to clear up
+        shutil.rmtree(Path(setup.ground_file).parent, ignore_errors=True)
     os._exit(0)  # nothing here needs saving, and a stalled client must not hold the exit up
 
 

@@ -42,8 +42,12 @@ class PageClient:
         self._latest[kind] = data
         self._wake.set()
 
-    def dismiss(self, reason: str) -> None:
+    def hang_up(self) -> None:
         self._closing, self._latest = True, {}
+        self._wake.set()
+
+    def dismiss(self, reason: str) -> None:
+        self.hang_up()
         self.queue(message("error", message=reason))
 
     async def write_all(self) -> None:

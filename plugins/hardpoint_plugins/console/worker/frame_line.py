@@ -10,6 +10,7 @@ import msgspec
 
 from hardpoint_plugins.console.actions import Refusal
 from hardpoint_plugins.console.protocol import HEADER, Reply, Request, Setup, ToFrame, ToWorker, framed
+from hardpoint_plugins.console.worker.health import RESTARTING
 
 MOST_WAITING = 64
 ANSWER_SECONDS = 30
@@ -22,6 +23,8 @@ class FrameLine:
         self._writer = writer
         self._waiting: dict[int, asyncio.Future[Reply]] = {}
         self._ids = itertools.count()
+        self._is_up = asyncio.Event()
+        self._is_up.set()
 
     @classmethod
     async def connect(cls, setup: Setup) -> Self:
@@ -29,11 +32,31 @@ class FrameLine:
         writer.write(setup.link_secret)
         return cls(reader, writer)
 
+    async def follow(self, setup: Setup) -> None:
+        """Wait for the next host. What the dead one was asked may or may not have been done."""
+        self._writer.close()
+        self._is_up.clear()
+        while self._waiting:
+            id, answer = self._waiting.popitem()
+            if not answer.done():
+                answer.set_result(Reply(id, 503, f"{RESTARTING} Try again."))
+        while self._writer.is_closing():
+            with contextlib.suppress(OSError):
+                new = await self.connect(setup)
+                self._reader, self._writer = new._reader, new._writer
+            await asyncio.sleep(0.05)
+        self._is_up.set()
+
     def send(self, message: ToFrame) -> None:
-        self._writer.write(framed(message))
+        if not self._writer.is_closing():
+            self._writer.write(framed(message))
 
     async def ask(self, action: str, *arguments: object) -> Any:
         """One of `Actions`. A request counts as waiting until the frame answers, so they cannot pile up."""
+        try:
+            await asyncio.wait_for(self._is_up.wait(), ANSWER_SECONDS)
+        except TimeoutError:
+            raise Refusal(503, RESTARTING) from None
         if len(self._waiting) >= MOST_WAITING:
             raise Refusal(503, "the host is busy; try again.")
         id, answer = next(self._ids), asyncio.get_running_loop().create_future()
@@ -48,7 +71,7 @@ class FrameLine:
         return reply.body
 
     async def read_all(self, hear: Callable[[ToWorker], None]) -> None:
-        with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError):
+        with contextlib.suppress(asyncio.IncompleteReadError, OSError):
             while True:
                 size = int.from_bytes(await self._reader.readexactly(HEADER), "big")
                 message = _decode(await self._reader.readexactly(size))

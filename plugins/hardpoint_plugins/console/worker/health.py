@@ -5,25 +5,29 @@ import time
 from hardpoint_plugins.console.protocol import Vitals
 
 FROZEN_SECONDS, FROZEN_TICKS = 5.0, 3
+RESTARTING = "the host has crashed, and is being started again."
 
 
 class Health:
     def __init__(self) -> None:
         self.vitals: Vitals | None = None
+        self.has_died = False
         self._heard_at = time.monotonic()
 
     def hear(self, vitals: Vitals) -> None:
-        self.vitals, self._heard_at = vitals, time.monotonic()
+        self.vitals, self._heard_at, self.has_died = vitals, time.monotonic(), False
 
     def silent_seconds(self) -> float:
         return time.monotonic() - self._heard_at
 
     def frozen(self) -> bool:
         tick_seconds = self.vitals.tick_seconds if self.vitals else 0
-        return self.silent_seconds() > max(FROZEN_SECONDS, FROZEN_TICKS * tick_seconds)
+        return self.has_died or self.silent_seconds() > max(FROZEN_SECONDS, FROZEN_TICKS * tick_seconds)
 
     def problems(self) -> list[str]:
         """None, for a healthy host."""
+        if self.has_died:
+            return [RESTARTING]
         if (vitals := self.vitals) is None:
             return ["no frame has run yet."]
         problems = []

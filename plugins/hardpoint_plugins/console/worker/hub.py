@@ -68,6 +68,14 @@ class Hub:
             case protocol.GroundChanged():
                 self._reading_ground = asyncio.create_task(self._read_ground())
 
+    def start_over(self) -> None:
+        """For a new host. Pages connect again by themselves, and are then sent all afresh."""
+        for client in list(self.clients):
+            self.drop(client)
+            client.hang_up()
+        self.views, self._overlays = Views(self.views.terrain), Overlays(self.gate.settings)
+        self.log.go_on()
+
     def admit(self, client: PageClient, password: str, radar: str | None) -> None:
         side = client.own_side or "all"
         key = self._view_key(side, radar)

@@ -16,12 +16,16 @@ MOST_OF_EACH_KIND = 1000
 class LogBook:
     def __init__(self) -> None:
         self._kept: dict[str, deque[dict[str, Any]]] = defaultdict(lambda: deque(maxlen=MOST_OF_EACH_KIND))
-        self._last = 0
+        self._last = self._earlier = 0
+
+    def go_on(self) -> None:
+        """A new host counts its entries from 1 again."""
+        self._earlier = self._last
 
     def add(self, entries: Iterable[LogEntry]) -> None:
         for entry in entries:
-            self._kept["routine" if entry.text is None else entry.level].append(_fields(entry))
-            self._last = entry.seq
+            self._last = self._earlier + entry.seq
+            self._kept["routine" if entry.text is None else entry.level].append(_fields(entry) | {"seq": self._last})
 
     def after(self, seq: int, routine: bool) -> list[dict[str, Any]]:
         kinds = [entries for kind, entries in self._kept.items() if routine or kind != "routine"]

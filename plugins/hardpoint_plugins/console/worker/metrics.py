@@ -25,6 +25,7 @@ class Metrics(Collector):
             return
         yield _frames(vitals)
         yield from _mods(vitals.mods)
+        yield _crashes(vitals)
         yield _gauge("units", "Live units.", vitals.units)
         yield _gauge("peers", "Hosts in the session, this one included.", vitals.peers)
         if vitals.seconds_since_save is not None:
@@ -40,6 +41,13 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
 def _frames(vitals: Vitals) -> Metric:
     buckets = list(zip(map(floatToGoString, FRAME_BUCKETS), accumulate(vitals.frames), strict=True))
     return HistogramMetricFamily("hardpoint_frame_seconds", "Time that frames took.", buckets, vitals.frame_seconds)
+
+
+def _crashes(vitals: Vitals) -> Metric:
+    family = CounterMetricFamily("hardpoint_crashes", "Deaths and freezes of the host, by their mod.", labels=["mod"])
+    for mod in dict.fromkeys([None, *vitals.crashes]):
+        family.add_metric([mod or ""], vitals.crashes.count(mod))
+    return family
 
 
 def _mods(mods: list[ModVitals]) -> Iterator[Metric]:

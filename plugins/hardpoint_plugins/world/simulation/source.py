@@ -30,7 +30,7 @@ class Simulation(Source):
         self._hp = hp
         self._state = state
         self.tell = tell
-        self._ahead = 0.0
+        self.ahead = 0.0
         """All the time that has been skipped."""
         self._starts: dict[str, Handle] = {}
 
@@ -84,7 +84,7 @@ class Simulation(Source):
             if body.route and body.arrives != math.inf:
                 self.tell(facts.Skipped(body.name, seconds))
         if units is None:
-            self._ahead += seconds
+            self.ahead += seconds
             for spec in [spec for spec in state.waiting.values() if not spec.late]:
                 if spec.start_time <= self._time():
                     self.wake([spec])
@@ -107,7 +107,7 @@ class Simulation(Source):
         return [(body, share) for distance, _, body in ranked if (share := blast.share_of_life(power, distance))]
 
     def _time(self) -> float:
-        return self._hp.now() + self._ahead
+        return self._hp.now() + self.ahead
 
     def _start_on_time(self, spec: UnitSpec) -> None:
         if timer := self._starts.get(spec.name):

@@ -32,7 +32,7 @@ class Hangup:
                 ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
                 undo.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, handler, False)
             elif signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` asks that the run go on
-                undo.callback(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, self._hang_up))
+                undo.callback(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, self.hang_up))
             undo.callback(self._finished.set)
             yield self
 
@@ -40,9 +40,9 @@ class Hangup:
         """Windows calls this on a thread of its own, and ends the process as soon as it returns."""
         if event not in (_CTRL_CLOSE_EVENT, _CTRL_SHUTDOWN_EVENT):
             return False
-        self._hang_up()
+        self.hang_up()
         return self._finished.wait()
 
-    def _hang_up(self, *_: object) -> None:
+    def hang_up(self, *_: object) -> None:
         self._came = True
         self._stop()

@@ -1,0 +1,34 @@
+"""What a host does first about the crash before it. If the run is over, this is all that it does."""
+
+import contextlib
+from pathlib import Path
+
+from hardpoint.cli.report import RunReport
+from hardpoint.core.events import Emitted
+from hardpoint.core.records import Log
+from hardpoint.journal import layout
+from hardpoint.mods.switches import SwitchFile, failure_of
+from hardpoint.supervisor.hosted import Supervised
+
+
+def note_crash(lifeline: Supervised, report: RunReport) -> None:
+    """In the dead host's journal, and among the switches, which keep the mod stopped."""
+    crash, journal, folder = lifeline.crashes[-1], lifeline.left["journal"], lifeline.left["data_folder"]
+    if journal and Path(journal).is_file():
+        with contextlib.suppress(OSError), Path(journal).open("ab") as file:
+            file.write(layout.crash_note(crash))
+    if crash.mod and folder:
+        switch_file = SwitchFile(Path(folder), report.warn, lifeline)
+        switches = switch_file.read()
+        switches.crashed[crash.mod] = crash
+        switch_file.write(switches)
+        switch_file.close()
+
+
+def tell_of_end(lifeline: Supervised, report: RunReport) -> None:
+    crash = lifeline.crashes[-1]
+    event, data = ("mod_failed", failure_of(crash)) if crash.mod else ("log", Log("warning", f"the host {crash.what}."))
+    report.begin()
+    for listener in report.listeners:
+        listener(Emitted(lifeline.played, 1, event, "host", data))
+    report.problem(f"the run has ended with a crash. {lifeline.verdict}".rstrip())

@@ -1,0 +1,64 @@
+"""Starts the host, and on a live game starts it again each time that it dies."""
+
+import os
+import signal
+import time
+from collections.abc import Callable
+from typing import Any
+
+from hardpoint.core.lifeline import PLAYED_MICROSECONDS, Crash
+from hardpoint.supervisor import system
+from hardpoint.supervisor.hangup import Hangup
+from hardpoint.supervisor.watch import LOOK_SECONDS, Watch
+
+WAITS = (0, 1, 2, 4, 8)
+"""Seconds before each new start, after a crash that no mod caused."""
+STEADY_SECONDS = 60
+"""A host that has run this long has all those tries again."""
+UNUSABLE = 2
+
+
+def supervise() -> int:
+    """Gives the run's exit status."""
+    asked: list[object] = []
+    system.end_children_with_this_process()
+    for each in system.signals_to_stop():
+        signal.signal(each, lambda *_: asked.append(None))
+    with Hangup().heard() as hangup:
+        hangup.stops(lambda: None if asked else asked.append(None))
+        system.tell_systemd(b"READY=1")
+        return _keep_running(asked.__len__)
+
+
+def _keep_running(stops_asked: Callable[[], int]) -> int:
+    crashes: list[Crash] = []
+    facts: dict[str, Any] = {}
+    verdict, tries, played = None, 0, 0
+    while True:
+        given = {"supervisor": os.getpid(), "crashes": crashes, "played": played / 1e6, "verdict": verdict}
+        given["left"] = {key: facts.get(key) for key in ("carried", "journal", "data_folder")}
+        began, watch = time.monotonic(), Watch(given)
+        outcome = watch.wait(stops_asked)
+        if verdict is not None:
+            return 1
+        if outcome == UNUSABLE and crashes and "phase" not in watch.facts and not stops_asked():
+            outcome = Crash("could not start again")  # the dead one's port or lock may not be free yet
+        if isinstance(outcome, int):
+            return outcome
+        crashes.append(outcome)
+        facts, played = facts | {"journal": None} | watch.facts, played + watch.shared.page[PLAYED_MICROSECONDS]
+        tries = (0 if time.monotonic() > began + STEADY_SECONDS else tries) + (not outcome.mod)
+        if not facts.get("live") or watch.facts.get("phase") == "closing":
+            verdict = ""
+        elif tries > len(WAITS):
+            verdict = f"No mod caused it, and {len(WAITS)} new starts have ended too, so the run ends."
+        elif not outcome.mod:
+            _wait(WAITS[tries - 1], stops_asked)
+        verdict = "" if verdict is None and stops_asked() else verdict
+
+
+def _wait(seconds: float, stops_asked: Callable[[], int]) -> None:
+    for _ in range(round(seconds / LOOK_SECONDS)):
+        if not stops_asked():
+            system.tell_systemd(b"WATCHDOG=1")
+            time.sleep(LOOK_SECONDS)

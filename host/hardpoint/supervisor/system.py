@@ -1,0 +1,74 @@
+"""What differs between operating systems."""
+
+import contextlib
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+_EXTENDED_LIMITS, _KILL_ON_CLOSE, _SET_PARENT_DEATH_SIGNAL = 9, 0x2000, 1
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    from ctypes import wintypes
+
+    KILLED = (1, 9, 15, 0xFFFFFFFF)
+    """The statuses that Task Manager, taskkill and their like leave."""
+
+    def end_children_with_this_process() -> None:
+        system = ctypes.WinDLL("kernel32")
+        system.CreateJobObjectW.restype = system.GetCurrentProcess.restype = wintypes.HANDLE
+        job = wintypes.HANDLE(system.CreateJobObjectW(None, None))
+        limits = (wintypes.DWORD * (36 if sys.maxsize > 2**32 else 28))()  # a JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+        limits[4] = _KILL_ON_CLOSE
+        system.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
+        system.AssignProcessToJobObject(job, wintypes.HANDLE(system.GetCurrentProcess()))
+
+    def handle_for_child(file: int) -> int:
+        os.set_inheritable(file, True)
+        return msvcrt.get_osfhandle(file)
+
+    def inherited(handle: int) -> int:
+        return msvcrt.open_osfhandle(handle, os.O_BINARY)
+
+else:
+    KILLED = (-signal.SIGKILL,)
+
+    def end_children_with_this_process() -> None:
+        """Here it is the child that sees to it."""
+
+    def handle_for_child(file: int) -> int:
+        os.set_inheritable(file, True)
+        return file
+
+    def inherited(handle: int) -> int:
+        return handle
+
+
+def end_with_parent() -> None:
+    """Even while frozen."""
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+
+def ends_for_memory() -> str:
+    """Changes each time that Linux ends a process to get memory."""
+    with contextlib.suppress(OSError):
+        return next((line for line in Path("/proc/vmstat").read_text().splitlines() if "oom_kill" in line), "")
+    return ""
+
+
+def tell_systemd(news: bytes) -> None:
+    if sys.platform == "linux" and (address := os.environ.get("NOTIFY_SOCKET")):
+        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
+            line.sendto(news, socket.MSG_DONTWAIT, "\0" + address[1:] if address[0] == "@" else address)
+
+
+def signals_to_stop() -> list[Any]:
+    """Besides those of `Hangup`."""
+    return [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
