@@ -1,5 +1,6 @@
 """What most tests need: a mission in a temporary folder, a host on it, and the events that it sends."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -9,7 +10,9 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
+import tomlkit
 
 from hardpoint import Host
 from hardpoint.state.freezing import freeze
@@ -71,6 +74,10 @@ def wait_for(condition, poke=lambda: None, seconds=20):
     return result
 
 
+def _without_nones(table):
+    return {key: value for key, value in table.items() if value is not None}
+
+
 class Rig:
     def __init__(self, folder):
         self.folder = folder
@@ -84,6 +91,14 @@ class Rig:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
+
+    def write_settings(self, settings):
+        """Write `{"id.key": value}` as the mission's file."""
+        tables = {}
+        for name, value in json.loads(json.dumps(settings), object_hook=_without_nones).items():
+            id, key = name.split(".")
+            tables.setdefault(id, {})[key] = value
+        self.write("mission.toml", tomlkit.dumps(tables))
 
     def mod(self, name, source):
         """Write a mod's file. Lua's line numbers are as in `source`; Python's are one higher."""
@@ -138,6 +153,12 @@ class Rig:
         self.until(lambda: time.monotonic() > end)
 
 
+def _lives(process):
+    with contextlib.suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 class Process:
     """`hardpoint run` as a real process, with its events in a file.
 
@@ -148,6 +169,7 @@ class Process:
     def __init__(self, folder, *args, name="run", program=COMMAND, **options):
         self._events, self._output = folder / f"{name}.jsonl", folder / f"{name}.txt"
         self._events.unlink(missing_ok=True)
+        self._family = []
         with self._output.open("w") as output:
             command = [*program, "run", *map(str, args), "--events", str(self._events)]
             command += [] if any("console" in part for part in command[4:] if "=" in part) else ["--no-console"]
@@ -159,8 +181,27 @@ class Process:
         return self
 
     def __exit__(self, *exception):
+        self.note_family()
         self.popen.kill()
-        self.popen.wait()
+        self.wait_until_gone()
+
+    def host(self):
+        """The supervisor's child. It has none for a moment after a crash."""
+        return wait_for(lambda: [each for each in psutil.Process(self.popen.pid).children() if _lives(each)])[-1]
+
+    def kill_host(self):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            self.note_family()
+            self.host().kill()
+
+    def note_family(self):
+        with contextlib.suppress(psutil.Error):
+            self._family += psutil.Process(self.popen.pid).children(recursive=True) if self.popen.poll() is None else []
+
+    def wait_until_gone(self):
+        self.note_family()
+        self.popen.wait(60)
+        wait_for(lambda: not any(map(_lives, self._family)))
 
     def output(self):
         return self._output.read_text(encoding="utf-8")

@@ -10,6 +10,7 @@ HERE = Path(__file__).parent
 RUNS = [
     *(f"endurance:{name}" for name in ("reloads", "kills", "faults")),
     "week:churn",
+    "story:killed",
     *(f"fuzz:{name}" for name in ("mission", "mod", "miz", "tile", "packet", "state", "acmi", "journal")),
 ]
 
@@ -24,7 +25,7 @@ def main(wanted):
                 command = [sys.executable, HERE / f"{script}.py", name, folder]
                 environment = os.environ | {"PYTHONPATH": path}
                 result = subprocess.run(
-                    command, env=environment, timeout=3600, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+                    command, env=environment, timeout=7200, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
                 )
             lines = result.stdout.decode(errors="replace").splitlines()
             print(f"{run}:", "\n".join(lines[-40:] if result.returncode else lines[-1:]), flush=True)

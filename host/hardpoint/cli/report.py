@@ -94,7 +94,8 @@ class RunReport(Report):
         super().__init__(events, verbose, real_time=real_time)
         self._log = RunLog(self._complain) if logs else None
         self._logs = logs
-        self.follows_a_crash = False
+        self.has_begun_before = False
+        """In a host that crashed. Its events are then added to."""
 
     def __exit__(self, kind: object, error: BaseException | None, *_: object) -> None:
         if self._log and self._logs and isinstance(error, Exception):
@@ -104,7 +105,7 @@ class RunReport(Report):
         super().__exit__(kind, error)
 
     def begin(self) -> None:
-        self._begin_events(self.follows_a_crash)
+        self._begin_events(self.has_begun_before)
         if self._log and self._logs:
             self._log.begin(self._logs)
 

@@ -137,7 +137,7 @@ def _is_over(hangup: Hangup, report: RunReport) -> bool:
         return False
     supervised.on_stop, supervised.on_stillness = hangup.hang_up, report.stood_still
     if supervised.crashes:
-        report.follows_a_crash = True
+        report.has_begun_before = supervised.left["phase"] is not None
         note_crash(supervised, report)
     if supervised.verdict is not None:
         tell_of_end(supervised, report)

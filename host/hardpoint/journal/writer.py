@@ -29,8 +29,8 @@ class _Stop(Exception):
 class Writer:
     """Records to `path`. Raises `OSError` if it cannot begin, as when another run is writing that file.
 
-    Past `most_bytes` it `is_full`, and the host begins another. Before the file grows, `make_room(its new size)` may
-    refuse. That and `warn` may be called on any thread.
+    Past `most_bytes` it `is_full`, and the host begins another. Before the file grows, it calls
+    `make_room(its new size)`. That and `warn` may be called on any thread.
     """
 
     def __init__(
@@ -38,7 +38,7 @@ class Writer:
         path: Path,
         header: dict[str, Any],
         most_bytes: int,
-        make_room: Callable[[int], bool],
+        make_room: Callable[[int], object],
         warn: Callable[[str], None],
     ) -> None:
         self.path = path
@@ -150,9 +150,7 @@ class Writer:
             self._write(layout.block(packed[at : at + layout.MAX_BLOCK_BYTES]))
 
     def _write(self, data: bytes) -> None:
-        size = self._size + len(data)
-        if not self._make_room(size):
-            raise _Stop("there is no more room for journals. Raise journal.keep_mib")
+        self._make_room(size := self._size + len(data))
         rest = memoryview(data)
         while rest:
             rest = rest[self._output.file.write(rest) :]

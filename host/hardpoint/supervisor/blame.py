@@ -8,6 +8,8 @@ from hardpoint.core.lifeline import OUT_OF_MEMORY, PLACE, RUNNING, Crash, Lifeli
 from hardpoint.supervisor import system
 from hardpoint.supervisor.stacks import Frame, Stacks
 
+KILLED = Crash("was killed")
+
 
 class KnownMod(NamedTuple):
     id: str
@@ -46,7 +48,7 @@ def of_death(evidence: Evidence, status: int, for_memory: bool) -> Crash:
     if error:
         return Crash(f"ended with {error}")
     if status in system.KILLED and not stacks.threads:  # from outside, so the running mod is only a bystander
-        return Crash("was killed")
+        return KILLED
     how = stacks.reason.partition(": ")[2].lower() or _in_words(status)
     return _of_thread(evidence, stacks.current, f"ended the host ({how})", f"ended ({how})")
 

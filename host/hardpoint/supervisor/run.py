@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hardpoint.core.lifeline import PLAYED_MICROSECONDS, Crash
-from hardpoint.supervisor import system
+from hardpoint.supervisor import blame, system
 from hardpoint.supervisor.hangup import Hangup
 from hardpoint.supervisor.watch import LOOK_SECONDS, Watch
 
@@ -36,7 +36,7 @@ def _keep_running(stops_asked: Callable[[], int]) -> int:
     verdict, tries, played = None, 0, 0
     while True:
         given = {"supervisor": os.getpid(), "crashes": crashes, "played": played / 1e6, "verdict": verdict}
-        given["left"] = {key: facts.get(key) for key in ("carried", "journal", "data_folder")}
+        given["left"] = {key: facts.get(key) for key in ("carried", "journal", "data_folder", "phase")}
         began, watch = time.monotonic(), Watch(given)
         outcome = watch.wait(stops_asked)
         if verdict is not None:
@@ -48,7 +48,8 @@ def _keep_running(stops_asked: Callable[[], int]) -> int:
         crashes.append(outcome)
         facts, played = facts | {"journal": None} | watch.facts, played + watch.shared.page[PLAYED_MICROSECONDS]
         tries = (0 if time.monotonic() > began + STEADY_SECONDS else tries) + (not outcome.mod)
-        if not facts.get("live") or watch.facts.get("phase") == "closing":
+        may_be_live = facts.get("live") or ("phase" not in facts and outcome == blame.KILLED)
+        if not may_be_live or watch.facts.get("phase") == "closing":
             verdict = ""
         elif tries > len(WAITS):
             verdict = f"No mod caused it, and {len(WAITS)} new starts have ended too, so the run ends."

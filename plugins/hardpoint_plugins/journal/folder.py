@@ -30,16 +30,12 @@ class JournalFolder:
         (new := next(self._folder / name for name in names if not (self._folder / name).exists())).touch()
         return new
 
-    def make_room(self, size: int) -> bool:
-        """Delete the oldest journals until the new one can have this size. The newest is kept in any case."""
+    def make_room(self, size: int) -> None:
+        """Delete the oldest journals until the new one can have this size."""
         for path in list(self._old):
-            if self._fits(size):
+            if size + sum(self._old.values()) <= self._most_bytes:
                 break
             with contextlib.suppress(OSError):  # one that another run is writing stays
                 OutputFile(path).close()
                 path.unlink(missing_ok=True)
                 del self._old[path]
-        return True
-
-    def _fits(self, size: int) -> bool:
-        return size + sum(self._old.values()) <= self._most_bytes

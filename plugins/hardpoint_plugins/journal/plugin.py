@@ -77,16 +77,16 @@ class JournalPlugin:
         try:
             if self._writer and self._has_rolled and self._writer.set_aside:
                 self._writer.set_aside.unlink(missing_ok=True)
-            self._has_rolled = header["follows"]
+            self._has_rolled = self._writer is not None
             return self._open(
-                path, most_bytes if path.is_file() or not path.exists() else 2**62, lambda size: True, header
+                path, most_bytes if path.is_file() or not path.exists() else 2**62, lambda size: None, header
             )
         except OSError as error:
             problem = f"names {path}, which cannot be written: {error.strerror}. Name another file"
             raise self._hp.setting_error(problem, "file") from None
 
     def _open(
-        self, path: Path, most_bytes: int, make_room: Callable[[int], bool], header: dict[str, Any]
+        self, path: Path, most_bytes: int, make_room: Callable[[int], None], header: dict[str, Any]
     ) -> JournalWriter:
         self._writer = JournalWriter(path, header, most_bytes, make_room, self._warn)
         self._began_at = self._hp.uptime()

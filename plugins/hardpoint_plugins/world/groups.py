@@ -95,7 +95,8 @@ class Groups:
         if group := self._of_unit.get(unit):
             group.live.pop(unit, None)
             self._strike_off(group, unit)
-            self._note_if_finished(group)
+            if not group.members:
+                self._forget(group)
 
     def forget_finished(self) -> None:
         for name in list(self._finished):

@@ -14,7 +14,7 @@ import zipfile
 import pytest
 
 from hardpoint.cli import run_log
-from hardpoint.cli.hangup import Hangup
+from hardpoint.supervisor.hangup import Hangup
 from support import COMMAND, hardpoint, on_start, wait_for
 
 pytestmark = pytest.mark.slow
@@ -187,9 +187,9 @@ def test_a_suspension_gives_one_line_and_no_stack_is_walked(rig):
     rig.mod("spy.py", SPY_ON_STACK_DUMPS)
     with started(rig, "--no-console", start_new_session=True) as process:  # for the reason in support.Process
         wait_for(lambda: "a  up" in text(rig))
-        process.send_signal(signal.SIGSTOP)
-        time.sleep(6.5)
-        process.send_signal(signal.SIGCONT)
+        os.killpg(process.pid, signal.SIGSTOP)
+        time.sleep(9)
+        os.killpg(process.pid, signal.SIGCONT)
         wait_for(lambda: "stood still" in text(rig))
         process.terminate()
         assert process.wait(20) == 0
@@ -204,7 +204,7 @@ def test_a_call_that_freezes_the_process_is_still_named(rig):
         " ctypes.PyDLL(None).sleep(30)))"
     ))  # fmt: skip
     with started(rig, "--no-console"):
-        assert "is frozen" in wait_for(lambda: "a.py" in text(rig, "err") and text(rig, "err"))
+        assert "a.py:5: a froze the host" in wait_for(lambda: "a.py" in text(rig) and text(rig))
 
 
 @linux

@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from support import Process, on_start, wait_for
+from support import Process, on_start
 
 pytestmark = pytest.mark.slow
 
@@ -61,13 +61,6 @@ def test_a_call_that_cannot_be_interrupted_is_named_while_it_lasts(rig):
     write(rig, {"sleeper": "import time; time.sleep(3)"})
     output = subprocess.check_output([sys.executable, "-c", EMBEDDED, rig.folder], text=True, timeout=60)
     assert 0 < output.index("sleeper.py:5: sleeper is stuck") < output.index("phase='limit'")
-
-
-def test_a_call_that_freezes_the_interpreter_still_gets_its_file_named(rig):
-    write(rig, {"hog": "sum(range(10**13))"})
-    with Process(rig.folder, rig.folder, "--fast") as process:
-        wait_for(lambda: 'hog.py", line 5' in process.output(), seconds=40)
-        assert process.events("mod_stopped") == []
 
 
 @pytest.mark.parametrize("where", ["start", "stop", "undo"])

@@ -102,9 +102,9 @@ def test_a_loop_in_a_library_named_like_the_host_is_stopped(rig):
 def test_a_suspension_in_the_middle_of_a_handler_is_not_charged(rig, call):
     write(rig, f"def f(): signal.raise_signal(signal.SIGSTOP); hp.after(0.1, lambda: hp.log('on'))\n{call}")
     with Process(rig.folder, rig.folder) as process:
-        wait_for(lambda: psutil.Process(process.popen.pid).status() == psutil.STATUS_STOPPED, seconds=30)
+        wait_for(lambda: process.host().status() == psutil.STATUS_STOPPED, seconds=30)
         time.sleep(1)
-        process.popen.send_signal(signal.SIGCONT)
+        process.host().resume()
         wait_for(lambda: process.events("log") or process.events("mod_failed"))
         assert process.events("mod_failed") == []
         process.wait_for("log", text="on")

@@ -226,6 +226,7 @@ def test_a_flood_of_events_meets_its_limit(rig, monkeypatch):
     for _ in range(3):
         bridge.call(*[BOUGHT] * 2000)
     bridge.call({"is": "event", "name": "economy.closed"})
+    rig.until(lambda: rig.events("economy.closed"))
     assert [len(rig.events(f"economy.{name}")) for name in ("bought", "closed")] == [5000, 1]
     assert ["over 5,000 events" in each for each in rig.warnings()] == [True]
 

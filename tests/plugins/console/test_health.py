@@ -10,7 +10,6 @@ import urllib.error
 import urllib.request
 from contextlib import contextmanager
 
-import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -57,12 +56,12 @@ def serving(rig, *settings):
 def test_a_frozen_host_is_unhealthy_though_its_console_answers(rig):
     with serving(rig) as (process, url):
         wait_for(lambda: not problems(url))
-        psutil.Process(process.popen.pid).suspend()
+        process.host().suspend()
         assert "no frame has run for" in wait_for(lambda: problems(url))
         told, figures = hardpoint("ctl", "health"), metrics(url)
         assert (told.returncode, "no frame has run for" in told.stdout) == (1, True)
         assert (figures["healthy"], figures["last_frame_age_seconds"] > 5) == (0, True)
-        psutil.Process(process.popen.pid).resume()
+        process.host().resume()
         wait_for(lambda: not problems(url))
     gone = hardpoint("ctl", "health")
     assert (gone.returncode, "no host is running" in gone.stderr) == (1, True)

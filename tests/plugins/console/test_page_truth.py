@@ -187,7 +187,7 @@ def test_a_frozen_suspended_or_stopped_host_does_not_look_live(browser, tmp_path
 
         expect_state("Live", "running")
         worker = admin.evaluate("import('./page/api.js').then((api) => api.call('stats'))")["worker_pid"]
-        for suspended in ([console.process.popen.pid], [console.process.popen.pid, worker]):
+        for suspended in ([host := console.process.host().pid], [host, worker]):
             try:
                 for pid in suspended:
                     os.kill(pid, signal.SIGSTOP)

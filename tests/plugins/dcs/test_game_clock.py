@@ -48,7 +48,7 @@ def test_a_pause_holds_milestones_and_a_new_round_arms_them_again(rig, server):
 
 
 @pytest.mark.slow
-def test_a_killed_host_catches_up_and_repeats_no_message(rig, server):
+def test_a_host_with_no_checkpoint_catches_up_and_repeats_no_message(rig, server):
     server.spawn("Guard")
     rig.write("mission.toml", MISSION)
     flags = [f"--set={key}={value}" for key, value in server.settings.items()]
@@ -62,7 +62,7 @@ def test_a_killed_host_catches_up_and_repeats_no_message(rig, server):
         wait_for(lambda: "He is down" in [each["text"] for each in heard(first, "message")])
         time.sleep(1)  # progress is written off the frame, a moment after the message
         first.popen.kill()
-    with Process(rig.folder, rig.folder, *flags) as second:
+    with Process(rig.folder, rig.folder, *flags, "--set=host.resume=false") as second:
         second.wait_for("milestone_reached", name="Guard down")
         caught_up = [(each["name"], each["catch_up"]) for each in heard(second, "milestone_reached")]
         assert (caught_up, heard(second, "message")) == ([("Start", True), ("Guard down", True)], [])

@@ -216,3 +216,34 @@ def test_a_save_that_fails_to_start_leaves_the_old_conditions_waiting(rig):
     host.use("world").destroy("G1")
     host.advance(1)
     assert ([name for name, _ in reached(rig)], len(rig.failures())) == (["a"], 1)
+
+
+@pytest.mark.parametrize("condition", [{"unit_dead": "A"}, {"group_dead": "Pair"}])
+def test_a_death_on_any_peer_counts(rig, condition):
+    rig.write_settings({"milestones.entries": [{"name": "Dead", "when": condition}]})
+    pair = ", ".join(
+        f'{{name="{name}", group="Pair", side="red", kind="ship", position={{x=0, z=0}}}}' for name in "AB"
+    )
+    with simulate(rig, 1, 2, 3, settings=[f"world.units=[{pair}]"], loss=0.2) as simulation:
+        simulation.advance(5)
+        simulation.hosts[2].use("world").destroy("B")
+        simulation.advance(5)
+        assert rig.events("milestone_reached") == []
+        simulation.hosts[1].use("world").remove("A")
+        simulation.advance(5)
+    assert sorted(each.peer for each in rig.seen if each.event == "milestone_reached") == [1, 2, 3]
+
+
+def test_on_the_hosts_clock_only_a_mod_with_new_state_hears_a_milestone_again(rig):
+    count = """
+        local function count(key) hp.state[key] = (hp.state[key] or 0) + 1 end
+        hp.use("milestones").define({ { name = hp.id, at = 1, run = function() count("ran") end } })
+        hp.on("milestone_reached", function() count("heard") end)
+    """
+    rig.write("mods/kept/mod.toml", "persist = true")
+    rig.mod("kept/main.lua", count)
+    rig.mod("fresh.lua", count)
+    for _ in range(2):
+        with rig.open(settings={"milestones.persist": True}) as host:
+            host.advance(3)
+            assert host.state("kept") == host.state("fresh") == {"ran": 1, "heard": 2}

@@ -1,0 +1,217 @@
+"""A host that starts again while the stand-in game is in the same round."""
+
+import threading
+
+import pytest
+
+from dcs_server import DcsServer
+from hardpoint import Host
+from hardpoint.storage import database
+from hardpoint_plugins.bridge import session
+from support import hardpoint, on_start, unit, wait_for
+
+COUNTER = """
+hp.state.starts = (hp.state.starts or 0) + 1
+hp.log(("start %d with %d units"):format(hp.state.starts, #hp.use("world").names()))
+"""
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = DcsServer(tmp_path)
+    server.start()
+    server.call("finish_loading")
+    server.spawn("Hawk", y=600, side=2, category=1, type="OH-58D", player="Pilot")
+    server.spawn("Guard")
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def start(rig, server):
+    def start(**more):
+        if rig.host:
+            rig.host.close()
+        rig.seen.clear()
+        rig.open(settings=server.settings | {"world.allow": {"*": "all"}} | more)
+        return linked(rig, server)
+
+    return start
+
+
+def linked(rig, server):
+    world = rig.host.use("world")
+    world.set_flag("probe", number := world.flag("probe") + 1)
+    rig.until(lambda: server.run("return flags.probe") == number)
+    return world
+
+
+def told(server):
+    return [each["text"] for each in server.run("return messages")]
+
+
+def test_mods_start_on_their_state_and_the_world_and_hear_nothing_again(rig, server, start):
+    rig.mod("m.lua", COUNTER)
+    rig.write("mission.toml", "[[milestones.entries]]\nname = 'Go'\nat = 0\nmessage = 'Go'")
+    world = start()
+    server.call("place_mark", 7, "Hawk", "-smoke", 5, 5)
+    server.call("kill", "Guard")
+    rig.until(lambda: world.is_dead("Guard") and told(server) and rig.events("mark_added"))
+    world.set_flag("alarm", 3)
+    rig.host.advance(100)
+    world = start()
+    rig.idle(0.5)
+    assert rig.logs("m") == ["start 2 with 1 units"]
+    assert (world.flag("alarm"), world.is_dead("Guard"), world.player("Pilot").name) == (3, True, "Hawk")
+    assert ([mark.text for mark in rig.host.use("ui").marks()], told(server)) == (["-smoke"], ["Go"])
+    assert not {"unit_spawned", "player_joined", "milestone_reached", "mark_added", "round_started"} & {*rig.names()}
+    assert (rig.host.now() > 100, rig.host.use("milestones").current().name, rig.warnings()) == (True, "Go", [])
+
+
+def test_what_happened_meanwhile_arrives_once_with_its_blame(rig, server, start):
+    rig.mod("m.lua", 'hp.use("ui").command("hi", function(player) hp.use("ui").message("Hello " .. player) end)')
+    server.spawn("Truck")
+    start()
+    rig.host.close()
+    wait_for(lambda: "No host answers" in str(server.run("return log")))
+    server.call("slay", "Guard", "Hawk", "M61", "HIT UNIT_LOST DEAD KILL")
+    server.call("remove", "Truck")
+    server.call("chat", "Pilot", 2, "-hi")
+    start()
+    rig.until(lambda: len(rig.events("unit_destroyed")) == 2 and told(server))
+    deaths = [(each.unit, each.reason, each.by_player) for each in rig.events("unit_destroyed")]
+    assert (deaths, told(server)) == ([("Guard", "destroyed", "Pilot"), ("Truck", "removed", None)], ["Hello Pilot"])
+
+
+def test_an_order_and_a_message_that_had_not_left_are_sent_by_the_next_run(rig, server, start):
+    start().spawn(unit("Tank", type="T-55"))
+    rig.host.use("ui").message("Tanks!")
+    rig.mod("bye.lua", 'hp.on("stop", function() hp.use("ui").message("Goodbye") end)')
+    rig.host.reload()
+    world = start()
+    rig.until(lambda: world.unit("Tank") and told(server))
+    assert (told(server), len(rig.events("unit_spawned"))) == (["Tanks!"], 1)
+
+
+def test_nothing_reaches_the_game_before_it_is_on_disk_and_no_frame_waits(rig, server, start, monkeypatch):
+    start()
+    disk, update = threading.Event(), database.update
+    monkeypatch.setattr(database, "update", lambda *args: (disk.wait(20), update(*args)))
+    rig.host.use("ui").message("Paid")
+    rig.idle(1)
+    assert told(server) == []
+    disk.set()
+    rig.until(lambda: told(server) == ["Paid"])
+
+
+def test_a_disk_that_hangs_does_not_stop_the_game(rig, server, start, monkeypatch):
+    start()
+    disk, update = threading.Event(), database.update
+    monkeypatch.setattr("hardpoint.checkpoints.DISK_PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(database, "update", lambda *args: (disk.wait(20), update(*args)))
+    for count in (1, 2):
+        rig.host.use("ui").message("Paid")
+        rig.until(lambda count=count: len(told(server)) == count)
+    assert not disk.is_set()
+    disk.set()
+
+
+def test_a_game_that_calls_late_still_gets_its_round_back(rig, server, start, monkeypatch):
+    rig.mod("m.lua", COUNTER + 'if hp.state.starts == 1 then hp.use("ui").message("New game") end')
+    start().set_flag("alarm", 1)
+    rig.until(lambda: told(server))
+    rig.host.close()
+    monkeypatch.setattr(session, "RESUME_SECONDS", 0)
+    rig.seen.clear()
+    world = rig.open(settings=server.settings | {"world.allow": {"*": "all"}}).use("world")
+    rig.until(lambda: world.flag("alarm"))
+    linked(rig, server)
+    assert (rig.logs("m"), told(server)) == (["start 1 with 0 units", "start 2 with 2 units"], ["New game"])
+
+
+@pytest.mark.parametrize("why", ["a new round", "host.resume"])
+def test_otherwise_only_persistent_state_comes_back(rig, server, start, why):
+    rig.mod("m.lua", COUNTER)
+    rig.write("mods/kept/mod.toml", "persist = true")
+    rig.mod("kept/main.lua", COUNTER)
+    start().set_flag("alarm", 1)
+    rig.host.close()
+    server.run("begin_loading() finish_loading()" if why == "a new round" else "flags = {}")
+    world = start(**{"host.resume": why == "a new round"})
+    assert (rig.host.state("m"), rig.host.state("kept"), world.flag("alarm")) == ({"starts": 1}, {"starts": 2}, 0)
+
+
+def test_a_restore_between_the_runs_wins(rig, start):
+    rig.write("mods/kept/mod.toml", "persist = true")
+    rig.mod("kept/main.lua", COUNTER)
+    start()
+    rig.host.close()
+    assert hardpoint("state", "restore", "kept", rig.folder, "--copy", 0).returncode == 0
+    start()
+    assert rig.host.state("kept") == {"starts": 1}
+
+
+def test_virtual_units_go_on_unless_the_mission_has_changed_them(rig, start):
+    driver = unit("Driver", route=[{"x": 9000, "z": 0, "speed": 10}])
+    world = start(**{"world.units": [driver, unit("Dead"), unit("Edited"), unit("Dropped")]})
+    world.destroy("Dead")
+    world.spawn(unit("Decoy", virtual=True))
+    rig.host.advance(100)
+    world = start(**{"world.units": [driver, unit("Dead"), unit("Edited", x=5), unit("Added")]})
+    assert sorted(world.names()) == ["Added", "Decoy", "Driver", "Edited", "Guard", "Hawk"]
+    assert world.unit("Driver").position.x == pytest.approx(10 * rig.host.now())
+    assert (world.is_dead("Dead"), world.unit("Edited").position.x, world.group("Dropped")) == (True, 5, None)
+
+
+def test_a_unit_that_stays_in_a_zone_does_not_enter_it_again(rig, server, start):
+    rig.mod("m.lua", 'hp.on("zone_entered", function() end)')
+    zones = {"world.zones": [{"name": "Hill", "x": 0, "z": 0, "radius": 100}]}
+    start(**zones)
+    assert len(rig.events("zone_entered")) == 2
+    start(**zones)
+    server.spawn("Newcomer")
+    assert [each.unit for each in rig.until(lambda: rig.events("zone_entered"))] == ["Newcomer"]
+
+
+def test_a_large_state_is_saved_with_the_milestone_that_changed_it(rig, server, start):
+    rig.mod("m.py", on_start("""
+        hp.state.setdefault("ballast", "x" * 2**20)
+        pay = lambda event: (hp.state.update(gold=100), hp.use("ui").message("Paid"))
+        hp.use("milestones").define([{"name": "Pay", "when": {"flag": "go"}, "run": pay}])
+    """))  # fmt: skip
+    start(**{"host.save_interval": 1000}).set_flag("go", 1)
+    rig.until(lambda: told(server))
+    as_if_killed = (rig.folder / ".hardpoint/state.sqlite").read_bytes()
+    rig.host.close()
+    rig.write(".hardpoint/state.sqlite", as_if_killed)
+    start()
+    assert (rig.host.state("m")["gold"], rig.events("milestone_reached")) == (100, [])
+
+
+def test_a_second_host_on_the_same_folder_says_what_it_cannot_do(rig, server, start):
+    rig.write("mods/kept/mod.toml", "persist = true")
+    rig.mod("kept/main.lua", "")
+    with Host.open(rig.folder, watch=False):
+        start(**{"mission.disabled": ["kept"]})
+        rig.host.use("ui").message("Hello")
+        rig.until(lambda: told(server))
+    assert any("a restart cannot go on" in each and "in use" in each for each in rig.warnings())
+
+
+@pytest.mark.parametrize("how", ["chat", "click"])
+def test_a_flood_from_players_is_spread_over_frames_and_stops_no_mod(rig, server, start, how):
+    rig.mod("m.py", "import time\n" + on_start("""
+        def answer(*_):
+            end = time.thread_time() + 0.002
+            while time.thread_time() < end: pass
+            hp.log("answered")
+        hp.use("ui").command("hi", answer)
+        hp.use("ui").menu("Hi", answer)
+    """))  # fmt: skip
+    start(**{"host.limits.frame_ms": 15})
+    rig.until(lambda: "Hi" in str(server.menu()))
+    server.run(
+        f"""for _ = 1, 500 do {'chat("Pilot", 2, "-hi")' if how == "chat" else 'assert(click("Hawk", "Hi"))'} end"""
+    )
+    rig.until(lambda: len(rig.logs("m")) == 500 or rig.failures())
+    assert (rig.failures(), len({each.t for each in rig.seen if each.source == "m"}) >= 50) == ([], True)
