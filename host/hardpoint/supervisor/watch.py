@@ -19,7 +19,7 @@ from hardpoint.supervisor.hosted import VARIABLE
 from hardpoint.supervisor.stacks import Stacks
 
 LOOK_SECONDS = 0.25
-FROZEN_SECONDS, FROZEN_OUTSIDE_FRAMES_SECONDS = 8.0, 300.0
+FROZEN_SECONDS, FROZEN_OUTSIDE_FRAMES_SECONDS = 7.0, 300.0
 """Opening a large mission, or closing its files, is no freeze."""
 STOP_SECONDS, CLOSE_SECONDS = 3.0, 30.0
 """Once asked to stop, how long a host may stand still; and how long it may take over its files."""
