@@ -226,12 +226,12 @@ def test_a_death_on_any_peer_counts(rig, condition):
         f'{{name="{name}", group="Pair", side="red", kind="ship", position={{x=0, z=0}}}}' for name in "AB"
     )
     with simulate(rig, 1, 2, 3, settings=[f"world.units=[{pair}]"], loss=0.2) as simulation:
-        simulation.run(5)
+        simulation.run_until(5)
         simulation.hosts[2].use("world").destroy("B")
-        simulation.run(5)
+        simulation.run_until(10)
         assert rig.events("milestone_reached") == []
         simulation.hosts[1].use("world").remove("A")
-        simulation.run(5)
+        simulation.run_until(15)
     assert sorted(each.peer for each in rig.seen if each.event == "milestone_reached") == [1, 2, 3]
 
 
