@@ -62,7 +62,9 @@ def corpus(name):
 
 def hardpoint(*args, **options):
     command = [*COMMAND, *map(str, args)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", timeout=120, start_new_session=True, **options
+    )
 
 
 def wait_for(condition, poke=lambda: None, seconds=20):

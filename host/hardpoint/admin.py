@@ -82,9 +82,9 @@ class Admin:
         """The process id of `hardpoint run`, which outlives a crash of the host."""
         return self._kernel.lifeline.supervisor
 
-    def crashes(self) -> list[str | None]:
-        """For each crash of this run, the mod that caused it, if any did."""
-        return [each.mod for each in self._kernel.lifeline.crashes]
+    def crashes(self) -> dict[str, int]:
+        """How often the host has crashed in this run, by the mod that caused it. An empty id stands for none."""
+        return self._kernel.lifeline.crash_counts
 
     def record(self, open_writer: Callable[[dict[str, Any]], Writer]) -> None:
         """While starting: keep a journal of this run, from its very start. `open_writer` is given the header."""

@@ -55,7 +55,8 @@ class Checkpoints:
         self._kernel = kernel
         self._mods = mods
         self._persistence = persistence
-        self._may_resume = may_resume
+        self.may_resume = may_resume
+        """False if the admin wants a fresh start."""
         self._round: str | None = None
         self._saved = b""
         self._parts: dict[str, _Part] = {}
@@ -80,12 +81,12 @@ class Checkpoints:
         """While starting: the round that the last run was in. It reads the disk."""
         try:
             row = self._persistence.get(ROUND)
-            if not (row and self._may_resume):
+            if not (row and self.may_resume):
                 return None
             if row.version > FORMAT:
                 raise HardpointError("a newer Hardpoint saved it")
-            self._saved = row.data
-            return _unpacked(row.data).round
+            self._saved = zstandard.decompress(row.data)
+            return _decoded(self._saved, _Checkpoint).round
         except (HardpointError, msgspec.DecodeError, zstandard.ZstdError) as error:
             self._persistence.warn(f"a restart cannot go on from where the round was: {error}")
             return None
@@ -145,7 +146,7 @@ class Checkpoints:
         rows = self._plugin_rows | {slot.id: slot.row for slot in slots if slot.persists}
         if self._round:
             mods = {slot.id: _saved(slot, None if slot.persists else slot.row) for slot in slots if not slot.is_unused}
-            rows[ROUND] = Row(FORMAT, self._packed(self._round, mods, for_a_journal=False))
+            rows[ROUND] = Row(FORMAT, zstandard.compress(self._packed(self._round, mods, for_a_journal=False), 1))
         self._plugin_rows, self._hurried, self._large_too = {}, False, False
         persistence.leaves_to_checkpoints = bool(self._round)
         self._writing = waiting = self._waiting
@@ -170,6 +171,7 @@ class Checkpoints:
         return self._packed("", mods, for_a_journal=True)
 
     def _packed(self, round: str, mods: dict[str, _SavedMod], for_a_journal: bool) -> bytes:
+        """Not compressed, so that a journal can find the secrets in it."""
         parts: dict[str, bytes] = {}
 
         def take(id: str, part: _Part) -> None:
@@ -177,40 +179,34 @@ class Checkpoints:
 
         for id, part in self._parts.items():
             self._kernel.runner.isolated(part.put_back.owner, take)(id, part)
-        clock = self._kernel.clock
-        return zstandard.compress(
-            msgspec.msgpack.encode(_Checkpoint(round, clock.ticks, clock.tick_rate, mods, parts)), 1
-        )
+        clock, is_whole = self._kernel.clock, len(parts) == len(self._parts)
+        return msgspec.msgpack.encode(_Checkpoint(round * is_whole, clock.ticks, clock.tick_rate, mods, parts))
 
     def _resume(self, data: bytes) -> None:
-        kernel, saved = self._kernel, _unpacked(data)
+        kernel, saved = self._kernel, _decoded(data, _Checkpoint)
         self._mods.stop_all("it is to go on from where the last run left this round")
         kernel.settle()
+        self._mods.forget_this_run()
+        self._persistence.rewind()
         kernel.skip_to(round(saved.ticks / saved.tick_rate * kernel.clock.tick_rate))
         for id, (kind, _, put_back) in self._parts.items():
             if id in saved.parts:
                 task = Task(put_back.owner, lambda data, f=put_back.function, kind=kind: f(_decoded(data, kind)))
                 kernel.runner.run_each([task], saved.parts[id])
-        for id, (random, state, started_at) in ((id, msgspec.structs.astuple(each)) for id, each in saved.mods.items()):
-            memory = (
-                Memory.new(0, id)
-                if state is None
-                else Memory(Memory.new(0, id).random, state.data, state.version, False)
-            )
-            memory.random.setstate((3, tuple(array("I", random)), None))
-            self._mods.resume(id, memory, started_at)
+        for id, mod in saved.mods.items():
+            memory = Memory.new(0, id)
+            memory.random.setstate((3, tuple(array("I", mod.random)), None))
+            if mod.state:
+                memory = Memory(memory.random, mod.state.data, mod.state.version, fresh=False)
+            self._mods.resume(id, memory, mod.started_at)
         if saved.round:
             kernel.log("going on from where the last run left this round.")
-        self._mods.start_what_can()
+        self._mods.update_again()
 
 
 def _saved(slot: Slot, state: Row | None, started_at: float | None = None) -> _SavedMod:
     generator = slot.running.random if slot.running else slot.memory.random
     return _SavedMod(array("I", generator.getstate()[1]).tobytes(), state, started_at)
-
-
-def _unpacked(data: bytes) -> _Checkpoint:
-    return _decoded(zstandard.decompress(data), _Checkpoint)
 
 
 def _decoded(data: bytes, kind: type[T]) -> T:

@@ -345,9 +345,8 @@ class Host:
         if file:
             kernel.lifeline.tell(data_folder=str(self._edited.mission.data_dir))
             self._mods.on_switched = lambda: file.write(self._mods.switches)
-        if (crashes := kernel.lifeline.crashes) and not self.replay:
-            cause = f"{crashes[-1].mod} {crashes[-1].what}" if crashes[-1].mod else f"the host {crashes[-1].what}"
-            self._persistence.warn(f"{cause}, so it has been started again.")
+        for crash in kernel.lifeline.crashes:
+            self._persistence.warn(f"{crash.mod or 'the host'} {crash.what}, so the host has been started again.")
         for id in [id for id, is_on in switches.enabled.items() if not is_on and id in self._mods.listings.by_id]:
             kernel.log(f"{id} is still switched off. `hardpoint ctl enable {id}` starts it.")
 

@@ -107,6 +107,12 @@ class PluginHandle(Mod):
         changed, dropped = changed and self._follower(changed), dropped and self._follower(dropped)
         return Holdings(self._kernel.trial, self._holder, kind, changed, dropped, inherited)
 
+    def hand_over(self, holdings: Holdings[K, V], key: K, mod: str) -> bool:
+        """Make an entry that mod's. False if it is not running."""
+        if owner := self.admin._mods.owner_of(mod):
+            holdings.put(key, holdings[key], owner)
+        return owner is not None
+
     def declare_event(self, kind: type[Event]) -> None:
         """For an event that is known only as the plugin starts. Its class's name has a dot, and it gets no hook."""
         self._kernel.events.declare(self.id, kind)

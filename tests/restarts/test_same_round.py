@@ -129,6 +129,64 @@ def test_a_game_that_calls_late_still_gets_its_round_back(rig, server, start, mo
     assert (rig.logs("m"), told(server)) == (["start 1 with 0 units", "start 2 with 2 units"], ["New game"])
 
 
+def test_what_mods_did_before_a_late_call_leaves_no_trace(rig, server, start, monkeypatch):
+    rig.write("mods/kept/mod.toml", "persist = true")
+    rig.mod("kept/main.lua", 'hp.on("milestone_reached", function() hp.state.gold = (hp.state.gold or 0) + 10 end)')
+    story = {"milestones.clock": "host", "milestones.entries": [{"name": "Pay", "at": 0.1}]}
+    start(**story).set_flag("alarm", 1)
+    rig.until(lambda: rig.events("milestone_reached"))
+    rig.host.close()
+    rig.write("mods/gift/mod.toml", "persist = true")
+    rig.mod("gift/main.lua", 'if not hp.state.done then hp.state.done = true; hp.use("ui").message("Gift") end')
+    rig.mod("needy.lua", 'hp.log(hp.use("world").unit("Guard").name)')
+    monkeypatch.setattr(session, "RESUME_SECONDS", 0)
+    with monkeypatch.context() as deaf:
+        deaf.setattr(session.GameSession, "_exchange", lambda self: None)
+        deaf.setattr(session.GameSession, "_resume_if_same_round", lambda self: False)
+        rig.open(settings=server.settings | {"world.allow": {"*": "all"}} | story).advance(1)
+    assert (rig.host.state("kept"), rig.status()["needy"]) == ({"gold": 20}, "failed")
+    rig.until(lambda: told(server))
+    assert (rig.host.state("kept"), rig.status()["needy"], told(server)) == ({"gold": 10}, "running", ["Gift"])
+
+
+def test_an_order_does_not_pass_into_the_round_that_was_loading(rig, server, start):
+    start().spawn(unit("Old", type="T-55"))
+    rig.host.close()
+    server.run("begin_loading()")
+    rig.open(settings=server.settings | {"world.allow": {"*": "all"}})
+    rig.idle(0.3)
+    server.run("finish_loading()")
+    linked(rig, server)
+    assert server.run("return unit('Old')") is None
+
+
+def test_a_milestone_that_is_renamed_between_the_runs_does_not_happen_again(rig, server, start):
+    for name in ("Alarm", "Alert"):
+        start(**{"milestones.entries": [{"name": name, "when": {"flag": "probe"}, "message": "Now"}]})
+        rig.until(lambda: rig.host.use("milestones").current() and told(server))
+    assert (rig.events("milestone_reached"), told(server)) == ([], ["Now"])
+
+
+def test_a_laser_stays_on_and_is_still_its_mods(rig, server, start):
+    rig.mod("m.lua", 'hp.on("m.go", function() hp.use("designations").lase("Eye", 1511, "Guard") end)')
+    start()
+    rig.host.emit("m.go")
+    start()
+    assert (len(rig.until(server.spots)), rig.events("designation_published")) == (1, [])
+    (rig.mods / "m.lua").unlink()
+    rig.host.reload()
+    rig.until(lambda: not server.spots())
+
+
+def test_a_long_save_interval_does_not_fill_the_games_store_of_facts(rig, server, start, monkeypatch):
+    monkeypatch.setattr(session, "MOST_UNSAVED", 20)
+    start(**{"host.save_interval": 3600})
+    rig.idle(0.5)
+    saved = (file := rig.folder / ".hardpoint/state.sqlite").read_bytes()
+    server.run('for _ = 1, 30 do chat("Pilot", 2, "hi") end')
+    rig.until(lambda: file.read_bytes() != saved)
+
+
 @pytest.mark.parametrize("why", ["a new round", "host.resume"])
 def test_otherwise_only_persistent_state_comes_back(rig, server, start, why):
     rig.mod("m.lua", COUNTER)

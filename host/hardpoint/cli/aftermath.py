@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hardpoint.cli.report import RunReport
 from hardpoint.core.events import Emitted
-from hardpoint.core.records import Log
+from hardpoint.core.records import Log, event_name
 from hardpoint.journal import layout
 from hardpoint.mods.switches import SwitchFile, failure_of
 from hardpoint.supervisor.hosted import Supervised
@@ -26,9 +26,9 @@ def note_crash(lifeline: Supervised, report: RunReport) -> None:
 
 
 def tell_of_end(lifeline: Supervised, report: RunReport) -> None:
-    crash = lifeline.crashes[-1]
-    event, data = ("mod_failed", failure_of(crash)) if crash.mod else ("log", Log("warning", f"the host {crash.what}."))
     report.begin()
-    for listener in report.listeners:
-        listener(Emitted(lifeline.played, 1, event, "host", data))
+    for crash in lifeline.crashes:
+        data = failure_of(crash) if crash.mod else Log("warning", f"the host {crash.what}.")
+        for listener in report.listeners:
+            listener(Emitted(lifeline.played, 1, event_name(type(data)), "host", data))
     report.problem(f"the run has ended with a crash. {lifeline.verdict}".rstrip())

@@ -137,7 +137,7 @@ def _is_over(hangup: Hangup, report: RunReport) -> bool:
         return False
     supervised.on_stop, supervised.on_stillness = hangup.hang_up, report.stood_still
     if supervised.crashes:
-        report.has_begun_before = supervised.left["phase"] is not None
+        report.has_begun_before = bool(supervised.left["has_begun"])
         note_crash(supervised, report)
     if supervised.verdict is not None:
         tell_of_end(supervised, report)
@@ -176,7 +176,7 @@ def _log_folder(path: str, settings: Sequence[str]) -> Path | None:
 def _playing(host: Host, report: RunReport, seconds: float | None, wants_bar: bool) -> Iterator[None]:
     began = host.now()
     bar = progress(report.console, lambda: host.now() - began, seconds) if wants_bar else contextlib.nullcontext()
-    host._kernel.lifeline.tell(phase="playing")
+    host._kernel.lifeline.tell(phase="playing", has_begun=True)
     with _stopped_by_signals(host), bar:
         yield
 

@@ -33,7 +33,11 @@ class Lifeline:
         self.supervisor: int | None = None
         """Its process id."""
         self.crashes: list[Crash] = []
-        """Of the hosts before this one in the run, oldest first."""
+        """Those that nobody has yet been told of, oldest first."""
+        self.crash_counts: dict[str, int] = {}
+        """For the whole run, by the mod that caused them, or else by an empty id."""
+        self.digests: dict[str, int] = {}
+        """Of each mod's latest version."""
         self.carried: dict[str, Any] = {}
         """What they gave to `carry`."""
         self._numbers: dict[str, int] = {}
@@ -57,7 +61,7 @@ class Lifeline:
     def thread_of(self, mod: str, file: str | None = None, line: int | None = None) -> Iterator[None]:
         """Within it, what this thread does is that mod's doing."""
         key = f"thread {threading.get_ident()}"
-        self.tell(**{key: (threading.get_native_id(), mod, file, line)})
+        self.tell(**{key: (threading.get_native_id(), mod, self.digests.get(mod), file, line)})
         try:
             yield
         finally:

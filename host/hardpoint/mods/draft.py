@@ -36,7 +36,7 @@ class Draft(NamedTuple):
 
     @property
     def digest(self) -> int:
-        return zlib.crc32(repr(sorted(self.sources.items())).encode())
+        return zlib.crc32(repr((sorted(self.sources.items()), self.settings, self.limits)).encode())
 
     @property
     def code(self) -> Code:

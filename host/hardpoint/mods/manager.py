@@ -38,11 +38,12 @@ class ModManager:
         """In load order. A deleted mod's slot stays, with its state."""
         self._cycles: dict[str, list[str]] = {}
         self._ordered_by: object = None
+        self._mission: Mission | None = None
         kernel.on_breach = self._stop_at_limit
 
     def update(self, mission: Mission, saved: Collection[Path] = (), forced: Collection[str] = ()) -> None:
         """Stop what has gone, and start or reload what has changed or is `forced`."""
-        listings, enabled = self.listings.by_id, self.switches.enabled
+        self._mission, listings, enabled = mission, self.listings.by_id, self.switches.enabled
         for id in [id for id, is_on in enabled.items() if is_on == (id not in mission.disabled)]:
             del enabled[id]  # so that it follows the mission's next change
             self.on_switched()
@@ -70,14 +71,19 @@ class ModManager:
         self.on_switched()
         self.update(mission)
 
+    def forget_this_run(self) -> None:
+        """While no mod runs: as if none had yet been tried."""
+        for id in self._slots.keys() - self.switches.crashed.keys():
+            self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
+
     def resume(self, id: str, memory: Memory, started_at: float | None) -> None:
-        """Its next start is from what an earlier run left. A fresh `memory` stands for a persistent state."""
+        """Its next start is from what an earlier run left."""
         slot = self._slots.setdefault(id, Slot(id, memory))
-        slot.started_at = started_at
-        if slot.persists or memory.fresh:
-            slot.memory.random = memory.random
-        else:
-            slot.memory = memory
+        slot.memory, slot.started_at = memory, started_at
+
+    def update_again(self) -> None:
+        if self._mission:
+            self.update(self._mission)
 
     def slots(self) -> list[Slot]:
         return list(self._slots.values())

@@ -106,7 +106,8 @@ class Version:
         """All that the supervisor needs to blame it."""
         draft, lifeline = self.draft, self._kernel.lifeline
         if lifeline.supervisor:
-            about = self.owner.id, allowed_seconds, draft.digest, draft.shown[draft.main], [*self.owner.errors.files]
+            lifeline.digests[self.owner.id] = digest = draft.digest
+            about = self.owner.id, allowed_seconds, digest, draft.shown[draft.main], [*self.owner.errors.files]
             lifeline.tell(**{f"mod {self.owner.number}": about})
 
     def _newer_state(self) -> str:

@@ -48,6 +48,8 @@ class Persistence:
         """The same for states that were over the limit, so that the others do not wait for them."""
         self._unsaved: dict[str, tuple[float, bool]] = {}
         """Since when each mod's state could not be taken, and whether that is for its size."""
+        self._first_recalled: dict[str, Row | None] = {}
+        self._rewound: dict[str, Row | None] = {}
         self._started_empty: set[str] = set()
         self._named_as_left: set[str] = set()
         self._has_tended = False
@@ -93,11 +95,17 @@ class Persistence:
         return Memory(memory.random, row.data, row.version, fresh=False)
 
     def _saved(self, mod: str, renamed: Renamed) -> Row | None:
-        if not self._store:
-            return None
+        if not self._store or mod in self._rewound:
+            return self._rewound.pop(mod, None)
         former = [id for id in self._store.sizes() if renamed(id) == mod]
         newest = max(former, key=lambda id: list(map(int, re.findall(r"\d{1,9}", id))), default=mod)
-        return self._store.get(mod) or self._store.get(newest)
+        row = self._store.get(mod) or self._store.get(newest)
+        self._first_recalled.setdefault(mod, row)
+        return row
+
+    def rewind(self) -> None:
+        """The next `recall` of each state gives what this run first found."""
+        self._rewound = dict(self._first_recalled)
 
     def recall_for_plugin(self, id: str) -> dict[Any, Any]:
         self._named_as_left.add(id)  # it is no mod's, so no mod was renamed

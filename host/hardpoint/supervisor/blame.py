@@ -27,6 +27,12 @@ class Evidence(NamedTuple):
     def mod(self, number: int) -> KnownMod | None:
         return KnownMod(*about) if (about := self.facts.get(f"mod {number}")) else None
 
+    def mods(self) -> list[KnownMod]:
+        return [KnownMod(*about) for key, about in self.facts.items() if key.startswith("mod ")]
+
+    def mod_in(self, thread: int) -> KnownMod | None:
+        return next((each for each in self.mods() if self.stacks.innermost(thread, each.files)), None)
+
     @property
     def running(self) -> KnownMod | None:
         return self.mod(self.shared.page[RUNNING])
@@ -36,15 +42,16 @@ class Evidence(NamedTuple):
         return int(self.facts.get("frame_thread", [0])[0])
 
     def threads_of_mods(self) -> dict[int, list[Any]]:
-        """Each with its id in the system, its mod, and the file and line that started it."""
+        """Each with its id in the system, its mod and that version's digest, and the file and line that started it."""
         return {int(key.split()[1]): about for key, about in self.facts.items() if key.startswith("thread ")}
 
 
 def of_death(evidence: Evidence, status: int, for_memory: bool) -> Crash:
     stacks, error = evidence.stacks, evidence.facts.get("error")
-    starved = evidence.mod(evidence.shared.page[OUT_OF_MEMORY])
-    if for_memory or error == "MemoryError" or (starved and not stacks.threads):
-        return _crash(evidence, "ran the host out of memory", "ran out of memory", starved or evidence.running)
+    if for_memory or error == "MemoryError":
+        mod = evidence.running if for_memory else evidence.mod(evidence.shared.page[OUT_OF_MEMORY])
+        is_python = mod and mod.files  # a Lua mod's memory is capped
+        return _crash(evidence, "ran the host out of memory", "ran out of memory", mod if is_python else None)
     if error:
         return Crash(f"ended with {error}")
     if status in system.KILLED and not stacks.threads:  # from outside, so the running mod is only a bystander
@@ -55,24 +62,34 @@ def of_death(evidence: Evidence, status: int, for_memory: bool) -> Crash:
 
 def of_freeze(evidence: Evidence, seconds: float, busy: Mapping[int, float] | None) -> Crash:
     """`busy` is given if one thread kept all the others waiting: the processor time that each had meanwhile."""
-    suspect, theirs = evidence.frame_thread, evidence.threads_of_mods()
-    if busy is not None:
-        ids = {about[0]: thread for thread, about in theirs.items()}
-        if (busiest := max(busy, key=busy.__getitem__, default=0)) in ids and busy[busiest] > seconds / 10:
-            suspect = ids[busiest]
-        elif not evidence.running and len({about[1] for about in theirs.values()}) == 1:
-            suspect = next(iter(theirs))
+    suspect = evidence.frame_thread if busy is None else _holder_of_the_rest(evidence, busy, seconds)
     return _of_thread(evidence, suspect, f"froze the host for {seconds:.0f} s", f"stood still for {seconds:.0f} s")
 
 
+def _holder_of_the_rest(evidence: Evidence, busy: Mapping[int, float], seconds: float) -> int:
+    frames, theirs = evidence.frame_thread, evidence.threads_of_mods()
+    busiest = max((id for id in busy if busy[id] > seconds / 10), key=busy.__getitem__, default=None)
+    known = {about[0]: thread for thread, about in theirs.items()} | {
+        evidence.facts.get("frame_thread", [0, 0])[1]: frames
+    }
+    if busiest in known:
+        return int(known[busiest])
+    if busiest is None and (evidence.running or len({about[1] for about in theirs.values()}) == 1):
+        return frames if evidence.running else next(iter(theirs))
+    strangers = evidence.stacks.threads.keys() - known.values()
+    return next((each for each in strangers if evidence.mod_in(each)), 0)
+
+
 def _of_thread(evidence: Evidence, thread: int | None, by_mod: str, by_none: str) -> Crash:
-    thread = evidence.frame_thread if thread is None else thread
-    mods = [KnownMod(*about) for key, about in evidence.facts.items() if key.startswith("mod ")]
-    _, owner, *started_at = evidence.threads_of_mods().get(thread, (0, None, None, None))
-    mod = evidence.running if thread == evidence.frame_thread else next((m for m in mods if m.id == owner), None)
-    mod = mod or next((each for each in mods if evidence.stacks.innermost(thread, each.files)), None)
-    place = mod and (evidence.stacks.innermost(thread, mod.files) or (started_at[0] and tuple(started_at)))
-    return _crash(evidence, by_mod + ", from one of its threads" * bool(owner), by_none, mod, place or None)
+    thread, stacks = evidence.frame_thread if thread is None else thread, evidence.stacks
+    _, owner, digest, *started_at = evidence.threads_of_mods().get(thread, (0, None, 0, None, None))
+    mod = evidence.running if thread == evidence.frame_thread else None
+    mod = mod or next((each._replace(digest=digest) for each in evidence.mods() if each.id == owner), None)
+    mod = mod or evidence.mod_in(thread)
+    place = mod and (stacks.innermost(thread, mod.files) or (started_at[0] and tuple(started_at)))
+    where = "".join(f" at {file}:{line}" for file, line in stacks.threads.get(thread, [])[:1])
+    by_mod += ", from one of its threads" * (thread != evidence.frame_thread)
+    return _crash(evidence, by_mod, by_none + where, mod, place or None)
 
 
 def _crash(evidence: Evidence, by_mod: str, by_none: str, mod: KnownMod | None, place: Frame | None = None) -> Crash:

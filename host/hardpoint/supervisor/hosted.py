@@ -29,6 +29,7 @@ class Supervised(Lifeline):
         os.close(page_file)
         os.set_inheritable(self._pipe, False)
         self.supervisor, self.crashes = given["supervisor"], [Crash(*each) for each in given["crashes"]]
+        self.crash_counts = given["crash_counts"]
         self.left: dict[str, Any] = given["left"]
         """What the host before this one told."""
         self.carried = self.left["carried"] or {}
@@ -44,6 +45,7 @@ class Supervised(Lifeline):
         faulthandler.enable(self._pipe)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGTTIN, self._pipe)
+            os.register_at_fork(after_in_child=_go_with_parent)
         self._show_stacks_before(os, "_exit", lambda *_: True)
         self._show_stacks_before(os, "kill", lambda pid, number: pid == self._pid and number)
         self._show_stacks_before(signal, "raise_signal", lambda *_: True)
@@ -95,6 +97,18 @@ def lifeline() -> Supervised | None:
     """This process's, if a supervisor started it."""
     given = os.environ.pop(VARIABLE, None)
     return Supervised(json.loads(given)) if given else None
+
+
+def _go_with_parent() -> None:
+    """A mod's fork has the host's ports and locks, which the next host needs."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(LOOK_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _now() -> float:

@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -31,28 +32,30 @@ def supervise() -> int:
 
 
 def _keep_running(stops_asked: Callable[[], int]) -> int:
-    crashes: list[Crash] = []
+    untold: list[Crash] = []
+    counts: Counter[str] = Counter()
     facts: dict[str, Any] = {}
     verdict, tries, played = None, 0, 0
     while True:
-        given = {"supervisor": os.getpid(), "crashes": crashes, "played": played / 1e6, "verdict": verdict}
-        given["left"] = {key: facts.get(key) for key in ("carried", "journal", "data_folder", "phase")}
-        began, watch = time.monotonic(), Watch(given)
-        outcome = watch.wait(stops_asked)
+        given = {"supervisor": os.getpid(), "crashes": untold, "crash_counts": counts, "played": played / 1e6}
+        given["left"] = {key: facts.get(key) for key in ("carried", "journal", "data_folder", "has_begun")}
+        began, watch = time.monotonic(), Watch(given | {"verdict": verdict})
+        outcome, has_begun = watch.wait(stops_asked), "has_begun" in watch.facts
         if verdict is not None:
             return 1
-        if outcome == UNUSABLE and crashes and "phase" not in watch.facts and not stops_asked():
+        if outcome == UNUSABLE and untold and not has_begun:
             outcome = Crash("could not start again")  # the dead one's port or lock may not be free yet
         if isinstance(outcome, int):
             return outcome
-        crashes.append(outcome)
+        untold = [outcome] if has_begun else [*untold, outcome]
+        counts[outcome.mod or ""] += 1
         facts, played = facts | {"journal": None} | watch.facts, played + watch.shared.page[PLAYED_MICROSECONDS]
         tries = (0 if time.monotonic() > began + STEADY_SECONDS else tries) + (not outcome.mod)
-        may_be_live = facts.get("live") or ("phase" not in facts and outcome == blame.KILLED)
+        may_be_live = facts.get("live") or ("has_begun" not in facts and outcome == blame.KILLED)
         if not may_be_live or watch.facts.get("phase") == "closing":
             verdict = ""
         elif tries > len(WAITS):
-            verdict = f"No mod caused it, and {len(WAITS)} new starts have ended too, so the run ends."
+            verdict = f"No mod caused it, and {len(WAITS)} new starts have ended too."
         elif not outcome.mod:
             _wait(WAITS[tries - 1], stops_asked)
         verdict = "" if verdict is None and stops_asked() else verdict

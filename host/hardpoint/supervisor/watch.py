@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from hardpoint.core.lifeline import BEAT, PAGE_BYTES, STACKS_WANTED, STOP_WANTED, Crash, Lifeline
+from hardpoint.core.lifeline import BEAT, PAGE_BYTES, RUNNING, STACKS_WANTED, STOP_WANTED, Crash, Lifeline
 from hardpoint.supervisor import blame, system
 from hardpoint.supervisor.hosted import VARIABLE
 from hardpoint.supervisor.stacks import Stacks
@@ -45,14 +45,15 @@ class Watch:
 
     def wait(self, stops_asked: Callable[[], int]) -> int | Crash:
         """Gives the run's exit status, unless the host has crashed."""
-        page, beat, still, stopping = self.shared.page, 0, 0.0, 0.0
+        page, seen, still, stopping = self.shared.page, (0, 0), 0.0, 0.0
         cpu_before: dict[int, float] | None = None
         # Looks are counted in place of seconds, since this process may be suspended along with the host.
         while (status := self._status()) is None:
             system.tell_systemd(b"WATCHDOG=1")
             page[STOP_WANTED] = asked = stops_asked()
             stopping += LOOK_SECONDS * bool(asked)
-            still, beat = still + LOOK_SECONDS if page[BEAT] == beat else 0.0, page[BEAT]
+            before, seen = seen, (page[BEAT], page[RUNNING])
+            still = still + LOOK_SECONDS if seen == before else 0.0
             if still < 1 or (self._is_suspended() and not asked):
                 still, cpu_before = min(still, 1 - LOOK_SECONDS), None
             elif cpu_before is None:
@@ -79,10 +80,12 @@ class Watch:
 
     def _patience(self, stops_asked: int) -> float:
         running, phase = self._evidence(self._stacks).running, self.facts.get("phase")
-        if stops_asked:
-            return CLOSE_SECONDS if phase == "closing" and not running and stops_asked == 1 else STOP_SECONDS
+        if stops_asked > 1:
+            return STOP_SECONDS
         if running:  # the host's own monitor comes first
-            return max(FROZEN_SECONDS, running.allowed_seconds * 1.5)
+            return max(STOP_SECONDS if stops_asked else FROZEN_SECONDS, running.allowed_seconds * 1.5)
+        if stops_asked:
+            return CLOSE_SECONDS if phase == "closing" else STOP_SECONDS
         return FROZEN_SECONDS if phase in ("playing", "ended") else FROZEN_OUTSIDE_FRAMES_SECONDS
 
     def _end_if_frozen(self, seconds: float, cpu_before: dict[int, float], is_stopping: bool) -> int | Crash | None:
@@ -104,10 +107,10 @@ class Watch:
         crash = blame.of_freeze(evidence, seconds, busy)
         self._process.kill()
         self._process.wait()
+        if "status" in self.facts or (is_stopping and "has_begun" not in self.facts and not crash.mod):
+            return int(self.facts.get("status", 0))
         was_within_limit = evidence.running and seconds < evidence.running.allowed_seconds
-        if "status" in self.facts or (is_stopping and (in_debugger or was_within_limit or not crash.mod)):
-            return int(self.facts.get("status", 1))
-        return crash
+        return Crash("was killed, since it did not stop when asked") if in_debugger or was_within_limit else crash
 
     def _evidence(self, stacks: Stacks) -> blame.Evidence:
         return blame.Evidence(self.shared, self.facts.copy(), stacks)

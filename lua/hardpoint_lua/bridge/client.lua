@@ -170,7 +170,7 @@ return function(game)
     elseif not (reply.may_be_stale and answer.number) then
       local may_be_restarting = client.linked or client.keeping and game.now() < lost_at + STALL_SECONDS
       poll, retry_at = nil, game.now() + pause
-      pause = may_be_restarting and FIRST_PAUSE or math.min(pause * 2, game.longest_pause)
+      pause = may_be_restarting and FIRST_PAUSE or math.min(pause * 2, client.keeping and 1 or game.longest_pause)
       local problem = reply.status == 200 and host .. " did not answer what it was asked." or why_refused(reply)
       if problem then
         complain("error", problem)

@@ -112,9 +112,10 @@ class OrderSender:
         ]
         return SavedOrders(tickets, self._held, self._speeds, self._blames, self._news)  # type: ignore[arg-type]
 
-    def put_back(self, saved: SavedOrders) -> None:
+    def put_back(self, round: str, saved: SavedOrders) -> None:
         self._queue.put_back(
-            [Ticket(id, [(_read(order), mod) for order, mod in given], sent) for id, sent, given in saved.tickets]
+            round,
+            [Ticket(id, [(_read(order), mod) for order, mod in given], sent) for id, sent, given in saved.tickets],
         )
         self._held, self._speeds, self._blames = saved.held, saved.speeds, saved.blames
         self._news[:] = [fact for fact in saved.news if not isinstance(fact, facts.Answered)]

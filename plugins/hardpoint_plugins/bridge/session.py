@@ -35,6 +35,8 @@ CLOCK_SECONDS, FIRST_CALL_SECONDS, STALL_SECONDS = 0.25, 12.0, 15.0
 """A game that keeps its connection open may stand still for `STALL_SECONDS`."""
 RESUME_SECONDS = 2.0
 """How long a start waits to learn the game's round, so that the mods need start only once."""
+MOST_UNSAVED = 10_000
+"""Facts. The game can keep only so many, however long `host.save_interval` is."""
 _LOST = "the game could not wait for the host, so events may be lost. Reading its world again."
 _HARMLESS_TWICE = ("move", "route", "steer")
 
@@ -150,7 +152,7 @@ class GameSession(link.Session[Command]):
         self._backlog.heard = self._backlog.received = saved.heard
         self._saved_facts = {saved.round: saved.heard}
         self._flags.heard |= saved.flags
-        self._orders.put_back(saved.orders)
+        self._orders.put_back(saved.round, saved.orders)
         self._arrivals.put_back(saved.arrivals)
         self._messages.put_back(saved.messages)
         self._checkpoints.begin(saved.round)
@@ -187,6 +189,8 @@ class GameSession(link.Session[Command]):
             commands.append(self._outbox.popleft())
         checkpoints, answer = self._checkpoints, partial(self._listener.answer, exchange, commands)
         exchange.saved = (self._saved_facts.get(self._round) or 0) if checkpoints.active else self._backlog.heard
+        if (self._backlog.heard or 0) > (exchange.saved or 0) + MOST_UNSAVED:
+            checkpoints.hurry()
         if any(map(_must_happen_once, batch)):  # or a host that follows a crash would decide on it again
             checkpoints.hurry()
             checkpoints.when_saved(answer)
@@ -292,7 +296,7 @@ class GameSession(link.Session[Command]):
                 self._orders.hear_done(id, problem, result)
                 self._orders.tell_news(self._tell)
             case protocol.Event(name, data):
-                if fact := self._events.fact_of(name, data):
+                if fact := self._events.fact_of(name, data, was_kept=not self._has_begun):
                     self._tell(fact)
             case protocol.Problem(text):
                 self._warn_once(f"the game says: {protocol.one_line(text)}")

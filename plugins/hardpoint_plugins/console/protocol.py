@@ -160,7 +160,7 @@ class Vitals(_Message):
     peers: int
     seconds_since_save: float | None
     source: SourceStatus | None
-    crashes: list[str | None] = []
+    crashes: dict[str, int] = {}
 
 
 class Reply(_Message):

@@ -8,7 +8,7 @@ from hardpoint_plugins.designations.records import (
     DesignationRemoved,
     DesignationSettings,
 )
-from hardpoint_plugins.designations.registry import Registry
+from hardpoint_plugins.designations.registry import Registry, Sighting
 from hardpoint_plugins.designations.replica import DesignationReplica
 from hardpoint_plugins.designations.service import Designations
 from hardpoint_plugins.net import Network
@@ -22,6 +22,7 @@ class DesignationsPlugin:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._registry = Registry(hp, self._settings())
+        self._restored: list[Sighting] = []
 
     @hookimpl
     def join_network(self, network: Network) -> None:
@@ -34,9 +35,15 @@ class DesignationsPlugin:
         self._lasing = Lasing(hp, world, self._registry)
         self._sweeper = hp.every(self._registry.settings.sweep_interval, self._registry.sweep)
         hp.provide("designations", Designations(hp, world, self._registry, self._lasing))
+        hp.admin.checkpoints.include(list[Sighting], self._saved, self._put_back)
 
     @hookimpl
     def on_tick(self) -> None:
+        while self._restored:  # their mods have now started, or failed to
+            entry, reports = self._restored.pop().entry, self._registry.reports
+            is_ours = entry.designator in reports and reports.holder(entry.designator) == self._hp.id
+            if is_ours and not self._hp.hand_over(reports, entry.designator, entry.owner):
+                self._registry.remove(entry.designator, "removed")
         self._lasing.update()
 
     @hookimpl
@@ -53,6 +60,15 @@ class DesignationsPlugin:
         self._registry.settings = self._settings()
         self._sweeper.cancel()
         self._sweeper = self._hp.every(self._registry.settings.sweep_interval, self._registry.sweep)
+
+    def _saved(self, for_a_journal: bool) -> list[Sighting]:
+        return [*self._registry.reports.values(), *self._registry.ended_by_the_stop]
+
+    def _put_back(self, saved: list[Sighting]) -> None:
+        """They outlast a reload, and so a restart."""
+        self._restored = saved
+        for report in saved:
+            self._registry.reports.put(report.entry.designator, report)
 
     def _settings(self) -> DesignationSettings:
         settings = self._hp.settings_as(DesignationSettings)

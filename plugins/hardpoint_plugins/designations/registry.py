@@ -42,6 +42,8 @@ class Registry:
         self.reports: Holdings[str, Sighting] = hp.holdings(
             "designations", self._report_changed, self._owner_stopped, inherited=True
         )
+        self.ended_by_the_stop: list[Sighting] = []
+        """The host's last checkpoint is taken once its mods have gone."""
         self.on_own_change: Callable[[str, Reason | None], None] | None = None
         self._remote: dict[str, dict[int, Designation]] = {}
         self._hp = hp
@@ -123,6 +125,8 @@ class Registry:
                 self._announce(None, successor)
 
     def _owner_stopped(self, designator: str, report: Sighting) -> None:
+        if self._hp.admin.stopping:
+            self.ended_by_the_stop.append(report)
         self._announce_removal(report.entry, report.entry, "owner_stopped")
 
     def _report_changed(self, designator: str, old: Sighting | None, new: Sighting | None) -> None:

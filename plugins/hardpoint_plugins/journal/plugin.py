@@ -60,6 +60,8 @@ class JournalPlugin:
     @hookimpl
     def on_mod_failed(self, hp: PluginHandle, event: ModFailed) -> None:
         now = hp.uptime()
+        if event.phase == "crash":  # it is in an earlier run's journal
+            return
         if self._writer and self._writer.recording and now >= self._told_at.get(event.mod, -math.inf) + REPEAT_SECONDS:
             self._told_at[event.mod] = now
             file, seconds = (

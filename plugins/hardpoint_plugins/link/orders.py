@@ -72,9 +72,9 @@ class OrderQueue:
     def tickets(self) -> list[Ticket]:
         return list(self._tickets.values())
 
-    def put_back(self, tickets: list[Ticket]) -> None:
+    def put_back(self, round: str, tickets: list[Ticket]) -> None:
         """An earlier run's, in place of all others."""
-        self._tickets = {ticket.id: ticket for ticket in tickets}
+        self._round, self._tickets = round, {ticket.id: ticket for ticket in tickets}
 
     def lose(self) -> None:
         """The link is down, or the game is loading."""

@@ -5,6 +5,8 @@ from collections.abc import Container, Hashable, Iterator
 from hardpoint_plugins.milestones.records import Condition, Entry, When
 
 Path = tuple[str | int, ...]
+Outline = tuple[float | None, list[tuple[Path, str, str | None, float | None]]]
+"""An entry's time and its condition's parts, as plain data: each one's words, and its `after` and `seconds`."""
 
 
 def parts_of(when: When | None, path: Path = ()) -> Iterator[tuple[When, Path]]:
@@ -16,15 +18,17 @@ def parts_of(when: When | None, path: Path = ()) -> Iterator[tuple[When, Path]]:
         yield when, path
 
 
-def likeness(entry: Entry, kept: Container[str]) -> Hashable:
+def outline(entry: Entry) -> Outline:
+    return entry.at, [
+        (path, _in_words(part), *((part.after, part.seconds) if isinstance(part, Condition) else (None, None)))
+        for part, path in parts_of(entry.when)
+    ]
+
+
+def likeness(outline: Outline, kept: Container[str]) -> Hashable:
     """What a save leaves the same when it renames every milestone but those `kept`. Functions are all alike."""
-
-    def blurred(part: When) -> Hashable:
-        if not isinstance(part, Condition):
-            return None
-        return ("after", part.seconds) if part.after and part.after not in kept else part
-
-    return entry.at, tuple((path, blurred(part)) for part, path in parts_of(entry.when))
+    at, parts = outline
+    return at, tuple((path, seconds if after and after not in kept else words) for path, words, after, seconds in parts)
 
 
 def waits_for(entry: Entry) -> str | None:

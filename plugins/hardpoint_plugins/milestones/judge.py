@@ -24,8 +24,8 @@ class Judge:
         """`stirred` is called when an event may have made a condition true."""
         self.happened: set[str] = set()
         """Of the events that conditions name."""
-        self.dead_elsewhere: set[int] = set()
-        """What other peers' `dead_here` gives."""
+        self.dead_elsewhere: dict[int, set[int]] = {}
+        """What each other peer's `dead_here` gives."""
         self.deaths = 0
         self._hp = hp
         self._world: World = hp.use("world")
@@ -133,7 +133,7 @@ class Judge:
         return self._is_dead(unit) or self._is_dead_elsewhere(f"unit {unit}")
 
     def _is_dead_elsewhere(self, what: str) -> bool:
-        return bool(self.dead_elsewhere) and key_of(what) in self.dead_elsewhere
+        return any(key_of(what) in keys for keys in self.dead_elsewhere.values())
 
     def _is_dead(self, unit: str) -> bool:
         """A player who leaves their seat has not died."""

@@ -18,15 +18,12 @@ class PeersDead:
 
     def __init__(self, hp: PluginHandle, network: Network, judge: Judge) -> None:
         self._hp, self._network, self._judge = hp, network, judge
-        self._by_peer: dict[int, list[int]] = {}
         self._sent_at, self._deaths_sent, self._has_sent_any = -math.inf, 0, False
         network.add_topic("milestone deaths", _Keys, self._receive, self._collect)
-        hp.on("round_started", lambda event: self._by_peer.clear())
 
     def _receive(self, keys: list[int], arrival: Arrival) -> None:
-        if keys != self._by_peer.get(arrival.peer, []):
-            self._by_peer[arrival.peer] = keys
-            self._judge.dead_elsewhere = set().union(*self._by_peer.values())
+        if set(keys) != self._judge.dead_elsewhere.get(arrival.peer):
+            self._judge.dead_elsewhere[arrival.peer] = set(keys)
             self._judge.test_all()
 
     def _collect(self) -> list[list[int]]:

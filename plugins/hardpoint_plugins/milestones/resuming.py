@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from hardpoint import HardpointError, PluginHandle, Record, convert
 from hardpoint_plugins.milestones.clock import MissionClock
+from hardpoint_plugins.milestones.conditions import Outline
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
 
@@ -29,13 +30,14 @@ class _InRound(Struct):
     happened: set[str]
     defined: set[str]
     listed: set[str]
+    outlines: dict[str, Outline]
 
 
 def keep_in_checkpoints(hp: PluginHandle, clock: MissionClock, timeline: Timeline, progress: Progress) -> None:
     def take(for_a_journal: bool) -> _InRound:
         saved = Saved(clock.time(), clock.ahead, progress.round, "", tuple(timeline.stamps.pairs()))
         sets = timeline.reached, progress.judge.happened, timeline.ever_defined, timeline.ever_listed
-        return _InRound(clock.round, saved, *sets)
+        return _InRound(clock.round, saved, *sets, timeline.outlines)
 
     def put_back(kept: _InRound) -> None:
         saved = kept.progress
@@ -45,7 +47,7 @@ def keep_in_checkpoints(hp: PluginHandle, clock: MissionClock, timeline: Timelin
         progress.start_again(saved.round, saved.time)
         progress.is_resumed, progress.judge.happened = True, kept.happened
         timeline.reached, timeline.ever_defined, timeline.ever_listed = kept.reached, kept.defined, kept.listed
-        timeline.changed = True
+        timeline.outlines, timeline.changed = kept.outlines, True
         progress.hear_stamps(list(saved.stamps))
 
     hp.admin.checkpoints.include(_InRound, take, put_back)
@@ -66,7 +68,7 @@ class Resuming:
         self._problem = ""
         self._changes, self._saved_at = 0, 0.0
         try:
-            if state := hp.recall():
+            if (state := hp.recall()) and (persist or hp.admin.checkpoints.may_resume):
                 self._saved = convert(state, Saved, "the saved progress")
         except HardpointError as error:
             if persist:

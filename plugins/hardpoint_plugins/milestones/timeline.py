@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 import msgspec
 
 from hardpoint import Holdings, PluginHandle
-from hardpoint_plugins.milestones.conditions import likeness, waits_for
+from hardpoint_plugins.milestones.conditions import Outline, likeness, outline, waits_for
 from hardpoint_plugins.milestones.records import Entry
 from hardpoint_plugins.milestones.stamps import Stamps
 
@@ -21,6 +21,8 @@ class Timeline:
         self.timed: list[tuple[float, Entry]] = []
         self.conditional: dict[str, Entry] = {}
         self.index_of: dict[str, int] = {}
+        self.outlines: dict[str, Outline] = {}
+        """As of the last rebuild, which may have been an earlier run's."""
         self.owner_of: dict[str, str] = {}
         self.reached: set[str] = set()
         self.stamps = Stamps()
@@ -52,6 +54,7 @@ class Timeline:
         self._saved.clear()
         entries, self._next, self.changed = self.in_order(), 0, False
         self.index_of = {entry.name: index for index, entry in enumerate(entries, 1)}
+        self.outlines = {entry.name: outline(entry) for entry in entries}
         self.timed = [(entry.at or 0.0, entry) for entry in entries if entry.when is None]
         self.conditional = {entry.name: entry for entry in entries if entry.when}
         self._times = {entry.name: at for at, entry in self.timed}
@@ -80,17 +83,17 @@ class Timeline:
 
     def _recognise_renamed(self, table: Table, time: float) -> None:
         """A past milestone under a new name must not run a second time. Those that wait alike pair up in order."""
-        kept = self.index_of.keys() & self.owner_of.keys()
+        kept = self.outlines.keys() & self.owner_of.keys()
         gone: defaultdict[Hashable, list[float | None]] = defaultdict(list)
-        for name, entry in self.conditional.items():
+        for name, before in self.outlines.items():
             if name not in kept:
-                gone[likeness(entry, kept)].append(self.time_of(name))
+                gone[likeness(before, kept)].append(self.time_of(name))
         for entry in table:
             if entry.when is None:
                 if entry.name not in self.ever_listed and (entry.at or 0) < time:
                     self.reached.add(entry.name)
             elif entry.name not in kept:
-                alike = gone[likeness(entry, kept)]
+                alike = gone[likeness(outline(entry), kept)]
                 if alike and (stamp := alike.pop(0)) is not None:
                     self.reached.add(entry.name)
                     self.stamps.add(entry.name, stamp)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
-import zstandard
 
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.groups import SavedGroup
@@ -68,7 +67,7 @@ class Saver:
                 self._own, [body.spec for body in state.bodies.values()], state.waiting, state.seats, awaited.late,
                 awaited.coming, state.dead(), state.groups.saved(), state.zones.of_the_round(),
             )  # fmt: skip
-            self._roster, self._revision = zstandard.compress(msgspec.msgpack.encode(roster), 1), state.revision()
+            self._roster, self._revision = msgspec.msgpack.encode(roster), state.revision()
         return SavedWorld(
             self._roster, list(map(_condition_of, state.bodies.values())), [*awaited.going], state.flags,
             dict(state.player_ids), dict(state.last_sides), state.bullseyes, state.projection,
@@ -76,7 +75,7 @@ class Saver:
 
     def put_back(self, saved: SavedWorld) -> None:
         """A unit that the admin has since edited in `mission.toml` is as the file now has it."""
-        state, roster = self._state, msgspec.msgpack.decode(zstandard.decompress(saved.roster), type=_Roster)
+        state, roster = self._state, msgspec.msgpack.decode(saved.roster, type=_Roster)
         edited = {spec.name for spec in set(roster.own) ^ set(self._own)}
         state.zones.stop_watching()
         for body in [body for body in state.bodies.values() if body.name not in edited]:

@@ -18,7 +18,8 @@ from support import COMMAND, Process, hardpoint, on_start, wait_for
 
 pytestmark = pytest.mark.slow
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs POSIX signals or limits")
-IMPORTS = "import ctypes, faulthandler, os, signal, threading, time\n"
+MEMORY_CAP = "; import resource; resource.setrlimit(resource.RLIMIT_AS, (8 << 30, -1))" * (sys.platform == "linux")
+IMPORTS = f"import ctypes, faulthandler, os, signal, threading, time{MEMORY_CAP}\n"
 SEGFAULT, FREEZE = "faulthandler._sigsegv()", "sum(range(10**13))"
 HEALTHY = 'hp.every(0.2, function() hp.log("alive") end)'
 
@@ -52,11 +53,11 @@ def starts_of(process, mod):
         "hp.after(0.1, lambda: os.kill(os.getpid(), 9))",
         "os.abort()",
         "hp.on('stop', lambda: os._exit(3))",
-        f"threading.Thread(target=lambda: {SEGFAULT}).start()",
-        "threading.Thread(target=faulthandler._sigsegv).start()",
-        f"hp.background(lambda: {SEGFAULT}, print)",
+        "threading.Thread(target=os.abort).start()",
+        "hp.background(lambda: os.abort(), print)",
         f"hp.after(0.1, lambda: {FREEZE})",
         f"threading.Timer(0.3, lambda: {FREEZE}).start()",
+        f"hp.after(0.3, lambda: __import__('_thread').start_new_thread(lambda: {FREEZE}, ()))",
     ],
 )
 def test_with_no_live_game_the_run_fails_and_names_the_mod_and_its_line(rig, body):
@@ -112,7 +113,7 @@ def test_on_a_live_game_the_admins_view_goes_on_and_says_what_happened(rig):
         assert [(each["id"], each["status"]) for each in mods] == [("bad", "stopped"), ("good", "disabled")]
         wait_for(lambda: "bad.py:5: bad ended the host" in hardpoint("ctl", "health").stdout)
         logs = hardpoint("ctl", "logs").stdout
-        assert logs.index("started good") < logs.index("so it has been started again")
+        assert logs.index("started good") < logs.index("so the host has been started again")
         metrics = urllib.request.Request(f"{url}/metrics", headers={"Authorization": f"Bearer {token}"})
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(metrics) as response:
             assert 'hardpoint_crashes_total{mod="bad"} 1.0' in response.read().decode()
@@ -165,7 +166,42 @@ def test_a_signal_ends_a_frozen_run_and_leaves_no_process(rig, name, send):
 )
 def test_what_is_within_its_limit_is_no_freeze(rig, body, limit):
     bad(rig, body)
-    assert hardpoint("run", rig.folder, "--fast", "--for", 1, "--set", f"host.limits.{limit}").returncode == 0
+    rig.mod("next.py", IMPORTS + on_start("hp.after(0.1, lambda: time.sleep(1))"))
+    limits = "--set", f"host.limits.{limit}", "--set", "host.mod_limits.next.frame_ms=3000"
+    assert hardpoint("run", rig.folder, "--fast", "--for", 1, *limits).returncode == 0
+
+
+@linux
+def test_a_stop_waits_for_a_handler_that_is_within_its_limit(rig):
+    bad(rig, "hp.on('stop', lambda: (time.sleep(4), hp.log('done')))")
+    with live(rig, "--set", "host.limits.frame_ms=10000") as process:
+        process.wait_for("log", text="alive")
+        process.popen.terminate()
+        assert (process.popen.wait(60), "done" in process.output()) == (0, True)
+
+
+@linux
+def test_neither_an_old_memory_error_nor_a_mods_fork_spoils_a_restart(rig):
+    bad(rig, """
+        pool = __import__("concurrent.futures").futures.ProcessPoolExecutor(1, __import__("multiprocessing").get_context("fork"))
+        hp.own(pool.shutdown), pool.submit(abs, 1), hp.after(0.1, lambda: bytearray(10**15))
+    """)  # fmt: skip
+    with live(rig) as process:
+        process.wait_for("log", text="alive")
+        process.kill_host()
+        process.wait_for("mod_started", mod="bad", count=2)
+    assert "the host was killed, so" in process.output()
+
+
+def test_a_restart_that_meets_a_broken_mission_is_tried_again(rig):
+    with live(rig) as process:
+        process.wait_for("log", text="alive")
+        sound = (rig.folder / "mission.toml").read_text()
+        rig.write("mission.toml", "[world")
+        process.kill_host()
+        wait_for(lambda: "error: " in process.output(), seconds=60)
+        rig.write("mission.toml", sound)
+        wait_for(lambda: "the host was killed, so" in process.output(), seconds=60)
 
 
 @linux

@@ -52,3 +52,12 @@ def test_a_failure_that_rests_on_what_a_reload_loses_is_still_shown(rig):
     result = hardpoint("replay", record(rig, NOISY.replace('error("late failure")', "") + counted)[-1])
     assert "The run had this failure, and the replay did not" in result.stdout
     assert "counted out" in result.stdout
+
+
+def test_a_secret_in_a_mods_state_is_not_in_the_next_journal(rig):
+    rig.write("mission.toml", '[m]\ntoken = "SuperSecretValue9731xyz"')
+    newest = record(rig, NOISY + 'for i = 1, 3000 do hp.state[i] = "Super" .. i end; hp.state.t = hp.settings.token')[
+        -1
+    ]
+    with Host.open(newest) as host:
+        assert "SuperSecret" not in host.state("m")["t"]

@@ -1,5 +1,7 @@
 """Milestones on the stand-in game's clock."""
 
+import contextlib
+import sqlite3
 import time
 
 import pytest
@@ -62,7 +64,10 @@ def test_a_host_with_no_checkpoint_catches_up_and_repeats_no_message(rig, server
         wait_for(lambda: "He is down" in [each["text"] for each in heard(first, "message")])
         time.sleep(1)  # progress is written off the frame, a moment after the message
         first.popen.kill()
-    with Process(rig.folder, rig.folder, *flags, "--set=host.resume=false") as second:
+    for file in rig.folder.glob(".hardpoint/state*.sqlite"):  # as 0.2.0 leaves them
+        with contextlib.closing(sqlite3.connect(file)) as database, database:
+            database.execute("DELETE FROM state WHERE mod = 'host/round'")
+    with Process(rig.folder, rig.folder, *flags) as second:
         second.wait_for("milestone_reached", name="Guard down")
         caught_up = [(each["name"], each["catch_up"]) for each in heard(second, "milestone_reached")]
         assert (caught_up, heard(second, "message")) == ([("Start", True), ("Guard down", True)], [])

@@ -64,11 +64,13 @@ class EventFilter:
             self._faults[text] = False
             yield command("problem", text=text)
 
-    def fact_of(self, name: str, data: object) -> facts.Happened | None:
+    def fact_of(self, name: str, data: object, was_kept: bool) -> facts.Happened | None:
+        """Those that the game kept for a host arrive all together, and are no flood."""
         try:
             if name not in self._declared:
                 raise HardpointError(f"it is not declared. {suggest(name, self._declared)}")
-            self._count(name)
+            if not was_kept:
+                self._count(name)
             fields, given = self._declared[name].fields, convert(data or {}, dict[str, Any], "its data")
             for field in sorted(given.keys() - fields.keys()):
                 raise BadValue(f"is not one of its fields. {suggest(field, fields)}", field)

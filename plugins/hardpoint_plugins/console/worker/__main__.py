@@ -6,6 +6,8 @@ import os
 import shutil
 import signal
 import sys
+import threading
+import time
 from pathlib import Path
 
 import msgspec
@@ -28,16 +30,18 @@ async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
     return int(runner.addresses[0][1])
 
 
-async def _outlive(pid: int | None) -> None:
-    if pid is None:
-        await asyncio.Event().wait()
+def _go_with(supervisor: int, setup: Setup) -> None:
     with contextlib.suppress(psutil.Error):
-        process = psutil.Process(pid)
+        process = psutil.Process(supervisor)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            await asyncio.sleep(0.1)
+            time.sleep(0.1)
+    shutil.rmtree(Path(setup.ground_file).parent, ignore_errors=True)  # no host was left to do it
+    os._exit(0)
 
 
 async def _serve(setup: Setup) -> None:
+    if setup.supervisor:
+        threading.Thread(target=_go_with, args=(setup.supervisor, setup), daemon=True).start()
     terrain = read_ground(setup.ground_file)
     line = await FrameLine.connect(setup)
     hub = Hub(setup, line, terrain)
@@ -63,12 +67,10 @@ async def _serve(setup: Setup) -> None:
             hub.start_over()
             await line.read_all(hub.hear)
 
-    jobs = (hear_each_host(), _outlive(setup.supervisor), beat(), hub.keep_admins_informed(), hub.keep_overlays_fresh())
+    jobs = (hear_each_host(), beat(), hub.keep_admins_informed(), hub.keep_overlays_fresh())
     tasks = map(asyncio.create_task, (*jobs, keep_beating(hub.health, hub.clients)))
     done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     done.pop().result()
-    if setup.supervisor:  # no host was left to clear up
-        shutil.rmtree(Path(setup.ground_file).parent, ignore_errors=True)
     os._exit(0)  # nothing here needs saving, and a stalled client must not hold the exit up
 
 

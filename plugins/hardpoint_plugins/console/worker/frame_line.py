@@ -28,9 +28,12 @@ class FrameLine:
 
     @classmethod
     async def connect(cls, setup: Setup) -> Self:
-        reader, writer = await asyncio.open_connection("127.0.0.1", setup.link_port)
-        writer.write(setup.link_secret)
-        return cls(reader, writer)
+        while True:
+            with contextlib.suppress(*[OSError] if setup.supervisor else []):
+                reader, writer = await asyncio.open_connection("127.0.0.1", setup.link_port)
+                writer.write(setup.link_secret)
+                return cls(reader, writer)
+            await asyncio.sleep(0.05)  # until the next host is there
 
     async def follow(self, setup: Setup) -> None:
         """Wait for the next host. What the dead one was asked may or may not have been done."""
@@ -40,11 +43,8 @@ class FrameLine:
             id, answer = self._waiting.popitem()
             if not answer.done():
                 answer.set_result(Reply(id, 503, f"{RESTARTING} Try again."))
-        while self._writer.is_closing():
-            with contextlib.suppress(OSError):
-                new = await self.connect(setup)
-                self._reader, self._writer = new._reader, new._writer
-            await asyncio.sleep(0.05)
+        new = await self.connect(setup)
+        self._reader, self._writer = new._reader, new._writer
         self._is_up.set()
 
     def send(self, message: ToFrame) -> None:

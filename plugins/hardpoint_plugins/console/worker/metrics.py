@@ -45,8 +45,8 @@ def _frames(vitals: Vitals) -> Metric:
 
 def _crashes(vitals: Vitals) -> Metric:
     family = CounterMetricFamily("hardpoint_crashes", "Deaths and freezes of the host, by their mod.", labels=["mod"])
-    for mod in dict.fromkeys([None, *vitals.crashes]):
-        family.add_metric([mod or ""], vitals.crashes.count(mod))
+    for mod, count in ({"": 0} | vitals.crashes).items():
+        family.add_metric([mod], count)
     return family
 
 
