@@ -156,8 +156,10 @@ def test_an_order_does_not_pass_into_the_round_that_was_loading(rig, server, sta
     rig.open(settings=server.settings | {"world.allow": {"*": "all"}})
     rig.idle(0.3)
     server.run("finish_loading()")
+    rig.until(lambda: rig.events("round_started"))
     linked(rig, server)
     assert server.run("return unit('Old')") is None
+    assert "Old" in [each.unit for each in rig.events("order_failed")]
 
 
 def test_a_milestone_that_is_renamed_between_the_runs_does_not_happen_again(rig, server, start):

@@ -62,7 +62,7 @@ class Watch:
                 if (outcome := self._end_if_frozen(still, cpu_before or {}, bool(asked))) is not None:
                     return outcome
                 still = 0.0
-        self._reader.join(LOOK_SECONDS)  # a mod's child process may keep the pipe open
+        self._reader.join(STOP_SECONDS)  # not for ever, since a mod's child process may keep the pipe open
         if "status" in self.facts or -status in (*system.signals_to_stop(), getattr(signal, "SIGHUP", None)):
             return int(self.facts.get("status", 0))
         beat, read_at = self._stacks_at
