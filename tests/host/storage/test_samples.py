@@ -1,9 +1,11 @@
-"""Files that 0.1.0 (`a469ed6`) and 0.2.0 (`bae8156`) wrote go on opening. They are never written again."""
+"""Files that 0.1.0 (`a469ed6`), 0.2.0 (`bae8156`) and 0.3.0 wrote go on opening. They are never written again."""
 
 import shutil
 
 import pytest
 
+from luanti_server import free_port
+from python_bridge import SECRET, Bridge, only, player
 from support import ROOT, hardpoint, on_start
 
 SAMPLES = ROOT / "tests/samples/0.2.0"
@@ -52,3 +54,20 @@ def test_its_journal_of_a_live_game_replays_with_no_difference(tmp_path):
 def test_its_sampled_ground_is_used_offline(rig, monkeypatch):
     monkeypatch.setenv("HARDPOINT_CACHE_DIR", str(shutil.copytree(SAMPLES.with_name("0.1.0"), rig.folder / "cache")))
     assert rig.open(settings={"dcs.theatre": "Caucasus"}).use("world").height(4000, 4000) == pytest.approx(420)
+
+
+def test_its_checkpoint_and_switches_bring_back_the_round(rig):
+    """Ann had died. A mod had then begun a lase, and ordered a tank that the game never answered for."""
+    for name in ("mission.toml", ".hardpoint/state.sqlite", ".hardpoint/switches.json"):
+        rig.write(name, (SAMPLES.with_name("0.3.0") / name.rpartition("/")[2]).read_bytes())
+    rig.mod("off.lua", "")
+    rig.mod("m.lua", "")
+    port = free_port()
+    rig.open(settings={"world.source": f"luanti://127.0.0.1:{port}", "luanti.secret": SECRET})
+    bridge = Bridge(rig, port)
+    commands = bridge.begin(player("Bob"), player("Cy"))
+    assert [(each["id"], each["name"]) for each in only("order", commands)] == [("74dbd6e5549f-1", "Tank")]
+    assert (rig.host.state("m"), rig.status()["off"]) == ({"gold": 7}, "disabled")
+    assert rig.host.use("designations").get("Bob").code == 1511
+    bridge.call({"is": "gone", "unit": "Bob", "reason": "destroyed"})
+    assert ([each.name for each in rig.events("milestone_reached")], rig.warnings()) == (["Both down"], [])
