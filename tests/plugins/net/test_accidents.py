@@ -52,10 +52,10 @@ def test_a_suspended_host_drops_what_is_stale(rig):
     )
     with NatsServer() as server, start(rig, server, 1) as ours, start(rig, server, 2) as other:
         other.wait_for("a.soon")
-        ours.popen.send_signal(signal.SIGSTOP)
+        ours.host().suspend()
         time.sleep(8)
         before = len(ours.events("a.beat"))
-        ours.popen.send_signal(signal.SIGCONT)
+        ours.host().resume()
         ours.wait_for("a.stats", stale=True)
         ours.wait_for("a.beat", count=before + 100)
         times = [each["t"] for each in ours.events("a.beat")[before:]]
