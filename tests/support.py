@@ -156,8 +156,9 @@ class Rig:
 
 
 def _lives(process):
+    """A zombie keeps its files and locks until its last thread has gone."""
     with contextlib.suppress(psutil.Error):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
     return False
 
 
