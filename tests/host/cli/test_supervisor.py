@@ -136,6 +136,8 @@ def test_a_crash_that_no_mod_caused_is_tried_five_times(rig):
     with live(rig) as process:
         for count in range(1, 7):
             wait_for(lambda count=count: starts_of(process, "good") == count, seconds=60)
+            # A host that is killed while it starts leaves the crash before it to be told again.
+            process.wait_for("log", text="alive", count=[each["data"]["text"] for each in process.events("log")].count("alive") + 1)  # fmt: skip
             process.kill_host()
         assert process.popen.wait(60) == 1
     assert (crashes(process), process.output().count("the host was killed")) == ([], 6)
