@@ -57,6 +57,9 @@ def of_death(evidence: Evidence, status: int, for_memory: bool) -> Crash:
     if status in system.KILLED and not stacks.threads:  # from outside, so the running mod is only a bystander
         return KILLED
     how = stacks.reason.partition(": ")[2].lower() or _in_words(status)
+    owners = {about[1] for about in evidence.threads_of_mods().values()}
+    if stacks.reason and stacks.current is None and owners - {evidence.running and evidence.running.id}:
+        return Crash(f"ended ({how})")  # Python's dump broke off, and a guess could stop an innocent mod
     return _of_thread(evidence, stacks.current, f"ended the host ({how})", f"ended ({how})")
 
 

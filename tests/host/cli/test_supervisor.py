@@ -53,8 +53,9 @@ def starts_of(process, mod):
         "hp.after(0.1, lambda: os.kill(os.getpid(), 9))",
         "os.abort()",
         "hp.on('stop', lambda: os._exit(3))",
-        "threading.Thread(target=os.abort).start()",
-        "hp.background(lambda: os.abort(), print)",
+        # Not at the start: Python 3.15 may give no stacks while another thread is being born.
+        "threading.Timer(0.7, os.abort).start()",
+        "hp.background(lambda: (time.sleep(0.7), os.abort()), print)",
         f"hp.after(0.1, lambda: {FREEZE})",
         f"threading.Timer(0.3, lambda: {FREEZE}).start()",
         f"hp.after(0.3, lambda: __import__('_thread').start_new_thread(lambda: {FREEZE}, ()))",
