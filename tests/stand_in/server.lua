@@ -50,7 +50,10 @@ hooks[arg[2] or "DCS"] = {
   getRealTime = socket.gettime,
   getModelTime = game.api.timer.getTime,
   getMissionFilename = function() return rawget(game, "mission_file") end,
-  getPause = function() return game.paused end,
+  getPause = function()
+    game.spend("status")
+    return game.paused
+  end,
   setPause = function(paused) game.paused = paused end,
   setUserCallbacks = function(given) callbacks = given end,
 }

@@ -163,6 +163,15 @@ def test_a_killed_host_leaves_no_strays_and_its_successor_links(rig, server):
         wait_for(lambda: server.drawn() == (0, 0, 0))
 
 
+def test_a_server_too_slow_for_any_work_to_fit_in_a_frame_still_links_draws_and_erases(rig, server):
+    server.run("costs.status = 0.001")
+    rig.mod("m.lua", DRAWS)
+    link(rig, server)
+    rig.until(lambda: server.drawn() == (2, 1, RECON_MENU + 2))
+    rig.host.close()
+    wait_for(lambda: server.drawn() == (0, 0, 0))
+
+
 def test_in_a_pause_nothing_moves_and_commands_still_work(rig, server):
     server.spawn("Jet", y=900, speed=200, category=0)
     world = link(rig, server)
@@ -265,8 +274,8 @@ def test_a_loss_of_events_is_told_and_the_world_is_put_right(rig, server):
 
 def test_what_happens_in_a_missions_last_frame_arrives(rig, server):
     world = link(rig, server)
-    world.flag("won")
-    rig.idle(0.5)
+    server.run("flags.won = -1")
+    rig.until(lambda: world.flag("won") == -1)
     server.call("chat", "Pilot", 2, "well played")
     server.run("flags.won = 1 advance(0.01) begin_loading()")
     rig.until(lambda: states(rig)[-1] == "loading")

@@ -10,6 +10,7 @@ local list_mission = include("mission_file.lua")
 
 local BUDGET = 0.0003 -- seconds of a frame; the rest of 0.5 ms is for hearing the events of a battle
 local SWEEP_EVERY, ATTACH_EVERY, LONGEST_BACKLOG_TO_SWEEP = 0.1, 2, 200
+local STEP_EVERY_SLOW_FRAMES = 3 -- odd, so that it falls to each job in turn
 local CHEAP_ORDERS = { set_flag = true, set_emission = true }
 
 local game = Sim or DCS
@@ -103,13 +104,16 @@ local function watch_world()
 end
 
 local jobs = { { run = serve_host, takes = 0 }, { run = watch_world, takes = 0 } }
+local slow_frames = 0
 
 -- The jobs take turns, for as long as another step is likely to fit. One step runs in any frame that has been quiet.
+-- A slow server may have none, so a step also runs after a few slow frames in a row.
 local function work_until(deadline)
   jobs[1], jobs[2] = jobs[2], jobs[1]
   jobs[1].busy, jobs[2].busy = true, true
   local now = clock()
-  local worked = now > deadline - BUDGET / 2
+  slow_frames = now > deadline - BUDGET / 2 and (slow_frames + 1) % STEP_EVERY_SLOW_FRAMES or 0
+  local worked = slow_frames > 0
   while jobs[1].busy or jobs[2].busy do
     for _, job in ipairs(jobs) do
       job.busy = job.busy and attached and not (worked and now + job.takes > deadline) and job.run()
