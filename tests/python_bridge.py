@@ -57,7 +57,10 @@ class Bridge:
         return signed("game", json.dumps(request | keys).encode(), secret)
 
     def call(self, *facts):
-        status, body = self.post(self.body(*facts))
+        status, body = self.post(request := self.body(*facts))
+        for _ in range(10):
+            if status == 503:  # the host is busy, and the protocol says to ask again
+                status, body = self.post(request)
         text = body.partition(b"\n")[2]
         assert (status, body) == (200, signed("host", text))
         self.number += 1

@@ -52,8 +52,9 @@ def told(server):
 
 def test_mods_start_on_their_state_and_the_world_and_hear_nothing_again(rig, server, start):
     rig.mod("m.lua", COUNTER)
-    rig.write("mission.toml", "[[milestones.entries]]\nname = 'Go'\nat = 0\nmessage = 'Go'")
+    rig.write("mission.toml", "[[milestones.entries]]\nname = 'Go'\nat = 100\nmessage = 'Go'")
     world = start()
+    server.call("advance", 100)
     server.call("place_mark", 7, "Hawk", "-smoke", 5, 5)
     server.call("kill", "Guard")
     rig.until(lambda: world.is_dead("Guard") and told(server) and rig.events("mark_added"))

@@ -161,7 +161,7 @@ def test_a_mark_keeps_its_author_who_is_away(rig, server):
         'marks["9"] = { idx = 9, author = "Gone Home", text = "", pos = { x = 1, y = 0, z = 2 }, coalition = 2 }'
     )
     link(rig, server)
-    assert [mark.author for mark in rig.host.use("ui").marks()] == ["Gone Home"]
+    assert [mark.author for mark in rig.until(rig.host.use("ui").marks)] == ["Gone Home"]
 
 
 def test_a_flag_that_the_game_clears_as_soon_as_a_mod_has_set_it_is_cleared(rig, server):
