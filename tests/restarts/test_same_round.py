@@ -263,13 +263,13 @@ def test_a_second_host_on_the_same_folder_says_what_it_cannot_do(rig, server, st
 def test_a_flood_from_players_is_spread_over_frames_and_stops_no_mod(rig, server, start, how):
     rig.mod("m.py", "import time\n" + on_start("""
         def answer(*_):
-            end = time.thread_time() + 0.002
+            end = time.thread_time() + 0.006
             while time.thread_time() < end: pass
             hp.log("answered")
         hp.use("ui").command("hi", answer)
         hp.use("ui").menu("Hi", answer)
     """))  # fmt: skip
-    start(**{"host.limits.frame_ms": 15})
+    start(**{"host.limits.frame_ms": 50})  # less than a frame's ten answers, and more than one of the monitor's samples
     rig.until(lambda: "Hi" in str(server.menu()))
     server.run(
         f"""for _ = 1, 500 do {'chat("Pilot", 2, "-hi")' if how == "chat" else 'assert(click("Hawk", "Hi"))'} end"""
