@@ -3,10 +3,11 @@
 import contextlib
 import shutil
 import sys
+from functools import partial
 
 import pytest
 
-from support import skip_without
+from support import skip_without, wait_for
 
 
 def source(text):
@@ -15,6 +16,12 @@ def source(text):
 
 def logged(rig, text):
     rig.until(lambda: text in rig.logs())
+
+
+def replaced(new, old):
+    """Windows refuses while any program has the old file open, however briefly, so editors try again."""
+    with contextlib.suppress(PermissionError):
+        return new.replace(old)
 
 
 def counts(rig):
@@ -38,7 +45,7 @@ def test_each_way_of_saving_is_one_reload(rig):
         file.write(source(1))
     logged(rig, "1")
     for text in "23":
-        rig.write("mods/a.lua.tmp", source(text)).replace(path)
+        wait_for(partial(replaced, rig.write("mods/a.lua.tmp", source(text)), path))
         logged(rig, text)
     backup = path.rename(path.with_name("a.lua~"))
     rig.idle(0.4)
