@@ -132,6 +132,7 @@ class Events:
             emitted = Emitted(self._clock.now, self.peer, name, source, shown)
             for listener in self.listeners:
                 listener(emitted)
+            self._runner.beat()  # a slow terminal can take many seconds over one frame's lines
         if is_repeat := self.repeats and self.repeats[0] is data:
             self.repeats.popleft()
         if name not in self._subscribed:

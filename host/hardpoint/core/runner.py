@@ -20,6 +20,8 @@ FREE_SECONDS = 0.0005
 """The start of a frame is not counted against any limit, which spares most frames the bookkeeping."""
 CPU_STEP = 1 / 64 if sys.platform == "win32" else 0.0
 """Windows counts a thread's processor time in steps of this many seconds."""
+MOST_BEATS = 100_000
+"""In one frame, so that an endless chain of events is still a freeze."""
 NO_ARGUMENT: Any = object()
 
 
@@ -87,6 +89,11 @@ class Runner:
             self.thread, self.cpu_clock, self._cpu_read_at = get_ident(), _cpu_clock(), 0.0
         if now > self._cpu_read_at + FREE_SECONDS:
             self._read_cpu(now)
+
+    def beat(self) -> None:
+        """Tell the supervisor that a long frame is getting on."""
+        if self._page[BEAT] < self.frame + MOST_BEATS:
+            self._page[BEAT] += 1
 
     def run_each(self, tasks: Iterable[Task], argument: Any = NO_ARGUMENT) -> None:
         """Call every task, whatever each one raises. This is the host's hottest loop."""

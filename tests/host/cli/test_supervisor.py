@@ -133,6 +133,16 @@ def test_a_freeze_on_a_live_game_costs_only_that_mod_and_for_counts_the_whole_ru
     assert 17 <= process.output().count("alive") <= 21
 
 
+def test_events_that_set_each_other_off_for_ever_are_a_freeze(rig):
+    bad(rig, """
+        events = hp._kernel.events
+        again = lambda *_: events.queue.append(("bad.again", "host", {}, True))
+        hp.after(0.1, lambda: (events.listen(again), again()))
+    """)  # fmt: skip
+    result = hardpoint("run", rig.folder, "--fast", "--for", 1)
+    assert (result.returncode, "the host stood still" in result.stdout) == (1, True)
+
+
 def test_a_crash_that_no_mod_caused_is_tried_five_times(rig):
     with live(rig) as process:
         for count in range(1, 7):
@@ -164,8 +174,12 @@ def test_a_signal_ends_a_frozen_run_and_leaves_no_process(rig, name, send):
     [
         ("ctypes.PyDLL(None).sleep(10) if os.name == 'posix' else time.sleep(10)", "start_seconds=15"),
         ("hp.after(0.1, lambda: time.sleep(10))", "frame_ms=15000"),
+        (
+            "hp._kernel.events.listen(lambda _: time.sleep(0.1)); hp.after(0.1, lambda: [*map(hp.log, 'x' * 100)])",
+            "frame_ms=3000",
+        ),
     ],
-    ids=["a slow start", "a long handler"],
+    ids=["a slow start", "a long handler", "a slow terminal"],
 )
 def test_what_is_within_its_limit_is_no_freeze(rig, body, limit):
     bad(rig, body)
