@@ -135,8 +135,9 @@ def test_a_freeze_on_a_live_game_costs_only_that_mod_and_for_counts_the_whole_ru
 
 def test_events_that_set_each_other_off_for_ever_are_a_freeze(rig):
     bad(rig, """
+        import functools, itertools  # so that no line of the mod's is in the chain, to take the blame
         events = hp._kernel.events
-        again = lambda *_: events.queue.append(("bad.again", "host", {}, True))
+        again = functools.partial(next, map(events.queue.append, itertools.repeat(("bad.again", "host", {}, True))))
         hp.after(0.1, lambda: (events.listen(again), again()))
     """)  # fmt: skip
     result = hardpoint("run", rig.folder, "--fast", "--for", 1)
