@@ -26,10 +26,12 @@ class Targets:
         self.known: dict[Target, None] = {}
         """As of the last look."""
         self._by_real_path: dict[str, Path] = {}
+        self._real_roots: dict[Path, Path] = {}
 
     def look(self) -> dict[Target, None]:
         """As they are now."""
         mission = self.mission
+        self._real_roots = {root: Path(os.path.realpath(root)) for root in mission.mod_roots}
         found = {os.path.realpath(file): file for file in mission.files}
         self._by_real_path = found | candidates([*mission.mod_roots, *self.more_roots], self._by_real_path)
         self.plugin_files = {file: os.path.realpath(file.path) for file in self.plugin_files}
@@ -38,7 +40,7 @@ class Targets:
 
     def folders(self) -> dict[Path, bool]:
         """Those whose events tell of the targets, and for each whether that takes its whole tree."""
-        trees = {os.path.realpath(root) for root in self.mission.mod_roots if root.is_dir()}
+        trees = {str(real) for real in self._real_roots.values() if real.is_dir()}
         folders = {Path(real).parent: False for real in self.plugin_files.values()}
         for real in self._by_real_path:
             if real not in trees and real.rpartition(os.sep)[0] not in trees:
@@ -54,8 +56,7 @@ class Targets:
         for each in (path, *path.parents):
             if str(each) in self._by_real_path:
                 return self._by_real_path[str(each)]
-        for root in self.mission.mod_roots:
-            real = root.resolve()
+        for root, real in self._real_roots.items():
             if real in path.parents:
                 return root / path.relative_to(real).parts[0]
         return None

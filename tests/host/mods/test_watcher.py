@@ -1,6 +1,7 @@
 """Real files, real file events and real time."""
 
 import contextlib
+import os
 import shutil
 import sys
 from functools import partial
@@ -175,3 +176,16 @@ def test_no_file_is_taken_while_it_is_open_for_writing_even_on_request(rig, watc
         file.write(b"print('the rest')\n")
     rig.until(lambda: "the rest" in rig.logs())
     assert len(rig.events("mod_reloaded")) == 1
+
+
+def test_writes_to_a_log_beside_the_mission_make_the_host_resolve_no_paths(rig, monkeypatch):
+    """Each takes Windows a system call or more, and a flood of them held up a frame for seconds."""
+    rig.mod("a.lua", "hp.log('old')")
+    rig.open(watch=True)
+    resolved, realpath = [], os.path.realpath
+    monkeypatch.setattr(os.path, "realpath", lambda path, **more: resolved.append(path) or realpath(path, **more))
+    for number in range(300):
+        rig.write(f"{number}.log", "a line")
+    rig.mod("a.lua", "hp.log('new')")
+    logged(rig, "new")
+    assert len(resolved) < 300
