@@ -1,4 +1,4 @@
-"""A story with waves, flags and rewards, played on a game while its host is ended at seeded instants."""
+"""A story with waves, repeats, draws, rewards and an ending, played on a game while its host is ended at seeded instants."""
 
 import contextlib
 import itertools
@@ -24,6 +24,7 @@ local function earn(coins, reason)
 end
 hp.on("unit_destroyed", function(event) earn(1, event.unit .. " " .. event.reason) end)
 hp.on("milestone_reached", function(event) earn(10, event.name) end)
+hp.on("mission_ended", function(event) earn(1000, "ended " .. event.outcome) end)
 hp.use("milestones").define({ { name = "Payday", when = { flag = "cleared" }, run = function()
   earn(100, "bonus")
   ui.message("Bonus paid")
@@ -50,14 +51,33 @@ def _entries():
             for n, name in enumerate(WAVES[wave - 1])
         ]
 
+    earlier = [{"group_dead": "Wave 3"}, {"unit_dead": "W1-0"}, {"flag": "begun"}, {"flag": "counted"}]
     return [
         {"name": "First", "at": 0.5, "spawn": spawn(1), "message": "Wave 1", "set_flag": "begun"},
         {"name": "Second", "when": {"group_dead": "Wave 1"}, "spawn": spawn(2), "message": "Wave 2"},
         {"name": "Lull", "when": {"group_dead": "Wave 2"}, "set_flag": "cleared"},
         {"name": "Third", "when": {"after": "Lull", "seconds": 0.5}, "spawn": spawn(3), "message": "Wave 3"},
         {
+            "name": "Kill",
+            "when": {"event": "unit_destroyed", "where": {"reason": "destroyed"}},
+            "again": True,
+            "add_flag": "kills",
+            "message": "Kill {n} makes {flag.kills}",
+        },
+        {
+            "name": "Toss",
+            "when": {"flag": "begun"},
+            "every": 0.8,
+            "times": 6,
+            "one_of": [{"add_flag": "tosses", "call": {"bank.pay": [face + " {n}"]}} for face in ("heads", "tails")],
+        },
+        {"name": "Too late", "when": {"after": "Won"}, "message": "Too late"},
+        {
             "name": "Won",
-            "when": {"all": [{"group_dead": "Wave 3"}, {"unit_dead": "W1-0"}, {"flag": "begun"}, {"flag": "counted"}]},
+            "when": {
+                "all": [*earlier, {"flag": "kills", "equals": 9}, {"flag": "tosses", "equals": 6, "for_seconds": 0.5}]
+            },
+            "outcome": "won",
             "spawn": [unit("Monument", type="T-55", x=8, y=9, z=1)],
             "message": "Won",
         },
@@ -133,7 +153,7 @@ def play(rig, kind, seed, kills):
         names = (f"run {number}" for number in itertools.count())
 
         def start():
-            return running.enter_context(Process(rig.folder, rig.folder, name=next(names)))
+            return running.enter_context(Process(rig.folder, rig.folder, "--seed", 7, name=next(names)))
 
         def end_the_host():
             nonlocal process
@@ -169,4 +189,4 @@ def play(rig, kind, seed, kills):
         process.popen.terminate()
         process.wait_until_gone()
         gold = hardpoint("state", "show", "treasurer", rig.folder).stdout
-        return (game.units(), sorted(game.messages()), sorted(game.payments()), '"gold": 169' in gold), ways
+        return (game.units(), sorted(game.messages()), sorted(game.payments()), '"gold": 1319' in gold), ways

@@ -71,8 +71,8 @@ class LuantiClient:
 
 
 @contextlib.contextmanager
-def joined(server, name, config=()):
-    (folder := server.folder / name).mkdir()
+def joined(server, name, config=(), folder_name=None):
+    (folder := server.folder / (folder_name or name)).mkdir()
     config = {**CONFIG, **dict(config)}
     (file := folder / "client.conf").write_text("".join(f"{key} = {config[key]}\n" for key in config))
     screen = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]

@@ -1,11 +1,12 @@
 """Several hosts for tests: simulated, or real processes on a real NATS server."""
 
+import math
 import os
 import shutil
 import socket
 import subprocess
 
-from hardpoint_plugins.net import InProcessNetwork
+from hardpoint_plugins.net import InProcessNetwork, Partition
 from hardpoint_plugins.simulate import PeerPlan, Simulation
 from support import skip_without, wait_for
 
@@ -18,6 +19,18 @@ def simulate(rig, *plans, settings=(), drift=0, seed=0, **network):
     return Simulation(
         rig.folder, plans, network, drift=drift, seed=seed, settings=[SHIP, *settings], listeners=[rig.seen.append]
     )
+
+
+def random_network(dice, calm_from):
+    """Plans for `simulate`, of which the first stays throughout, and its options for the network."""
+    anchor, *others = dice.sample(range(1, 256), dice.randint(2, 5))
+    plans = [(anchor, 0, math.inf)]
+    for id in others:
+        joins = dice.choice([0, dice.uniform(0, calm_from - 2)])
+        plans.append((id, joins, dice.choice([math.inf, dice.uniform(joins + 1, calm_from)])))
+    splits = [sorted(dice.uniform(0, calm_from) for _ in "ab") for _ in range(dice.randint(0, 2))]
+    partitions = [Partition([dice.sample(others, dice.randint(1, len(others)))], *split) for split in splits]
+    return plans, {"loss": 0.2, "delay": dice.uniform(0, 0.2), "repeats": 0.05, "partitions": partitions}
 
 
 def seen_by(rig, peer, event):

@@ -187,6 +187,8 @@ class Process:
         self.note_family()
         self.popen.kill()
         self.wait_until_gone()
+        if exception[0]:
+            print(self.output()[-5000:])  # pytest shows it with the failure
 
     def host(self):
         """The supervisor's child. It has none for a moment after a crash."""

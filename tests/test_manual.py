@@ -33,9 +33,10 @@ def follow(page, folder, running):
                 else:  # installing is what the continuous checks begin with
                     assert words[:2] in (["pip", "install"], ["python", "dev.py"])
         elif language != "mermaid":
-            file = folder / re.match(r"(?:--|#) (\S+\.\w+)\n", text)[1]
+            name, is_added = re.match(r"(?:--|#) (\S+\.\w+)(, at its end)?\n", text).groups()
+            file = folder / name
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text, encoding="utf-8")
+            file.write_text((file.read_text(encoding="utf-8") if is_added else "") + text, encoding="utf-8")
     return folder
 
 

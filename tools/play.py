@@ -1,4 +1,4 @@
-"""`python dev.py play`: sets up a Luanti world for examples/luanti, and runs its server and the mission."""
+"""`python dev.py play`: sets up a Luanti world, and runs its server and an example's mission."""
 
 import contextlib
 import os
@@ -18,6 +18,7 @@ from hardpoint_plugins.luanti.mod_folder import ModFolder
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "examples" / "luanti"
+MISSIONS = {"convoy": EXAMPLE, **{name: ROOT / "examples" / name for name in ("defence", "hill")}}
 # With no mod storage, the last play's units are gone.
 WORLD = """gameid = field
 backend = sqlite3
@@ -83,9 +84,12 @@ def running(process: "subprocess.Popen[bytes]") -> Iterator["subprocess.Popen[by
 @click.option("--port", type=click.IntRange(1, 65535), default=30000, help="The port that you join.")
 @click.option("--link-port", type=click.IntRange(1, 65535), help="The port between the server and the host.")
 @click.option("--folder", type=click.Path(path_type=Path), default=ROOT / ".hardpoint" / "play", help="For the world.")
-@click.argument("more", nargs=-1, type=click.UNPROCESSED)
-def play(luanti: str | None, port: int, link_port: int | None, folder: Path, more: tuple[str, ...]) -> None:
-    """Play examples/luanti. Further arguments go to `hardpoint run`."""
+@click.argument("words", nargs=-1, type=click.UNPROCESSED)
+def play(luanti: str | None, port: int, link_port: int | None, folder: Path, words: tuple[str, ...]) -> None:
+    """Play `convoy`, which is the default, `defence` or `hill`. Further arguments go to `hardpoint run`."""
+    name, *more = words if words and not words[0].startswith("-") else ("convoy", *words)
+    if name not in MISSIONS:
+        raise click.UsageError(f"there is no example '{name}'. Choose from: {', '.join(MISSIONS)}.")
     command, folder = server_command(luanti), folder.resolve()
     check_free(port)
     try:
@@ -95,7 +99,7 @@ def play(luanti: str | None, port: int, link_port: int | None, folder: Path, mor
     command += ["--world", str(folder / "world"), "--config", str(folder / "server.conf"), "--logfile", ""]
     link = ["--set", f"world.source=luanti://127.0.0.1:{address.port}"]
     environment = os.environ | {"HARDPOINT_LUANTI_SECRET": address.secret}  # the process list shows a command line
-    mission = [sys.executable, "-m", "hardpoint", "run", str(EXAMPLE), *link, *more]
+    mission = [sys.executable, "-m", "hardpoint", "run", str(MISSIONS[name]), *link, *more]
     click.echo(f"Start Luanti, choose Join Game, and register any name at address 127.0.0.1, port {port}.")
     click.echo(f"Ctrl-C stops. The server's log is {(log := folder / 'server.log')}.\n")
     with (

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hardpoint.admin import Admin
+    from hardpoint.check.face import Check
     from hardpoint.cli.options import finite, run_options
     from hardpoint.cli.output import printable
     from hardpoint.cli.report import Report
     from hardpoint.cli.spool import Spool
-    from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, suggest
+    from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, nearest_name, suggest
     from hardpoint.core.events import Emitted
     from hardpoint.core.holdings import Holdings
     from hardpoint.core.ownership import Handle
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Admin",
     "BadValue",
+    "Check",
     "Cost",
     "Emitted",
     "Event",
@@ -63,6 +65,7 @@ __all__ = [
     "hookimpl",
     "hookspec",
     "libraries_beside",
+    "nearest_name",
     "printable",
     "read_text",
     "read_toml",
@@ -74,12 +77,13 @@ __all__ = [
 # Imported on first use, so that `hardpoint --help` need not load the host.
 _HOMES = {
     "admin": "Admin",
+    "check.face": "Check",
     "cli.output": "printable",
     "cli.options": "finite run_options",
     "storage.output_file": "OutputFile",
     "cli.report": "Report",
     "cli.spool": "Spool",
-    "core.errors": "BadValue HardpointError MissionError Place suggest",
+    "core.errors": "BadValue HardpointError MissionError Place nearest_name suggest",
     "core.events": "Emitted",
     "core.holdings": "Holdings",
     "core.ownership": "Handle",

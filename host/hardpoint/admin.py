@@ -1,6 +1,6 @@
 """What an admin can do to a running host. `Host` and plugins both go through this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +52,8 @@ class Admin:
         """Shows text to whoever started the host, and to nobody else: it is no event, so it can hold a secret."""
         self.stopping = False
         """Whether the run is over, and no frame follows."""
+        self.last_words: list[Callable[[], Iterable[str]]] = []
+        """Each gives lines that `hardpoint run` and `replay` print as they end, while the mods still run."""
         self.checkpoints = checkpoints
         self._recorder: Recorder | None = None
         self._stop = stop

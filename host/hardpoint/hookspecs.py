@@ -39,6 +39,10 @@ class PluginHooks:
     def on_settings(self, hp: Mod) -> None:
         """The plugin's settings were changed and saved. Without this hook they wait for a restart."""
 
+    @hookspec
+    def on_check(self, hp: Mod, check: Any) -> None:
+        """In `hardpoint check`, the mods have started. `check` is a `Check`, which takes what the plugin finds."""
+
 
 class Hooks:
     def __init__(self) -> None:

@@ -271,7 +271,7 @@ class Host:
     def _run_until(self, arrived: Callable[[], bool]) -> bool:
         """Step without waiting. False if `stop` came first."""
         with self._monitor.with_alarm():
-            while not (self._stop_requested or arrived()):
+            while not (arrived() or self._stop_requested):
                 self._exclusively(self._frame, self._kernel.clock.tick_seconds)
         stopped, self._stop_requested = self._stop_requested, False
         return not stopped

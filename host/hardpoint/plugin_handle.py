@@ -76,6 +76,11 @@ class PluginHandle(Mod):
     def a_mod_is_starting(self) -> bool:
         return self._kernel.trial.open
 
+    @property
+    def event_chain(self) -> int:
+        """A number that stays the same until no event is left in the queue."""
+        return self._kernel.chains
+
     def settings_as(self, kind: type[T]) -> T:
         """The plugin's settings as a record. A mistake in them is an error at its file and line."""
         if (types := shape_of(kind).unchecked) and kind not in self._warned_of:
@@ -120,6 +125,18 @@ class PluginHandle(Mod):
     def is_heard(self, event: str, by_handler: bool = False) -> bool:
         """Whether anything would hear such an event. With `by_handler`, a log of all events does not count."""
         return self._kernel.events.is_heard(event, by_handler)
+
+    def event_kind(self, event: str) -> type[Event] | None:
+        """A declared event's record. A mod's own events have none."""
+        declaration = self._kernel.events.declared.get(event)
+        return declaration.kind if declaration else None
+
+    def events_from(self, f: Callable[[], object]) -> list[tuple[str, Any]]:
+        """Call `f()`, and give the name and data of each event that it has queued."""
+        queue = self._kernel.events.queue
+        before = len(queue)
+        f()
+        return [(queue[index][0], queue[index][2]) for index in range(before, len(queue))]
 
     def offer_lua_api(self, name: str, folder: Path) -> None:
         """For mods with `api = name`, run the trusted `main.lua` in `folder` before their scripts."""

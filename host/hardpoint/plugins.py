@@ -82,6 +82,10 @@ class Plugins:
                     fault = error if isinstance(error, MissionError) else locate(error, owner)
                     self._kernel.report(failure(id, "reload", fault, f"The old [{id}] settings stay in force."))
 
+    def check(self, check: object) -> None:
+        for plugin in self._running.values():
+            self._kernel.runner.run_each([Task(plugin.owner, hook) for hook in plugin.hooks.get("on_check", ())], check)
+
     def stop(self) -> None:
         while self._running:
             owner = self._running.popitem()[1].owner

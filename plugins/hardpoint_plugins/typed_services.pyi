@@ -18,14 +18,18 @@ from hardpoint_plugins.designations.service import Designations
 from hardpoint_plugins.http.records import HttpOptions
 from hardpoint_plugins.http.records import HttpResponse
 from hardpoint_plugins.http.service import Http
+from hardpoint_plugins.milestones.records import Actions
 from hardpoint_plugins.milestones.records import Condition
 from hardpoint_plugins.milestones.records import Correction
 from hardpoint_plugins.milestones.records import Entry
 from hardpoint_plugins.milestones.records import MessageAction
 from hardpoint_plugins.milestones.records import Milestone
+from hardpoint_plugins.milestones.records import MissionEnded
+from hardpoint_plugins.milestones.records import PanelAction
 from hardpoint_plugins.milestones.records import Pose
 from hardpoint_plugins.milestones.records import SmokeAction
 from hardpoint_plugins.milestones.records import SoundAction
+from hardpoint_plugins.milestones.records import WhyPart
 from hardpoint_plugins.milestones.service import Milestones
 from hardpoint_plugins.net.records import NetStats
 from hardpoint_plugins.net.service import Net
@@ -62,11 +66,40 @@ from hardpoint_plugins.world.records import Waypoint
 from hardpoint_plugins.world.records import Weapon
 from hardpoint_plugins.world.records import Zone
 from hardpoint_plugins.world.records import ZoneSpec
+from hardpoint_plugins.world.rules import Exemption
+from hardpoint_plugins.world.rules import RuleOptions
 from hardpoint_plugins.world.service import RouteOptions
 from hardpoint_plugins.world.service import World
 
 class DeclaredKeysAndTypes:
     """Nothing is one of these, so a dict of them admits `dict[str, Any]` but no literal with a mistake."""
+
+class ActionsDict(TypedDict):
+    """What happens at a milestone."""
+    message: NotRequired[str | MessageActionLike | None]
+    smoke: NotRequired[Sequence[SmokeActionLike] | SmokeActionLike]
+    sound: NotRequired[str | SoundActionLike | None]
+    activate: NotRequired[str | Sequence[str]]
+    """Late groups to bring in."""
+    spawn: NotRequired[Sequence[UnitSpecLike] | UnitSpecLike]
+    route: NotRequired[Mapping[str, Sequence[WaypointLike]]]
+    """New waypoints for each unit, by name."""
+    remove: NotRequired[str | Sequence[str]]
+    """Units to take away."""
+    set_flag: NotRequired[str | int | Sequence[str | int] | Mapping[str | int, float | bool]]
+    """Flags to set to 1, or each flag's value."""
+    add_flag: NotRequired[str | int | Sequence[str | int] | Mapping[str | int, float]]
+    """Flags to add 1 to, or what to add to each."""
+    panel: NotRequired[str | Sequence[PanelActionLike] | PanelActionLike]
+    """Text that stays on screen."""
+    call: NotRequired[Sequence[Mapping[str, Sequence[Any] | Mapping[str, Sequence[Any]]]] | Mapping[str, Sequence[Any] | Mapping[str, Sequence[Any]]]]
+    """The arguments of each declared call, by its name."""
+    run: NotRequired[Callable[[Any], object] | None]
+    """Called with the `milestone_reached` event, once on each peer, after the other actions."""
+    outcome: NotRequired[str | None]
+    """Ends the story with this word, such as "won"."""
+
+ActionsLike: TypeAlias = Actions | ActionsDict | dict[str, DeclaredKeysAndTypes]
 
 class AudienceDict(TypedDict):
     """One player, one side or, with neither, everyone."""
@@ -91,11 +124,13 @@ class CommandOptionsDict(TypedDict):
     player: NotRequired[str | None]
     help: NotRequired[str]
     """What `-help` says of it. Without this, it is not listed."""
+    role: NotRequired[str | None]
+    """Others do not see it, and cannot use it."""
 
 CommandOptionsLike: TypeAlias = CommandOptions | CommandOptionsDict | dict[str, DeclaredKeysAndTypes]
 
 class ConditionDict(TypedDict):
-    """What a milestone waits for. Give one kind; join several with `all` or `any`."""
+    """What a milestone waits for. Give one kind; join several with `all`, `any`, `none` or `of`."""
     unit: NotRequired[str | None]
     side: NotRequired[Literal["red", "blue", "neutral"] | None]
     in_zone: NotRequired[str | None]
@@ -103,7 +138,7 @@ class ConditionDict(TypedDict):
     unit_dead: NotRequired[str | None]
     group_dead: NotRequired[str | None]
     flag: NotRequired[str | int | None]
-    """This flag is not 0."""
+    """This flag is not 0; or it is `at_least`, `below` or `equals` a number."""
     event: NotRequired[str | None]
     """This event has happened."""
     after: NotRequired[str | None]
@@ -111,20 +146,40 @@ class ConditionDict(TypedDict):
     seconds: NotRequired[float | None]
     all: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
     any: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
+    none: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
+    at_least: NotRequired[float | None]
+    below: NotRequired[float | None]
+    equals: NotRequired[float | None]
+    of: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
+    """With `at_least`: so many of these hold."""
+    where: NotRequired[Mapping[str, str | float | bool] | None]
+    """With `event`: the values that its fields must have."""
+    for_seconds: NotRequired[float | None]
+    """With any kind: it has held for this long, with no break."""
 
 ConditionLike: TypeAlias = Condition | ConditionDict | dict[str, DeclaredKeysAndTypes]
 
 class EntryDict(TypedDict):
-    """One line of a milestone table. It needs `at`, `when` or both."""
+    """One line of a milestone table. It needs `at`, `when` or `every`."""
     name: str
     at: NotRequired[float | None]
     """Mission time, in seconds. With `when`, it means "not before"."""
     units: NotRequired[Mapping[str, PoseLike]]
     """Where each unit is at that time, by name."""
-    run: NotRequired[Callable[[Any], object] | None]
-    """Called with the `milestone_reached` event, once on each peer, after the other actions."""
     when: NotRequired[ConditionLike | Callable[[], object] | None]
+    again: NotRequired[bool]
+    """It happens again each time that its event comes, or its condition turns true."""
+    every: NotRequired[float | None]
+    """It happens every so many seconds, while its condition holds."""
+    times: NotRequired[int | None]
+    """With `again` or `every`: it happens at most this often."""
+    chance: NotRequired[float]
+    """The share of the times that its actions happen, such as 0.25."""
+    one_of: NotRequired[Sequence[ActionsLike]]
+    """One of these is drawn each time, and done after the entry's own actions."""
     message: NotRequired[str | MessageActionLike | None]
+    smoke: NotRequired[Sequence[SmokeActionLike] | SmokeActionLike]
+    sound: NotRequired[str | SoundActionLike | None]
     activate: NotRequired[str | Sequence[str]]
     """Late groups to bring in."""
     spawn: NotRequired[Sequence[UnitSpecLike] | UnitSpecLike]
@@ -134,10 +189,27 @@ class EntryDict(TypedDict):
     """Units to take away."""
     set_flag: NotRequired[str | int | Sequence[str | int] | Mapping[str | int, float | bool]]
     """Flags to set to 1, or each flag's value."""
-    smoke: NotRequired[Sequence[SmokeActionLike] | SmokeActionLike]
-    sound: NotRequired[str | SoundActionLike | None]
+    add_flag: NotRequired[str | int | Sequence[str | int] | Mapping[str | int, float]]
+    """Flags to add 1 to, or what to add to each."""
+    panel: NotRequired[str | Sequence[PanelActionLike] | PanelActionLike]
+    """Text that stays on screen."""
+    call: NotRequired[Sequence[Mapping[str, Sequence[Any] | Mapping[str, Sequence[Any]]]] | Mapping[str, Sequence[Any] | Mapping[str, Sequence[Any]]]]
+    """The arguments of each declared call, by its name."""
+    run: NotRequired[Callable[[Any], object] | None]
+    """Called with the `milestone_reached` event, once on each peer, after the other actions."""
+    outcome: NotRequired[str | None]
+    """Ends the story with this word, such as "won"."""
 
 EntryLike: TypeAlias = Entry | EntryDict | dict[str, DeclaredKeysAndTypes]
+
+class ExemptionDict(TypedDict):
+    """A rule spares a player who matches any of these."""
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    role: NotRequired[str | None]
+    players: NotRequired[Sequence[str]]
+    """By name or by lasting id."""
+
+ExemptionLike: TypeAlias = Exemption | ExemptionDict | dict[str, DeclaredKeysAndTypes]
 
 class FireOptionsDict(TypedDict):
     """Give one of `target`, `position` and `code`."""
@@ -200,6 +272,8 @@ class MenuOptionsDict(TypedDict):
     player: NotRequired[str | None]
     order: NotRequired[float]
     """Lower comes first. A section takes the lowest order of the entries in it."""
+    role: NotRequired[str | None]
+    """Others do not see it, and cannot use it."""
 
 MenuOptionsLike: TypeAlias = MenuOptions | MenuOptionsDict | dict[str, DeclaredKeysAndTypes]
 
@@ -235,6 +309,16 @@ class OffsetDict(TypedDict):
 
 OffsetLike: TypeAlias = Offset | OffsetDict | dict[str, DeclaredKeysAndTypes]
 
+class PanelActionDict(TypedDict):
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    player: NotRequired[str | None]
+    text: str
+    """With no text, the panel goes."""
+    key: NotRequired[str]
+    """It takes the place of the table's panel with this key."""
+
+PanelActionLike: TypeAlias = PanelAction | ImportNoted | PanelActionDict | dict[str, DeclaredKeysAndTypes]
+
 class PointDict(TypedDict):
     """A position as mods give it. Without `y` it is on the ground."""
     x: float
@@ -265,6 +349,26 @@ class RouteOptionsDict(TypedDict):
     """Go round the route again and again."""
 
 RouteOptionsLike: TypeAlias = RouteOptions | RouteOptionsDict | dict[str, DeclaredKeysAndTypes]
+
+class RuleOptionsDict(TypedDict):
+    """A rule refuses when all that are given match."""
+    side: NotRequired[Literal["red", "blue", "neutral"] | None]
+    """Of the player who acts. For `seat`, the side that they would be on."""
+    players: NotRequired[Sequence[str] | None]
+    """Who acts, by name or by lasting id."""
+    zone: NotRequired[str | None]
+    """Where the node, the speaker, the seat or the harmed unit is."""
+    units: NotRequired[Sequence[str] | None]
+    """The seat, or the one harmed."""
+    groups: NotRequired[Sequence[str] | None]
+    """Likewise."""
+    friendly: NotRequired[bool | None]
+    """Whether the one harmed is on the player's own side."""
+    unless: NotRequired[ExemptionLike]
+    message: NotRequired[str | None]
+    """What the player is told."""
+
+RuleOptionsLike: TypeAlias = RuleOptions | RuleOptionsDict | dict[str, DeclaredKeysAndTypes]
 
 class ShapeDict(TypedDict):
     """A circle has a `radius` about its one point, or about the mark. A line or a polygon joins its points."""
@@ -418,8 +522,10 @@ class DcsService(Dcs):
         """Latitude and longitude."""
     def missions(self, f: Callable[[tuple[str, ...] | None, str | None], object] | None = ..., /) -> None:
         """`f` gets the names in a live server's list of missions, without `.miz`."""
+    def mission(self, f: Callable[[str | None, str | None], object] | None = ..., /) -> None:
+        """`f` gets the name of the mission that a live server is running, without `.miz`."""
     def load_mission(self, name: str, f: Callable[[None, str | None], object] | None = ..., /) -> None:
-        """Have the server load one of those, a second later. That is a new round."""
+        """Have the server load a mission from its list, a second later. That is a new round."""
     def restart_mission(self, f: Callable[[None, str | None], object] | None = ..., /) -> None:
         """Have the server start its mission again, a second later."""
     def set_paused(self, paused: bool, f: Callable[[None, str | None], object] | None = ..., /) -> None:
@@ -491,11 +597,15 @@ class MilestonesService(Milestones):
     def define(self, entries: Sequence[EntryLike], /) -> Handle:
         """Set your mod's table, in place of any it had. A table with a fault is refused whole."""
     def reach(self, name: str, /) -> bool:
-        """Reach a milestone now. A timed one moves time to its `at`. False if it was already, or is not allowed."""
+        """Make a milestone happen now. A timed one moves time to its `at`. False if it is over, or is not allowed."""
     def current(self, /) -> Milestone | None:
         """The latest milestone reached, or nothing."""
     def all(self, /) -> tuple[Milestone, ...]:
         """The whole timeline."""
+    def why(self, name: str, /) -> tuple[WhyPart, ...]:
+        """Each part of what a milestone waits for: whether it holds, and what it sees now."""
+    def ending(self, /) -> MissionEnded | None:
+        """How the story has ended, or nothing."""
     def time(self, /) -> float:
         """Mission time, which peers keep in step. It runs backwards only when a live game starts a new round."""
     def largest_correction(self, /) -> Correction:
@@ -525,7 +635,7 @@ class PictureService(Picture):
     def chat(self, side: Literal["red", "blue", "neutral"], sender: str, text: str, /) -> None:
         """Speak as a controller, to that side's players and controllers."""
     def say(self, player: str, text: str, side: Literal["red", "blue", "neutral"] | None = ..., /) -> None:
-        """Speak as a player, to that side's controllers, or give a `-command`. A player in no unit needs a `side`."""
+        """Speak as a player, to that side's controllers, or give a `-command`. One not connected needs a `side`."""
 
 class ReconService(Recon):
     """Shows a player's side the enemies that the player's own aircraft can see. A scan belongs to its player. The name of any unit from a recording or a live game will do for a player's."""
@@ -545,9 +655,13 @@ class ReconService(Recon):
         """Add a layer, which goes when your mod does."""
 
 class UiService(Ui):
-    """Messages, map marks, menus, chat commands and effects. Each is owned by a mod."""
+    """Messages, panels, map marks, menus, chat commands and effects. Each is owned by a mod."""
     def message(self, text: str, options: MessageOptionsLike | None = ..., /) -> None:
         """Show text to players."""
+    def panel(self, key: str | int, text: str | None = ..., options: AudienceLike | None = ..., /) -> bool:
+        """Keep text on screen, in place of yours with that key and audience. With no text it goes, if there is one."""
+    def panels(self, player: str, /) -> tuple[str, ...]:
+        """The text of each panel that a connected player sees, oldest first."""
     def mark(self, key: str | int, options: MarkOptionsLike, /) -> int:
         """Draw a mark, in place of any of yours with that key. Gives its id, which is never reused."""
     def unmark(self, key: str | int, /) -> bool:
@@ -563,11 +677,11 @@ class UiService(Ui):
     def menus(self, player: str, /) -> tuple[MenuItem, ...]:
         """The menu tree that a player sees."""
     def menu_changes(self, /) -> int:
-        """A count that rises whenever any menu entry comes or goes."""
+        """A count that rises whenever any player's menu may have changed."""
     def click(self, player: str, path: str | Sequence[str], /) -> None:
         """Press an entry as that player would."""
     def command(self, name: str, f: Callable[[str, str], object], options: CommandOptionsLike | None = ..., /) -> Handle:
-        """Call `f(player, rest)` when a player says `-name rest`, in any case."""
+        """Call `f(player, rest)` when a player says `-name rest`, in any case, or in Luanti `/name rest`."""
     def smoke(self, position: PointLike, color: Literal["green", "red", "white", "orange", "blue"], /) -> Handle:
         """Light smoke. It lasts until it is cancelled, or your mod goes."""
     def smokes(self, /) -> tuple[Effect, ...]:
@@ -586,6 +700,30 @@ class WeaponsService(Weapons):
 
 class WorldService(World):
     """Units, players, zones and the ground. Units are named by their name, and have no owner. A change cannot be done if the unit is not live, its source cannot do it, or the mod is not allowed to."""
+    def player(self, player: str, /) -> Unit | None:
+        """The unit that a player is in, or nothing."""
+    def players(self, /) -> tuple[str, ...]:
+        """The names of the players who are in a unit."""
+    def connected(self, /) -> tuple[str, ...]:
+        """The names of all players on the server, in a unit or not, in the order that they came."""
+    def player_id(self, player: str, /) -> str:
+        """The game's lasting id for a player, or else their name. Keep scores under this."""
+    def player_side(self, player: str, /) -> Literal["red", "blue", "neutral"] | None:
+        """A player's side, even while they are dead. Nothing if they are not connected."""
+    def has_role(self, player: str, role: str, /) -> bool:
+        """Whether `[world.roles]` lists a player's lasting id under that role, or Luanti gives them that privilege."""
+    def seats(self, /) -> tuple[str, ...]:
+        """The units that exist only once a player joins them, and are free."""
+    def join(self, player: str, unit: str, /) -> Unit | None:
+        """Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses."""
+    def leave(self, player: str, /) -> bool:
+        """Move a player to the spectators. A seat goes with them. False if they are in none, or it cannot be done."""
+    def kick(self, player: str, reason: str = ..., /) -> bool:
+        """Disconnect a player, who sees the reason and may come back. False if that cannot be done."""
+    def set_side(self, player: str, side: Literal["red", "blue", "neutral"], /) -> bool:
+        """Put a player and their unit on a side, at once. False if that cannot be done, as where a seat decides it."""
+    def forbid(self, action: Literal["connect", "seat", "chat", "harm", "dig", "place"], options: RuleOptionsLike | None = ..., /) -> Handle:
+        """Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes."""
     def unit(self, name: str, /) -> Unit | None:
         """A live unit, or nothing."""
     def units(self, filter: UnitFilterLike | None = ..., /) -> tuple[Unit, ...]:
@@ -610,6 +748,8 @@ class WorldService(World):
         """Take a unit away without a death, even one that is yet to come. False if that cannot be done."""
     def damage(self, name: str, share: float, blame: BlameLike | None = ..., /) -> bool:
         """Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done."""
+    def heal(self, name: str, share: float = ..., /) -> bool:
+        """Give back a share of full life, by default all that is missing. False if that cannot be done."""
     def explode(self, position: PointLike, power: float, blame: BlameLike | None = ..., /) -> tuple[str, ...]:
         """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
     def set_emission(self, name: str, on: bool, /) -> bool:
@@ -618,8 +758,8 @@ class WorldService(World):
         """One of the mission's flags; 0 if it was never set."""
     def set_flag(self, name: str | int, value: float = ..., /) -> None:
         """Set a flag, for milestones, the mission's triggers and every mod."""
-    def can(self, call: str, /) -> bool:
-        """Whether a call such as "spawn" or "luanti.give" takes effect on this source, for your mod."""
+    def can(self, call: str, action: Literal["connect", "seat", "chat", "harm", "dig", "place"] | None = ..., /) -> bool:
+        """Whether a call such as "spawn" or "luanti.give" takes effect here, for your mod. "forbid" takes an action."""
     def spawned_as(self, name: str, /) -> UnitSpec | None:
         """How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once."""
     def is_dead(self, name: str, /) -> bool:
@@ -648,18 +788,6 @@ class WorldService(World):
         """`visible` from one point to each of many."""
     def locate(self, point: PointLike, /) -> Position:
         """The point with its `y` filled in."""
-    def player(self, player: str, /) -> Unit | None:
-        """The unit that a player is in, or nothing."""
-    def players(self, /) -> tuple[str, ...]:
-        """The names of the players who are in a unit."""
-    def player_id(self, player: str, /) -> str:
-        """The game's lasting id for a player, or else their name. Keep scores under this."""
-    def seats(self, /) -> tuple[str, ...]:
-        """The units that exist only once a player joins them, and are free."""
-    def join(self, player: str, unit: str, /) -> Unit | None:
-        """Put a player in a seat or a live unit, out of any that they were in. Nothing if it is not allowed."""
-    def leave(self, player: str, /) -> bool:
-        """Take a player out of their unit. A seat goes with them. False if they are in none."""
     def group(self, name: str, /) -> Group | None:
         """A group, even one whose units are all dead; or nothing."""
     def groups(self, /) -> tuple[Group, ...]:

@@ -57,7 +57,7 @@ function ask(url)
   asked = { steps = steps, at = core.get_us_time() }
   fetch = http.fetch_async({ url = url, method = "POST", data = "ping" })
   core.set_player_privs("pilot", { shout = true })
-  for _, hear in ipairs(core.registered_on_chat_messages) do hear("pilot", "-ping") end
+  core.run_callbacks(core.registered_on_chat_messages, 5, "pilot", "-ping") -- 5: until one takes it
 end
 """
 

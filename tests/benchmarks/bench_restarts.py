@@ -89,7 +89,7 @@ def bench_outage_on_luanti(rig):
         running.callback(server.start().stop)
         yield from outages(
             rig, "Luanti", server.settings,
-            lambda text: server.lua(f"for _, f in ipairs(core.registered_on_chat_messages) do f('Ann', '{text}') end"),
+            lambda text: server.lua(f"core.run_callbacks(core.registered_on_chat_messages, 5, 'Ann', '{text}')"),
             lambda text: server.lua("rawget(_G, 'told')") == text,
         )  # fmt: skip
 

@@ -2,7 +2,9 @@ from collections import defaultdict
 
 from hardpoint import Host
 from hardpoint_plugins.designations.lasing import Lasing
-from support import ROOT, unit
+from luanti_server import free_port
+from python_bridge import SECRET, Bridge, player
+from support import ROOT, unit, wait_for
 
 
 def test_the_convoy_story_is_told_within_a_minute(rig):
@@ -65,3 +67,12 @@ def test_the_afac_hands_back_the_code_of_a_player_who_leaves(rig):
         host.use("world").leave("Ann")
         host.advance(2)
     assert rig.failures() == []
+
+
+def test_hill_places_a_player_once_it_is_allowed_to(rig):
+    settings = {"world.source": f"bridge://127.0.0.1:{(port := free_port())}", "bridge.secret": SECRET}
+    world = rig.open(settings=settings, mods=[ROOT / "mods/hill"], watch=True).use("world")
+    (bridge := Bridge(rig, port)).begin(player("Ann"))
+    assert (world.player_side("Ann"), rig.host.state("hill")["teams"]) == ("blue", {})
+    rig.write("mission.toml", '[world.allow]\nhill = "all"')
+    wait_for(lambda: world.player_side("Ann") == "red", bridge.call)

@@ -15,10 +15,21 @@ def unbroken(tmp_path_factory):
 
 def test_with_no_kill_each_reward_is_paid_once(unbroken):
     deaths = [f"{name} destroyed" for wave in WAVES for name in wave]
+    milestones = ["First", "Second", "Lull", "Payday", "Third", "Won", *["Kill"] * 9, *["Toss"] * 6]
+    tosses = [each for each in unbroken[2] if each.startswith(("heads", "tails"))]
+    assert sorted(each[-1] for each in tosses) == list("123456")
     assert unbroken == (
         ["Monument"],
-        ["Bonus paid", "Counted 9 spawns", "Wave 1", "Wave 2", "Wave 3", "Won"],
-        sorted([*deaths, "First", "Second", "Lull", "Payday", "bonus", "Third", "Won"]),
+        [
+            "Bonus paid",
+            "Counted 9 spawns",
+            *(f"Kill {n} makes {n}" for n in range(1, 10)),
+            "Wave 1",
+            "Wave 2",
+            "Wave 3",
+            "Won",
+        ],
+        sorted([*deaths, *milestones, *tosses, "bonus", "ended won"]),
         True,
     )
 

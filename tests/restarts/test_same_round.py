@@ -276,3 +276,32 @@ def test_a_flood_from_players_is_spread_over_frames_and_stops_no_mod(rig, server
     )
     rig.until(lambda: len(rig.logs("m")) == 500 or rig.failures())
     assert (rig.failures(), len({each.t for each in rig.seen if each.source == "m"}) >= 50) == ([], True)
+
+
+def test_a_story_goes_on_with_its_counts_clocks_and_panel_and_stays_ended(rig, server, start):
+    entries = [
+        {"name": "Beat", "every": 0.2, "times": 3, "add_flag": "beats", "panel": "{flag.beats} beats", "message": "Beat {n}"},
+        {"name": "Held", "when": {"flag": "beats", "equals": 3, "for_seconds": 9000}},
+        {"name": "End", "when": {"unit_dead": "Guard"}, "outcome": "won"},
+    ]  # fmt: skip
+    start(**{"milestones.entries": entries})
+    rig.until(lambda: "Beat 3" in told(server))
+    due = rig.host.use("milestones").why("Held")[0].due
+    world = start(**{"milestones.entries": entries})
+    assert (world.flag("beats"), rig.host.use("ui").panels("Pilot")) == (3, ("3 beats",))
+    assert (rig.host.use("milestones").why("Held")[0].due, rig.events("milestone_reached")) == (pytest.approx(due), [])
+    server.call("kill", "Guard")
+    rig.until(lambda: rig.events("mission_ended"))
+    start(**{"milestones.entries": entries})
+    milestones = rig.host.use("milestones")
+    assert (milestones.ending().outcome, milestones.reach("Held"), rig.events("mission_ended")) == ("won", False, [])
+
+
+def test_a_player_has_their_recon_menu_and_layers_back(rig, start):
+    start()
+    rig.until(lambda: rig.host.use("world").player("Pilot"))
+    recon = rig.host.use("recon")
+    recon.toggle_layer("Pilot", recon.layers("Pilot")[0].name)
+    before = rig.host.use("ui").menus("Pilot")
+    start()
+    assert (rig.host.use("ui").menus("Pilot"), before[0].label) == (before, "RECON")

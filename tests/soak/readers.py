@@ -97,7 +97,9 @@ def packet(rig):
         ["net", ["a.b", {"k": [1.5]}]],
         ["designations", [1, "d", 1688, [1.0, 2.0, 3.0], "m", "t", 0]],
         ["designations", [2, "d", "removed"]],
-        ["milestones", [9.0, "a", 5.0, b"1234", 0, b"5678", [[1, 2.0]]]],
+        ["milestones", [9.0, "a", 5.0, b"1234", 0, b"5678", [[1, 2.0, 2]], 9.0, True, 0.0]],
+        ["milestone times", [0, [[1, 0, [[2, 2.0, 2.0, 1, 1, {"unit": "U"}, [["spawn", "U"]]]]]]]],
+        ["milestone memory", [0, b"5678", "a", [0.5, {1: 2.0}, {1: 2.0}, {1: {"unit": "U"}}]]],
     ]
     return read, [msgspec.msgpack.encode([1, b"run", number, 1.0, 0, [topic]]) for number, topic in enumerate(topics)]
 

@@ -98,7 +98,8 @@ end
 
 local function enter(thing, list)
   ids, listed[list] = ids + 1, listed[list] or {}
-  thing.id_, things[ids] = ids, thing
+  thing.id_ = thing.id_ or ids
+  things[thing.id_] = thing
   table.insert(listed[list], thing)
   return thing
 end

@@ -57,7 +57,6 @@ hooks[arg[2] or "DCS"] = {
   setPause = function(paused) game.paused = paused end,
   setUserCallbacks = function(given) callbacks = given end,
 }
-game.whispers = {}
 hooks.net = {
   missionlist_get = function() return { missionList = { [[C:\Missions\Dawn raid.miz]], [[C:\Missions\Night.MIZ]] } } end,
   load_mission = function(path)
@@ -65,15 +64,6 @@ hooks.net = {
     game.begin_loading()
   end,
   json2lua = require("cjson").decode,
-  send_chat_to = function(text, id) table.insert(game.whispers, { game.people[id].name, text }) end,
-  get_player_info = function(id, what) return game.people[id] and game.people[id][what] end,
-  get_player_list = function()
-    local ids = {}
-    for id in ipairs(game.people) do
-      ids[id] = id
-    end
-    return ids
-  end,
   dostring_in = function(state, code)
     game.spend("crossing")
     if game.open_states[state] then -- a refusal gives no value, and an error is ordinary text
@@ -108,23 +98,7 @@ function game.mission_script(code)
   return select(2, assert(run_in(sandbox, code, "mission script")))
 end
 
-game.people = { { name = "Server", side = 0 } }
-
-function game.connect(name, side, ucid)
-  for id, person in ipairs(game.people) do
-    if person.name == name then
-      person.side = side
-      return id
-    end
-  end
-  table.insert(game.people, { name = name, side = side, ucid = ucid })
-  call("onPlayerConnect", #game.people)
-  return #game.people
-end
-
-function game.chat(name, side, text, to)
-  call("onPlayerTrySendChat", game.connect(name, side), text, to or -1)
-end
+dofile(here .. "/people.lua")(game, hooks.net, hooks[arg[2] or "DCS"], function() return callbacks end)
 
 local function json(value)
   if type(value) == "table" then

@@ -6,7 +6,7 @@ from hardpoint_plugins.dcs.link.session import DcsSession
 from hardpoint_plugins.luanti.plugin import LuantiSession
 from hardpoint_plugins.tacview.live import Live
 from hardpoint_plugins.tacview.replay import Replay
-from hardpoint_plugins.world import Source, orders
+from hardpoint_plugins.world import Source, orders, rules
 from hardpoint_plugins.world.events import WORLD_EVENTS
 from hardpoint_plugins.world.simulation.source import Simulation
 
@@ -32,8 +32,14 @@ and not yet against the game.
 def render() -> str:
     sources = SOURCES.values()
     rows = [("Call or event", *SOURCES), ("---",) * (len(SOURCES) + 1)]
-    calls = [(*each.game_accepts, "set_flag") if issubclass(each, GameSession) else each.accepts for each in sources]
-    rows += [(f"`world.{call}`", *("yes" * (call in each) for each in calls)) for call in orders.CALLS]
+    calls = [
+        each.with_own_calls(each.game_accepts, each.traits) if issubclass(each, GameSession) else each.accepts
+        for each in sources
+    ]
+    labels = {call: f"`world.{call}`" for call in (*orders.CALLS, "set_side")}
+    labels |= {rules.feature(action): f'`world.forbid("{action}")`' for action in rules.ACTIONS}
+    labels[rules.feature("zone")] = "a rule with a `zone`"
+    rows += [(label, *("yes" * (call in each) for each in calls)) for call, label in labels.items()]
     events = map(event_name, WORLD_EVENTS)
     rows += [(f"`{event}`", *("yes" * (event in each.tells) for each in sources)) for event in events]
     return HEAD + "".join(f"| {' | '.join(row)} |\n" for row in rows)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from hardpoint.check.dry_host import DryHost
+from hardpoint.check.face import Check
 from hardpoint.check.manifests import check_dependencies, find_mods
 from hardpoint.check.problems import Problem, Problems
 from hardpoint.check.sources import check_for_secrets, check_names, check_syntax, uses_in
@@ -13,15 +15,22 @@ from hardpoint.mission.layers import Override
 from hardpoint.mission.text import shown
 
 
-def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
-    """In order of file and line. Raises `MissionError` if the path or the arguments cannot be used."""
+class Findings(NamedTuple):
+    problems: list[Problem]
+    """In order of file and line."""
+    story: list[str]
+
+
+def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] = ()) -> Findings:
+    """Raises `MissionError` if the path or the arguments cannot be used."""
     problems = Problems(shown(Path(path)))
     mission = Subject(Path(path), list(map(Path, mods)), list(map(Override.parse, settings)), problems)
     found = list(find_mods(mission, problems))
     by_id = {mod.manifest.id: mod for mod in reversed(found)}  # of namesakes, the host takes the first
     drafts = [mod.draft for mod in found if mod.draft]
     uses = uses_in(drafts)
-    host = _rehearse(mission)
+    check = Check(problems, uses, has_mods=bool(found))
+    host = _rehearse(mission, check)
 
     check_dependencies(by_id, mission, host.plugin_versions, problems)
     for draft in drafts:
@@ -29,17 +38,17 @@ def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] =
         check_for_secrets(draft, problems)
     check_names(uses, host, problems)
     report_start(host, by_id, uses, problems)
-    return host.secrets.hide(list(problems))
+    return Findings(host.secrets.hide(list(problems)), host.secrets.hide(check.story))
 
 
-def _rehearse(mission: Subject) -> DryHost:
+def _rehearse(mission: Subject, check: Check) -> DryHost:
     """A plugin's own rule, such as that a name is used once, ends the start. So start again without that setting.
 
     Mods come after plugins, so they start only once.
     """
     while True:
         host = DryHost(mission)
-        error = host.rehearse()
+        error = host.rehearse(check)
         if error and not error.keys and mission.source:
             raise error
         if error is None or not mission.exclusions.catch(error):

@@ -38,13 +38,14 @@ class DryHost(Host):
         self._kernel.background.workers = NoWorkers(self._kernel.lifeline)
         self._kernel.events.listeners = [self.heard.append]
 
-    def rehearse(self) -> MissionError | None:
+    def rehearse(self, check: object) -> MissionError | None:
         """Start and stop. Returns the mistake that ended the start, if one did."""
         with self:
             try:
                 with self._monitor.with_alarm():
                     self._exclusively(self._start, {})
                     self.systems()  # putting them in order finds the mistakes in `before` and `after`
+                    self._exclusively(self._plugins.check, check)
             except MissionError as error:
                 return error
         return None

@@ -3,7 +3,7 @@
 A list of the mistakes would not do: plugins and mods must then start on what is left, to show their own.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, TypeVar
 
@@ -20,12 +20,16 @@ class Exclusions:
         self.left_out: set[KeyPath] = set()
         self._problems = problems
         self._names: dict[KeyPath, str] = {}
+        """By the path of their own key."""
 
     def filter(self, value: Any, path: KeyPath = ()) -> Any:
         """`value` without what has been left out."""
+        if isinstance(value, Mapping | list):
+            for key, each in value.items() if isinstance(value, Mapping) else enumerate(value):
+                if (*path, key) in self.left_out:
+                    self._problems.lost_words.update(_words_in({key: each}))
         if isinstance(value, Mapping):
-            if isinstance(name := value.get("name"), str):
-                self._names[path] = name
+            self._names |= {(*path, key): value[key] for key in ("name", "group") if isinstance(value.get(key), str)}
             return {k: self.filter(each, (*path, k)) for k, each in value.items() if (*path, k) not in self.left_out}
         if isinstance(value, list):
             return [self.filter(each, (*path, i)) for i, each in enumerate(value) if (*path, i) not in self.left_out]
@@ -62,9 +66,16 @@ class Exclusions:
         if not path:
             return False
         self.left_out.add(path)
-        if path in self._names:
-            self._problems.lost_names.add(self._names[path])
+        self._problems.lost_names.update(name for at, name in self._names.items() if at[:-1][: len(path)] == path)
         return True
+
+
+def _words_in(value: object) -> Iterator[str]:
+    if isinstance(value, Mapping | list):
+        for each in [*value, *value.values()] if isinstance(value, Mapping) else value:
+            yield from _words_in(each)
+    else:
+        yield str(value)
 
 
 class FilteredLayers(Layers):

@@ -16,7 +16,7 @@ _PLAIN_STRING = re.compile(r"""(["'])([^\\]*)\1""")
 
 class Mention(NamedTuple):
     use: str
-    """The member of `hp` that is given the name, or `hook`."""
+    """The member of `hp` that is given the name; or `hook`, `set_flag`, or for any other string, `text`."""
     name: str
     line: int
     arguments: tuple[str, ...] = ()
@@ -27,7 +27,12 @@ def in_lua(source: str) -> Iterator[Mention]:
     tokens = [token for token in _LUA_TOKEN.finditer(source) if not token["comment"]]
     texts = [token[0] for token in tokens] + [""] * 5
     handles = {"hp"}
-    for index, text in enumerate(texts):
+    line, counted_to = 1, 0
+    for index, text in enumerate(texts[: len(tokens)]):
+        line, counted_to = line + source.count("\n", counted_to, tokens[index].start()), tokens[index].start()
+        is_flag = texts[index - 2 : index] == ["set_flag", "("] and texts[index + 1] in (",", ")")
+        if (string := _PLAIN_STRING.fullmatch(text)) or (is_flag and text.isdecimal()):
+            yield Mention("set_flag" if is_flag else "text", string[2] if string else text, line)
         if text[1:-1] == "hardpoint":
             require = index - 2 if texts[index - 1] == "(" else index - 1
             if texts[require - 1 : require + 1] == ["=", "require"]:
@@ -36,7 +41,7 @@ def in_lua(source: str) -> Iterator[Mention]:
             continue
         opening, argument, after = texts[index + 3 : index + 6]
         if opening == "(" and after in (",", ")") and (name := _PLAIN_STRING.fullmatch(argument)):
-            yield Mention(texts[index + 2], name[2], source.count("\n", 0, tokens[index].start()) + 1)
+            yield Mention(texts[index + 2], name[2], line)
 
 
 def in_python(source: str) -> Iterator[Mention]:
@@ -49,6 +54,10 @@ def in_python(source: str) -> Iterator[Mention]:
             yield from _hook(statement)
     for node in ast.walk(module):
         match node:
+            case ast.Constant(str(text)):
+                yield Mention("text", text, node.lineno)
+            case ast.Call(ast.Attribute(_, "set_flag"), [ast.Constant(name), *_]):
+                yield Mention("set_flag", str(name), node.lineno)
             case ast.Call(ast.Attribute(handle, member), [ast.Constant(str(name)), *_]):
                 if member in _MEMBERS and _last_name(handle).lstrip("_") == "hp":
                     yield Mention(member, name, node.lineno)

@@ -1,5 +1,6 @@
 """What a check finds."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -26,6 +27,8 @@ class Problems:
         """`subject` stands for the file of a problem that has none."""
         self.lost_names: set[str] = set()
         """Of the entries that were left out of the settings for a mistake."""
+        self.lost_words: set[str] = set()
+        """Each key and text within what was left out."""
         self._subject = subject
         self._found: dict[Problem, None] = {}
 
@@ -43,4 +46,6 @@ class Problems:
     def blames_lost_name(self, message: str) -> bool:
         """Whether this only follows from a mistake that has been reported."""
         # A value of the wrong type is a mistake of its own, whatever it spells.
-        return any(f"'{name}'" in message and f"not the text '{name}'" not in message for name in self.lost_names)
+        # Braces in a name stand for any text.
+        patterns = (".*".join(map(re.escape, re.split(r"\{[^{}]+\}", name))) for name in self.lost_names)
+        return any(re.search(f"(?<!not the text )'{each}'", message) for each in patterns)

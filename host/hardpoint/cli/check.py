@@ -14,7 +14,8 @@ from hardpoint.cli.options import mods_option, set_option
 @mods_option
 @set_option
 @click.option("--json", "as_json", is_flag=True, help="Print the problems as JSON.")
-def check(path: str, mods: Sequence[str], settings: Sequence[str], as_json: bool) -> None:
+@click.option("--story", is_flag=True, help="Print the milestones' graph as Mermaid. Problems go to standard error.")
+def check(path: str, mods: Sequence[str], settings: Sequence[str], as_json: bool, story: bool) -> None:
     """List every problem in a mission or in mods.
 
     PATH is a mission folder, a file that a plugin opens, a mod, or a folder of mods.
@@ -31,9 +32,11 @@ def check(path: str, mods: Sequence[str], settings: Sequence[str], as_json: bool
     from hardpoint.cli.report import UNUSABLE
     from hardpoint.core.errors import MissionError
 
+    if story and as_json:
+        raise click.UsageError("give --story or --json, not both.")
     try:
         with contextlib.redirect_stdout(sys.stderr):  # a Python mod's print must not land among the problems
-            problems = find_problems(path, mods, settings)
+            problems, graph = find_problems(path, mods, settings)
     except MissionError as error:
         Output(sys.stderr, verbose=False).problem(str(error))
         raise SystemExit(UNUSABLE) from None
@@ -41,7 +44,9 @@ def check(path: str, mods: Sequence[str], settings: Sequence[str], as_json: bool
     if as_json:
         click.echo(json.dumps({"problems": [problem._asdict() for problem in problems]}, indent=2))
     else:
-        output = Output(sys.stdout, verbose=False)
+        if story:
+            click.echo("\n".join(graph))
+        output = Output(sys.stderr if story else sys.stdout, verbose=False)
         for problem in problems:
             output.line(str(problem), "red" if problem.severity == "error" else "yellow")
         output.line(f"{errors} error(s), {len(problems) - errors} warning(s)." if problems else "No problems.", "bold")

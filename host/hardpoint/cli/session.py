@@ -42,6 +42,7 @@ def run_session(
     with (
         contextlib.suppress(KeyboardInterrupt),
         Hangup().heard() as hangup,
+        contextlib.ExitStack() as until_closed,
         RunReport(events, verbose, real_time, _log_folder(path, settings) if real_time else None) as report,
     ):
         if _is_over(hangup, report):
@@ -68,11 +69,14 @@ def run_session(
                     Place("--fast" if speed is None else f"--speed {speed:g}"),
                 )
             hangup.stops(host.stop)
+            until_closed.enter_context(_stopped_by_signals(host))
             moment = None if start is None else Moment(host, start)
             report.begin()
             profiler = host.profile() if profile else None
             if _play_to(moment, host, report, events) and (seconds is not None or not systems):
                 _play(host, report, events, seconds, speed)
+            if seconds is not None or not systems:
+                _tell_last_words(host, report)
             if systems:
                 report.systems(host.systems())
             measured = profiler.report() if profiler else None
@@ -99,6 +103,7 @@ def replay_session(
     with (
         contextlib.suppress(KeyboardInterrupt),
         Hangup().heard() as hangup,
+        contextlib.ExitStack() as until_closed,
         RunReport(events, verbose, real_time=False, logs=None) as report,
     ):
         if _is_over(hangup, report):
@@ -116,11 +121,13 @@ def replay_session(
             _lifeline=lifeline(),
         ) as host:
             hangup.stops(host.stop)
+            until_closed.enter_context(_stopped_by_signals(host))
             moment = None if start is None else Moment(host, start)
             report.begin()
             fidelity = ReplayReport(host, report)
             if _play_to(moment, host, report, events):
                 _play(host, report, events, seconds, speed)
+            _tell_last_words(host, report)
             report.closing = True
             host._kernel.lifeline.tell(phase="closing")
         report.finished(host)
@@ -159,6 +166,12 @@ def _play(host: Host, report: RunReport, events: str | None, seconds: float | No
         host.run(seconds, speed)
 
 
+def _tell_last_words(host: Host, report: RunReport) -> None:
+    for last_words in host._admin.last_words:
+        for line in host._kernel.secrets.hide(list(last_words())):
+            report.line(line, "")
+
+
 def _room_for_bar(events: str | None) -> bool:
     """Events written straight to the same terminal would land in the middle of the bar."""
     return not (events == "-" and sys.stdout.isatty())
@@ -177,13 +190,13 @@ def _playing(host: Host, report: RunReport, seconds: float | None, wants_bar: bo
     began = host.now()
     bar = progress(report.console, lambda: host.now() - began, seconds) if wants_bar else contextlib.nullcontext()
     host._kernel.lifeline.tell(phase="playing", has_begun=True)
-    with _stopped_by_signals(host), bar:
+    with bar:
         yield
 
 
 @contextlib.contextmanager
 def _stopped_by_signals(host: Host) -> Iterator[None]:
-    """The first signal lets the frame finish. A second one interrupts it."""
+    """The first signal lets the frame finish, and the host close. A second one interrupts them."""
 
     def stop(*_: object) -> None:
         host.stop()

@@ -64,6 +64,10 @@ class Holdings(Mapping[K, V]):
         """The id of the mod that holds `key`."""
         return self._owner(key).id
 
+    def count_for_caller(self) -> int:
+        """How many the calling mod holds. A version that is being replaced does not count."""
+        return self._holder().counts[self._kind]
+
     def put(self, key: K, value: V, owner: Owner | None = None) -> None:
         """Set an entry, which then belongs to the calling mod."""
         owner = owner or self._holder()

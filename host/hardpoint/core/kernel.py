@@ -50,6 +50,8 @@ class Kernel:
         self.clearing_up = 0
         """Above 0 while an owner is retired or a start is undone."""
         self.failures = 0
+        self.chains = 0
+        """Counts the times that the queue of events has been emptied."""
         self.last_failure: dict[str, ModFailed] = {}
         for event in HOST_EVENTS:
             self.events.declare(self.host.id, event)
@@ -88,6 +90,7 @@ class Kernel:
                 self.on_breach(breached.popleft())
             else:
                 self.events.deliver_next()
+        self.chains += 1
 
     def reorder(self) -> None:
         self.events.reorder()

@@ -1,5 +1,6 @@
 """Starts the host, and on a live game starts it again each time that it dies."""
 
+import contextlib
 import os
 import signal
 import time
@@ -39,7 +40,7 @@ def _keep_running(stops_asked: Callable[[], int]) -> int:
     while True:
         given = {"supervisor": os.getpid(), "crashes": untold, "crash_counts": counts, "played": played / 1e6}
         given["left"] = {key: facts.get(key) for key in ("carried", "journal", "data_folder", "has_begun")}
-        began, watch = time.monotonic(), Watch(given | {"verdict": verdict})
+        began, watch = time.monotonic(), _start(given | {"verdict": verdict}, stops_asked)
         outcome, has_begun = watch.wait(stops_asked), "has_begun" in watch.facts
         if verdict is not None:
             return 1
@@ -59,6 +60,15 @@ def _keep_running(stops_asked: Callable[[], int]) -> int:
         elif not outcome.mod:
             _wait(WAITS[tries - 1], stops_asked)
         verdict = "" if verdict is None and stops_asked() else verdict
+
+
+def _start(given: dict[str, Any], stops_asked: Callable[[], int]) -> Watch:
+    """A system that is short of memory may start no process for a moment."""
+    for seconds in WAITS:
+        with contextlib.suppress(OSError):
+            return Watch(given)
+        _wait(seconds, stops_asked)
+    return Watch(given)
 
 
 def _wait(seconds: float, stops_asked: Callable[[], int]) -> None:

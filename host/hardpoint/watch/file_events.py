@@ -1,17 +1,20 @@
 """File events from watchdog. They are only hints: the watcher trusts what it then finds on disk."""
 
 import os
+import sys
+import threading
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
-from watchdog.observers.api import ObservedWatch
+from watchdog.observers.api import EventEmitter, ObservedWatch
 
 MAX_WAITING_EVENTS = 10_000
+STOP_SECONDS = 1.0
 
 
 class Close(NamedTuple):
@@ -49,6 +52,7 @@ class FileEvents(FileSystemEventHandler):
             if key not in wanted or (watch and not self._is_alive(watch)):
                 del self._watches[key]
                 if watch:
+                    _stop(each for each in self._observer.emitters if each.watch == watch)
                     self._observer.unschedule(watch)
         for key in wanted - self._watches.keys():
             try:
@@ -57,6 +61,7 @@ class FileEvents(FileSystemEventHandler):
                 self._watches[key] = None
 
     def close(self) -> None:
+        _stop(self._observer.emitters)
         self._observer.stop()
         self._observer.join()
 
@@ -99,6 +104,13 @@ class FileEvents(FileSystemEventHandler):
     def _is_alive(self, watch: ObservedWatch) -> bool:
         """A deleted folder's watch ends, and its successor may be given the same inode."""
         return any(emitter.watch == watch and emitter.is_alive() for emitter in self._observer.emitters)
+
+
+def _stop(emitters: Iterable[EventEmitter]) -> None:
+    """On Windows, watchdog can cancel a folder's read just before it begins, and then wait for that read for ever."""
+    for emitter in list(emitters) if sys.platform == "win32" else ():
+        (stopping := threading.Thread(target=emitter.stop, name="hardpoint-unwatch", daemon=True)).start()
+        stopping.join(STOP_SECONDS)
 
 
 def _close(path: str, by_rename: bool) -> Close | None:

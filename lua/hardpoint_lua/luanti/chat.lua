@@ -1,6 +1,16 @@
 -- What players say, and the host's messages and sounds.
 
+local SPEECH = { me = true, msg = true } -- the engine's commands that are chat by another name
+
+local function move(list, callback, place)
+  for index, each in ipairs(list) do
+    if each == callback then table.insert(list, place, table.remove(list, index)) break end
+  end
+end
+
 return function(bridge)
+  local looks = dofile(bridge.folder .. "/looks.lua")
+
   local function each_addressee(command, reach)
     if command.to then
       for _, name in ipairs(command.to) do reach(name) end
@@ -9,13 +19,25 @@ return function(bridge)
     end
   end
 
-  core.register_on_chat_message(bridge.guarded(function(name, text)
+  local take_or_refuse = bridge.guarded(function(name, text)
+    if text:sub(1, 1) == "/" then return SPEECH[text:match("^/(%S*)")] and bridge.refuses_chat(name) end
+    return core.check_player_privs(name, "shout") and bridge.takes_as_command(name, text) or bridge.refuses_chat(name)
+  end)
+  local pass_on = bridge.guarded(function(name, text)
     if core.check_player_privs(name, "shout") then bridge.tell({ is = "chat", player = name, text = text }) end
+  end)
+  core.register_on_chat_message(take_or_refuse)
+  core.register_on_chat_message(pass_on)
+
+  -- A chat mod may show a line itself, or keep it private. So we are first to refuse, and last to listen.
+  core.register_on_mods_loaded(bridge.guarded(function()
+    local callbacks = core.registered_on_chat_messages
+    move(callbacks, take_or_refuse, 1)
+    move(callbacks, pass_on, #callbacks)
   end))
 
   function bridge.commands.message(command)
-    -- The client reads what follows an escape character as a color or a translation.
-    local text = command.text:gsub("[%z\1-\9\11-\31]", " ")
+    local text = looks.text(command.text)
     if not command.to then return core.chat_send_all(text) end
     each_addressee(command, function(name) core.chat_send_player(name, text) end)
   end

@@ -2,6 +2,7 @@
 
 local ITEM, CODE_KEY, USUAL_CODE = "hardpoint:designator", "hardpoint:code", 1688
 local RANGE_METRES, UNIT_RADIUS, MOVED_METRES = 500, 2, 0.2
+local NOT_YOURS = "You cannot use a designator in this mission."
 local AIM_SECONDS, REPEAT_SECONDS = 0.2, 0.8
 
 local function stops_light(thing, player)
@@ -35,6 +36,7 @@ return function(bridge)
   end
 
   function designator.give(player)
+    if not bridge.may_lase(player:get_player_name()) then return say(player, NOT_YOURS) end
     local inventory = player:get_inventory()
     if inventory:contains_item("main", ITEM) then return say(player, "You have a designator already.") end
     if not inventory:add_item("main", ITEM):is_empty() then return say(player, "Make room in your inventory first.") end
@@ -82,6 +84,7 @@ return function(bridge)
   local function switch(player)
     local name = player:get_player_name()
     if beams[name] then return switch_off(player) end
+    if not bridge.may_lase(name) then return say(player, NOT_YOURS) end
     if not bridge.client.linked then return say(player, "The designator does nothing, since no host is running.") end
     beams[name] = { aim_at = 0, readout = player:hud_add(looks.hud("text", {
       position = { x = 0.5, y = 1 }, offset = { x = 0, y = -120 }, number = looks.color("white"), text = "",
@@ -91,6 +94,7 @@ return function(bridge)
   local aim = bridge.guarded(function(player, beam)
     if player:get_hp() <= 0 or player:get_wielded_item():get_name() ~= ITEM then return switch_off(player) end
     local name, code, told = player:get_player_name(), designator.code_of(player), beam.told
+    if not bridge.may_lase(name) then return switch_off(player) end
     local spot, metres, unit = pointed_at(player)
     local text = ("Laser on, code %d: %s"):format(code, spot and ("%.0f m"):format(metres) or "nothing in range")
     if text ~= beam.text then player:hud_change(beam.readout, "text", text) end

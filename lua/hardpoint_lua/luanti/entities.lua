@@ -13,6 +13,12 @@ local function health_of(entity)
   return field and entity[field] or entity.object:get_hp()
 end
 
+local function write_health(unit)
+  unit.health = math.ceil(unit.life * unit.full)
+  local field = health_field(unit.entity)
+  if field then unit.entity[field] = unit.health else unit.object:set_hp(unit.health) end
+end
+
 local function matches(pattern, name)
   return pattern == name or pattern:sub(-1) == "*" and name:sub(1, #pattern - 1) == pattern:sub(1, -2)
 end
@@ -64,7 +70,7 @@ return function(bridge, units)
     if health == before then return end
     unit.health, unit.full = health, math.max(unit.full, health)
     unit.life = math.max(0, health / unit.full)
-    if health > before then return end
+    if health > before then return units.heal(unit, unit.life) end
     local blame = unit.punched_at and bridge.time - unit.punched_at <= BLAME_SECONDS and unit.blame or {}
     units.hit(unit, unit.life, blame)
     if health <= 0 then finish(unit, "destroyed", blame) end
@@ -73,6 +79,7 @@ return function(bridge, units)
   local note_punch = bridge.guarded(function(entity, puncher)
     local unit = units.by_object[entity.object]
     if not unit then return end
+    if bridge.refuses_harm(unit, puncher) then return true end
     read_health(unit) -- an earlier punch in this step keeps its own blame
     unit.blame, unit.punched_at = units.blame(puncher), bridge.time
   end)
@@ -97,7 +104,7 @@ return function(bridge, units)
     for callback, note in pairs({ on_punch = note_punch, on_deactivate = note_leaving }) do
       local theirs = definition[callback]
       definition[callback] = function(...) -- luacheck: ignore 122
-        note(...)
+        if note(...) == true then return true end
         if theirs then return theirs(...) end
       end
     end
@@ -219,9 +226,13 @@ return function(bridge, units)
     if not unit.object then return ASLEEP end
     units.hit(unit, units.life_after(unit, share), blame)
     if unit.life == 0 then return sort.destroy(unit, blame) end
-    unit.health = math.ceil(unit.life * unit.full)
-    local field = health_field(unit.entity)
-    if field then unit.entity[field] = unit.health else unit.object:set_hp(unit.health) end
+    write_health(unit)
+  end
+
+  function sort.heal(unit, share)
+    if not unit.object then return ASLEEP end
+    units.heal(unit, units.life_after(unit, -share))
+    write_health(unit)
   end
 
   function sort.remove(unit)

@@ -49,6 +49,14 @@ return function(bridge)
     return height_near(pos) or math.abs(pos.y) > EMERGE_METRES and height_near({ x = pos.x, y = 0, z = pos.z }) or nil
   end
 
+  ---Calls `f` once `ground_at` can see all that it looks at.
+  function bridge.load_ground(pos, f)
+    local low, high = vector.offset(pos, 0, -SEARCH_METRES, 0), vector.offset(pos, 0, SEARCH_METRES, 0)
+    core.emerge_area(low, high, function(_, _, left)
+      if left == 0 then core.after(0, bridge.guarded(f)) end
+    end)
+  end
+
   local questions, dug, tell_dug_at = {}, {}, 0
   bridge.on_clear(function() questions, dug = {}, {} end)
 

@@ -4,7 +4,11 @@ local folder = core.get_modpath(core.get_current_modname())
 -- The engine gives this only to a mod's main scope. It stays out of other mods' reach.
 local http = core.request_http_api and core.request_http_api()
 
-local PARTS = { "ground", "units", "orders", "chat", "drawings", "menu", "designator", "declared" }
+local PARTS = {
+  "ground", "people", "units", "orders", "rules", "commands", "chat", "drawings", "panels", "menu", "designator",
+  "declared",
+}
+local TRAITS = { "panels", "commands" }
 
 local bridge = {
   commands = {},
@@ -56,6 +60,7 @@ end
 
 local json = dofile(folder .. "/bridge/json.lua")
 local function now() return core.get_us_time() / 1e6 end
+bridge.now = now
 
 -- Other mods get `hardpoint` even if the bridge is off, so that they need not test for that.
 local offers = dofile(folder .. "/bridge/offers.lua")({
@@ -92,7 +97,7 @@ local function start()
     decode = function(text) return core.parse_json(text) end,
     send = dofile(folder .. "/post.lua")(http, address, settings.secret, dofile(folder .. "/bridge/proof.lua")),
     now = now,
-    status = function() return { time = bridge.time, accepts = offers.with_names(bridge.accepts) } end,
+    status = function() return { time = bridge.time, accepts = offers.with_names(bridge.accepts), traits = TRAITS } end,
     obey = function(command)
       local handler = bridge.commands[command["do"]]
       return handler and handler(command)

@@ -35,7 +35,12 @@ function looks.hud(kind, element)
   return element
 end
 
----One line of at most `most` characters. The client would read an escape character as a color or a translation.
+---The client would read an escape character as a color or a translation.
+function looks.text(text)
+  return (text:gsub("[%z\1-\9\11-\31]", " "))
+end
+
+---One line of at most `most` characters, with no escapes either.
 function looks.line(text, most)
   text = tostring(text):gsub("[%z\1-\31\127]", " ")
   local count = 0

@@ -57,7 +57,10 @@ return function(bridge)
       if item.items then
         button(place, field, item.label .. " >", go(path, 1))
       else
-        button(place, field, item.label, function() bridge.tell({ is = "click", player = name, path = path }) end)
+        button(place, field, item.label, function()
+          bridge.people.look_at(name)
+          bridge.tell({ is = "click", player = name, path = path })
+        end)
       end
     end
     if form.path[1] then button("0.5,7.6;2,0.7", "back", "Back", go({ unpack(form.path, 1, #form.path - 1) }, 1)) end
@@ -67,10 +70,12 @@ return function(bridge)
     end
 
     local designator = bridge.designator
-    parts[#parts + 1] = ("field[0.5,8.9;3,0.7;code;Laser code;%d]field_close_on_enter[code;false]")
-      :format(designator.code_of(player))
-    button("3.6,8.9;1.6,0.7", "set", "Set", function(fields) designator.set_code(player, fields.code) end)
-    button("6,8.9;5.5,0.7", "take", "Take a designator", function() designator.give(player) end)
+    if bridge.may_lase(name) then
+      parts[#parts + 1] = ("field[0.5,8.9;3,0.7;code;Laser code;%d]field_close_on_enter[code;false]")
+        :format(designator.code_of(player))
+      button("3.6,8.9;1.6,0.7", "set", "Set", function(fields) designator.set_code(player, fields.code) end)
+      button("6,8.9;5.5,0.7", "take", "Take a designator", function() designator.give(player) end)
+    end
 
     local text = table.concat(parts)
     if text ~= form.text then core.show_formspec(name, FORM, text) end

@@ -34,7 +34,9 @@ end
 return function(bridge, units)
   local take_punch = bridge.guarded(function(object, puncher, damage)
     local unit = units.by_object[object]
-    if unit and damage > 0 then unit.sort.damage(unit, damage / HEALTH, units.blame(puncher)) end
+    if unit and damage > 0 and not bridge.refuses_harm(unit, puncher) then
+      unit.sort.damage(unit, damage / HEALTH, units.blame(puncher))
+    end
   end)
 
   core.register_entity(NAME, {

@@ -11,6 +11,7 @@ local function blame_in(order)
 end
 
 return function(bridge)
+  local looks = dofile(bridge.folder .. "/looks.lua")
   local units, calls = bridge.units, {}
 
   local function place_in(order)
@@ -46,8 +47,16 @@ return function(bridge)
     if unit.object and unit.object:get_attach() then
       refuse("'%s' is attached to something, such as a boat, and moves only with that", unit.name)
     end
-    if order.on_ground then pos.y = bridge.ground_at(pos) or pos.y end
-    have(unit, "place", pos, order.heading, velocity, order.on_ground)
+    local function put()
+      if order.on_ground then pos.y = bridge.ground_at(pos) or pos.y end
+      have(unit, "place", pos, order.heading, velocity, order.on_ground)
+    end
+    unit.last_move = order
+    if not (unit.player and order.on_ground) or bridge.ground_at(pos) then return put() end
+    -- A guess at the ground could bury a player, so they wait until the map there has been made.
+    bridge.load_ground(pos, function()
+      if unit.last_move == order and unit.object then put() end
+    end)
   end
 
   function calls.spawn(order)
@@ -89,7 +98,19 @@ return function(bridge)
     if order.share > 0 then have(unit, "damage", order.share, blame_in(order)) end
   end
 
+  function calls.heal(order)
+    local unit = find(order)
+    if order.share > 0 then have(unit, "heal", order.share) end
+  end
+
+  function calls.kick(order)
+    if not core.kick_player(order.player, order.reason ~= "" and looks.text(order.reason) or nil) then
+      refuse("'%s' is not in the game", order.player)
+    end
+  end
+
   function calls.explode(order)
+    local blamed = order.by_player or (units.by_name[order.by] or {}).player
     local centre, lethal, reach = place_in(order), order.lethal, order.reach
     local caught = {}
     for _, unit in pairs(units.by_name) do
@@ -102,7 +123,9 @@ return function(bridge)
     end)
     for _, each in ipairs(caught) do
       local unit, share = each.unit, each.metres <= lethal and 1 or (reach - each.metres) / (reach - lethal)
-      if units.by_name[unit.name] == unit then unit.sort.damage(unit, share, blame_in(order)) end
+      if units.by_name[unit.name] == unit and not bridge.refuses_harm(unit, blamed) then
+        unit.sort.damage(unit, share, blame_in(order))
+      end
     end
     core.add_particle({
       pos = centre, size = 10 * math.min(math.max(lethal, 1), 10), expirationtime = 0.4, glow = 14,

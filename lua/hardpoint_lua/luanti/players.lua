@@ -56,7 +56,7 @@ return function(bridge, units)
     if not unit then return end
     local life = math.max(0, math.min(1, (player:get_hp() + change) / full_health(player)))
     if change >= 0 then
-      unit.life = life
+      if life > unit.life then units.heal(unit, life) end
     elseif not player:get_armor_groups().immortal then
       units.hit(unit, life, blame_for(reason))
     end
@@ -68,8 +68,9 @@ return function(bridge, units)
   end))
 
   core.register_on_leaveplayer(bridge.guarded(function(player)
-    -- One who leaves while dead has no unit, but the host must still hear of it.
-    units.gone(units.by_object[player] or { name = player:get_player_name() }, "vacated")
+    local unit = units.by_object[player]
+    if unit then units.gone(unit, "vacated") end
+    bridge.people.note_leaving(player:get_player_name())
   end))
 
   function sort.place(unit, pos, heading, velocity)
@@ -89,6 +90,11 @@ return function(bridge, units)
     local worked, problem = pcall(player.set_hp, player, health)
     ordered_blame = nil
     assert(worked, problem)
+  end
+
+  function sort.heal(unit, share)
+    local player, full = unit.object, full_health(unit.object)
+    player:set_hp(math.min(full, player:get_hp() + math.max(1, math.floor(share * full + 0.5))))
   end
 
   function sort.destroy(unit, blame)

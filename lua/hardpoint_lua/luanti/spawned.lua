@@ -149,6 +149,10 @@ return function(bridge, units)
     if unit.life == 0 then sort.destroy(unit, blame) end
   end
 
+  function sort.heal(unit, share)
+    units.heal(unit, units.life_after(unit, -share))
+  end
+
   function sort.remove(unit)
     discard(unit)
     units.gone(unit, "removed")

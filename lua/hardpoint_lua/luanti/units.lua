@@ -1,7 +1,7 @@
 -- The list of units, and the facts about them. There are three sorts, each with its own file.
 --
 -- A unit has `name`, `type`, `pos`, `velocity`, `heading`, `life` and `sort`, and an `object` while the engine has one.
--- Its sort has `place`, `damage`, `destroy` and `remove`, and maybe `route`. Each gives a reason if it refuses.
+-- Its sort has `place`, `damage`, `heal`, `destroy` and `remove`, and maybe `route`. Each gives a reason if it refuses.
 
 local REPEAT_SECONDS, DRIFT_METRES, SPEED_CHANGE, TURN_DEGREES = 5, 0.5, 0.25, 5
 local abs = math.abs
@@ -89,9 +89,14 @@ return function(bridge)
     bridge.tell({ is = "hit", unit = unit.name, life = life, by = blame.by, weapon = blame.weapon })
   end
 
+  function units.heal(unit, life)
+    unit.life = life
+    bridge.tell({ is = "healed", unit = unit.name, life = life })
+  end
+
   ---What a unit would have left. It is rounded, so that ten tenths are the whole.
   function units.life_after(unit, share)
-    return math.max(0, math.floor((unit.life - share) * 1e9 + 0.5) / 1e9)
+    return math.min(1, math.max(0, math.floor((unit.life - share) * 1e9 + 0.5) / 1e9))
   end
 
   function units.forget(unit)

@@ -20,7 +20,40 @@
 ---@alias hardpoint.Symbol "unknown"|"friend"|"neutral"|"suspect"|"hostile"
 ---@alias hardpoint.Colour "red"|"blue"|"grey"|"green"|"yellow"|"orange"|"white"|"black"
 ---@alias hardpoint.FlareColour "green"|"red"|"white"|"yellow"
+---@alias hardpoint.Action "connect"|"seat"|"chat"|"harm"|"dig"|"place"
+---@alias hardpoint.Cause "seated"|"respawned"|"found"
 ---@alias hardpoint.Fate "destroyed"|"vacated"|"removed"
+
+---A mod's rule refused a player. It comes at most once a second for each player and rule.
+---@class hardpoint.ActionRefused
+---@field player string
+---@field action hardpoint.Action
+---@field mod string
+
+---What happens at a milestone.
+---@class hardpoint.Actions
+---@field message? string|hardpoint.MessageAction|hardpoint.ImportNoted
+---@field smoke? hardpoint.SmokeAction[]|hardpoint.SmokeAction
+---@field sound? string|hardpoint.SoundAction
+---Late groups to bring in.
+---@field activate? string|string[]
+---@field spawn? hardpoint.UnitSpec[]|hardpoint.UnitSpec
+---New waypoints for each unit, by name.
+---@field route? table<string, (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]>
+---Units to take away.
+---@field remove? string|string[]
+---Flags to set to 1, or each flag's value.
+---@field set_flag? string|integer|(string|integer)[]|table<string|integer, number|boolean>
+---Flags to add 1 to, or what to add to each.
+---@field add_flag? string|integer|(string|integer)[]|table<string|integer, number>
+---Text that stays on screen.
+---@field panel? string|(hardpoint.PanelAction|hardpoint.ImportNoted)[]|hardpoint.PanelAction|hardpoint.ImportNoted
+---The arguments of each declared call, by its name.
+---@field call? (table<string, any[]|table<string, any[]>>)[]|table<string, any[]|table<string, any[]>>
+---Called with the `milestone_reached` event, once on each peer, after the other actions.
+---@field run? fun(data: any): any
+---Ends the story with this word, such as "won".
+---@field outcome? string
 
 ---@class hardpoint.Airfield
 ---@field id integer
@@ -55,13 +88,15 @@
 ---@field player? string
 ---What `-help` says of it. Without this, it is not listed.
 ---@field help? string
+---Others do not see it, and cannot use it.
+---@field role? string
 
 ---This host has a new commander. `previous` is nothing for its first.
 ---@class hardpoint.CommanderChanged
 ---@field commander integer
 ---@field previous? integer
 
----What a milestone waits for. Give one kind; join several with `all` or `any`.
+---What a milestone waits for. Give one kind; join several with `all`, `any`, `none` or `of`.
 ---@class hardpoint.Condition
 ---@field unit? string
 ---@field side? hardpoint.Side
@@ -69,7 +104,7 @@
 ---@field in_zone? string
 ---@field unit_dead? string
 ---@field group_dead? string
----This flag is not 0.
+---This flag is not 0; or it is `at_least`, `below` or `equals` a number.
 ---@field flag? string|integer
 ---This event has happened.
 ---@field event? string
@@ -78,6 +113,16 @@
 ---@field seconds? number
 ---@field all? (hardpoint.Condition|fun(): any)[]
 ---@field any? (hardpoint.Condition|fun(): any)[]
+---@field none? (hardpoint.Condition|fun(): any)[]
+---@field at_least? number
+---@field below? number
+---@field equals? number
+---With `at_least`: so many of these hold.
+---@field of? (hardpoint.Condition|fun(): any)[]
+---With `event`: the values that its fields must have.
+---@field where? table<string, string|number|boolean>
+---With any kind: it has held for this long, with no break.
+---@field for_seconds? number
 
 ---A unit as one view shows it.
 ---@class hardpoint.Contact
@@ -144,17 +189,27 @@
 ---@field side? hardpoint.Side
 ---@field player? string
 
----One line of a milestone table. It needs `at`, `when` or both.
+---One line of a milestone table. It needs `at`, `when` or `every`.
 ---@class hardpoint.Entry
 ---@field name string
 ---Mission time, in seconds. With `when`, it means "not before".
 ---@field at? number
 ---Where each unit is at that time, by name.
 ---@field units? table<string, hardpoint.Pose|hardpoint.Offset|hardpoint.Point|hardpoint.Position>
----Called with the `milestone_reached` event, once on each peer, after the other actions.
----@field run? fun(data: any): any
 ---@field when? hardpoint.Condition|fun(): any
+---It happens again each time that its event comes, or its condition turns true.
+---@field again? boolean
+---It happens every so many seconds, while its condition holds.
+---@field every? number
+---With `again` or `every`: it happens at most this often.
+---@field times? integer
+---The share of the times that its actions happen, such as 0.25.
+---@field chance? number
+---One of these is drawn each time, and done after the entry's own actions.
+---@field one_of? hardpoint.Actions[]
 ---@field message? string|hardpoint.MessageAction|hardpoint.ImportNoted
+---@field smoke? hardpoint.SmokeAction[]|hardpoint.SmokeAction
+---@field sound? string|hardpoint.SoundAction
 ---Late groups to bring in.
 ---@field activate? string|string[]
 ---@field spawn? hardpoint.UnitSpec[]|hardpoint.UnitSpec
@@ -164,8 +219,23 @@
 ---@field remove? string|string[]
 ---Flags to set to 1, or each flag's value.
 ---@field set_flag? string|integer|(string|integer)[]|table<string|integer, number|boolean>
----@field smoke? hardpoint.SmokeAction[]|hardpoint.SmokeAction
----@field sound? string|hardpoint.SoundAction
+---Flags to add 1 to, or what to add to each.
+---@field add_flag? string|integer|(string|integer)[]|table<string|integer, number>
+---Text that stays on screen.
+---@field panel? string|(hardpoint.PanelAction|hardpoint.ImportNoted)[]|hardpoint.PanelAction|hardpoint.ImportNoted
+---The arguments of each declared call, by its name.
+---@field call? (table<string, any[]|table<string, any[]>>)[]|table<string, any[]|table<string, any[]>>
+---Called with the `milestone_reached` event, once on each peer, after the other actions.
+---@field run? fun(data: any): any
+---Ends the story with this word, such as "won".
+---@field outcome? string
+
+---A rule spares a player who matches any of these.
+---@class hardpoint.Exemption
+---@field side? hardpoint.Side
+---@field role? string
+---By name or by lasting id.
+---@field players? string[]
 
 ---Give one of `target`, `position` and `code`.
 ---@class hardpoint.FireOptions
@@ -319,6 +389,8 @@
 ---@field player? string
 ---Lower comes first. A section takes the lowest order of the entries in it.
 ---@field order? number
+---Others do not see it, and cannot use it.
+---@field role? string
 
 ---A mod showed text to players.
 ---@class hardpoint.Message
@@ -351,18 +423,33 @@
 ---@class hardpoint.Milestone
 ---@field name string
 ---@field index integer
----For one with a condition, when it was reached; until then, nothing.
+---For one with a condition or `every`, when it last happened; until then, nothing.
 ---@field at? number
 ---@field reached boolean
 ---Its condition, in words.
 ---@field waits_for? string
+---How often it has happened.
+---@field count integer
+---It has yet to happen, or to happen again.
+---@field waiting boolean
 
----Once on each peer for each milestone. With `catch_up`, its time passed while this peer was away.
+---Once on each peer, each time that a milestone happens. With `catch_up`, this peer was away at that time.
 ---@class hardpoint.MilestoneReached
 ---@field name string
 ---@field index integer
 ---@field at number
 ---@field catch_up boolean
+---Which time this is.
+---@field n integer
+---Those of its event, or the `unit` and `player` that met its condition.
+---@field fields table<string, string|integer|number|boolean>
+---Its `chance` failed, so its actions are not done.
+---@field skipped boolean
+
+---A milestone with an `outcome` has ended the story.
+---@class hardpoint.MissionEnded
+---@field outcome string
+---@field milestone string
 
 ---A mod could not load or reload, raised in a callback, passed a limit, or ended or froze the host.
 ---@class hardpoint.ModFailed
@@ -414,6 +501,14 @@
 ---The name of what is undone. An undo is skipped while another has its key, as after the caller's reload.
 ---@field key? string|integer
 
+---@class hardpoint.PanelAction
+---@field side? hardpoint.Side
+---@field player? string
+---With no text, the panel goes.
+---@field text string
+---It takes the place of the table's panel with this key.
+---@field key? string
+
 ---Another host was heard from.
 ---@class hardpoint.PeerJoined
 ---@field peer integer
@@ -423,11 +518,21 @@
 ---@field peer integer
 ---@field reason "left"|"silent"
 
+---A player came onto the server, or was there when the link began. They may have no unit yet.
+---@class hardpoint.PlayerConnected
+---@field player string
+
+---A player left the server, or was kicked.
+---@class hardpoint.PlayerDisconnected
+---@field player string
+
 ---A player took a unit.
 ---@class hardpoint.PlayerJoined
 ---@field player string
 ---@field unit string
 ---@field side hardpoint.Side
+---`respawned` if their last unit was destroyed, and `found` if they were in it when the link began.
+---@field cause hardpoint.Cause
 
 ---A player left their unit, or lost it.
 ---@class hardpoint.PlayerLeft
@@ -517,6 +622,24 @@
 ---Go round the route again and again.
 ---@field loop? boolean
 
+---A rule refuses when all that are given match.
+---@class hardpoint.RuleOptions
+---Of the player who acts. For `seat`, the side that they would be on.
+---@field side? hardpoint.Side
+---Who acts, by name or by lasting id.
+---@field players? string[]
+---Where the node, the speaker, the seat or the harmed unit is.
+---@field zone? string
+---The seat, or the one harmed.
+---@field units? string[]
+---Likewise.
+---@field groups? string[]
+---Whether the one harmed is on the player's own side.
+---@field friendly? boolean
+---@field unless? hardpoint.Exemption
+---What the player is told.
+---@field message? string
+
 ---A player's scan.
 ---@class hardpoint.ScanState
 ---@field player string
@@ -540,6 +663,11 @@
 ---@field value any
 ---Whose key it is.
 ---@field mod string
+
+---A connected player is now on another side.
+---@class hardpoint.SideChanged
+---@field player string
+---@field side hardpoint.Side
 
 ---@class hardpoint.SmokeAction
 ---@field position hardpoint.Point|hardpoint.Offset|hardpoint.Position
@@ -768,6 +896,16 @@
 ---The unit that it was aimed at, if that is known.
 ---@field target? string
 
+---One part of what a milestone waits for.
+---@class hardpoint.WhyPart
+---What it sees now, and what it needs.
+---@field text string
+---@field holds boolean
+---The mission time at which it will hold, if only time has to pass.
+---@field due? number
+---The parts of an `all`, `any`, `none` or `of` follow it, and are one deeper.
+---@field depth integer
+
 ---The recording is over, and the run ends with this frame.
 ---@class hardpoint.WorldEnded
 
@@ -949,7 +1087,11 @@ function dcs.from_mgrs(grid) end
 ---@param f? fun(result: string[], error?: string): any
 function dcs.missions(f) end
 
----Have the server load one of those, a second later. That is a new round.
+---`f` gets the name of the mission that a live server is running, without `.miz`.
+---@param f? fun(result: string, error?: string): any
+function dcs.mission(f) end
+
+---Have the server load a mission from its list, a second later. That is a new round.
 ---@param name string
 ---@param f? fun(result: nil, error?: string): any
 function dcs.load_mission(name, f) end
@@ -1089,7 +1231,7 @@ local milestones = {}
 ---@return hardpoint.Handle
 function milestones.define(entries) end
 
----Reach a milestone now. A timed one moves time to its `at`. False if it was already, or is not allowed.
+---Make a milestone happen now. A timed one moves time to its `at`. False if it is over, or is not allowed.
 ---@param name string
 ---@return boolean
 function milestones.reach(name) end
@@ -1101,6 +1243,15 @@ function milestones.current() end
 ---The whole timeline.
 ---@return hardpoint.Milestone[]
 function milestones.all() end
+
+---Each part of what a milestone waits for: whether it holds, and what it sees now.
+---@param name string
+---@return hardpoint.WhyPart[]
+function milestones.why(name) end
+
+---How the story has ended, or nothing.
+---@return hardpoint.MissionEnded?
+function milestones.ending() end
 
 ---Mission time, which peers keep in step. It runs backwards only when a live game starts a new round.
 ---@return number
@@ -1161,7 +1312,7 @@ function picture.veto(f) end
 ---@param text string
 function picture.chat(side, sender, text) end
 
----Speak as a player, to that side's controllers, or give a `-command`. A player in no unit needs a `side`.
+---Speak as a player, to that side's controllers, or give a `-command`. One not connected needs a `side`.
 ---@param player string
 ---@param text string
 ---@param side? hardpoint.Side
@@ -1210,7 +1361,7 @@ function recon.layers(player) end
 ---@return hardpoint.Handle
 function recon.add_layer(name, options) end
 
----Messages, map marks, menus, chat commands and effects. Each is owned by a mod.
+---Messages, panels, map marks, menus, chat commands and effects. Each is owned by a mod.
 ---@class hardpoint.UiService
 local ui = {}
 
@@ -1218,6 +1369,18 @@ local ui = {}
 ---@param text string
 ---@param options? hardpoint.MessageOptions
 function ui.message(text, options) end
+
+---Keep text on screen, in place of yours with that key and audience. With no text it goes, if there is one.
+---@param key string|integer
+---@param text? string
+---@param options? hardpoint.Audience
+---@return boolean
+function ui.panel(key, text, options) end
+
+---The text of each panel that a connected player sees, oldest first.
+---@param player string
+---@return string[]
+function ui.panels(player) end
 
 ---Draw a mark, in place of any of yours with that key. Gives its id, which is never reused.
 ---@param key string|integer
@@ -1259,7 +1422,7 @@ function ui.menu(path, f, options) end
 ---@return hardpoint.MenuItem[]
 function ui.menus(player) end
 
----A count that rises whenever any menu entry comes or goes.
+---A count that rises whenever any player's menu may have changed.
 ---@return integer
 function ui.menu_changes() end
 
@@ -1268,7 +1431,7 @@ function ui.menu_changes() end
 ---@param path string|string[]
 function ui.click(player, path) end
 
----Call `f(player, rest)` when a player says `-name rest`, in any case.
+---Call `f(player, rest)` when a player says `-name rest`, in any case, or in Luanti `/name rest`.
 ---@param name string
 ---@param f fun(value: string, value: string): any
 ---@param options? hardpoint.CommandOptions
@@ -1313,6 +1476,68 @@ function weapons.in_flight() end
 ---done if the unit is not live, its source cannot do it, or the mod is not allowed to.
 ---@class hardpoint.WorldService
 local world = {}
+
+---The unit that a player is in, or nothing.
+---@param player string
+---@return hardpoint.Unit?
+function world.player(player) end
+
+---The names of the players who are in a unit.
+---@return string[]
+function world.players() end
+
+---The names of all players on the server, in a unit or not, in the order that they came.
+---@return string[]
+function world.connected() end
+
+---The game's lasting id for a player, or else their name. Keep scores under this.
+---@param player string
+---@return string
+function world.player_id(player) end
+
+---A player's side, even while they are dead. Nothing if they are not connected.
+---@param player string
+---@return hardpoint.Side?
+function world.player_side(player) end
+
+---Whether `[world.roles]` lists a player's lasting id under that role, or Luanti gives them that privilege.
+---@param player string
+---@param role string
+---@return boolean
+function world.has_role(player, role) end
+
+---The units that exist only once a player joins them, and are free.
+---@return string[]
+function world.seats() end
+
+---Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses.
+---@param player string
+---@param unit string
+---@return hardpoint.Unit?
+function world.join(player, unit) end
+
+---Move a player to the spectators. A seat goes with them. False if they are in none, or it cannot be done.
+---@param player string
+---@return boolean
+function world.leave(player) end
+
+---Disconnect a player, who sees the reason and may come back. False if that cannot be done.
+---@param player string
+---@param reason? string
+---@return boolean
+function world.kick(player, reason) end
+
+---Put a player and their unit on a side, at once. False if that cannot be done, as where a seat decides it.
+---@param player string
+---@param side hardpoint.Side
+---@return boolean
+function world.set_side(player, side) end
+
+---Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes.
+---@param action hardpoint.Action
+---@param options? hardpoint.RuleOptions
+---@return hardpoint.Handle
+function world.forbid(action, options) end
 
 ---A live unit, or nothing.
 ---@param name string
@@ -1383,6 +1608,12 @@ function world.remove(name) end
 ---@return boolean
 function world.damage(name, share, blame) end
 
+---Give back a share of full life, by default all that is missing. False if that cannot be done.
+---@param name string
+---@param share? number
+---@return boolean
+function world.heal(name, share) end
+
 ---Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first.
 ---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@param power number
@@ -1406,10 +1637,11 @@ function world.flag(name) end
 ---@param value? number
 function world.set_flag(name, value) end
 
----Whether a call such as "spawn" or "luanti.give" takes effect on this source, for your mod.
+---Whether a call such as "spawn" or "luanti.give" takes effect here, for your mod. "forbid" takes an action.
 ---@param call string
+---@param action? hardpoint.Action
 ---@return boolean
-function world.can(call) end
+function world.can(call, action) end
 
 ---How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once.
 ---@param name string
@@ -1485,35 +1717,6 @@ function world.visible_from(a, points) end
 ---@param point hardpoint.Point|hardpoint.Offset|hardpoint.Position
 ---@return hardpoint.Position
 function world.locate(point) end
-
----The unit that a player is in, or nothing.
----@param player string
----@return hardpoint.Unit?
-function world.player(player) end
-
----The names of the players who are in a unit.
----@return string[]
-function world.players() end
-
----The game's lasting id for a player, or else their name. Keep scores under this.
----@param player string
----@return string
-function world.player_id(player) end
-
----The units that exist only once a player joins them, and are free.
----@return string[]
-function world.seats() end
-
----Put a player in a seat or a live unit, out of any that they were in. Nothing if it is not allowed.
----@param player string
----@param unit string
----@return hardpoint.Unit?
-function world.join(player, unit) end
-
----Take a player out of their unit. A seat goes with them. False if they are in none.
----@param player string
----@return boolean
-function world.leave(player) end
 
 ---A group, even one whose units are all dead; or nothing.
 ---@param name string
@@ -1606,6 +1809,7 @@ function hp.migrate(version, f) end
 ---@overload fun(event: "designation_published", f: fun(event: hardpoint.DesignationPublished)): hardpoint.Handle
 ---@overload fun(event: "designation_removed", f: fun(event: hardpoint.DesignationRemoved)): hardpoint.Handle
 ---@overload fun(event: "milestone_reached", f: fun(event: hardpoint.MilestoneReached)): hardpoint.Handle
+---@overload fun(event: "mission_ended", f: fun(event: hardpoint.MissionEnded)): hardpoint.Handle
 ---@overload fun(event: "peer_joined", f: fun(event: hardpoint.PeerJoined)): hardpoint.Handle
 ---@overload fun(event: "peer_left", f: fun(event: hardpoint.PeerLeft)): hardpoint.Handle
 ---@overload fun(event: "symbol_changed", f: fun(event: hardpoint.SymbolChanged)): hardpoint.Handle
@@ -1633,8 +1837,12 @@ function hp.migrate(version, f) end
 ---@overload fun(event: "group_destroyed", f: fun(event: hardpoint.GroupDestroyed)): hardpoint.Handle
 ---@overload fun(event: "zone_entered", f: fun(event: hardpoint.ZoneEntered)): hardpoint.Handle
 ---@overload fun(event: "zone_left", f: fun(event: hardpoint.ZoneLeft)): hardpoint.Handle
+---@overload fun(event: "player_connected", f: fun(event: hardpoint.PlayerConnected)): hardpoint.Handle
+---@overload fun(event: "player_disconnected", f: fun(event: hardpoint.PlayerDisconnected)): hardpoint.Handle
 ---@overload fun(event: "player_joined", f: fun(event: hardpoint.PlayerJoined)): hardpoint.Handle
 ---@overload fun(event: "player_left", f: fun(event: hardpoint.PlayerLeft)): hardpoint.Handle
+---@overload fun(event: "side_changed", f: fun(event: hardpoint.SideChanged)): hardpoint.Handle
+---@overload fun(event: "action_refused", f: fun(event: hardpoint.ActionRefused)): hardpoint.Handle
 ---@overload fun(event: "flag_changed", f: fun(event: hardpoint.FlagChanged)): hardpoint.Handle
 ---@overload fun(event: "order_failed", f: fun(event: hardpoint.OrderFailed)): hardpoint.Handle
 ---@overload fun(event: "round_started", f: fun(event: hardpoint.RoundStarted)): hardpoint.Handle

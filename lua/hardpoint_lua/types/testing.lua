@@ -9,6 +9,7 @@
 ---@field events fun(name: string, where?: hardpoint.Where): any[]
 ---@field logs fun(): string[]
 ---@field messages fun(player?: string): string[]
+---@field panels fun(player: string): string[]
 ---@field marks fun(player?: string): table[]
 ---@field designations fun(code?: integer|string): table[]
 ---@field menu fun(player: string): string[]
@@ -20,7 +21,10 @@
 ---@field damage fun(name: string, share: number, blame?: table)
 ---@field say fun(player: string, text: string)
 ---@field place_mark fun(player: string, position: table, text: string)
----@field join fun(player: string, unit: string)
+---@field connect fun(player: string, id?: string): boolean
+---@field disconnect fun(player: string)
+---@field attempt fun(player: string, action: string, details?: table): boolean
+---@field join fun(player: string, unit: string): boolean
 ---@field leave fun(player: string)
 ---@field click fun(player: string, path: string|string[])
 ---@field reach fun(milestone: string): boolean

@@ -9,14 +9,13 @@ from hardpoint import PluginHandle
 from hardpoint_plugins.bridge import protocol
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.settings import Entity, GameSettings, entity_of
-from hardpoint_plugins.world import Point, Position, Side, Tell, UnitSpec, World, facts
+from hardpoint_plugins.world import People, Point, Position, Side, Tell, UnitSpec, World, facts
 
 COAST_SECONDS, BATCHED_COAST_SECONDS = 7.0, 20.0
 """A bridge repeats a move every 5 s. One that sends batches may have too many units for that."""
 
 
 class SavedArrivals(Struct):
-    sides: dict[str, Side]
     seats: list[str]
     endings: list[facts.Unlased | facts.WeaponGone | facts.Unmarked]
 
@@ -24,15 +23,19 @@ class SavedArrivals(Struct):
 class Arrivals:
     tell: Tell
 
-    def __init__(self, hp: PluginHandle, settings: Callable[[], GameSettings], orders: OrderSender) -> None:
-        self.sides: dict[str, Side] = {}
-        """Of each player in the game. One who is dead has no unit, but still has a screen."""
+    def __init__(
+        self, hp: PluginHandle, settings: Callable[[], GameSettings], orders: OrderSender, people: People
+    ) -> None:
         self.running = True
         """A paused game's units still have their velocities."""
         self._hp = hp
         self._world: World = hp.use("world")
         self._settings = settings
         self._orders = orders
+        self._people = people
+        self._sweeping = False
+        self._unheard_of: set[str] = set()
+        """Players from before this link, whom the bridge has yet to name again."""
         self._units: dict[str, UnitSpec] = {}
         self._unnamed: set[str] = set()
         """Those from before this link, which the bridge has yet to name again."""
@@ -43,7 +46,8 @@ class Arrivals:
 
     def begin(self, new_round: bool) -> None:
         self.end_all(facts.Fact)
-        self.sides.clear()
+        self._sweeping = True
+        self._unheard_of = {name for name, person in self._people.connected.items() if person.from_game}
         if new_round:
             self._units.clear()
             self.tell(facts.RoundBegan())
@@ -51,14 +55,13 @@ class Arrivals:
         self._seats = {unit: False for unit in self._seats if unit in self._units}
 
     def saved(self) -> SavedArrivals:
-        return SavedArrivals(self.sides, [*self._seats], [*self._endings])
+        return SavedArrivals([*self._seats], [*self._endings])
 
     def put_back(self, saved: SavedArrivals) -> None:
         """After the world, which has the units."""
         world = self._world
         live = map(world.spawned_as, filter(world.is_mirrored, world.names()))
         self._units = self._orders.awaited.late | {spec.name: spec for spec in live if spec}
-        self.sides.update(saved.sides)
         self._seats, self._endings = dict.fromkeys(saved.seats, True), dict.fromkeys(saved.endings)
 
     def end_all(self, kind: type[facts.Fact]) -> None:
@@ -83,17 +86,23 @@ class Arrivals:
                 self._unnamed.clear()
                 for name in [name for name, is_told in self._seats.items() if not is_told]:
                     self.hear(facts.Seated(name, None))
+                for player in sorted(self._unheard_of):
+                    tell(facts.Disconnected(player))
+                self._sweeping, self._unheard_of = False, set()
+            case facts.Connected(player, _, side):
+                self._unheard_of.discard(player)
+                tell(replace(report, side=side or self._side_of(player)))
             case facts.Seated(unit, player):
                 self._seats.pop(unit, None)
                 self._seats |= {unit: True} if player else {}
-                tell(report)
+                tell(replace(report, found=self._sweeping))
             case protocol.Chat(player, text, side):
-                tell(facts.Chatted(player, side or self.sides.get(player) or self._side_of(player), text))
+                tell(facts.Chatted(player, side or self._people.side_of(player) or self._side_of(player), text))
             case facts.Hit() | facts.Gone():
-                if isinstance(report, facts.Gone):
-                    self._forget(report)
                 blame = self._orders.blame_behind(report.by, report.weapon)
                 tell(replace(report, **asdict(blame)) if blame else report)
+                if isinstance(report, facts.Gone):
+                    self._forget(report)
             case facts.Fact():
                 self._note_ending(report)
                 tell(report)
@@ -113,7 +122,7 @@ class Arrivals:
         spec = self._units.pop(gone.unit, None)
         self._seats.pop(gone.unit, None)
         if gone.reason == "vacated":
-            self.sides.pop((spec and spec.player) or gone.unit, None)
+            self.tell(facts.Disconnected((spec and spec.player) or gone.unit))
         self._orders.forget(gone.unit)
 
     def _named(self, report: protocol.Unit) -> None:
@@ -121,22 +130,26 @@ class Arrivals:
         name, spec, before = report.name, self._spec(report), self._units.get(report.name)
         self._units[name] = spec
         self._unnamed.discard(name)
-        if report.player:
-            self.sides[report.player] = spec.side
-            self.tell(facts.Identified(report.player, report.player_id or report.player))
+        if (player := report.player) and not self._is_known(player, report.player_id):
+            self.hear(facts.Connected(player, report.player_id or player, spec.side))
         unit = self._world.unit(name) if self._world.is_mirrored(name) else None
         if report.late:
             if unit:
                 self.tell(facts.Gone(name, "removed"))
             self.tell(facts.Expected(spec))
-        elif not (unit and before and _nature(before) == _nature(spec)):
-            self.tell(facts.Appeared(spec, report.in_air, report.life))
+        elif not (unit and before and _nature(before, unit.side) == _nature(spec, spec.side)):
+            self.tell(facts.Appeared(spec, report.in_air, report.life, self._sweeping))
         else:
-            if report.life < unit.life:
-                self.tell(facts.Hit(name, report.life))
+            if report.life != unit.life:
+                self.tell((facts.Hit if report.life < unit.life else facts.Healed)(name, report.life))
             if report.in_air is not None:
                 self.tell((facts.TookOff if report.in_air else facts.Landed)(name))
             self.hear(protocol.Move(name, report.at, (0, 0, 0), report.heading))
+
+    def _is_known(self, player: str, id: str | None) -> bool:
+        """A bridge need not tell `connected`."""
+        people = self._people
+        return player in people.connected and player not in self._unheard_of and id in (None, people.ids.get(player))
 
     def _spec(self, report: protocol.Unit) -> UnitSpec:
         if report.player:
@@ -144,8 +157,9 @@ class Arrivals:
         else:
             usual = entity_of(self._settings(), report.type)
         x, y, z = report.at
+        side = self._people.given_sides.get(report.player or "") or report.side or usual.side
         spec = UnitSpec(
-            report.name, report.side or usual.side, report.kind or usual.kind, Point(x=x, y=y, z=z), report.type,
+            report.name, side, report.kind or usual.kind, Point(x=x, y=y, z=z), report.type,
             report.attributes or usual.attributes, report.player,
             heading=report.heading, group=report.group, late=report.late, detection_range=report.detection_range,
         )  # fmt: skip
@@ -159,5 +173,5 @@ class Arrivals:
         return settings.players.get(player, settings.side)
 
 
-def _nature(spec: UnitSpec) -> tuple[object, ...]:
-    return spec.side, spec.kind, spec.type, spec.attributes, spec.player
+def _nature(spec: UnitSpec, side: Side) -> tuple[object, ...]:
+    return side, spec.kind, spec.type, spec.attributes, spec.player

@@ -10,6 +10,7 @@ from hardpoint import PluginHandle, hookimpl, hookspec
 from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.session import GameSession
 from hardpoint_plugins.bridge.settings import BridgeSettings, GameSettings
+from hardpoint_plugins.ui import UiAccess
 from hardpoint_plugins.world import Scenario, Source, WorldAccess, facts
 
 
@@ -38,13 +39,17 @@ class GamePlugin:
         self._access = world
 
     @hookimpl
+    def join_ui(self, ui: UiAccess) -> None:
+        self._ui = ui
+
+    @hookimpl
     def join_bridge(self, declared: Declared) -> None:
         self._declared = declared
 
     @hookimpl
     def on_start(self) -> None:
         if self._session:
-            self._session.start(self._access, self._declared)
+            self._session.start(self._access, self._ui, self._declared)
 
     @hookimpl
     def on_settings(self) -> None:

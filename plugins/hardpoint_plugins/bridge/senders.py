@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from msgspec import Struct
@@ -10,18 +10,18 @@ from msgspec import Struct
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
 from hardpoint_plugins.bridge.protocol import Command, command, vector
+from hardpoint_plugins.bridge.screens import MENU_ENTRY, PanelSender
 from hardpoint_plugins.designations import Designation
 from hardpoint_plugins.ui import Mark, MenuItem, Message, Shape
-from hardpoint_plugins.world import PlayerJoined, PlayerLeft, Position, Side, Weapon
+from hardpoint_plugins.world import People, PlayerJoined, PlayerLeft, Position, SideChanged, Weapon
 
 WEAPON_SECONDS, AT_ONCE = 0.1, 100
 
 
 class Addresser:
-    def __init__(self, sides: Mapping[str, Side]) -> None:
-        """`sides` are those of the players in the game, kept up to date."""
+    def __init__(self, people: People) -> None:
         self.game_knows_sides = False
-        self._sides = sides
+        self._people = people
 
     def addressed(self, to: link.Addressee, worded: Command) -> list[Command]:
         """Nothing if it is for nobody, since a bridge would take an empty `to` for everyone."""
@@ -29,7 +29,7 @@ class Addresser:
             return [worded | {"to": [to.player]}]
         if to.side is None or self.game_knows_sides:
             return [worded | {"side": to.side} if to.side else worded]
-        players = [player for player, side in self._sides.items() if side == to.side]
+        players = [player for player, person in self._people.connected.items() if person.side == to.side]
         return [worded | {"to": players}] if players else []
 
 
@@ -81,6 +81,7 @@ class MarkSender(link.Marks[Command]):
     def __init__(self, hp: PluginHandle, addresser: Addresser) -> None:
         super().__init__(hp)
         self._addresser = addresser
+        hp.on("side_changed", self._side_changed)
 
     def _draw(self, mark: Mark, to: link.Addressee) -> list[Command]:
         at, shapes = mark.position, [_outline(shape, mark.position) for shape in mark.shapes] or None
@@ -95,6 +96,11 @@ class MarkSender(link.Marks[Command]):
             if mark.player == event.player or (mark.side == event.side and not self._addresser.game_knows_sides):
                 self._added(mark)
 
+    def _side_changed(self, event: SideChanged) -> None:
+        for mark in self._ui.marks():
+            if mark.side and (mark.player == event.player or not (mark.player or self._addresser.game_knows_sides)):
+                self._added(mark)
+
 
 def _outline(shape: Shape, at: Position) -> Command:
     points = [(at.x + point.x, at.y, at.z + point.z) for point in shape.points] or [vector(at)]
@@ -104,6 +110,19 @@ def _outline(shape: Shape, at: Position) -> Command:
 
 
 class MenuSender(link.Menus[Command]):
+    def __init__(self, hp: PluginHandle, panels: PanelSender) -> None:
+        super().__init__(hp)
+        self._panels = panels
+        self._with_panels: set[str] = set()
+
+    def commands(self) -> Iterator[Command]:
+        if (players := self._panels.needs_menu_entry()) != self._with_panels:
+            self._with_panels, self._checked_at_change = players, -1
+        return super().commands()
+
+    def _tree(self, player: str) -> tuple[MenuItem, ...]:
+        return (*super()._tree(player), *[MenuItem(MENU_ENTRY, (MENU_ENTRY,), ())] * (player in self._with_panels))
+
     def _draw(self, holder: str, trees: dict[str, tuple[MenuItem, ...]], afresh: bool) -> list[Command]:
         return [command("menu", player=holder, items=_items(trees.get(holder, ())), afresh=afresh)]
 
@@ -120,6 +139,7 @@ class LaserSender(link.Spots[Command]):
         self._addresser = addresser
         hp.on("player_joined", self._player_moved)
         hp.on("player_left", self._player_moved)
+        hp.on("side_changed", self._player_moved)
         hp.on("unit_destroyed", lambda event: self._changed.update(self._unsettled))  # the game may have lased from it
 
     def _draw(self, entry: Designation, at: Position) -> Command | None:
@@ -132,7 +152,7 @@ class LaserSender(link.Spots[Command]):
     def _erase(self, designator: str) -> Command:
         return command("erase", key=f"laser {designator}")
 
-    def _player_moved(self, event: PlayerJoined | PlayerLeft) -> None:
+    def _player_moved(self, event: object) -> None:
         self._changed.update(dict.fromkeys(entry.designator for entry in self._designations.all()))
 
 

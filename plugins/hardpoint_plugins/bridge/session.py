@@ -24,10 +24,13 @@ from hardpoint_plugins.bridge.installer import Address, Installer
 from hardpoint_plugins.bridge.listener import Exchange, advice_on
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.protocol import Command, command
+from hardpoint_plugins.bridge.rule_sender import RuleSender
 from hardpoint_plugins.bridge.saved import SavedLink
+from hardpoint_plugins.bridge.screens import MENU_ENTRY, CommandSender, PanelSender
 from hardpoint_plugins.bridge.settings import GameSettings
 from hardpoint_plugins.bridge.surveyor import BridgeSurveyor
-from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders
+from hardpoint_plugins.ui import UiAccess
+from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders, rules
 
 ROOM_BYTES = protocol.MOST_BYTES - 4096
 """For an answer's commands, beside its proof and its other keys."""
@@ -45,18 +48,25 @@ class GameSession(link.Session[Command]):
     """Its plugin's id is the scheme of its address. A game's subclass says what is known before the game calls."""
 
     installer: type[Installer] = Installer
-    game_accepts: Collection[str] = orders.CALLS
+    game_accepts: Collection[str] = (*orders.CALLS, *rules.ALL_FEATURES)
     traits: Collection[str] = ()
     smoke_renew_seconds = 60.0
     tells: Collection[str] = (
         "unit_spawned", "unit_destroyed", "unit_hit", "unit_took_off", "unit_landed", "group_destroyed",
         "zone_entered", "zone_left", "player_joined", "player_left", "flag_changed", "order_failed", "round_started",
+        "player_connected", "player_disconnected", "side_changed", "action_refused",
     )  # fmt: skip
 
     @staticmethod
-    def calls_in(lua: Path) -> tuple[str, ...]:
-        """For `game_accepts`: a bridge's handlers are its list of orders."""
-        return tuple(re.findall(r"function calls\.(\w+)", lua.read_text(encoding="utf-8")))
+    def calls_in(*lua: Path) -> tuple[str, ...]:
+        """For `game_accepts`: a bridge's handlers are its list of orders, and it names the rules that it applies."""
+        source = "".join(file.read_text(encoding="utf-8") for file in lua)
+        return tuple(re.findall(r'(?<=function calls\.)\w+|(?<=")forbid(?: \w+)?(?=")', source))
+
+    @staticmethod
+    def with_own_calls(calls: Collection[str], traits: Collection[str]) -> tuple[str, ...]:
+        """The host keeps the flags, and the sides of a game that has none."""
+        return *calls, "set_flag", *["set_side"] * ("sides" not in traits)
 
     @classmethod
     def open(cls, hp: PluginHandle, source: str, settings: GameSettings) -> Self | Scenario | None:
@@ -91,7 +101,7 @@ class GameSession(link.Session[Command]):
         hp.log(f"waiting for the game on {address}.")
         Terrain.prepare()
         self._declared_calls = [name for each in hp.hooks.declared_calls() for name in each]
-        self.accepts = (*self.game_accepts, *self._declared_calls, "set_flag")
+        self.accepts = self.with_own_calls((*self.game_accepts, *self._declared_calls), self.traits)
         self._address, self._settings = address, settings
         self._link: str | None = None
         """What the bridge must quote. None has it begin again."""
@@ -106,21 +116,23 @@ class GameSession(link.Session[Command]):
         self._flags = senders.FlagSender()
         self._clock_due, self._waiting_since = 0.0, time.monotonic()
 
-    def start(self, world: WorldAccess, declared: Declared) -> None:
+    def start(self, world: WorldAccess, ui: UiAccess, declared: Declared) -> None:
         """The world opens its source before the other plugins offer their services."""
         hp = self._hp
         self._orders = OrderSender(hp, world, (*self.game_accepts, *self._declared_calls))
         self._events = EventFilter(hp, declared.events, hp.warn)
-        self._arrivals = Arrivals(hp, lambda: self._settings, self._orders)
-        self._addresser = to = senders.Addresser(self._arrivals.sides)
+        self._arrivals = Arrivals(hp, lambda: self._settings, self._orders, world.people)
+        self._addresser = to = senders.Addresser(world.people)
+        self._panels, self._commands = PanelSender(hp, ui, world.people), CommandSender(ui, world.people)
         self._surveyor = BridgeSurveyor(hp, lambda: self._settings.terrain_radius)
         self._take_traits(self.traits)
         self._messages = senders.MessageSender(hp, to)
         self._senders = [
+            RuleSender(world, lambda: self._settings), self._commands, self._panels,
             self._messages, senders.EffectSender(hp, to, self.smoke_renew_seconds),
             senders.LaserSender(hp, to),
             senders.WeaponSender(hp, partial(world.weapons, simulated_only=True)),
-            senders.MenuSender(hp), senders.MarkSender(hp, to),
+            senders.MenuSender(hp, self._panels), senders.MarkSender(hp, to),
             self._flags, self._surveyor,
         ]  # fmt: skip
         hp.own(self._surveyor.close)
@@ -256,7 +268,7 @@ class GameSession(link.Session[Command]):
     def _follow(self, request: protocol.BridgeRequest) -> bool:
         """Takes in the game's state and time. True if its facts are for this link."""
         if request.accepts is not None or not request.link:
-            self._take_calls(request.accepts or ())
+            self._take_calls(request.accepts or (), request.traits or ())
             self._take_traits(request.traits or ())
         is_linked = (request.round, request.link) == (self._round, self._link)
         self._map, self._arrivals.running = request.map, (running := request.state == "running")
@@ -274,15 +286,16 @@ class GameSession(link.Session[Command]):
             self._clock.hear_time(request.time)
         return is_linked
 
-    def _take_calls(self, calls: tuple[str, ...]) -> None:
+    def _take_calls(self, calls: tuple[str, ...], traits: Collection[str]) -> None:
         for name in sorted(set(calls).difference(self.accepts, self._declared_calls)):
             if "." in name:
                 advice = suggest(name, self._declared_calls)
                 self._warn_once(f"the game offers '{name}', which no file in bridge.apis declares. {advice}")
-        self._orders.game_accepts, self.accepts = calls, (*calls, "set_flag")
+        self._orders.game_accepts, self.accepts = calls, self.with_own_calls(calls, traits)
 
     def _take_traits(self, traits: Collection[str]) -> None:
         self._addresser.game_knows_sides, self._orders.in_groups = "sides" in traits, "groups" in traits
+        self._panels.traits = self._commands.traits = traits
 
     def _hear_report(self, report: protocol.Report) -> None:
         match report:
@@ -303,6 +316,8 @@ class GameSession(link.Session[Command]):
             case facts.Flagged(flag, value) if flag in self._flags.heard:
                 self._flags.heard[flag] = value
                 self._tell(report)
+            case facts.Clicked(player, path) if path == (MENU_ENTRY,) and player in self._panels.needs_menu_entry():
+                self._panels.show_again(player)
             case protocol.Swept():
                 self._arrivals.hear(report)
                 self._knows_units = True

@@ -28,6 +28,10 @@ class GameSettings(Record, frozen=True):
     terrain_radius: Annotated[float, Meta(ge=0, le=1000)] = 128
     """How far around each player the ground is sampled; 0 samples none."""
 
+    def for_the_game(self) -> dict[str, object]:
+        """What goes with the rules, since the game must know it while the host is away."""
+        return {"side": self.side, "entities": {name: each.side for name, each in self.entities.items()}}
+
 
 class BridgeSettings(GameSettings, frozen=True):
     apis: tuple[str, ...] = ()

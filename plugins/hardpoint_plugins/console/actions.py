@@ -1,5 +1,6 @@
 """What the worker may ask of the frame. It has checked who is asking; each method is one action."""
 
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -9,9 +10,11 @@ from hardpoint_plugins.console.outcomes import has_fault, outcome, why_not_in_us
 from hardpoint_plugins.console.printed import Printed
 from hardpoint_plugins.console.protocol import Reply, Request
 from hardpoint_plugins.console.timings import new_samples, summary
+from hardpoint_plugins.milestones import in_lines, still_waiting
 from hardpoint_plugins.world import Side, WorldAccess
 
-READS = ("status", "stats", "menu", "settings")
+READS = ("status", "stats", "menu", "settings", "why")
+MOST_FLAGS = 1_000
 
 
 class Refusal(Exception):
@@ -27,6 +30,7 @@ class AdminActions:
         self._hp = hp
         self._admin = hp.admin
         self._source_status = world.source_status
+        self._flags = world.flags
         self._measured_at = 0
         self._seconds: dict[str, float] = {}
         self._ms_per_frame: dict[str, float] = {}
@@ -53,6 +57,8 @@ class AdminActions:
             "refused_settings": self._admin.refused_settings(),
             "systems": self._admin.systems(),
             "milestones": milestones.all(),
+            "ending": milestones.ending(),
+            "flags": {name: flag.value for name, flag in islice(self._flags.items(), MOST_FLAGS)},
             "players": [{"player": unit.player, "unit": unit.name, "side": unit.side} for unit in seats],
         }
 
@@ -97,14 +103,19 @@ class AdminActions:
         return outcome | ({"output": lines} if (lines := printed.lines()) else {})
 
     def milestone(self, name: str) -> dict[str, Any]:
-        milestones = self._hp.use("milestones")
-        names = [each.name for each in milestones.all()]
-        if name not in names:
-            advice = suggest(name, names) if names else "This mission has none."
-            raise Refusal(404, f"there is no milestone '{name}'. {advice}")
+        milestones = self._milestones_with(name)
+        if ending := milestones.ending():
+            raise Refusal(409, f"'{ending.milestone}' has ended the story, so no other milestone can happen.")
         if not milestones.reach(name):
             raise Refusal(409, f"'{name}' has been reached already.")
         return {"milestone": next(each for each in milestones.all() if each.name == name)}
+
+    def why(self, name: str) -> dict[str, Any]:
+        """With no name, of all that wait."""
+        if not name:
+            return {"lines": still_waiting(self._hp.use("milestones"), most=100) or ["No milestone is waiting."]}
+        parts = self._milestones_with(name).why(name)
+        return {"parts": parts, "lines": in_lines(name, parts)}
 
     def menu(self, player: str) -> dict[str, Any]:
         return {"items": self._hp.use("ui").menus(player)}
@@ -121,6 +132,14 @@ class AdminActions:
 
     def say(self, player: str, text: str) -> None:
         self._hp.use("picture").say(player, text)
+
+    def _milestones_with(self, name: str) -> Any:
+        milestones = self._hp.use("milestones")
+        try:
+            milestones.why(name)
+        except HardpointError as error:
+            raise Refusal(404, str(error)) from None
+        return milestones
 
     def _set_enabled(self, mod: str, enabled: bool) -> dict[str, Any]:
         self._mod(mod)

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlencode
 
 import click
 
@@ -47,7 +48,7 @@ def ctl() -> None:
 @ctl.command()
 @_shared_options
 def status() -> None:
-    """Show the live source, the mods, the peers and the milestones."""
+    """Show the live source, the mods, the peers, the milestones and the flags."""
     _remote().show("status", "api/status")
 
 
@@ -98,6 +99,14 @@ def disable(mod: str) -> None:
 def milestone(name: str) -> None:
     """Reach the milestone NAME now. A timed one moves mission time on to its own."""
     _remote().show("milestone", "api/milestone", {"name": name})
+
+
+@ctl.command()
+@click.argument("name", default="")
+@_shared_options
+def why(name: str) -> None:
+    """Say what the milestone NAME is waiting for. With no NAME, say it of each one that waits."""
+    _remote().show("why", "api/why", query=f"?{urlencode({'name': name})}")
 
 
 @ctl.command("eval")

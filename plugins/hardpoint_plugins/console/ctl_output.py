@@ -11,7 +11,7 @@ from rich.text import Text
 from hardpoint import printable
 
 Reply = dict[str, Any]
-MOST_WAITING_SHOWN = 10
+MOST_WAITING_SHOWN, MOST_FLAGS_SHOWN = 10, 50
 _STYLES = {"error": "red", "warning": "yellow"}
 _NOUNS = {"routine": "routine event", "info": "info line", "warning": "warning", "error": "error"}
 
@@ -29,12 +29,22 @@ def status(reply: Reply) -> None:
             f"milestones: {len(reached)} of {len(reply['milestones'])}"
             + (f", last {reached[-1]['name']}" if reached else "")
         )
-    waiting = [each for each in reply["milestones"] if each.get("waits_for") and not each["reached"]]
+    if ending := reply["ending"]:
+        _line(f"the mission has ended: {ending['outcome']}, by {ending['milestone']}")
+    waiting = [each for each in reply["milestones"] if each["waits_for"] and each["waiting"] and not ending]
     for each in waiting[:MOST_WAITING_SHOWN]:
         _line(f"  {each['name']} waits for: {each['waits_for']}")
     if waiting[MOST_WAITING_SHOWN:]:
         _line(f"  and {len(waiting) - MOST_WAITING_SHOWN} more, which --json lists")
+    if flags := [f"{name} = {value:.15g}" for name, value in sorted(reply["flags"].items())]:
+        more = len(flags) - MOST_FLAGS_SHOWN
+        _line(f"flags: {', '.join(flags[:MOST_FLAGS_SHOWN])}" + f", and {more} more, which --json lists" * (more > 0))
     mods(reply)
+
+
+def why(reply: Reply) -> None:
+    for line in reply["lines"]:
+        _line(line)
 
 
 def milestone(reply: Reply) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from hardpoint import HardpointError, Host, suggest
+from hardpoint_plugins.milestones import still_waiting
 
 PATIENCE_SECONDS = 3600.0
 """How long a condition is waited for, after the last timed milestone."""
@@ -19,19 +20,26 @@ def milestone(host: Host, name: str, how_to_force: str = _FROM_A_TERMINAL) -> Ca
     times = [each.at for each in timeline.values() if each.at is not None]
     give_up_at = host.now() + max(0.0, max(times, default=0.0) - milestones.time()) + PATIENCE_SECONDS
     reached = {name} if timeline[name].reached else set()
-    hearing = host.on("milestone_reached", lambda event: reached.add(event.name))
+    endings = list(filter(None, [milestones.ending()]))
+    hearing = (
+        host.on("milestone_reached", lambda event: reached.add(event.name)),
+        host.on("mission_ended", endings.append),
+    )
 
     def arrived() -> bool:
-        if name not in reached and host.now() <= give_up_at:
+        if name not in reached and host.now() <= give_up_at and not endings:
             return False
-        hearing.cancel()
+        for each in hearing:
+            each.cancel()
         if name in reached:
             return True
-        waits_for = next((each.waits_for for each in milestones.all() if each.name == name), None)
-        why = f" It waits for: {waits_for}." if waits_for else ""
-        raise HardpointError(
-            f"'{name}' did not come by itself in {milestones.time():,.0f} s of mission time.{why} "
-            f"To force it, {how_to_force.format(name)}"
-        )
+        if endings:
+            problem = (
+                f"'{name}' did not come, since '{endings[0].milestone}' ended the story at {milestones.time():,.0f} s."
+            )
+        else:
+            problem = f"'{name}' did not come by itself in {milestones.time():,.0f} s of mission time. "
+            problem += f"To force it, {how_to_force.format(name)}"
+        raise HardpointError("\n".join([problem, *still_waiting(milestones, first=name)]))
 
     return arrived

@@ -16,11 +16,11 @@ class Addressee(NamedTuple):
 
 
 def addressee(world: World, shown: Message | Mark | Effect) -> Addressee | None:
-    """Nothing if its player is on another side than it is for. A player without a unit is neutral."""
+    """Nothing if its player is on another side than it is for."""
     if shown.player is None:
         return Addressee(shown.side)
     unit = world.player(shown.player)
-    side = unit.side if unit else "neutral"
+    side = world.player_side(shown.player) or "neutral"
     sees = Audience(shown.side, shown.player).includes(shown.player, side)
     return Addressee(side, shown.player, unit) if sees else None
 

@@ -45,12 +45,15 @@ class Menus(Generic[Command]):
     def _holder(self, player: str, unit: Unit) -> str:
         return player
 
+    def _tree(self, player: str) -> tuple[MenuItem, ...]:
+        return self._ui.menus(player)
+
     def _draw(self, holder: str, trees: Trees, afresh: bool) -> Iterable[Command]:
         """`trees` is empty once the holder has no player. With `afresh`, the game may have lost what it was told."""
         raise NotImplementedError
 
     def _update(self, holder: str, players: list[str]) -> list[Command]:
-        trees = {player: self._ui.menus(player) for player in players if self._world.player(player)}
+        trees = {player: self._tree(player) for player in players if self._world.player(player)}
         before, afresh = self._told.pop(holder, {}), holder in self._doubtful
         self._doubtful.discard(holder)
         if trees:

@@ -3,27 +3,56 @@
 from pathlib import Path
 
 import hardpoint_lua
-from hardpoint import hookimpl
-from hardpoint_plugins.bridge import GamePlugin, GameSession
+from hardpoint import HardpointError, hookimpl
+from hardpoint_plugins.bridge import GamePlugin, GameSession, GameSettings
 from hardpoint_plugins.luanti.designator import HandDesignators
 from hardpoint_plugins.luanti.mod_folder import ModFolder
-from hardpoint_plugins.world import facts
+from hardpoint_plugins.world import Name, facts
+
+_LUA = Path(hardpoint_lua.__file__).with_name("luanti")
+PRIVILEGES = (
+    "ban", "basic_privs", "bring", "creative", "debug", "fast", "fly", "give", "home", "interact", "kick", "noclip",
+    "password", "privs", "protection_bypass", "rollback", "server", "settime", "shout", "teleport",
+)  # fmt: skip
+"""The engine's, and those of its usual game. Any other is a role once `[world.roles]` names it."""
+
+
+class LuantiSettings(GameSettings, frozen=True):
+    designator: bool | Name = True
+    """Who may use a hand designator: everyone, nobody, or the players with this role."""
+
+    def for_the_game(self) -> dict[str, object]:
+        return super().for_the_game() | {"designator": self.designator}
 
 
 class LuantiSession(GameSession):
     installer = ModFolder
-    game_accepts = GameSession.calls_in(Path(hardpoint_lua.__file__).with_name("luanti") / "orders.lua")
+    game_accepts = GameSession.calls_in(_LUA / "orders.lua", _LUA / "rules.lua")
 
 
 class LuantiPlugin(GamePlugin):
     session_kind = LuantiSession
     _designators: HandDesignators | None = None
 
+    def _game_settings(self) -> LuantiSettings:
+        return self._hp.settings_as(LuantiSettings)
+
     @hookimpl
     def on_start(self) -> None:
+        self._take_designator_setting()
         self._designators = HandDesignators(self._hp)
         self._hp.provide("luanti", self._declared.functions(self._hp, "luanti"))
         super().on_start()
+
+    @hookimpl
+    def on_settings(self) -> None:
+        self._take_designator_setting()
+        super().on_settings()
+
+    @hookimpl
+    def game_roles(self, source: str) -> tuple[str, ...]:
+        """With no live game too, so that a mod for Luanti can be tested."""
+        return PRIVILEGES if "://" not in source or source.lower().startswith(f"{self._hp.id}://") else ()
 
     @hookimpl
     def game_declaration(self) -> Path:
@@ -31,7 +60,19 @@ class LuantiPlugin(GamePlugin):
 
     @hookimpl
     def hear_fact(self, fact: facts.Fact) -> None:
-        if self._designators and isinstance(fact, facts.Lased):
+        if self._designators and isinstance(fact, facts.Lased) and self._may_lase(fact.player):
             self._designators.lase(fact)
         elif self._designators and isinstance(fact, facts.Unlased):
             self._designators.switch_off(fact.player)
+
+    def _may_lase(self, player: str) -> bool:
+        who = self._who_may_lase
+        return self._access.people.has_role(player, who) if isinstance(who, str) else who
+
+    def _take_designator_setting(self) -> None:
+        who = self._game_settings().designator
+        try:
+            self._access.people.check_role(who if isinstance(who, str) else None)
+        except HardpointError as error:
+            raise self._hp.setting_error(f"is true, false or a role, but {error}", "designator") from None
+        self._who_may_lase = who

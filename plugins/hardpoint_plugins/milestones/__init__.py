@@ -1,6 +1,30 @@
 """Milestone tables. Other plugins and mods import only what is named here."""
 
-from hardpoint_plugins.milestones.records import Condition, Correction, Entry, Milestone, MilestoneReached, Pose
-from hardpoint_plugins.milestones.service import Milestones
+from hardpoint_plugins.milestones.records import (
+    Actions,
+    Condition,
+    Correction,
+    Entry,
+    Milestone,
+    MilestoneReached,
+    MissionEnded,
+    Pose,
+    WhyPart,
+)
+from hardpoint_plugins.milestones.service import Milestones, still_waiting
+from hardpoint_plugins.milestones.why import in_lines
 
-__all__ = ["Condition", "Correction", "Entry", "Milestone", "MilestoneReached", "Milestones", "Pose"]
+__all__ = [
+    "Actions",
+    "Condition",
+    "Correction",
+    "Entry",
+    "Milestone",
+    "MilestoneReached",
+    "Milestones",
+    "MissionEnded",
+    "Pose",
+    "WhyPart",
+    "in_lines",
+    "still_waiting",
+]

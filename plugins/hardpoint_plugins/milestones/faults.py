@@ -3,28 +3,27 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from hardpoint import BadValue, HardpointError, PluginHandle, suggest
-from hardpoint_plugins.milestones.conditions import Path, parts_of
-from hardpoint_plugins.milestones.needs import listed
-from hardpoint_plugins.milestones.records import Condition, Entry
+from hardpoint import BadValue, HardpointError, PluginHandle, convert, suggest
+from hardpoint_plugins.milestones.braces import BRACES, action_sets
+from hardpoint_plugins.milestones.calls import Calls, arguments_for
+from hardpoint_plugins.milestones.conditions import leaves_of, repeats, root_of
+from hardpoint_plugins.milestones.events import field_types
+from hardpoint_plugins.milestones.names import InBraces, Known, Use, used_by_actions, used_by_condition
+from hardpoint_plugins.milestones.needs import counters_of, declared_calls
+from hardpoint_plugins.milestones.prospects import Prospects
+from hardpoint_plugins.milestones.records import Entry
 from hardpoint_plugins.milestones.timeline import Table, Timeline
 from hardpoint_plugins.world import World
 
 MAX_ENTRIES = 10_000
-MOST_CONDITIONS = 2_000
-"""In all tables together, so that their stamps fit in one packet."""
-_NAMING_KEYS = {
-    "unit": "unit", "unit_dead": "unit", "group_dead": "group",
-    "in_zone": "zone", "event": "event", "after": "milestone",
-}  # fmt: skip
-Known = dict[str, set[str]]
+MOST_CONDITIONS, MOST_COUNTERS = 2_000, 1_000
+"""In all tables together, so that what peers share of them fits in one packet."""
 
 
 class Faults:
-    def __init__(self, hp: PluginHandle, timeline: Timeline) -> None:
-        self._hp = hp
+    def __init__(self, hp: PluginHandle, timeline: Timeline, calls: Calls | None) -> None:
+        self._hp, self._timeline, self._calls = hp, timeline, calls
         self._world: World = hp.use("world")
-        self._timeline = timeline
         self._at_start = self._in_world()
 
     def of(self, owner: str, table: Table, check_world: bool) -> Iterator[BadValue]:
@@ -32,13 +31,16 @@ class Faults:
         if len(table) > MAX_ENTRIES:
             yield BadValue(f"has more than {MAX_ENTRIES:,} entries")
             return
+        if not table:
+            return
         tables = self._timeline.tables
         taken = {entry.name: other for other in tables if other != owner for entry in tables[other]}
         others = [entry for other in tables if other != owner for entry in tables[other]]
-        if sum(entry.when is not None for entry in (*others, *table)) > MOST_CONDITIONS:
-            yield BadValue(f"brings the mission to more than {MOST_CONDITIONS:,} entries with a `when`")
-        known = self._known(others, tables.get(owner, ())) if table else {}
-        known["milestone"] = {entry.name for entry in (*others, *table)}
+        yield from _too_large([*others, *table])
+        # A condition can wait for what any entry spawns. An action needs it to come first.
+        ever, so_far = (self._known(others, table, tables.get(owner, ())) for _ in range(2))
+        for entry in table:
+            ever.learn_spawns(entry)
         for index, entry in enumerate(table):
             if entry.name in taken:
                 where = "earlier in this table" if taken[entry.name] == owner else f"in {taken[entry.name]}'s table"
@@ -46,38 +48,88 @@ class Faults:
             taken[entry.name] = owner
             if entry.at is not None and not 0 <= entry.at <= 1e9:
                 yield BadValue(f"of '{entry.name}' is {entry.at:g}; give seconds from 0 up", index, "at")
-            yield from self._unknown(entry, index, _named_by_condition(entry), known, check_world)
-            _learn_spawns(known, entry)
-            yield from self._unknown(entry, index, _named_by_actions(entry), known, check_world)
+            so_far.learn_spawns(entry)
+            faults = (
+                *self._unknown(entry, used_by_condition(entry), ever, check_world),
+                *self._unknown(
+                    entry, used_by_actions(entry), ever if entry.when or repeats(entry) else so_far, check_world
+                ),
+                *self._in_where(entry),
+                *self._in_calls(entry),
+            )
+            yield from (BadValue(f"of '{entry.name}' {each.problem}", index, *each.path) for each in faults)
         yield from _circle(table, others)
 
-    def _unknown(
-        self, entry: Entry, index: int, named: Iterator[tuple[str, str, Path]], known: Known, check_world: bool
-    ) -> Iterator[BadValue]:
-        for kind, name, path in named:
+    def all_known(self) -> Known:
+        return self._known(self._timeline.in_order(), (), ())
+
+    def _unknown(self, entry: Entry, uses: Iterator[Use], known: Known, check_world: bool) -> Iterator[BadValue]:
+        for kind, name, path in uses:
+            takes_braces = kind == "unit" and path[0] not in ("when", "units")
             if kind == "event":
                 try:
                     self._hp.on(name, print).cancel()
                 except HardpointError as error:
-                    yield BadValue(f"of '{entry.name}' cannot be used: {str(error).rstrip('.')}", index, *path)
-            elif name not in known[kind] and (kind == "milestone" or (check_world and not self._is_gone(kind, name))):
-                nearest = suggest(name, known[kind]).rstrip(".")
-                yield BadValue(f"of '{entry.name}' lists '{name}', which is no {kind}. {nearest}", index, *path)
+                    problem = str(error).partition(" A mod's own events")[0]  # a mission has no mod's id to offer
+                    yield BadValue(f"cannot be used: {problem.rstrip('.')}", *path)
+            elif known.has(kind, name) or (takes_braces and "{" in name and self._is_filled_in(entry, name, known)):
+                continue
+            elif name in known.as_written(kind):
+                advice = "To name them all, spawn them with one `group` that has no braces"
+                yield BadValue(f"lists '{name}', but braces are not filled in there. {advice}", *path)
+            elif kind == "milestone" or (check_world and not self._is_gone(kind, name)):
+                nearest = suggest(name, known.as_written(kind)).rstrip(".")
+                yield BadValue(f"lists '{name}', which is no {kind}. {nearest}", *path)
+
+    def _is_filled_in(self, entry: Entry, name: str, known: Known) -> bool:
+        """And may become the name of a unit."""
+        in_braces = InBraces(self._hp, entry)
+        shapes = {BRACES.sub("{}", each) for each in known.as_written("unit")}
+        is_counted = all(each == "n" for each in BRACES.findall(name))
+        could_be_known = BRACES.sub("{}", name) in shapes or known.has("unit", BRACES.sub("1", name))
+        return in_braces.pattern_of(name) is not None and (could_be_known or not is_counted)
+
+    def _in_where(self, entry: Entry) -> Iterator[BadValue]:
+        for part in (each for each in leaves_of(root_of(entry)) if each.condition.where):
+            types = field_types(self._hp, part.name)
+            if types is None:
+                continue
+            for field, value in (part.condition.where or {}).items():
+                path = "when", *part.path, "where", field
+                if field not in types:
+                    yield BadValue(f"is no field of {part.name}. {suggest(field, types).rstrip('.')}", *path)
+                    continue
+                try:
+                    convert(value, types[field], field)
+                except BadValue as error:
+                    yield BadValue(error.problem, *path)
+
+    def _in_calls(self, entry: Entry) -> Iterator[BadValue]:
+        for actions, path in action_sets(entry):
+            for name, given in declared_calls(actions):
+                sample = tuple(BRACES.sub("1", each) if isinstance(each, str) else each for each in given)
+                try:
+                    if self._calls is None:
+                        raise HardpointError("the plugin bridge is off.")
+                    self._calls.checked(name, arguments_for(self._calls, name, sample))
+                except HardpointError as error:
+                    yield BadValue(f"cannot be made: {str(error).rstrip('.')}", *path, "call")
 
     def _is_gone(self, kind: str, name: str) -> bool:
         """A table stays valid when one of its units has been sunk."""
         return self._world.is_dead(name) if kind == "unit" else kind == "group" and bool(self._world.group(name))
 
-    def _known(self, others: list[Entry], replaced: Table) -> Known:
-        known = self._in_world()
+    def _known(self, others: list[Entry], table: Table, replaced: Table) -> Known:
+        names = self._in_world() | {"milestone": {entry.name for entry in (*others, *table)}}
         for kind in ("unit", "group"):
-            known[kind] |= self._at_start[kind]
-        known["unit"].update(name for entry in (*others, *replaced) for name in entry.units)
+            names[kind] |= self._at_start[kind]
+        names["unit"].update(name for entry in (*others, *replaced) for name in entry.units)
+        known = Known(self._hp, names)
         for entry in others:
-            _learn_spawns(known, entry)
+            known.learn_spawns(entry)
         return known
 
-    def _in_world(self) -> Known:
+    def _in_world(self) -> dict[str, set[str]]:
         groups = self._world.groups()
         return {
             "unit": {name for group in groups for name in group.units},
@@ -86,36 +138,31 @@ class Faults:
         }
 
 
-def _learn_spawns(known: Known, entry: Entry) -> None:
-    for spec in listed(entry.spawn):
-        known["unit"].add(spec.name)
-        known["group"].add(spec.group or spec.name)
-
-
-def _named_by_condition(entry: Entry) -> Iterator[tuple[str, str, Path]]:
-    for part, path in parts_of(entry.when, ("when",)):
-        for key, kind in _NAMING_KEYS.items():
-            if isinstance(part, Condition) and (name := getattr(part, key)):
-                yield kind, name, (*path, key)
-
-
-def _named_by_actions(entry: Entry) -> Iterator[tuple[str, str, Path]]:
-    yield from (("unit", name, ("units",)) for name in sorted(entry.units))
-    yield from (("group", name, ("activate",)) for name in listed(entry.activate))
-    yield from (("unit", spec.follows, ("spawn",)) for spec in listed(entry.spawn) if spec.follows)
-    yield from (("unit", name, ("route", name)) for name in entry.route)
-    yield from (("unit", name, ("remove",)) for name in listed(entry.remove))
+def _too_large(entries: list[Entry]) -> Iterator[BadValue]:
+    if sum(bool(entry.when or entry.every or entry.one_of or entry.chance < 1) for entry in entries) > MOST_CONDITIONS:
+        yield BadValue(f"brings the mission to more than {MOST_CONDITIONS:,} entries with a `when`, a repeat or a draw")
+    if len({flag for entry in entries for flag in counters_of(entry)}) > MOST_COUNTERS:
+        yield BadValue(f"brings the mission to more than {MOST_COUNTERS:,} flags that are added to, or set repeatedly")
 
 
 def _circle(table: Table, others: list[Entry]) -> Iterator[BadValue]:
+    """One that has a way in is a loop, which is fine."""
+    entries = [*table, *others]
     after = {
-        entry.name: [name for kind, name, _ in _named_by_condition(entry) if kind == "milestone"]
-        for entry in (*table, *others)
+        entry.name: [each.name for each in leaves_of(root_of(entry)) if each.kind == "after" and not each.negated]
+        for entry in entries
     }
+    if _circle_in(after):
+        stuck = Prospects(entries, lambda flag: True).unreachable()
+        if circle := _circle_in({name: after[name] for name in after if name in stuck}):
+            index = next((index for index, entry in enumerate(table) if entry.name in circle), 0)
+            words = " after ".join(map(repr, circle))
+            yield BadValue(f"of '{table[index].name}' goes in a circle: {words}. Drop one `after`", index, "when")
+
+
+def _circle_in(after: dict[str, list[str]]) -> list[str]:
     try:
         TopologicalSorter(after).prepare()
     except CycleError as error:
-        circle = error.args[1][::-1]
-        index = next(index for index, entry in enumerate(table) if entry.name in circle)
-        problem = f"of '{table[index].name}' goes in a circle: {' after '.join(map(repr, circle))}. Drop one `after`"
-        yield BadValue(problem, index, "when")
+        return list(error.args[1][::-1])
+    return []

@@ -3,142 +3,258 @@
 import heapq
 import math
 from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any
+from typing import NamedTuple
 
-from hardpoint import Handle, PluginHandle
-from hardpoint_plugins.milestones.conditions import parts_of
-from hardpoint_plugins.milestones.records import Condition, Entry, When
-from hardpoint_plugins.milestones.stamps import key_of
+from hardpoint import PluginHandle
+from hardpoint_plugins.milestones.arrivals import Arrival
+from hardpoint_plugins.milestones.conditions import Part, is_finished
+from hardpoint_plugins.milestones.events import shortened
+from hardpoint_plugins.milestones.history import Occurrence
+from hardpoint_plugins.milestones.records import Entry, Fields
+from hardpoint_plugins.milestones.senses import Senses
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
-from hardpoint_plugins.world import FlagChanged, UnitDestroyed, UnitFilter, World, WorldAccess, ZoneEntered
+from hardpoint_plugins.milestones.watcher import Wait, Watcher
+from hardpoint_plugins.world import WorldAccess
 
 FUNCTION_SECONDS = 0.25
 """No event tells when a function's answer changes, so it is asked this often."""
-Key = tuple[str, str]
-"""A kind of condition, and what it names."""
+ZONE_SECONDS = 1.0
+"""Nor does one tell of a zone in the middle of a jump."""
+LATEST_BEAT = 1.0
+"""An `every` that is looked at later than this has not been running, so it makes up no beats."""
+
+
+class Verdict(NamedTuple):
+    entry: Entry
+    fields: Fields
+    due: float
 
 
 class Judge:
-    def __init__(self, hp: PluginHandle, access: WorldAccess, timeline: Timeline, stirred: Callable[[], None]) -> None:
-        """`stirred` is called when an event may have made a condition true."""
-        self.happened: set[str] = set()
-        """Of the events that conditions name."""
-        self.dead_elsewhere: dict[int, set[int]] = {}
-        """What each other peer's `dead_here` gives."""
-        self.deaths = 0
-        self._hp = hp
-        self._world: World = hp.use("world")
-        self._remains = access.remains
-        self._timeline = timeline
-        self._stirred = stirred
-        self._waiting_on: dict[Key, list[Entry]] = {}
-        self._to_test: dict[str, None] = {}
+    def __init__(
+        self,
+        hp: PluginHandle,
+        access: WorldAccess,
+        timeline: Timeline,
+        world_time: Callable[[], float],
+        stirred: Callable[[], None],
+    ) -> None:
+        """`world_time` is the mission time that the world shows. `stirred` is called when there is work."""
+        self.senses = Senses(hp, access, timeline)
+        self.watcher = Watcher(hp, access, self.senses, self._stir)
+        self.held: dict[int, float] = {}
+        """What it must remember from one test to the next. By a part's key: since when it has held, for `for_seconds`.
+
+        By a wait's key: since when it has held, for `every`; or its count when it last did not hold, for `again`.
+        By the `used_key` of an `after` that sets off again: how many of that milestone's times have been used.
+        """
+        self.answers: dict[int, bool] = {}
+        """Each function's latest."""
+        self._hp, self._timeline, self._world_time, self._stirred = hp, timeline, world_time, stirred
+        self._to_test: dict[str, float] = {}
+        """Each with the time from which it may be."""
+        self._may_have_lapsed: dict[str, None] = {}
         self._alarms: list[tuple[float, str]] = []
         self._alarm_of: dict[str, float] = {}
-        self._listening: dict[Key, Handle] = {}
 
-    def listen_for(self, entries: Iterable[Entry]) -> None:
-        self._waiting_on = {}
-        for entry in entries:
-            for part, _ in parts_of(entry.when):
-                if isinstance(part, Condition):
-                    self._waiting_on.setdefault(_key(part), []).append(entry)
-        handlers: dict[Key, tuple[str, Callable[[Any], None]]] = {}
-        for kind, name in self._waiting_on:
-            if kind == "event":
-                handlers[kind, name] = name, partial(self._hear_event, name)
-            elif kind == "zone":
-                handlers[kind, ""] = "zone_entered", self._hear_zone
-            elif kind == "flag":
-                handlers[kind, ""] = "flag_changed", self._hear_flag
-                self._world.flag(name)  # so that a live game is asked for it from now on
-            elif kind != "after":
-                handlers["death", ""] = "unit_destroyed", self._hear_death
-        for key in self._listening.keys() - handlers.keys():
-            self._listening.pop(key).cancel()
-        for key, (event, handler) in handlers.items():
-            if key not in self._listening:
-                self._listening[key] = self._hp.on(event, handler)
-
-    def test_all(self) -> None:
-        self._to_test = dict.fromkeys(self._timeline.conditional)
-
-    def start_again(self) -> None:
-        self.happened.clear()
-        self.dead_elsewhere.clear()
-        self._alarms.clear()
-        self._alarm_of.clear()
+    def take_new_tables(self) -> None:
+        waits = self.watcher.waits.values()
+        keys = {wait.key for wait in waits}
+        for wait in waits:
+            old_name = self._timeline.old_names.get(wait.entry.name, wait.entry.name)
+            moves = {Wait.key_under(old_name, wait.entry): wait.key}
+            for part in wait.root.all_within() if wait.root else ():
+                moves |= {part.key_under(old_name): part.key, part.key_under(old_name) + 1: part.used_key}
+            self.held |= {new: self.held[old] for old, new in moves.items() if old in self.held}
+            keys.update(moves.values())
+        self.held = {key: value for key, value in self.held.items() if key in keys}
+        self.answers = {key: value for key, value in self.answers.items() if key in keys}
+        self.watcher.runaways.stopped.clear()
         self.test_all()
 
-    def note_reached(self, name: str) -> None:
-        self._note(("after", name))
+    def start_again(self) -> None:
+        self.watcher.start_again()
+        for each in (self.held, self._alarms, self._alarm_of, self._to_test):
+            each.clear()
+        self.test_all()
 
-    def dead_here(self) -> list[int]:
-        """Keys for the dead units and groups that conditions name, and for the dead of groups that live on."""
-        dead = []
-        for kind, name in self._waiting_on:
-            if kind == "unit":
-                dead += [f"unit {name}"] * self._is_dead(name)
-            elif kind == "group" and (group := self._world.group(name)):
-                fallen = [f"unit {unit}" for unit in group.units if self._is_dead(unit)]
-                dead += [f"group {name}"] if len(fallen) == len(group.units) else fallen
-        return list(map(key_of, dead))
+    def test_all(self) -> None:
+        """What rests on time alone, or has a clock running, is tested from where the story stood."""
+        world_time = self._world_time()
+        for name, wait in self.watcher.waits.items():
+            is_running = (wait.entry.every and wait.key in self.held) or wait.kinds <= {"after"}
+            is_timed = wait.root and wait.has_clock and any(each.key in self.held for each in wait.root.all_within())
+            self._test_from(0 if is_running or is_timed else world_time, [name])
 
-    def has_work(self, time: float) -> bool:
-        return bool(self._to_test or (self._alarms and self._alarms[0][0] <= time + ROUNDING))
+    def note_world_moved(self) -> None:
+        waits = self.watcher.waits
+        self._test_from(self._world_time(), [name for name in waits if waits[name].kinds - {"after", "flag", "event"}])
 
-    def next_true(self, time: float) -> Entry | None:
-        """Of several, the first on the timeline."""
-        timeline = self._timeline
+    def note_reached(self, name: str, flags: Iterable[str]) -> None:
+        named = ("after", name), *(("flag", flag) for flag in flags)
+        self._test_from(0, names := [name, *self.watcher.names_waiting_on(*named)])
+        self._may_have_lapsed.update(dict.fromkeys(names))
+
+    def note_decided_elsewhere(self, name: str, occurrence: Occurrence) -> None:
+        """What set it off there must not set it off here too."""
+        if wait := self.watcher.waits.get(name):
+            if events := {part.name for part in wait.trigger_events}:
+                self.watcher.arrivals.note_judged_elsewhere(name, occurrence.fields, "unit_destroyed" in events)
+            for part in wait.trigger_afters:
+                while (coming := self.next_after(part)) and coming[1] <= occurrence.at + ROUNDING:
+                    self.held[part.used_key] = coming[0]
+
+    def next_look(self) -> float:
+        """The earliest time at which there is something to test."""
+        first = self._alarms[0][0] if self._alarms else math.inf
+        if self._to_test:
+            first = min(first, *self._to_test.values())
+        return min(first, self._world_time()) if self.watcher.arrivals.waiting else first
+
+    def next_true(self, time: float, now: float) -> Verdict | None:
+        """As of `time`, which in a jump is before `now`. Of several, the first on the timeline."""
+        timeline, to_test, arrivals = self._timeline, self._to_test, self.watcher.arrivals.waiting
         while self._alarms and self._alarms[0][0] <= time + ROUNDING:
             due, name = heapq.heappop(self._alarms)
             if self._alarm_of.get(name) == due:
                 del self._alarm_of[name]
-                self._to_test[name] = None
-        names = [name for name in self._to_test if name in timeline.conditional and name not in timeline.reached]
-        self._to_test = dict.fromkeys(sorted(names, key=timeline.index_of.__getitem__))
-        for name in list(self._to_test):
-            del self._to_test[name]
-            entry = timeline.conditional[name]
-            if entry.when and self._has_come(entry.at or 0, name, time) and self._holds(entry.when, name, time):
-                return entry
+                to_test[name] = 0
+        self._note_lapses(time)
+        ready = [name for name, earliest in to_test.items() if earliest <= time + ROUNDING]
+        for name in sorted(ready, key=lambda name: timeline.index_of.get(name, 0)):
+            del to_test[name]
+            if verdict := self._test(name, time, now):
+                return verdict
+        while arrivals and self._world_time() <= time + ROUNDING:
+            self.watcher.runaways.causes += 1
+            arrival = arrivals.popleft()
+            if verdict := self._test(arrival.name, time, now, arrival):
+                return verdict
         return None
 
-    def _holds(self, when: When, name: str, time: float) -> bool:
-        world = self._world
-        if not isinstance(when, Condition):
+    def is_armed(self, wait: Wait) -> bool:
+        """For `again`: its condition has not held at some moment since it last happened."""
+        return self.held.get(wait.key, 0) == self._timeline.done.get(wait.entry.name, 0)
+
+    def times_used(self, name: str) -> int:
+        """How many of that milestone's times are done with, here and by each `after` that sets off again."""
+        done = self._timeline.done
+        uses = (
+            int(self.held.get(part.used_key, done.get(name, 0)))
+            for wait, part in self.watcher.waiting_on.get(("after", name), ())
+            if part.is_trigger and self._may_happen(wait)
+        )
+        return min([done.get(name, 0), *uses])
+
+    def next_after(self, part: Part) -> tuple[int, float] | None:
+        """For an `after` that sets off again: the next time of that milestone's, and when it is due."""
+        done = self._timeline.done.get(part.name, 0)
+        used = self.held.get(part.used_key, done)
+        unused = (each for each in self._timeline.history.of(part.name) if used < each.n <= done)
+        return next(((each.n, each.at + (part.condition.seconds or 0)) for each in unused), None)
+
+    def _may_happen(self, wait: Wait) -> bool:
+        name = wait.entry.name
+        return not (is_finished(wait.entry, self._timeline.done.get(name, 0)) or name in self.watcher.runaways.stopped)
+
+    def _note_lapses(self, time: float) -> None:
+        """Before the next milestone's actions can make a condition hold again."""
+        names, self._may_have_lapsed = self._may_have_lapsed, {}
+        for name in names:
+            wait = self.watcher.waits.get(name)
+            is_asked = wait and wait.minds_lapses and "function" not in wait.kinds
+            if wait and wait.root and is_asked and self._holds(wait.root, name, time) is None:
+                self._lapse(wait)
+
+    def _lapse(self, wait: Wait) -> None:
+        self.held.pop(wait.key, None)
+        if wait.entry.again and (count := self._timeline.done.get(wait.entry.name)):
+            self.held[wait.key] = count
+
+    def _test(self, name: str, time: float, now: float, arrival: Arrival | None = None) -> Verdict | None:
+        wait = self.watcher.waits.get(name)
+        if wait is None or not self._may_happen(wait):
+            return None
+        entry, happened = wait.entry, self.watcher.happened
+        if time < now - ROUNDING:
+            if "function" in wait.kinds and not arrival:  # which can answer only for the present
+                self._test_from(now, [name])
+                return None
+            if "in_zone" in wait.kinds and wait.minds_lapses and self._world_time() < now - ROUNDING:
+                self._has_come(time + ZONE_SECONDS, name, time)
+        if arrival:
+            happened |= dict.fromkeys(arrival.keys, arrival.fields)
+        has_begun = self._has_come(entry.at or 0, name, time)
+        fields = self._holds(wait.root, name, time) if wait.root and (has_begun or wait.has_clock) else {}
+        if not has_begun:
+            fields = None
+        due: float | None = None if fields is None else time
+        if fields is None:
+            self._lapse(wait)
+        elif entry.every:
+            due = self._next_beat(wait, time)
+        if entry.again:
+            has_come = self._use_next_after(wait, time) or arrival is not None
+            due = due if has_come or self.is_armed(wait) else None
+            for part in wait.trigger_events:
+                if due is not None or not (has_begun and part in wait.kept_events):
+                    happened.pop(part.event_key, None)
+        if due is None or fields is None:
+            return None
+        return Verdict(entry, shortened(fields | (arrival.fields if arrival else {}), wait.in_braces), due)
+
+    def _next_beat(self, wait: Wait, time: float) -> float | None:
+        """When it was due, if it is."""
+        entry, last = wait.entry, self._timeline.latest(wait.entry.name)
+        first = entry.at or 0
+        since = self.held.setdefault(wait.key, first if time - first < self._hp.tick_seconds + ROUNDING else time)
+        due = max(last.due + (entry.every or 0) if last else 0, since, time - LATEST_BEAT)
+        return due if self._has_come(due, entry.name, time) else None
+
+    def _use_next_after(self, wait: Wait, time: float) -> bool:
+        """Each time of that milestone's comes as an event does."""
+        for part in wait.trigger_afters:
+            self.held.setdefault(part.used_key, self._timeline.done.get(part.name, 0))
+        for part in wait.trigger_afters:
+            if (coming := self.next_after(part)) and self._has_come(coming[1], wait.entry.name, time):
+                self.held[part.used_key] = coming[0]
+                self.watcher.runaways.causes += bool(part.condition.seconds)
+                self._test_from(0, [wait.entry.name])
+                return True
+        return False
+
+    def _holds(self, part: Part, name: str, time: float) -> Fields | None:
+        fields = self._join(part, name, time) if part.parts else self._look(part, name, time)
+        if not (seconds := part.condition.for_seconds):
+            return fields
+        if fields is None:
+            self.held.pop(part.key, None)
+            return None
+        return fields if self._has_come(self.held.setdefault(part.key, time) + seconds, name, time) else None
+
+    def _join(self, joined: Part, name: str, time: float) -> Fields | None:
+        """A function is not asked once the answer is settled, since it may rely on the parts before it."""
+        fields: Fields = {}
+        count, left = 0, len(joined.parts)
+        for part in joined.parts:
+            is_open = count <= joined.most and count + left >= joined.least
+            is_open &= count < joined.least or count + left > joined.most
+            left -= 1
+            if (is_open or part.has_clock) and (found := self._holds(part, name, time)) is not None:
+                fields, count = fields | found if part.kind == "event" else found | fields, count + 1
+        return fields if joined.least <= count <= joined.most else None
+
+    def _look(self, part: Part, name: str, time: float) -> Fields | None:
+        if callable(part.when):
             self._has_come(time + FUNCTION_SECONDS, name, time)
-            return bool(when())
-        if joined := when.all or when.any:
-            return (all if when.all else any)(self._holds(part, name, time) for part in joined)
-        if when.after:
-            reached = self._timeline.time_of(when.after)
-            return reached is not None and self._has_come(reached + (when.seconds or 0), name, time)
-        if when.in_zone:
-            if world.zone(when.in_zone) is None:
-                return False
-            if when.unit:
-                return world.unit(when.unit) is not None and world.in_zone(when.unit, when.in_zone)
-            return bool(world.units(UnitFilter(side=when.side, zone=when.in_zone)))
-        if when.group_dead:
-            group = world.group(when.group_dead)
-            is_dead_here = group is not None and all(map(self._is_dead_anywhere, group.units))
-            return is_dead_here or self._is_dead_elsewhere(f"group {when.group_dead}")
-        if when.unit_dead:
-            return self._is_dead_anywhere(when.unit_dead)
-        return when.event in self.happened if when.event else world.flag(str(when.flag)) != 0
-
-    def _is_dead_anywhere(self, unit: str) -> bool:
-        return self._is_dead(unit) or self._is_dead_elsewhere(f"unit {unit}")
-
-    def _is_dead_elsewhere(self, what: str) -> bool:
-        return any(key_of(what) in keys for keys in self.dead_elsewhere.values())
-
-    def _is_dead(self, unit: str) -> bool:
-        """A player who leaves their seat has not died."""
-        remains = self._remains(unit)
-        return remains is not None and remains.fate != "vacated" and self._world.is_dead(unit)
+            self.answers[part.key] = bool(part.when())
+            return {} if self.answers[part.key] else None
+        if part.kind == "after":
+            first = self._timeline.time_of(part.name)
+            return (
+                {} if first is not None and self._has_come(first + (part.condition.seconds or 0), name, time) else None
+            )
+        return self.watcher.happened.get(part.event_key) if part.kind == "event" else self.senses.look(part)
 
     def _has_come(self, due: float, name: str, time: float) -> bool:
         """If not, that milestone is tested again when it has."""
@@ -147,37 +263,10 @@ class Judge:
             heapq.heappush(self._alarms, (due, name))
         return due <= time + ROUNDING
 
-    def _note(self, key: Key) -> None:
-        for entry in self._waiting_on.get(key, ()):
-            if entry.name not in self._timeline.reached:
-                self._to_test[entry.name] = None
+    def _test_from(self, time: float, names: Iterable[str]) -> None:
+        for name in names:
+            self._to_test[name] = min(time, self._to_test.get(name, time))
 
-    def _hear(self, *keys: Key) -> None:
-        for key in keys:
-            self._note(key)
-        if self._to_test:
-            self._stirred()
-
-    def _hear_event(self, name: str, data: object) -> None:
-        if name not in self.happened:
-            self.happened.add(name)
-            self._hear(("event", name))
-
-    def _hear_zone(self, event: ZoneEntered) -> None:
-        self._hear(("zone", event.zone))
-
-    def _hear_flag(self, event: FlagChanged) -> None:
-        self._hear(("flag", event.flag))
-
-    def _hear_death(self, event: UnitDestroyed) -> None:
-        if remains := self._remains(event.unit):
-            self.deaths += ("unit", event.unit) in self._waiting_on or ("group", remains.group) in self._waiting_on
-            self._hear(("unit", event.unit), ("group", remains.group))
-
-
-def _key(condition: Condition) -> Key:
-    named = {
-        "zone": condition.in_zone, "unit": condition.unit_dead, "group": condition.group_dead,
-        "flag": condition.flag, "event": condition.event, "after": condition.after,
-    }  # fmt: skip
-    return next((kind, str(name)) for kind, name in named.items() if name is not None)
+    def _stir(self, names: Iterable[str]) -> None:
+        self._test_from(self._world_time(), names)
+        self._stirred()

@@ -1,9 +1,11 @@
-"""Which of an entry's actions go to a live game, and so need permission."""
+"""The calls that a milestone's actions make, and which of them go to a live game and so need permission."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from hardpoint_plugins.milestones.records import Entry
+from hardpoint_plugins.milestones.braces import action_sets
+from hardpoint_plugins.milestones.conditions import repeats
+from hardpoint_plugins.milestones.records import Actions, Entry
 from hardpoint_plugins.world import UnitSpec
 
 T = TypeVar("T")
@@ -14,19 +16,45 @@ def listed(value: T | tuple[T, ...]) -> tuple[T, ...]:
     return value if isinstance(value, tuple) else (value,)
 
 
-def world_calls(entry: Entry) -> Iterator[tuple[Any, ...]]:
+def amounts(flags: Any) -> dict[str, float]:
+    """Of a `set_flag` or an `add_flag`."""
+    given = flags if isinstance(flags, dict) else dict.fromkeys(listed(flags), 1)
+    return {str(flag): float(value) for flag, value in given.items()}
+
+
+def counters_of(entry: Entry) -> Iterator[str]:
+    """The flags whose values rest on how often, or in what order, it happened."""
+    for actions, path in action_sets(entry):
+        yield from amounts(actions.add_flag)
+        yield from amounts(actions.set_flag) if path or repeats(entry) else ()
+
+
+def spawns_of(entry: Entry) -> Iterator[UnitSpec]:
+    return (spec for actions, _ in action_sets(entry) for spec in listed(actions.spawn))
+
+
+def world_calls(actions: Actions) -> Iterator[tuple[Any, ...]]:
     """Each is a `world` call and its arguments."""
-    yield from (("activate", group) for group in listed(entry.activate))
-    yield from (("spawn", spec) for spec in listed(entry.spawn))
-    yield from (("route", unit, waypoints) for unit, waypoints in entry.route.items())
-    yield from (("remove", unit) for unit in listed(entry.remove))
-    flags = entry.set_flag if isinstance(entry.set_flag, dict) else dict.fromkeys(listed(entry.set_flag), 1)
-    yield from (("set_flag", flag, float(value)) for flag, value in flags.items())
+    yield from (("activate", group) for group in listed(actions.activate))
+    yield from (("spawn", spec) for spec in listed(actions.spawn))
+    yield from (("route", unit, waypoints) for unit, waypoints in actions.route.items())
+    yield from (("remove", unit) for unit in listed(actions.remove))
+    yield from (("set_flag", *pair) for pair in amounts(actions.set_flag).items())
+
+
+def declared_calls(actions: Actions) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """TOML reads a name with a dot and no quotes as a table within a table."""
+    for calls in listed(actions.call):
+        for name, given in calls.items():
+            if isinstance(given, dict):
+                yield from ((f"{name}.{call}", arguments) for call, arguments in given.items())
+            else:
+                yield name, given
 
 
 class Needs:
     def __init__(self, virtual_units: Iterable[UnitSpec], entries: Iterable[Entry]) -> None:
-        specs = [*virtual_units, *(spec for entry in entries for spec in listed(entry.spawn) if spec.virtual)]
+        specs = [*virtual_units, *(spec for entry in entries for spec in spawns_of(entry) if spec.virtual)]
         self._virtual = {name for spec in specs for name in (spec.name, spec.group)}
 
     def goes_to_game(self, call: str, subject: UnitSpec | str) -> bool:
@@ -36,5 +64,9 @@ class Needs:
 
     def of(self, table: Iterable[Entry]) -> list[str]:
         """A flag works without permission. A game's unit gets to its pose by a route."""
-        calls = (call for entry in table for call in (*world_calls(entry), *(("route", unit) for unit in entry.units)))
+        calls: list[tuple[Any, ...]] = []
+        for entry in table:
+            calls += [("route", unit) for unit in entry.units]
+            for actions, _ in action_sets(entry):
+                calls += [*world_calls(actions), *((name, "") for name, _ in declared_calls(actions))]
         return sorted({call for call, subject, *_ in calls if self.goes_to_game(call, subject)} - {"set_flag"})

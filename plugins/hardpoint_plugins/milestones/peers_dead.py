@@ -22,15 +22,17 @@ class PeersDead:
         network.add_topic("milestone deaths", _Keys, self._receive, self._collect)
 
     def _receive(self, keys: list[int], arrival: Arrival) -> None:
-        if set(keys) != self._judge.dead_elsewhere.get(arrival.peer):
-            self._judge.dead_elsewhere[arrival.peer] = set(keys)
-            self._judge.test_all()
+        if set(keys) != self._judge.senses.dead_elsewhere.get(arrival.peer):
+            self._judge.senses.dead_elsewhere[arrival.peer] = set(keys)
+            self._judge.note_world_moved()
 
     def _collect(self) -> list[list[int]]:
         judge, now = self._judge, self._hp.now()
-        if judge.deaths == self._deaths_sent and now - self._sent_at < self._network.repeat_interval(REPEAT_SECONDS):
+        if judge.watcher.deaths == self._deaths_sent and now - self._sent_at < self._network.repeat_interval(
+            REPEAT_SECONDS
+        ):
             return []
-        self._sent_at, self._deaths_sent = now, judge.deaths
-        keys = judge.dead_here()[:MOST_KEYS]
+        self._sent_at, self._deaths_sent = now, judge.watcher.deaths
+        keys = judge.senses.dead_here(judge.watcher.waiting_on)[:MOST_KEYS]
         self._has_sent_any |= bool(keys)
         return [keys] if self._has_sent_any else []

@@ -2,37 +2,49 @@
 
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from hardpoint import PluginHandle, hookimpl
+from hardpoint_plugins.milestones.actions import MilestoneActions
+from hardpoint_plugins.milestones.calls import Calls
 from hardpoint_plugins.milestones.clock import MissionClock
+from hardpoint_plugins.milestones.exchange import Exchange
 from hardpoint_plugins.milestones.faults import Faults
+from hardpoint_plugins.milestones.memory import Memories
 from hardpoint_plugins.milestones.needs import Needs
 from hardpoint_plugins.milestones.peers_dead import PeersDead
 from hardpoint_plugins.milestones.progress import Progress
-from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings
+from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings, MissionEnded
 from hardpoint_plugins.milestones.resuming import Resuming, keep_in_checkpoints
-from hardpoint_plugins.milestones.service import MOST_FAULTS_TOLD, Milestones, sentence
+from hardpoint_plugins.milestones.service import MOST_FAULTS_TOLD, Milestones, sentence, still_waiting
 from hardpoint_plugins.milestones.sharing import Sharing
 from hardpoint_plugins.milestones.timeline import MISSION, Table, Timeline
 from hardpoint_plugins.milestones.tracks import Tracks
 from hardpoint_plugins.net import Network
 from hardpoint_plugins.world import UnitSpawned, WorldAccess, facts
 
+if TYPE_CHECKING:
+    from hardpoint import Check
+
 LINKING_SECONDS = 10.0
 """A game has run for a moment by the time that the host hears of it, and no player has missed anything yet."""
 OUTAGE_SECONDS = 30.0
 """Players are still told of what came due in this much of a gap within a round."""
+PARTING_SECONDS = 3.0
+"""A run with peers goes on for this long after its ending, so that all of them hear of it."""
 
 
 class MilestonesPlugin:
     requires = ("world", "net", "commander", "ui")
-    events = (MilestoneReached,)
+    optional = ("bridge",)
+    events = (MilestoneReached, MissionEnded)
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._timeline = Timeline(hp)
         self._settings = hp.settings_as(MilestoneSettings)
         self._started = self._ticked = False
+        self._calls: Calls | None = None
 
     @hookimpl
     def join_network(self, network: Network) -> None:
@@ -43,28 +55,43 @@ class MilestonesPlugin:
         self._access = world
 
     @hookimpl
+    def join_bridge(self, declared: Any) -> None:
+        self._calls = declared.caller
+
+    @hookimpl
     def on_start(self) -> None:
         hp, timeline, settings = self._hp, self._timeline, self._settings
         self._clock = clock = MissionClock(hp, self._access.keeps_time and settings.clock == "game")
         self._tracks = Tracks(hp.use("world"), self._access, self._network.alone)
-        self._progress = progress = Progress(hp, self._access, clock, timeline, self._tracks)
-        self._sharing = Sharing(hp, self._network, clock, timeline, progress)
+        actions = MilestoneActions(hp, self._access, timeline, self._calls)
+        self._progress = progress = Progress(hp, self._access, clock, timeline, self._tracks, actions)
+        progress.caught_up = progress.decides = self._network.alone
+        progress.judge.watcher.arrivals.shares_deaths = self._network.share_deaths and not self._network.alone
+        memories = Memories(hp, self._access, timeline, progress)
+        exchange = Exchange(hp, self._network, timeline, progress, memories)
+        self._sharing = Sharing(hp, self._network, clock, timeline, progress, exchange)
         saves = bool(settings.persist) or clock.follows_game
-        self._resuming = Resuming(hp, clock, timeline, progress, settings.persist) if saves else None
-        keep_in_checkpoints(hp, clock, timeline, progress)
+        self._resuming = Resuming(hp, clock, timeline, progress, memories, settings.persist) if saves else None
+        keep_in_checkpoints(hp, clock, timeline, progress, memories)
         PeersDead(hp, self._network, progress.judge)
-        self._faults = Faults(hp, timeline)
+        self._faults = Faults(hp, timeline, self._calls)
         self._faults_of = partial(self._faults.of, check_world=self._access.knows_all_names)
         self.on_settings()
-        hp.provide(
-            "milestones",
-            Milestones(
-                hp, self._access, clock, timeline, progress, self._faults_of, self._tell_of_lack, self._correction
-            ),
-        )
+        parts = self._access, clock, timeline, progress, self._faults_of, self._tell_of_lack, self._correction
+        hp.provide("milestones", service := Milestones(hp, *parts))
+        hp.admin.last_words.append(partial(still_waiting, service))
         self._started = True
-        if hp.admin.dry:  # at the end, when mods have spawned their virtual units
-            hp.on("stop", lambda: self._tell_of_lack(MISSION, settings.entries))
+
+    @hookimpl
+    def on_check(self, check: "Check") -> None:
+        # Here, so that a run does not wait for them.
+        from hardpoint_plugins.milestones.picture import mermaid
+        from hardpoint_plugins.milestones.review import Review
+
+        self._tell_of_lack(MISSION, self._settings.entries)  # now that mods have spawned their virtual units
+        has_faults = any(self._faults_of(MISSION, self._settings.entries))
+        Review(self._hp, self._access, self._timeline, check, self._faults.all_known()).report(has_faults)
+        check.story += mermaid(self._timeline.in_order())
 
     @hookimpl
     def on_settings(self) -> None:
@@ -88,15 +115,25 @@ class MilestonesPlugin:
         if not self._ticked and self._resuming and not self._clock.follows_game:
             self._resuming.resume()
         self._ticked = True
-        if not (self._network.alone and self._progress.caught_up):
+        if self._network.alone:
+            self._progress.tick()
+        else:
             self._sharing.take_in()
-        self._progress.tick()
+            self._progress.tick()
+            self._sharing.finish_tick()
         if self._resuming:
             self._resuming.save_if_due()
 
     @hookimpl
     def on_unit_spawned(self, event: UnitSpawned) -> None:
         self._tracks.take_up(event.unit, self._clock.time())
+
+    @hookimpl
+    def on_mission_ended(self) -> None:
+        """A test or a replay decides for itself how long it runs."""
+        hp = self._hp
+        if not (self._access.orders.is_live or hp.dry):
+            hp.admin.stop() if self._network.alone else hp.after(PARTING_SECONDS, hp.admin.stop)
 
     @hookimpl
     def hear_fact(self, fact: facts.Fact) -> None:
@@ -149,7 +186,7 @@ class MilestonesPlugin:
 
     def _is_to_come(self, entry: Entry) -> bool:
         if entry.when:
-            return self._timeline.stamps.of(entry.name) is None
+            return not self._timeline.history.of(entry.name)
         return (entry.at or 0) > self._progress.done_until
 
     def _correction(self) -> Correction:

@@ -1,11 +1,18 @@
 """Saves progress, so that a restarted host goes on from it and repeats nothing."""
 
+from functools import partial
+
+import msgspec
 from msgspec import Struct
 
 from hardpoint import HardpointError, PluginHandle, Record, convert
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.conditions import Outline
+from hardpoint_plugins.milestones.history import Batch, Stamp, key_of
+from hardpoint_plugins.milestones.memory import Memories, Memory
+from hardpoint_plugins.milestones.panels import Shown
 from hardpoint_plugins.milestones.progress import Progress
+from hardpoint_plugins.milestones.records import MissionEnded
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
 
 SAVE_SECONDS = 1.0
@@ -19,6 +26,13 @@ class Saved(Record, frozen=True):
     session: str = ""
     """The game's round, or the name in `milestones.persist`."""
     stamps: tuple[tuple[int, float], ...] = ()
+    """Format 1 has these, and format 2 a `_Story`."""
+
+
+class _Story(Struct):
+    history: list[Batch]
+    memory: Memory
+    judged_until: float
 
 
 class _InRound(Struct):
@@ -26,29 +40,64 @@ class _InRound(Struct):
 
     round: str | None
     progress: Saved
-    reached: set[str]
-    happened: set[str]
     defined: set[str]
     listed: set[str]
     outlines: dict[str, Outline]
+    story: _Story | None = None
+    done: dict[str, int] = {}
+    ended: tuple[MissionEnded, float] | None = None
+    panels: list[Shown] = []
+    reached: list[str] = []
+    happened: list[str] = []
+    """Format 1 has these two."""
 
 
-def keep_in_checkpoints(hp: PluginHandle, clock: MissionClock, timeline: Timeline, progress: Progress) -> None:
+def _story_of(timeline: Timeline, progress: Progress, memories: Memories) -> _Story:
+    progress.actions.traces.drop_faded()
+    return _Story(timeline.history.batches(), memories.take(), progress.judged_until)
+
+
+def _put_back(saved: Saved, story: _Story | None, timeline: Timeline, progress: Progress) -> None:
+    history = timeline.history
+    history.merge_stamps(Stamp(*pair) for pair in saved.stamps)
+    history.merge(story.history if story else ())
+    history.has_gap = False
+    history.clear_up_to(history.stamps())
+    progress.judged_until = story.judged_until if story else saved.time
+    progress.history_changed()
+
+
+def keep_in_checkpoints(
+    hp: PluginHandle, clock: MissionClock, timeline: Timeline, progress: Progress, memories: Memories
+) -> None:
     def take(for_a_journal: bool) -> _InRound:
-        saved = Saved(clock.time(), clock.ahead, progress.round, "", tuple(timeline.stamps.pairs()))
-        sets = timeline.reached, progress.judge.happened, timeline.ever_defined, timeline.ever_listed
-        return _InRound(clock.round, saved, *sets, timeline.outlines)
+        return _InRound(
+            clock.round, Saved(clock.time(), clock.ahead, progress.round), timeline.ever_defined, timeline.ever_listed,
+            timeline.outlines, _story_of(timeline, progress, memories), timeline.done, progress.ended,
+            progress.actions.panels.all(),
+        )  # fmt: skip
 
     def put_back(kept: _InRound) -> None:
-        saved = kept.progress
+        saved, story, judge = kept.progress, kept.story, progress.judge
         if clock.follows_game and kept.round is None:
             return
         clock.put_back(kept.round, saved.time, saved.ahead)
         progress.start_again(saved.round, saved.time)
-        progress.is_resumed, progress.judge.happened = True, kept.happened
-        timeline.reached, timeline.ever_defined, timeline.ever_listed = kept.reached, kept.defined, kept.listed
+        progress.is_resumed, progress.ended = True, kept.ended
+        timeline.done = dict.fromkeys(kept.reached, 1) | kept.done
+        timeline.ever_defined, timeline.ever_listed = kept.defined, kept.listed
         timeline.outlines, timeline.changed = kept.outlines, True
-        progress.hear_stamps(list(saved.stamps))
+        _put_back(saved, story, timeline, progress)
+        judge.watcher.happened = {key_of(event): {} for event in kept.happened}
+        if story:
+            progress.seed, judge.held, judge.watcher.happened = (
+                story.memory.seed,
+                story.memory.held,
+                story.memory.happened,
+            )
+            progress.actions.traces.start_from(story.history)
+        for shown in kept.panels:
+            progress.actions.panels.show(*shown)
 
     hp.admin.checkpoints.include(_InRound, take, put_back)
 
@@ -57,18 +106,23 @@ class Resuming:
     """For a start with no checkpoint: it catches up with what an earlier run had reached."""
 
     def __init__(
-        self, hp: PluginHandle, clock: MissionClock, timeline: Timeline, progress: Progress, persist: bool | str
+        self,
+        hp: PluginHandle,
+        clock: MissionClock,
+        timeline: Timeline,
+        progress: Progress,
+        memories: Memories,
+        persist: bool | str,
     ) -> None:
-        self._hp = hp
-        self._clock = clock
-        self._timeline = timeline
-        self._progress = progress
+        self._hp, self._clock, self._timeline, self._progress, self._memories = hp, clock, timeline, progress, memories
         self._saved: Saved | None = None
+        self._story: _Story | None = None
         self._name = persist if isinstance(persist, str) else ""
         self._problem = ""
         self._changes, self._saved_at = 0, 0.0
         try:
-            if (state := hp.recall()) and (persist or hp.admin.checkpoints.may_resume):
+            if (state := dict(hp.recall())) and (persist or hp.admin.checkpoints.may_resume):
+                self._story = _decoded(state.pop("story")) if "story" in state else None
                 self._saved = convert(state, Saved, "the saved progress")
         except HardpointError as error:
             if persist:
@@ -83,9 +137,15 @@ class Resuming:
             progress.jump(saved.ahead if clock.follows_game else saved.time)
             progress.round, progress.done_until = saved.round, saved.time + ROUNDING
             progress.missed_until = max(progress.missed_until, progress.done_until)
-            progress.hear_stamps(list(saved.stamps))
+            _put_back(saved, self._story, self._timeline, progress)
+            if self._story:
+                progress.catch_up_then(partial(self._adopt, self._story.memory))
             if not clock.follows_game:
                 self._hp.log(f"going on from {saved.time:.0f} s. To start afresh, give milestones.persist a new name.")
+
+    def _adopt(self, memory: Memory) -> None:
+        self._memories.adopt(memory)
+        self._progress.judge.watcher.arrivals.clear()  # the mods' start, which has been counted
 
     def save_if_due(self) -> None:
         clock, progress, time = self._clock, self._progress, self._clock.time()
@@ -95,6 +155,13 @@ class Resuming:
             if self._problem and self._timeline.index_of:
                 self._hp.warn(self._problem)
                 self._problem = ""
-            stamps = [list(pair) for pair in self._timeline.stamps.pairs()]
+            story = msgspec.json.encode(_story_of(self._timeline, progress, self._memories)).decode()
             where = {"time": time, "ahead": clock.ahead, "round": progress.round, "session": clock.round or self._name}
-            self._hp.save({**where, "stamps": stamps})
+            self._hp.save({**where, "story": story})  # as text, since a copy of it as plain data is slow
+
+
+def _decoded(story: object) -> _Story:
+    try:
+        return msgspec.json.decode(str(story), type=_Story)
+    except msgspec.DecodeError as error:
+        raise HardpointError(f"the saved progress has a story that cannot be read: {error}") from None

@@ -6,13 +6,14 @@ from itertools import islice
 
 from hardpoint import BadValue, Handle, HardpointError, PluginHandle, suggest
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.conditions import waits_for
+from hardpoint_plugins.milestones.conditions import is_finished, waits_for
 from hardpoint_plugins.milestones.progress import Progress
-from hardpoint_plugins.milestones.records import Correction, Entry, Milestone
+from hardpoint_plugins.milestones.records import Correction, Entry, Milestone, MissionEnded, WhyPart
 from hardpoint_plugins.milestones.timeline import Table, Timeline
+from hardpoint_plugins.milestones.why import Why, in_lines
 from hardpoint_plugins.world import WorldAccess
 
-MOST_FAULTS_TOLD = 10
+MOST_FAULTS_TOLD = MOST_WAITING_TOLD = 10
 
 
 class Milestones:
@@ -37,6 +38,7 @@ class Milestones:
         self._faults = faults
         self._tell_of_lack = tell_of_lack
         self._correction = correction
+        self._why = Why(hp, access, clock, timeline, progress)
 
     def define(self, entries: tuple[Entry, ...]) -> Handle:
         """Set your mod's table, in place of any it had. A table with a fault is refused whole."""
@@ -48,11 +50,9 @@ class Milestones:
         return Handle(partial(self._withdraw, owner, entries))
 
     def reach(self, name: str) -> bool:
-        """Reach a milestone now. A timed one moves time to its `at`. False if it was already, or is not allowed."""
-        names = [entry.name for entry in self._timeline.in_order()]
-        if name not in names:
-            raise HardpointError(f"there is no milestone '{name}'. {suggest(name, names)}")
-        if name in self._timeline.reached or not self._permits("reach", self._hp.calling_mod()):
+        """Make a milestone happen now. A timed one moves time to its `at`. False if it is over, or is not allowed."""
+        is_over = is_finished(self._entry(name), self._timeline.done.get(name, 0)) or self._progress.ended
+        if is_over or not self._permits("reach", self._hp.calling_mod()):
             return False
         if not self._clock.known:
             raise HardpointError("the game has not told its mission time yet; wait until it runs a mission.")
@@ -66,12 +66,15 @@ class Milestones:
 
     def all(self) -> tuple[Milestone, ...]:
         """The whole timeline."""
-        timeline = self._timeline
-        time_of, reached = timeline.time_of, timeline.reached
-        return tuple(
-            Milestone(e.name, index, time_of(e.name) if e.when else e.at, e.name in reached, waits_for(e))
-            for index, e in enumerate(timeline.in_order(), 1)
-        )
+        return tuple(self._place_of(entry, index) for index, entry in enumerate(self._timeline.in_order(), 1))
+
+    def why(self, name: str) -> tuple[WhyPart, ...]:
+        """Each part of what a milestone waits for: whether it holds, and what it sees now."""
+        return tuple(self._why.of(self._entry(name)))
+
+    def ending(self) -> MissionEnded | None:
+        """How the story has ended, or nothing."""
+        return self._progress.ended[0] if self._progress.ended else None
 
     def time(self) -> float:
         """Mission time, which peers keep in step. It runs backwards only when a live game starts a new round."""
@@ -81,9 +84,32 @@ class Milestones:
         """The largest jumps in time and place that other peers have caused here."""
         return self._correction()
 
+    def _entry(self, name: str) -> Entry:
+        entries = {entry.name: entry for table in self._timeline.tables.values() for entry in table}
+        if name not in entries:
+            advice = suggest(name, entries) if entries else "This mission has none."
+            raise HardpointError(f"there is no milestone '{name}'. {advice}")
+        return entries[name]
+
+    def _place_of(self, entry: Entry, index: int) -> Milestone:
+        count, latest = self._timeline.done.get(entry.name, 0), self._timeline.latest(entry.name)
+        at = (latest.at if latest else None) if entry.when or entry.every else entry.at
+        return Milestone(entry.name, index, at, count > 0, waits_for(entry), count, not is_finished(entry, count))
+
     def _withdraw(self, owner: str, table: Table) -> None:
         if self._timeline.tables.get(owner) is table:
             self._timeline.tables.remove(owner)
+
+
+def still_waiting(milestones: Milestones, first: object = None, most: int = MOST_WAITING_TOLD) -> list[str]:
+    """Lines for people to read. After the one named `first` come those that have never happened."""
+    waiting = [each for each in milestones.all() if each.waiting]
+    waiting.sort(key=lambda each: (each.name != first, each.reached))
+    has_ended = milestones.ending() is not None  # which each one's first reason says
+    lines = [line for each in waiting[:most] for line in in_lines(each.name, milestones.why(each.name)[has_ended:])]
+    lines += [f"and {len(waiting) - most:,} more"] * (len(waiting) > most)
+    heading = "Still waiting when the story ended:" if has_ended else "Still waiting:"
+    return [heading, *(f"  {line}" for line in lines)] if lines else []
 
 
 def sentence(fault: BadValue) -> str:

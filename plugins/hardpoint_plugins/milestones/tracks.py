@@ -39,6 +39,10 @@ class Tracks:
         self._steer_at: dict[str, float] = {}
         """The mission time at which each unit that is still on its track next needs steering."""
 
+    @property
+    def has_poses(self) -> bool:
+        return bool(self._poses)
+
     def start_again(self, time: float) -> None:
         self._starts.clear()
         for name in self._poses:

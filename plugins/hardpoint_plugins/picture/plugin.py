@@ -4,6 +4,7 @@ from hardpoint import PluginHandle, hookimpl, hookspec
 from hardpoint_plugins.picture.collector import Collector, Watcher
 from hardpoint_plugins.picture.records import Chat, PictureSettings, SymbolChanged
 from hardpoint_plugins.picture.service import Picture
+from hardpoint_plugins.ui import UiAccess
 from hardpoint_plugins.world import Terrain, UnitDestroyed, UnitSpawned, WorldAccess, facts
 
 
@@ -26,6 +27,10 @@ class PicturePlugin:
         self._access = world
 
     @hookimpl
+    def join_ui(self, ui: UiAccess) -> None:
+        self._ui = ui
+
+    @hookimpl
     def use_terrain(self, terrain: Terrain) -> None:
         self._terrain = terrain
 
@@ -37,7 +42,7 @@ class PicturePlugin:
     @hookimpl
     def on_start(self, hp: PluginHandle) -> None:
         self._collector = Collector(hp.use("world"), hp.settings_as(PictureSettings), hp.hooks.watch_picture())
-        hp.provide("picture", Picture(hp, self._access, self._collector, lambda: self._terrain))
+        hp.provide("picture", Picture(hp, self._access, self._ui, self._collector, lambda: self._terrain))
 
     @hookimpl
     def on_settings(self) -> None:

@@ -11,7 +11,7 @@ from hardpoint import Handle, HardpointError, Holdings, PluginHandle, suggest
 from hardpoint_plugins.picture.collector import Collector
 from hardpoint_plugins.picture.detection import compute_view, usual_symbol
 from hardpoint_plugins.picture.records import Chat, Contact, Mode, Symbol, SymbolChanged, SymbolRequest
-from hardpoint_plugins.ui import MessageOptions, Ui
+from hardpoint_plugins.ui import MessageOptions, Ui, UiAccess
 from hardpoint_plugins.world import Name, Side, Terrain, World, WorldAccess
 
 Line = Annotated[str, Meta(min_length=1, max_length=500)]
@@ -22,10 +22,11 @@ class Picture:
     """What each side's radars see, and the talk between its controllers and players."""
 
     def __init__(
-        self, hp: PluginHandle, access: WorldAccess, collector: Collector, terrain: Callable[[], Terrain]
+        self, hp: PluginHandle, access: WorldAccess, ui: UiAccess, collector: Collector, terrain: Callable[[], Terrain]
     ) -> None:
         self._hp = hp
         self._permits = access.orders.permits
+        self._rules, self._commands = access.rules, ui.commands
         self._world: World = hp.use("world")
         self._ui: Ui = hp.use("ui")
         self._collector = collector
@@ -81,14 +82,15 @@ class Picture:
         self._ui.message(f"{sender}: {text}", MessageOptions(side=side))
 
     def say(self, player: Name, text: Line, side: Side | None = None) -> None:
-        """Speak as a player, to that side's controllers, or give a `-command`. A player in no unit needs a `side`."""
+        """Speak as a player, to that side's controllers, or give a `-command`. One not connected needs a `side`."""
         if not self._permits("say", self._hp.calling_mod()):
             return
         unit = self._world.player(player)
-        side = unit.side if unit else side
+        side = unit.side if unit else side or self._world.player_side(player)
         if side is None:
-            raise HardpointError(f"there is no player '{player}'. {suggest(player, self._world.players())}")
-        self._hp.emit(Chat(side, player, "player", text))
+            raise HardpointError(f"there is no player '{player}'. {suggest(player, self._world.connected())}")
+        if (command := self._commands.as_heard(text)) or self._rules.allows(player, "chat"):
+            self._hp.emit(Chat(side, player, "player", command or text))
 
     def _forget(self, unit: str) -> None:
         for labels in self._labels.values():

@@ -42,9 +42,11 @@ class Recon:
         self._update_menus()
         hp.on("recon_scan", lambda event: self._scan_announced(event.player))
         hp.on("player_joined", lambda event: self._player_changed(event.player))
+        hp.on("side_changed", lambda event: self._player_changed(event.player))
         hp.on("player_left", lambda event: self._player_changed(event.player))
         hp.on("unit_destroyed", lambda event: self._unit_died(event.unit))
         hp.on("round_started", lambda event: self._start_round())
+        hp.admin.checkpoints.include(dict[str, frozenset[str]], lambda _: self._layers_on, self._put_back)
 
     def start(self, player: str) -> bool:
         """Scan, in place of any earlier scan, and refresh from then on. False if it is refused."""
@@ -160,6 +162,11 @@ class Recon:
         for player in [player for player, scan in self._scans.items() if scan.announced]:
             self.stop(player)
         self._layers_on = dict.fromkeys(self._layers_on, frozenset())
+        self._update_menus()
+
+    def _put_back(self, layers_on: dict[str, frozenset[str]]) -> None:
+        """No `player_joined` comes for those who were there before a restart."""
+        self._layers_on = layers_on
         self._update_menus()
 
     def _configure(self, settings: ReconSettings) -> None:

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hardpoint import Report
+from hardpoint_plugins.milestones import still_waiting
 from hardpoint_plugins.net import InProcessNetwork, Partition
 from hardpoint_plugins.simulate.simulation import PeerPlan, SimulatedPeer, Simulation
 
@@ -44,6 +45,9 @@ def simulate_session(
         with simulation:
             with contextlib.suppress(KeyboardInterrupt):
                 _run(simulation, seconds, speed)
+            for host in list(simulation.hosts.values())[:1]:
+                for line in still_waiting(host.use("milestones")):
+                    report.line(report.secrets.hide(line), "")
             if systems and simulation.hosts:
                 report.systems(next(iter(simulation.hosts.values())).systems())
             report.closing = True
@@ -64,7 +68,12 @@ def _run(simulation: Simulation, seconds: float | None, speed: float | None) -> 
 def _natural_end(simulation: Simulation) -> float:
     times = [each for peer in simulation.peers for each in (peer.plan.joins, peer.plan.leaves) if each < math.inf]
     times += [partition.ends for partition in simulation.network.partitions]
-    times += [each.at or 0 for host in simulation.hosts.values() for each in host.use("milestones").all()]
+    for milestones in (host.use("milestones") for host in simulation.hosts.values()):
+        ending = milestones.ending()
+        for each in milestones.all():
+            # One that repeats may never be over.
+            if each.name == ending.milestone if ending else not (each.waiting and each.count > 1):
+                times.append(each.at or 0)
     return max(times) + SETTLE_SECONDS
 
 

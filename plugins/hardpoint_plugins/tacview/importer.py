@@ -19,7 +19,7 @@ _IDENTITY = attrgetter("name", "side", "kind", "type")
 
 TELLS = (
     "unit_spawned", "unit_destroyed", "weapon_fired", "unit_took_off", "unit_landed", "group_destroyed",
-    "zone_entered", "zone_left", "player_joined", "player_left",
+    "zone_entered", "zone_left", "player_joined", "player_left", "player_connected", "player_disconnected",
 )  # fmt: skip
 
 

@@ -18,7 +18,7 @@ from hardpoint_plugins.ui.records import (
     SmokeColour,
     Text,
 )
-from hardpoint_plugins.ui.service import Ui
+from hardpoint_plugins.ui.service import Ui, UiAccess
 
 __all__ = [
     "Audience",
@@ -38,4 +38,5 @@ __all__ = [
     "SmokeColour",
     "Text",
     "Ui",
+    "UiAccess",
 ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hardpoint import Handle, HardpointError, Holdings, PluginHandle, suggest
 from hardpoint_plugins.ui.records import MenuClicked, MenuItem, MenuOptions
-from hardpoint_plugins.world import Unit
+from hardpoint_plugins.world import Unit, UnitFilter, WorldAccess
 
 MAX_DEPTH = 10
 Path = tuple[str, ...]
@@ -30,15 +30,17 @@ def read_path(path: str | Path) -> Path:
 
 
 class MenuStore:
-    def __init__(self, hp: PluginHandle) -> None:
+    def __init__(self, hp: PluginHandle, access: WorldAccess) -> None:
         self.changes = 0
+        self._people, self._game_can = access.people, access.orders.game_can
         self._hp = hp
         self._entries: Holdings[tuple[object, ...], _Entry] = hp.holdings("menu entries", self._count_change)
         self._serials = itertools.count()
 
     def add(self, owner: str, path: Path, press: Callable[[str], object], options: MenuOptions) -> Handle:
         """An entry of the same mod, audience and path is replaced, and keeps its place."""
-        key = (owner, options.side, options.player, path)
+        self._people.check_role(options.role)
+        key = (owner, options.side, options.player, options.role, path)
         serial = self._entries[key].serial if key in self._entries else next(self._serials)
         entry = _Entry(path, press, options, serial)
         self._entries.put(key, entry)
@@ -57,8 +59,23 @@ class MenuStore:
         self._hp.emit(MenuClicked(player, path))
 
     def _visible(self, unit: Unit) -> list[_Entry]:
-        entries = [entry for entry in self._entries.values() if entry.options.includes(unit.player, unit.side)]
+        player, people = unit.player or "", self._people
+        entries = [entry for entry in self._entries.values() if entry.options.is_for(player, unit.side, people)]
+        if any(entry.options.role for entry in entries) and (others := self._sharers(unit)):
+            entries = [
+                entry
+                for entry in entries
+                if not (role := entry.options.role) or all(people.has_role(each, role) for each in others)
+            ]
         return sorted(entries, key=lambda entry: (entry.options.order, entry.serial))
+
+    def _sharers(self, unit: Unit) -> list[str]:
+        """A game with seats gives a whole group one menu, and does not say who pressed."""
+        if self._game_can("set_side"):
+            return []
+        units = {each.name: each.player for each in self._hp.use("world").units(UnitFilter(group=unit.group))}
+        crew = [player for player, person in self._people.connected.items() if person.aboard in units]
+        return [*filter(None, units.values()), *crew]
 
     def _count_change(self, *change: object) -> None:
         self.changes += 1

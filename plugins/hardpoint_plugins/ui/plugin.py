@@ -3,12 +3,21 @@
 from contextlib import suppress
 from typing import Any
 
-from hardpoint import HardpointError, PluginHandle, Record, hookimpl
+from hardpoint import HardpointError, PluginHandle, Record, hookimpl, hookspec
 from hardpoint_plugins.ui.commands import Commands
 from hardpoint_plugins.ui.marks import MarkStore
 from hardpoint_plugins.ui.menus import MenuStore
-from hardpoint_plugins.ui.records import Effect, MarkAdded, MarkOptions, MarkRemoved, MenuClicked, Message
-from hardpoint_plugins.ui.service import Ui
+from hardpoint_plugins.ui.panels import Panels
+from hardpoint_plugins.ui.records import (
+    Effect,
+    MarkAdded,
+    MarkOptions,
+    MarkRemoved,
+    MenuClicked,
+    Message,
+    MessageOptions,
+)
+from hardpoint_plugins.ui.service import Ui, UiAccess
 from hardpoint_plugins.world import WorldAccess, facts
 
 
@@ -16,7 +25,14 @@ class UiSettings(Record, frozen=True):
     """There are none, so any key is a mistake."""
 
 
+class UiHooks:
+    @hookspec
+    def join_ui(self, ui: UiAccess) -> None:
+        """For a plugin that shows panels or hears commands. Called once, as `ui` starts."""
+
+
 class UiPlugin:
+    hookspecs = UiHooks
     requires = ("world",)
     events = (Message, MarkAdded, MarkRemoved, MenuClicked, Effect)
 
@@ -34,8 +50,12 @@ class UiPlugin:
     def on_start(self) -> None:
         hp = self._hp
         hp.settings_as(UiSettings)
-        self._marks, self._menus, self._commands = MarkStore(hp, hp.use("world")), MenuStore(hp), Commands(hp)
-        hp.provide("ui", Ui(hp, self._access, self._marks, self._menus, self._commands))
+        people = self._access.people
+        self._marks, self._menus = MarkStore(hp, hp.use("world")), MenuStore(hp, self._access)
+        self._commands = Commands(hp, people)
+        parts = UiAccess(self._commands, Panels(hp, people))
+        hp.provide("ui", Ui(hp, self._access, self._marks, self._menus, parts))
+        hp.hooks.join_ui(ui=parts)
         self._started = True
 
     @hookimpl(optionalhook=True)
@@ -62,6 +82,8 @@ class UiPlugin:
                 )
             case facts.Unmarked(owner, key):
                 self._marks.erase(owner, key)
+            case facts.Forbidden(player, action, mod, message) if message and action != "connect":
+                self._hp.emit(Message(message, None, player, MessageOptions().duration, mod))
             case facts.Chatted():
                 self._unheard_chats += 1
             case facts.Clicked(player, path):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from hardpoint import BadValue, Event, Record
-from hardpoint_plugins.world import Name, Point, Position, Side
+from hardpoint_plugins.world import Name, People, Point, Position, Side
 
 Colour = Literal["red", "blue", "grey", "green", "yellow", "orange", "white", "black"]
 SmokeColour = Literal["green", "red", "white", "orange", "blue"]
@@ -105,7 +105,15 @@ class MarkRemoved(Event, frozen=True):
     player: str | None
 
 
-class MenuOptions(Audience, frozen=True):
+class ByRole(Audience, frozen=True, kw_only=True):
+    role: Name | None = None
+    """Others do not see it, and cannot use it."""
+
+    def is_for(self, player: str, side: str | None, people: People) -> bool:
+        return self.includes(player, side) and (self.role is None or people.has_role(player, self.role))
+
+
+class MenuOptions(ByRole, frozen=True):
     order: float = 100
     """Lower comes first. A section takes the lowest order of the entries in it."""
 
@@ -125,7 +133,7 @@ class MenuClicked(Event, frozen=True):
     path: tuple[str, ...]
 
 
-class CommandOptions(Audience, frozen=True):
+class CommandOptions(ByRole, frozen=True):
     help: Annotated[str, Meta(max_length=200)] = ""
     """What `-help` says of it. Without this, it is not listed."""
 

@@ -1,6 +1,7 @@
 """The `ui` service."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from hardpoint import Handle, HardpointError, PluginHandle, suggest
 from hardpoint_plugins.ui.commands import Commands
@@ -8,6 +9,7 @@ from hardpoint_plugins.ui.effects import EffectStore
 from hardpoint_plugins.ui.marks import MarkStore
 from hardpoint_plugins.ui.menus import MenuStore, read_path
 from hardpoint_plugins.ui.pace import MessagePace
+from hardpoint_plugins.ui.panels import Panels
 from hardpoint_plugins.ui.records import (
     Audience,
     CommandOptions,
@@ -22,23 +24,31 @@ from hardpoint_plugins.ui.records import (
     SmokeColour,
     Text,
 )
-from hardpoint_plugins.world import Name, Point, Unit, World, WorldAccess
+from hardpoint_plugins.world import Name, Point, Side, Unit, World, WorldAccess
 
 MarkKey = str | int
 
 
+class UiAccess(NamedTuple):
+    """What the `join_ui` hook is given."""
+
+    commands: Commands
+    panels: Panels
+
+
 class Ui:
-    """Messages, map marks, menus, chat commands and effects. Each is owned by a mod."""
+    """Messages, panels, map marks, menus, chat commands and effects. Each is owned by a mod."""
 
     def __init__(
-        self, hp: PluginHandle, access: WorldAccess, marks: MarkStore, menus: MenuStore, commands: Commands
+        self, hp: PluginHandle, access: WorldAccess, marks: MarkStore, menus: MenuStore, parts: UiAccess
     ) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
         self._permits = access.orders.permits
         self._pace = MessagePace(hp) if access.orders.is_live else None
         self._marks = marks
-        self._commands = commands
+        self._commands, self._panels = parts
+        self._people = access.people
         self._menus = menus
         self._effects = EffectStore(hp)
 
@@ -48,6 +58,18 @@ class Ui:
         if self._pace:
             self._pace.count(self._hp.calling_mod() or self._hp.id)
         self._hp.emit(Message(text, options.side, options.player, options.duration, self._caller()))
+
+    def panel(self, key: MarkKey, text: Text | None = None, options: Audience | None = None) -> bool:
+        """Keep text on screen, in place of yours with that key and audience. With no text it goes, if there is one."""
+        if not text:
+            return self._panels.remove(self._caller(), str(key), options)
+        self._panels.show(self._caller(), str(key), text, options or Audience())
+        return True
+
+    def panels(self, player: str) -> tuple[str, ...]:
+        """The text of each panel that a connected player sees, oldest first."""
+        self._side_of(player)
+        return self._panels.seen_by(player)
 
     def mark(self, key: MarkKey, options: MarkOptions) -> int:
         """Draw a mark, in place of any of yours with that key. Gives its id, which is never reused."""
@@ -75,7 +97,7 @@ class Ui:
         marks = self._marks.all()
         if viewer is None:
             return tuple(marks)
-        side = self._unit_of(viewer.player).side if viewer.player else viewer.side
+        side = self._side_of(viewer.player) if viewer.player else viewer.side
         return tuple(mark for mark in marks if Audience(mark.side, mark.player).includes(viewer.player, side))
 
     def menu(
@@ -89,8 +111,8 @@ class Ui:
         return self._menus.tree(self._unit_of(player))
 
     def menu_changes(self) -> int:
-        """A count that rises whenever any menu entry comes or goes."""
-        return self._menus.changes
+        """A count that rises whenever any player's menu may have changed."""
+        return self._menus.changes + self._people.changes
 
     def click(self, player: str, path: str | tuple[str, ...]) -> None:
         """Press an entry as that player would."""
@@ -98,7 +120,7 @@ class Ui:
             self._menus.click(player, self._unit_of(player), read_path(path))
 
     def command(self, name: Name, f: Callable[[str, str], object], options: CommandOptions | None = None) -> Handle:
-        """Call `f(player, rest)` when a player says `-name rest`, in any case."""
+        """Call `f(player, rest)` when a player says `-name rest`, in any case, or in Luanti `/name rest`."""
         return self._commands.add(self._caller(), name, f, options or CommandOptions())
 
     def smoke(self, position: Point, color: SmokeColour) -> Handle:
@@ -119,6 +141,12 @@ class Ui:
 
     def _caller(self) -> str:
         return self._hp.caller() or self._hp.id
+
+    def _side_of(self, player: str) -> Side:
+        side = self._people.side_of(player)
+        if side is None:
+            raise HardpointError(f"there is no player '{player}'. {suggest(player, self._people.connected)}")
+        return side
 
     def _unit_of(self, player: str) -> Unit:
         unit = self._world.player(player)

@@ -1,15 +1,19 @@
 """The world: its units, groups, zones and sources. Others import only what is named here."""
 
-from hardpoint_plugins.world import facts, mgrs, orders
+from hardpoint_plugins.world import facts, mgrs, orders, rules
 from hardpoint_plugins.world.access import WorldAccess
 from hardpoint_plugins.world.body import USUAL_SPEED
 from hardpoint_plugins.world.events import (
+    ActionRefused,
     FlagChanged,
     GroupDestroyed,
     OrderFailed,
+    PlayerConnected,
+    PlayerDisconnected,
     PlayerJoined,
     PlayerLeft,
     RoundStarted,
+    SideChanged,
     UnitDestroyed,
     UnitHit,
     UnitLanded,
@@ -22,8 +26,10 @@ from hardpoint_plugins.world.events import (
 )
 from hardpoint_plugins.world.mirror import Feed, Mirror
 from hardpoint_plugins.world.outlines import outlines_in, projector
+from hardpoint_plugins.world.people import People
 from hardpoint_plugins.world.records import (
     NO_PLAYER,
+    Action,
     Blame,
     Bullseye,
     Fate,
@@ -43,6 +49,7 @@ from hardpoint_plugins.world.records import (
     Zone,
     ZoneSpec,
 )
+from hardpoint_plugins.world.rules import Exemption, RuleOptions
 from hardpoint_plugins.world.sensors import detect
 from hardpoint_plugins.world.service import RouteOptions, World
 from hardpoint_plugins.world.simulation import blast
@@ -53,8 +60,11 @@ from hardpoint_plugins.world.terrain.grid import Grid
 __all__ = [
     "NO_PLAYER",
     "USUAL_SPEED",
+    "Action",
+    "ActionRefused",
     "Blame",
     "Bullseye",
+    "Exemption",
     "Fate",
     "Feed",
     "FlagChanged",
@@ -66,14 +76,19 @@ __all__ = [
     "Mirror",
     "Name",
     "OrderFailed",
+    "People",
+    "PlayerConnected",
+    "PlayerDisconnected",
     "PlayerJoined",
     "PlayerLeft",
     "Point",
     "Position",
     "RoundStarted",
     "RouteOptions",
+    "RuleOptions",
     "Scenario",
     "Side",
+    "SideChanged",
     "Source",
     "SourceState",
     "SourceStatus",
@@ -104,4 +119,5 @@ __all__ = [
     "orders",
     "outlines_in",
     "projector",
+    "rules",
 ]

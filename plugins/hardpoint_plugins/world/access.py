@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.orders import Order
+from hardpoint_plugins.world.people import People
 from hardpoint_plugins.world.records import Bullseye, UnitSpec, Weapon
+from hardpoint_plugins.world.rulebook import Rulebook
 from hardpoint_plugins.world.source import SourceStatus, Tell
 from hardpoint_plugins.world.state import Flag, Remains
 
@@ -30,9 +32,13 @@ class WorldAccess(NamedTuple):
     """Moves those units, or with None the whole simulation, on by that many seconds."""
     remains: Callable[[str], Remains | None]
     """What is known of a unit that has gone."""
+    is_present: Callable[[str], bool]
+    """Whether a unit is live, or yet to come."""
     flags: Mapping[str, Flag]
     knows_all_names: bool
     """False with a recording or a live game, whose units and zones come later."""
+    has_own_flags: bool
+    """Whether a game or a mission file is the source, whose triggers and scripts may set flags."""
     keeps_time: bool
     before_spawn: Callable[[Callable[[str], None]], None]
     """Has a function called with the name of each unit that `world.spawn` is about to add."""
@@ -41,3 +47,5 @@ class WorldAccess(NamedTuple):
     """Whether the game `is_live`, what it `permits`, and what is `awaited` from it."""
     own_units: tuple[UnitSpec, ...]
     """Those in `mission.toml`."""
+    people: People
+    rules: Rulebook

@@ -2,11 +2,10 @@
 
 import itertools
 import math
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.world import events, facts
@@ -14,16 +13,10 @@ from hardpoint_plugins.world.body import AIRCRAFT, AT_REST, Body
 from hardpoint_plugins.world.facts import Fact
 from hardpoint_plugins.world.flight import place_of, seems_in_air
 from hardpoint_plugins.world.records import Blame, Fate, Position, UnitSpec, Weapon
+from hardpoint_plugins.world.seating import Seating
 from hardpoint_plugins.world.state import MAX_UNITS, MOST_REMEMBERED, Flag, Remains, Shot, State
 
 _NOBODY = Blame()
-
-
-def _remember(latest: OrderedDict[str, Any], player: str, value: str) -> None:
-    latest[player] = value
-    latest.move_to_end(player)
-    if len(latest) > MOST_REMEMBERED:
-        latest.popitem(last=False)
 
 
 class Applier:
@@ -34,21 +27,24 @@ class Applier:
         self._awaited = state.awaited
         self._hp = hp
         self._state = state
+        self._people = state.people
         self._population = state.population
         self._bodies = state.bodies
         self._keep = state.rollback.keep
         self._own_terrain = own_terrain
+        self._seating = Seating(hp, state, from_game, self._remove)
         self._rounds = itertools.count(2)
         self._about_a_unit: dict[type, Callable[[Any, Body], None]] = {
             facts.Placed: self._placed,
             facts.Routed: self._routed,
             facts.Steered: self._steered,
             facts.Skipped: self._skipped,
-            facts.Seated: self._seated,
+            facts.Seated: self._seating.seated,
             facts.TookOff: self._flew,
             facts.Landed: self._flew,
             facts.Emitting: self._emitting,
             facts.Hit: self._hit,
+            facts.Healed: self._healed,
             facts.Gone: self._gone,
         }
 
@@ -69,18 +65,28 @@ class Applier:
         match fact:
             case facts.Expected(spec):
                 self._expect(spec)
-            case facts.Appeared(spec, in_air, life):
-                self._appeared(spec, in_air, life)
+            case facts.Appeared():
+                self._appeared(fact)
             case facts.Joined(player, unit):
-                self._seat(player, self._bodies[unit])
+                self._seating.seat(player, self._bodies[unit])
             case facts.Left(player):
-                self._leave(player)
+                self._seating.leave(player)
+                self._people.change(player, side=self._people.given_sides.get(player, "neutral"))
+            case facts.Connected():
+                self._seating.connected(fact)
+            case facts.Disconnected(player):
+                self._seating.disconnected(player)
+            case facts.Sided(player, side):
+                self._seating.sided(player, side)
+            case facts.Forbidden(player, action, mod):
+                self._hp.emit(events.ActionRefused(player, action, mod))
+                self._hp.hooks.hear_fact(fact=fact)
             case facts.Halted():
                 self._halted()
             case facts.Fired() | facts.WeaponMoved() | facts.WeaponGone():
                 self._weapon(fact)
             case facts.Identified(player, id):
-                _remember(state.player_ids, player, id)
+                self._people.identify(player, id)
             case facts.Ground(terrain):
                 if not self._own_terrain:
                     self._population.change_terrain(terrain)
@@ -127,7 +133,7 @@ class Applier:
 
     def place(self, spec: UnitSpec) -> None:
         """A unit that the mission starts with, which raises no `unit_spawned`."""
-        self._seat(spec.player, self._add(spec))
+        self._seating.seat(spec.player, self._add(spec))
 
     def _expect(self, spec: UnitSpec) -> None:
         state = self._state
@@ -152,24 +158,8 @@ class Applier:
         state.groups.enlist(spec, live=True)
         return body
 
-    def _seat(self, player: str | None, body: Body) -> None:
-        if player is not None:
-            self._leave(player)
-            self._keep(body, self._state.players)
-            body.player = player
-            _remember(self._state.last_sides, player, body.side)
-            body.player_is_mirrored, self._state.players[player] = self._from_game, body
-            self._population.changed_status(body)
-            self._hp.emit(events.PlayerJoined(player, body.name, body.side))
-
-    def _leave(self, player: str) -> None:
-        body = self._state.players.get(player)
-        if body and body.spec.seat:
-            self._remove(body, "vacated")
-        elif body:
-            self._unseat(body)
-
-    def _appeared(self, spec: UnitSpec, in_air: bool | None, life: float) -> None:
+    def _appeared(self, fact: facts.Appeared) -> None:
+        spec, in_air, life, found = astuple(fact)
         if before := self._bodies.get(spec.name):
             self._remove(before, "removed")
         if len(self._bodies) < MAX_UNITS:
@@ -181,7 +171,7 @@ class Applier:
             if in_air is not None:
                 body.in_air, body.flight_is_reported = in_air, True
             self._hp.emit(events.UnitSpawned(body.name, body.side, body.kind, body.type, body.origin))
-            self._seat(spec.player, body)
+            self._seating.seat(spec.player, body, found)
 
     def _judge_flight(self, fact: facts.Moved, body: Body) -> None:
         in_air = seems_in_air(body, fact.position, math.hypot(fact.velocity.x, fact.velocity.z))
@@ -221,11 +211,6 @@ class Applier:
             self._population.step_off(body)
         self._population.changed_course(body)
 
-    def _seated(self, fact: facts.Seated, body: Body) -> None:
-        if body.player != fact.player:
-            self._unseat(body)
-            self._seat(fact.player, body)
-
     def _flew(self, fact: facts.TookOff | facts.Landed, body: Body) -> None:
         body.flight_is_reported = True
         self._set_in_air(body, isinstance(fact, facts.TookOff), fact.place)
@@ -246,6 +231,10 @@ class Applier:
         self._population.changed_status(body)
         blame = self._state.filled_in(Blame(fact.by, fact.weapon, fact.by_player, fact.by_side))
         self._hp.emit(events.UnitHit(body.name, fact.life, blame.by, blame.by_player, blame.weapon, blame.by_side))
+
+    def _healed(self, fact: facts.Healed, body: Body) -> None:
+        body.life = fact.life
+        self._population.changed_status(body)
 
     def _gone(self, fact: facts.Gone, body: Body) -> None:
         self._awaited.went(body.name)
@@ -277,17 +266,11 @@ class Applier:
             events.UnitDestroyed(name, body.side, body.kind, body.type, position, reason, body.player, *blamed)
         )
         state.zones.tell_of_leaving(body)
-        self._unseat(body)
+        if body.player and reason == "destroyed":
+            self._people.change(body.player, has_died=True)
+        self._seating.unseat(body)
         if was_last and reason == "destroyed" and not is_alone:
             self._hp.emit(events.GroupDestroyed(body.group, body.side))
-
-    def _unseat(self, body: Body) -> None:
-        if body.player is not None:
-            self._keep(body, self._state.players)
-            self._hp.emit(events.PlayerLeft(body.player, body.name, body.side))
-            del self._state.players[body.player]
-            body.player, body.player_is_mirrored = None, False
-            self._population.changed_status(body)
 
     def _weapon(self, fact: facts.Fired | facts.WeaponMoved | facts.WeaponGone) -> None:
         state, key, now = self._state, (self._from_game, fact.key), self._population.now

@@ -1,10 +1,10 @@
 """Takes each order to the source that it is for, if the admin allows."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from hardpoint import PluginHandle
+from hardpoint import PluginHandle, suggest
 from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.events import OrderFailed
 from hardpoint_plugins.world.facts import Fact
@@ -13,6 +13,8 @@ from hardpoint_plugins.world.permissions import ACTS, Permissions
 from hardpoint_plugins.world.simulation.source import Simulation
 from hardpoint_plugins.world.source import Source
 from hardpoint_plugins.world.state import MAX_FLAGS, State
+
+_DONE_IN_HOST = (*ACTS, *orders.STANDING_CALLS)
 
 
 class Dispatcher:
@@ -30,6 +32,7 @@ class Dispatcher:
         self._game = game
         self._principal: str | None = None
         self._warned: set[tuple[str, str]] = set()
+        self._lacking: dict[str, dict[str, None]] = {}
         self._watched_flags: set[str] = set()
         self._refusals: list[OrderFailed] = []
 
@@ -42,15 +45,23 @@ class Dispatcher:
             self._principal = before
 
     def can(self, call: str) -> bool:
-        if self._game is None or ((call in ACTS or "." in call) and not self.is_live):
+        if self._game is None or ((call in _DONE_IN_HOST or "." in call) and not self.is_live):
             return True
         return (call in ACTS or call in self._game.accepts) and self.permissions.allows(self._caller(), call)
+
+    @property
+    def game_accepts(self) -> Collection[str]:
+        return self._game.accepts if self._game else ()
+
+    def game_can(self, what: str) -> bool:
+        """Whoever asks. With no live game, the simulation can."""
+        return not self.is_live or what in self.game_accepts
 
     def permits(self, call: str, mod: str | None = None, unit: str | None = None) -> bool:
         """Whether the caller, or that mod, may go on. If not, it is told so."""
         with self.on_behalf_of(mod or self._caller()):
             if self.is_live and not self.can(call):
-                self._refuse(call, unit)
+                self.refuse(call, unit)
                 return False
         return True
 
@@ -81,7 +92,7 @@ class Dispatcher:
     def call(self, order: Order, mod: str) -> str | None:
         """One of the live game's declared calls. If it is not sent, this gives the reason."""
         with self.on_behalf_of(mod):
-            return None if self._send(order) else self._refuse(order.call, None)
+            return None if self._send(order) else self.refuse(order.call, None)
 
     def set_flag(self, order: orders.SetFlag) -> None:
         """Flags are the story's own, so only their copy in the game needs permission."""
@@ -107,10 +118,31 @@ class Dispatcher:
         if self._send(order):
             return True
         if self.is_live:
-            self._refuse(order.call, None if isinstance(order, orders.Activate) else name)
+            self.refuse(order.call, None if isinstance(order, orders.Activate) else name)
         else:
             self.warn_of_mirrored(name)
         return False
+
+    def give_to_player(self, order: orders.PlayerOrder) -> bool:
+        if not self.has_player(order.player, order.call):
+            return False
+        body = self._state.players.get(order.player)
+        if not (body.player_is_mirrored if body else self._state.people.connected[order.player].from_game):
+            self.simulate(order)
+        elif not self._send(order):
+            if self.is_live:
+                self.refuse(order.call, body.name if body else None)
+            else:
+                self.warn_of_mirrored(body.name if body else order.player)
+            return False
+        return True
+
+    def has_player(self, player: str, call: str) -> bool:
+        """If not, the caller is warned. It is no error, since a player may leave at any moment."""
+        if player not in (connected := self._state.people.connected):
+            problem = f"'s {call} did nothing: there is no player '{player}'."
+            self._warn_once(f"{call} of no player", lambda: f"{problem} {suggest(player, connected)}")
+        return player in connected
 
     def watch_flag(self, name: str) -> None:
         if self._game and name not in self._watched_flags and len(self._watched_flags) < MAX_FLAGS:
@@ -132,6 +164,15 @@ class Dispatcher:
         self.simulation.tell(fact)
         self._state.zones.tell_of_crossings()
 
+    def refuse(self, call: str, unit: str | None, why: str | None = None) -> str:
+        """Tells the caller. With no `why`, it is that the call is not allowed, or that the game cannot do it."""
+        reason = why or ("it is not allowed" if self._could_be_allowed(call) else orders.why_not_accepted(call))
+        self._hp.defer(partial(self._refusals.append, OrderFailed(self._caller(), call, unit, reason)))
+        other_way = " For a unit in the host alone, set `virtual = true`." if call == "spawn" else ""
+        remedy = "" if why else self._remedy(call)
+        self._warn_once(call + (why or ""), lambda: f"'s {call} did nothing: {reason}.{other_way} {remedy}".rstrip())
+        return reason
+
     def _send(self, order: Order) -> bool:
         """A game cannot take an order back, so one from a mod that is starting waits until that start has worked."""
         if self._game is None or not self.can(order.call):
@@ -147,18 +188,17 @@ class Dispatcher:
         self._hp.defer(partial(self._game.take, order, self._caller()))
         return True
 
-    def _refuse(self, call: str, unit: str | None) -> str:
-        reason = "it is not allowed" if self._could_be_allowed(call) else orders.why_not_accepted(call)
-        self._hp.defer(partial(self._refusals.append, OrderFailed(self._caller(), call, unit, reason)))
-        other_way = " For a unit in the host alone, set `virtual = true`." if call == "spawn" else ""
-        self._warn_once(call, lambda: f"'s {call} did nothing: {reason}.{other_way} {self._remedy(call)}".rstrip())
-        return reason
-
     def _could_be_allowed(self, call: str) -> bool:
         return call in ACTS or bool(self._game and call in self._game.accepts)
 
     def _remedy(self, call: str) -> str:
-        return self.permissions.how_to_allow(self._caller(), [call]) if self._could_be_allowed(call) else ""
+        """With the calls that were refused before, so that the last advice is all that the admin needs."""
+        if not self._could_be_allowed(call):
+            return ""
+        mod = self._caller()
+        self._lacking.setdefault(mod, {})[call] = None
+        calls = [each for each in self._lacking[mod] if not self.permissions.allows(mod, each)]
+        return "In place of the advice above: " * (len(calls) > 1) + self.permissions.how_to_allow(mod, calls)
 
     def _warn_once(self, about: str, text: Callable[[], str]) -> None:
         """`text` follows the mod's id."""

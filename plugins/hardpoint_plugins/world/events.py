@@ -1,7 +1,7 @@
 """What mods hear from the world."""
 
 from hardpoint import Event
-from hardpoint_plugins.world.records import Fate, Kind, Position, Side
+from hardpoint_plugins.world.records import Action, Cause, Fate, Kind, Position, Side
 
 
 class UnitSpawned(Event, frozen=True):
@@ -122,12 +122,50 @@ class OrderFailed(Event, frozen=True):
         return f"{self.mod}'s {self.call}{f' of {self.unit}' if self.unit else ''} failed: {self.reason}"
 
 
+class PlayerConnected(Event, frozen=True):
+    """A player came onto the server, or was there when the link began. They may have no unit yet."""
+
+    player: str
+
+    def describe(self) -> str:
+        return f"{self.player} connected"
+
+
+class PlayerDisconnected(Event, frozen=True):
+    """A player left the server, or was kicked."""
+
+    player: str
+
+    def describe(self) -> str:
+        return f"{self.player} disconnected"
+
+
+class SideChanged(Event, frozen=True):
+    """A connected player is now on another side."""
+
+    player: str
+    side: Side
+
+
+class ActionRefused(Event, frozen=True):
+    """A mod's rule refused a player. It comes at most once a second for each player and rule."""
+
+    player: str
+    action: Action
+    mod: str
+
+    def describe(self) -> str:
+        return f"{self.mod} refused {self.player}: {self.action}"
+
+
 class PlayerJoined(Event, frozen=True):
     """A player took a unit."""
 
     player: str
     unit: str
     side: Side
+    cause: Cause = "seated"
+    """`respawned` if their last unit was destroyed, and `found` if they were in it when the link began."""
 
     def describe(self) -> str | None:
         return f"{self.player} joined in {self.unit}" if self.player != self.unit else None
@@ -162,5 +200,6 @@ class WorldEnded(Event, frozen=True):
 
 WORLD_EVENTS: tuple[type[Event], ...] = (
     UnitSpawned, UnitDestroyed, UnitHit, WeaponFired, UnitTookOff, UnitLanded, GroupDestroyed, ZoneEntered, ZoneLeft,
-    PlayerJoined, PlayerLeft, FlagChanged, OrderFailed, RoundStarted, WorldEnded,
+    PlayerConnected, PlayerDisconnected, PlayerJoined, PlayerLeft, SideChanged, ActionRefused, FlagChanged, OrderFailed,
+    RoundStarted, WorldEnded,
 )  # fmt: skip

@@ -9,7 +9,18 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from hardpoint import Record
-from hardpoint_plugins.world.records import Bullseye, Fate, Name, Point, Position, Side, UnitSpec, Waypoint, Zone
+from hardpoint_plugins.world.records import (
+    Action,
+    Bullseye,
+    Fate,
+    Name,
+    Point,
+    Position,
+    Side,
+    UnitSpec,
+    Waypoint,
+    Zone,
+)
 from hardpoint_plugins.world.terrain import Terrain
 
 WeaponKey = int | str
@@ -39,6 +50,8 @@ class Appeared(Fact, frozen=True):
     in_air: bool | None = None
     """A source that says so also tells of take-offs and landings. Otherwise they are judged from its moves."""
     life: float = 1
+    found: bool = False
+    """It was there when the link began."""
 
 
 class Moved(UnitFact, frozen=True):
@@ -87,6 +100,8 @@ class Skipped(UnitFact, frozen=True):
 class Seated(UnitFact, frozen=True):
     wire = "seated"
     player: Name | None
+    found: bool = False
+    """They were there when the link began."""
 
 
 class Joined(Fact, frozen=True):
@@ -98,6 +113,40 @@ class Joined(Fact, frozen=True):
 
 class Left(Fact, frozen=True):
     player: str
+
+
+class Connected(Fact, frozen=True):
+    """A player is on the server. It is told again when their side or roles change."""
+
+    wire = "connected"
+    player: Name
+    id: Name | None = None
+    side: Side | None = None
+    roles: Annotated[tuple[Name, ...], Meta(max_length=1000)] = ()
+    aboard: Name | None = None
+    """The unit whose second seat they have."""
+
+
+class Disconnected(Fact, frozen=True):
+    wire = "disconnected"
+    player: Name
+
+
+class Sided(Fact, frozen=True):
+    """A mod put a player on a side."""
+
+    player: str
+    side: Side
+
+
+class Forbidden(Fact, frozen=True):
+    """A rule of that mod refused a player. With a `message`, they have yet to be told."""
+
+    wire = "forbidden"
+    player: Name
+    action: Action
+    mod: Name
+    message: Text | None = None
 
 
 class Identified(Fact, frozen=True):
@@ -132,6 +181,11 @@ class Hit(UnitFact, frozen=True):
     weapon: Name | None = None
     by_player: Name | None = None
     by_side: Side | None = None
+
+
+class Healed(UnitFact, frozen=True):
+    wire = "healed"
+    life: Share
 
 
 class Gone(UnitFact, frozen=True):

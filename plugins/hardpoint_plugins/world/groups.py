@@ -62,6 +62,13 @@ class Groups:
         if live:
             group.live[spec.name] = None
 
+    def follow_leader(self, spec: UnitSpec) -> None:
+        """A unit has changed sides. Its group does too, if that unit leads it."""
+        group = self._of_unit[spec.name]
+        if group.leader.name == spec.name:
+            self._rollback.keep(group)
+            group.leader = spec
+
     def lose(self, unit: str, may_return: bool) -> bool:
         """True if its group has no live unit now."""
         group = self._of_unit[unit]

@@ -57,6 +57,10 @@ class Damage(UnitOrder, frozen=True):
     blame: Blame
 
 
+class Heal(UnitOrder, frozen=True):
+    share: float
+
+
 class SetEmission(UnitOrder, frozen=True):
     on: bool
 
@@ -72,11 +76,25 @@ class SetFlag(Order, frozen=True):
     value: float
 
 
+class PlayerOrder(Order, frozen=True):
+    player: str
+
+
+class Leave(PlayerOrder, frozen=True):
+    pass
+
+
+class Kick(PlayerOrder, frozen=True):
+    reason: str
+
+
 def kinds() -> list[type[Order]]:
     return [each for kind in Order.__subclasses__() for each in kind.__subclasses__() or [kind]]
 
 
 CALLS = tuple(each.call for each in kinds())
+STANDING_CALLS = ("set_side", "forbid")
+"""These make no order. The host keeps what they set, and a game is told how things stand."""
 
 
 def why_not_accepted(call: str) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 
 from hardpoint import BadValue, suggest
-from hardpoint_plugins.world.orders import CALLS
+from hardpoint_plugins.world.orders import CALLS, STANDING_CALLS
 
 ACTS = ("click", "place_mark", "say", "join", "reach")
 """The calls that act in another's name. They are done in the host, and yet players see what follows."""
@@ -15,7 +15,7 @@ _ADMINS = ("host", "console")
 class Permissions:
     def __init__(self, allowed: Mapping[str, Allowed] | None, declared: Mapping[str, bool]) -> None:
         """`declared` says of each declared call whether it only reads."""
-        self.calls = (*CALLS, *ACTS, *declared)
+        self.calls = (*CALLS, *STANDING_CALLS, *ACTS, *declared)
         self._declared = declared
         self._has_table = allowed is not None
         self._calls = {mod: [each] if isinstance(each, str) else list(each) for mod, each in (allowed or {}).items()}

@@ -1,6 +1,6 @@
 """Builds the world from a source and from the mission's own units."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -26,8 +26,10 @@ from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, SourceCh
 from hardpoint_plugins.world.legs import Legs
 from hardpoint_plugins.world.mirror import Feed, FeedSource
 from hardpoint_plugins.world.permissions import Allowed, Permissions
+from hardpoint_plugins.world.players import MadeUpPlayers
 from hardpoint_plugins.world.records import Kind, Name, Scenario, UnitSpec, ZoneSpec
 from hardpoint_plugins.world.replayed import Opening, ReplayedSource
+from hardpoint_plugins.world.rulebook import Rulebook
 from hardpoint_plugins.world.saving import SavedWorld, Saver
 from hardpoint_plugins.world.service import World
 from hardpoint_plugins.world.simulation.source import Simulation, is_there_at
@@ -48,6 +50,8 @@ class WorldSettings(Record, frozen=True):
     """Who starts in which seat or unit."""
     allow: dict[str, Allowed] = {}  # noqa: RUF012
     """For each mod, the calls that may reach a live game. "*" is every mod, and "milestones" the mission's table."""
+    roles: dict[Name, tuple[Name, ...] | Name] = {}  # noqa: RUF012
+    """For each role, its players' lasting ids: the UCID in DCS, and the name in Luanti."""
 
 
 class WorldHooks:
@@ -66,6 +70,10 @@ class WorldHooks:
     @hookspec
     def declared_calls(self) -> Mapping[str, bool] | None:
         """A game's own calls, which `[world.allow]` may name. For each, whether it only reads."""
+
+    @hookspec
+    def game_roles(self, source: str) -> Collection[str] | None:
+        """The roles that a game gives by itself, which need no line in `[world.roles]`. `source` may be empty."""
 
     @hookspec
     def use_terrain(self, terrain: Terrain) -> None:
@@ -109,6 +117,9 @@ class WorldPlugin:
         self._state = state = State(
             hp, replace(given, units=given.units + own_units, zones=zones), self._terrain(given)
         )
+        state.people.names_are_ids = not self._game_is_live
+        state.people.game_roles = [role for each in hp.hooks.game_roles(source=settings.source or "") for role in each]
+        state.people.use_roles(settings.roles)
         simulated, self._from_game = (Applier(hp, state, settings.terrain is not None, each) for each in (False, True))
         self._tell = simulated.apply
         self._simulation = Simulation(hp, state, self._tell)
@@ -128,23 +139,27 @@ class WorldPlugin:
         dispatcher.permissions = self._permissions()
         dispatcher.checks_a_live_game = self._live and hp.admin.dry and self._game is None
         before_spawn: list[Callable[[str], None]] = []
-        world = World(hp, state, dispatcher, before_spawn)
+        self._rules = rules = Rulebook(hp, state, dispatcher)
+        self._simulation.allows_harm = rules.allows_harm
+        world = World(hp, state, dispatcher, rules, before_spawn)
         for player, unit in {} if self._game_is_live else settings.players.items():
             try:
                 world.join(player, unit)
             except HardpointError as error:
                 raise hp.setting_error(f"cannot be used: {str(error).rstrip('.')}.", "players", player) from None
         hp.provide("world", world)
+        hp.provide("_world_players", MadeUpPlayers(state, dispatcher, rules))
         hp.provide("_world_water", state.water)
         hp.provide("_world_legs", Legs(state.population))
         hp.offer_lua_front("world", Path(hardpoint_lua.__file__).with_name("world") / "front.lua")
         hp.hooks.use_terrain(terrain=state.population.terrain)
         access = WorldAccess(
             self._tell, dispatcher.give, state.weapons, state.revision, self._source_status,
-            dispatcher.on_behalf_of, self._simulation.skip, state.remains, state.flags,
+            dispatcher.on_behalf_of, self._simulation.skip, state.remains, state.is_present, state.flags,
             knows_all_names=not (self._game or self._live), keeps_time=bool(self._game and self._game.keeps_time),
+            has_own_flags=bool(settings.source or hp.source) and not str(settings.source).startswith("luanti:"),
             before_spawn=before_spawn.append, bullseyes=lambda: state.bullseyes,
-            orders=dispatcher, own_units=own_units,
+            orders=dispatcher, own_units=own_units, people=state.people, rules=rules,
         )  # fmt: skip
         hp.hooks.join_world(world=access)
 
@@ -152,7 +167,8 @@ class WorldPlugin:
     def on_settings(self) -> None:
         settings = self._hp.settings_as(WorldSettings)
         self._dispatcher.permissions = self._permissions()
-        if replace(settings, allow=self._settings.allow) != self._settings:
+        self._state.people.use_roles(settings.roles)
+        if replace(settings, allow=self._settings.allow, roles=self._settings.roles) != self._settings:
             self._hp.warn("the new [world] settings take effect at the next start.")
 
     def _saved(self, for_a_journal: bool) -> SavedWorld:
@@ -196,6 +212,7 @@ class WorldPlugin:
         zones.start_watching_if_heard()
         self._state.population.advance(self._hp.now())
         self._simulation.advance(self._tell)
+        self._rules.tell_of_refusals()
         self._dispatcher.tell_of_refusals()
         if self._game:
             self._hp.poll("facts")

@@ -2,7 +2,7 @@
 
 import math
 from statistics import fmean
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -11,6 +11,8 @@ from hardpoint import BadValue, Record
 Side = Literal["red", "blue", "neutral"]
 Kind = Literal["plane", "helicopter", "vehicle", "ship", "static"]
 Fate = Literal["destroyed", "vacated", "removed"]
+Action = Literal["connect", "seat", "chat", "harm", "dig", "place"]
+Cause = Literal["seated", "respawned", "found"]
 Metres = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 
@@ -49,6 +51,12 @@ class Waypoint(Record, frozen=True, kw_only=True):
 
 class UnitSpec(Record, frozen=True):
     """A unit as `[[world.units]]` and `world.spawn` describe it."""
+
+    guessed_keys: ClassVar = {
+        **dict.fromkeys(("at", "zone", "pos", "x", "z"), "Write its place as position = { x = 0, z = 0 }."),
+        **dict.fromkeys(("waypoints", "path", "speed"), "Write its way as route = [{ x = 900, z = 0, speed = 10 }]."),
+        **dict.fromkeys(("team", "coalition"), 'Write side = "red".'),
+    }
 
     name: Name
     side: Side

@@ -8,6 +8,7 @@ import msgspec
 
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.groups import SavedGroup
+from hardpoint_plugins.world.people import Person
 from hardpoint_plugins.world.records import Bullseye, Position, Side, UnitSpec, Waypoint, Zone
 from hardpoint_plugins.world.state import Flag, Remains, State
 
@@ -52,6 +53,8 @@ class SavedWorld(msgspec.Struct):
     """The time that the simulation has skipped."""
     facts: Any = None
     """For a journal, which cannot ask the source again."""
+    connected: dict[str, Person] = {}
+    given_sides: dict[str, Side] = {}
 
 
 class Saver:
@@ -61,7 +64,7 @@ class Saver:
         self._roster, self._revision = b"", -1
 
     def take(self) -> SavedWorld:
-        state, awaited = self._state, self._state.awaited
+        state, awaited, people = self._state, self._state.awaited, self._state.people
         if self._revision != state.revision():
             roster = _Roster(
                 self._own, [body.spec for body in state.bodies.values()], state.waiting, state.seats, awaited.late,
@@ -70,7 +73,8 @@ class Saver:
             self._roster, self._revision = msgspec.msgpack.encode(roster), state.revision()
         return SavedWorld(
             self._roster, list(map(_condition_of, state.bodies.values())), [*awaited.going], state.flags,
-            dict(state.player_ids), dict(state.last_sides), state.bullseyes, state.projection,
+            dict(people.ids), dict(people.last_sides), state.bullseyes, state.projection,
+            connected=people.connected, given_sides=dict(people.given_sides),
         )  # fmt: skip
 
     def put_back(self, saved: SavedWorld) -> None:
@@ -92,11 +96,20 @@ class Saver:
         state.awaited.going.update(dict.fromkeys(saved.going))
         state.flags.clear()
         state.flags.update(saved.flags)
-        state.player_ids.update(saved.player_ids)
-        state.last_sides.update(saved.last_sides)
+        self._put_back_people(saved)
         state.bullseyes, state.projection = saved.bullseyes, saved.projection
         for zone in roster.zones:
             state.zones.redraw(zone, for_this_round=True)
+
+    def _put_back_people(self, saved: SavedWorld) -> None:
+        people = self._state.people
+        people.ids.update(saved.player_ids)
+        people.last_sides.update(saved.last_sides)
+        people.given_sides.update(saved.given_sides)
+        people.connected = dict(saved.connected)
+        for player, body in self._state.players.items():
+            people.connected.setdefault(player, Person(body.side, body.player_is_mirrored))
+        people.changes += 1
 
     def _revive(self, body: Body, condition: tuple[Any, ...]) -> None:
         for name, value in zip(_FIELDS, condition, strict=True):

@@ -9,11 +9,13 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from hardpoint import Handle, HardpointError, PluginHandle, Record, suggest
-from hardpoint_plugins.world import facts, mgrs, orders
+from hardpoint_plugins.world import mgrs, orders
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
+from hardpoint_plugins.world.players import Players
 from hardpoint_plugins.world.records import (
+    Action,
     Blame,
     Group,
     Metres,
@@ -27,6 +29,8 @@ from hardpoint_plugins.world.records import (
     Zone,
     ZoneSpec,
 )
+from hardpoint_plugins.world.rulebook import Rulebook
+from hardpoint_plugins.world.rules import feature
 from hardpoint_plugins.world.state import MAX_FLAGS, State
 
 MAX_SPEED = 1e6
@@ -39,7 +43,7 @@ class RouteOptions(Record, frozen=True):
     """Go round the route again and again."""
 
 
-class World:
+class World(Players):
     """Units, players, zones and the ground. Units are named by their name, and have no owner.
 
     A change cannot be done if the unit is not live, its source cannot do it, or the mod is not allowed to.
@@ -50,13 +54,11 @@ class World:
         hp: PluginHandle,
         state: State,
         dispatcher: Dispatcher,
+        rules: Rulebook,
         before_spawn: list[Callable[[str], None]],
     ) -> None:
+        super().__init__(state, dispatcher, rules)
         self._hp = hp
-        self._state = state
-        self._population = state.population
-        self._bodies = state.bodies
-        self._orders = dispatcher
         self._before_spawn = before_spawn
 
     def unit(self, name: str) -> Unit | None:
@@ -124,7 +126,8 @@ class World:
 
     def destroy(self, name: str, blame: Blame | None = None) -> bool:
         """Kill a unit. False if that cannot be done."""
-        return self._orders.give_to_unit(name, orders.Destroy(name, self._checked(blame)))
+        blame = self._checked(blame)
+        return self._rules.allows_harm(name, blame) and self._orders.give_to_unit(name, orders.Destroy(name, blame))
 
     def remove(self, name: str) -> bool:
         """Take a unit away without a death, even one that is yet to come. False if that cannot be done."""
@@ -140,7 +143,13 @@ class World:
     def damage(self, name: str, share: Annotated[float, Meta(ge=0)], blame: Blame | None = None) -> bool:
         """Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done."""
         self._state.check_known(name)
-        return self._orders.give_to_unit(name, orders.Damage(name, min(share, 1), self._checked(blame)))
+        order = orders.Damage(name, min(share, 1), self._checked(blame))
+        return self._rules.allows_harm(name, order.blame) and self._orders.give_to_unit(name, order)
+
+    def heal(self, name: str, share: Annotated[float, Meta(ge=0)] = 1) -> bool:
+        """Give back a share of full life, by default all that is missing. False if that cannot be done."""
+        self._state.check_known(name)
+        return self._orders.give_to_unit(name, orders.Heal(name, min(share, 1)))
 
     def explode(self, position: Point, power: Power, blame: Blame | None = None) -> tuple[str, ...]:
         """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
@@ -171,11 +180,13 @@ class World:
             raise HardpointError(f"there are {MAX_FLAGS:,} flags already.")
         self._orders.set_flag(orders.SetFlag(str(name), value))
 
-    def can(self, call: str) -> bool:
-        """Whether a call such as "spawn" or "luanti.give" takes effect on this source, for your mod."""
+    def can(self, call: str, action: Action | None = None) -> bool:
+        """Whether a call such as "spawn" or "luanti.give" takes effect here, for your mod. "forbid" takes an action."""
+        if action and call != "forbid":
+            raise HardpointError('only "forbid" takes an action, as in world.can("forbid", "dig").')
         if call not in (calls := self._orders.permissions.calls):
             raise HardpointError(f"'{call}' is no call that can need permission. {suggest(call, calls)}")
-        return self._orders.can(call)
+        return self._orders.can(call) and (action is None or self._orders.game_can(feature(action)))
 
     def spawned_as(self, name: str) -> UnitSpec | None:
         """How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once."""
@@ -241,50 +252,6 @@ class World:
         """The point with its `y` filled in."""
         return Position(point.x, self.height(point.x, point.z) if point.y is None else point.y, point.z)
 
-    def player(self, player: str) -> Unit | None:
-        """The unit that a player is in, or nothing."""
-        body = self._state.players.get(player)
-        return body.unit(self._population.now) if body else None
-
-    def players(self) -> tuple[str, ...]:
-        """The names of the players who are in a unit."""
-        return tuple(self._state.players)
-
-    def player_id(self, player: Name) -> str:
-        """The game's lasting id for a player, or else their name. Keep scores under this."""
-        return self._state.player_ids.get(player, player)
-
-    def seats(self) -> tuple[str, ...]:
-        """The units that exist only once a player joins them, and are free."""
-        return tuple(name for name in self._state.seats if name not in self._bodies)
-
-    def join(self, player: Name, unit: str) -> Unit | None:
-        """Put a player in a seat or a live unit, out of any that they were in. Nothing if it is not allowed."""
-        if not self._orders.permits("join", unit=unit):
-            return None
-        body, seats = self._bodies.get(unit), self._state.seats
-        if body is None and unit not in seats:
-            raise HardpointError(f"there is no seat or live unit '{unit}'. {suggest(unit, [*seats, *self._bodies])}")
-        if (body and body.spec.virtual) or (self._orders.is_live and not (body and body.mirrored)):
-            raise HardpointError(f"'{unit}' would exist in the host alone, so it cannot hold a player.")
-        if body and body.player not in (None, player):
-            raise HardpointError(f"{body.player} is in {unit} already; choose another unit.")
-        if body is None or body.player is None:
-            self._check_free_to_move(player)
-            if body is None:
-                self._orders.tell(facts.Appeared(replace(seats[unit], player=None)))
-            self._orders.tell(facts.Joined(player, unit))
-        return self._bodies[unit].unit(self._population.now)
-
-    def leave(self, player: str) -> bool:
-        """Take a player out of their unit. A seat goes with them. False if they are in none."""
-        body = self._state.players.get(player)
-        if body and body.player_is_mirrored:
-            self._orders.warn_of_mirrored(body.name)
-        elif body:
-            self._orders.tell(facts.Left(player))
-        return body is not None and player not in self._state.players
-
     def group(self, name: str) -> Group | None:
         """A group, even one whose units are all dead; or nothing."""
         return self._state.groups.describe(name, self._bodies)
@@ -338,13 +305,6 @@ class World:
         if blame and blame.by:
             self._state.check_known(blame.by)
         return blame or Blame()
-
-    def _check_free_to_move(self, player: str) -> None:
-        if (body := self._state.players.get(player)) and body.player_is_mirrored:
-            raise HardpointError(
-                f"{player} is in '{body.name}' in a recording or a live game, which alone can move them. "
-                "Use another player's name, or none."
-            )
 
     def _place_of(self, end: str | Point) -> Position:
         if not isinstance(end, str):

@@ -1,4 +1,4 @@
-"""All that is known of the world. Only facts change it, in `applier.py`, apart from what is awaited and mods' zones.
+"""All that is known of the world. Only facts change it, through `applier.py`, but for what is awaited, zones and roles.
 
 `saving.py` puts it back after a restart.
 """
@@ -13,6 +13,7 @@ from hardpoint_plugins.world.awaited import Awaited
 from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.facts import WeaponKey
 from hardpoint_plugins.world.groups import Groups
+from hardpoint_plugins.world.people import People
 from hardpoint_plugins.world.population import Population
 from hardpoint_plugins.world.records import NO_PLAYER, Blame, Fate, Position, Scenario, Side, UnitSpec, Weapon
 from hardpoint_plugins.world.rollback import Rollback
@@ -23,7 +24,7 @@ from hardpoint_plugins.world.zones import Zones
 MAX_UNITS = 200_000
 MAX_FLAGS = 100_000
 MOST_REMEMBERED = 10_000
-"""Of dead units besides the mission's own, of players' ids and sides, and of weapons in flight."""
+"""Of dead units besides the mission's own, and of weapons in flight."""
 
 
 class Remains(NamedTuple):
@@ -59,9 +60,7 @@ class State:
         self.water = Water(hp.warn, scenario.places)
         self.projection = scenario.projection or terrain.projection
         self.players: dict[str, Body] = {}
-        self.player_ids: OrderedDict[str, str] = OrderedDict()
-        self.last_sides: OrderedDict[str, Side] = OrderedDict()
-        """Of players, who may be shot down before their bomb lands."""
+        self.people = People(hp, self.rollback)
         self.seats: dict[str, UnitSpec] = {}
         self.waiting: dict[str, UnitSpec] = {}
         self.awaited = Awaited(self.rollback)
@@ -102,6 +101,9 @@ class State:
         """Once the game has done as it was told."""
         return name in self.awaited.coming or (name in self.bodies and name not in self.awaited.going)
 
+    def is_present(self, name: str) -> bool:
+        return self.will_be_live(name) or name in self.waiting or name in self.seats
+
     def player_of(self, name: str | None) -> str | None:
         """Who is in a unit, or was in it when it died."""
         if name in self.bodies:
@@ -119,7 +121,7 @@ class State:
     def _side_of(self, unit: str | None, player: str | None) -> Side | None:
         if unit and (found := self.bodies.get(unit) or self.remains(unit)):
             return found.side
-        return self.last_sides.get(player) if player else None
+        return self.people.last_sides.get(player) if player else None
 
     def is_known(self, name: str) -> bool:
         """A unit that is dead, or yet to come, is known."""

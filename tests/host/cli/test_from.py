@@ -18,6 +18,7 @@ position = { x = 0, z = 0 }
 [[milestones.entries]]
 name = "Dawn"
 at = 300
+add_flag = { light = 2.5 }
 
 [[milestones.entries]]
 name = "Attack"
@@ -62,6 +63,10 @@ def test_the_console_starts_and_ctl_forces_what_still_waits(folder):
     with Process(folder, folder, "--from", "Attack", "--set", "console.port=0") as process:
         wait_for(lambda: "#token=" in process.output() and "milestone 2: Attack" in process.output(), seconds=60)
         assert "Bridge/taken waits for: " in hardpoint("ctl", "status", check=True).stdout
+        assert hardpoint("ctl", "why", "Bridge/taken", check=True).stdout.startswith("Bridge/taken: Guard is alive")
+        assert "  Bridge/taken: Guard is alive" in hardpoint("ctl", "why", check=True).stdout
+        assert "Did you mean 'Dawn'?" in hardpoint("ctl", "why", "Dawm").stderr
+        assert "flags: light = 2.5\n" in hardpoint("ctl", "status", check=True).stdout
         assert "Bridge/taken" in hardpoint("ctl", "milestone", "Bridge/taken", check=True).stdout
         for name, words in (("Bridge/taken", "already"), ("Dawm", "'Dawn'")):
             refused = hardpoint("ctl", "milestone", name)

@@ -133,6 +133,20 @@ def test_a_freeze_on_a_live_game_costs_only_that_mod_and_for_counts_the_whole_ru
     assert 17 <= process.output().count("alive") <= 21
 
 
+def test_a_host_that_the_system_would_not_start_is_tried_again(rig):
+    program = """if True:
+        import os, runpy, subprocess
+        refusals, start = [OSError("no memory")] * 2 * ("HARDPOINT_SUPERVISOR" not in os.environ), subprocess.Popen.__init__
+        def refuse_twice(*args, **options):
+            if refusals:
+                raise refusals.pop()
+            start(*args, **options)
+        subprocess.Popen.__init__ = refuse_twice
+        runpy.run_module("hardpoint", run_name="__main__")"""
+    with Process(rig.folder, rig.folder, "--fast", "--for", 1, program=[sys.executable, "-c", program]) as process:
+        assert (process.popen.wait(60), "Stopped at 00:01.00" in process.output()) == (0, True)
+
+
 def test_events_that_set_each_other_off_for_ever_are_a_freeze(rig):
     bad(rig, """
         import functools, itertools  # so that no line of the mod's is in the chain, to take the blame

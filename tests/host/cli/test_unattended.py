@@ -248,3 +248,10 @@ def test_a_viewer_that_holds_a_log_open_costs_no_line(tmp_path, monkeypatch, vie
         log.close()
     kept = "".join(each.read_text() for each in tmp_path.glob("hardpoint.log*"))
     assert [kept.count(word) for word in ("oldest", "older", "earlier", "new")] == [1, 1, 7000, 10]
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_first_signal_does_not_cut_short_a_stop_that_has_begun(rig, name):
+    rig.mod("late.py", f"import signal\n@hookimpl\ndef on_stop(hp):\n    signal.raise_signal(signal.{name})")
+    result = hardpoint("run", rig.folder, "--fast", "--for", 1, "--no-console")
+    assert (result.returncode, "Stopped at" in result.stdout) == (0, True), result.stdout + result.stderr

@@ -38,7 +38,8 @@ def stop_when_asked():
     while not os.path.exists(os.environ["STOP_FILE"]):
         time.sleep(0.05)
     signal.raise_signal(signal.SIGINT)
-threading.Thread(target=stop_when_asked, daemon=True).start()
+if "HARDPOINT_SUPERVISOR" not in os.environ:  # the host runs this too, and its own signal could come at any time
+    threading.Thread(target=stop_when_asked, daemon=True).start()
 runpy.run_module("hardpoint", run_name="__main__")
 """
 OFFLINE = """

@@ -189,3 +189,13 @@ def test_writes_to_a_log_beside_the_mission_make_the_host_resolve_no_paths(rig, 
     rig.mod("a.lua", "hp.log('new')")
     logged(rig, "new")
     assert len(resolved) < 300
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows reads a folder's changes in this way")
+def test_the_host_closes_although_a_folders_read_was_not_cancelled(rig, monkeypatch):
+    monkeypatch.setattr("watchdog.observers.winapi._cancel_handle_io", lambda handle: None)
+    rig.mod("m.lua", "")
+    rig.open(watch=True)
+    rig.idle(0.3)
+    rig.host.close()
+    assert [each.mod for each in rig.events("mod_stopped")] == ["m"]

@@ -30,6 +30,7 @@ SEA, LAND = [11, 25, 39], [25, 37, 42]
 MIDDLE = (
     """map => [...map.getContext("2d").getImageData(map.width / 2 + 60, map.height / 2 + 60, 1, 1).data].slice(0, 3)"""
 )
+CHARTED_METRES = """async () => (await import("./page/geography.js")).geography.chart?.reach ?? 0"""
 NAMES_DRAWN = """async (map) => {
   const [pen, corner] = [map.getContext("2d"), map.getBoundingClientRect()];
   const boxes = {};
@@ -134,6 +135,7 @@ def test_names_keep_off_each_other_and_the_panels(caucasus):
     for _ in range(7):
         page.get_by_label("Zoom out").click()
     map, seen = page.locator("#map"), set()
+    wait_for(lambda: page.evaluate(CHARTED_METRES) > 1_000_000)  # The charts of the zooms on the way reach less far.
     wait_for(lambda: "Batumi" in map.evaluate(NAMES_DRAWN), lambda: map.press("ArrowRight"))
     panels = [page.locator(each).bounding_box() for each in ("#view-tools", "#zoom-tools", "#details")]
     for _ in range(5):  # Each look pans, which takes airfields under the details.

@@ -33,7 +33,7 @@ def reached(rig):
 def test_a_pause_holds_milestones_and_a_new_round_arms_them_again(rig, server):
     server.run("paused = true finish_loading()")
     server.spawn("Hawk")
-    host = rig.open(settings=server.settings | {"milestones.entries": [{"name": "Start", "at": 0.5}]})
+    host = rig.open(settings=server.settings | {"milestones.entries": [{"name": "Start", "at": 0.5, "outcome": "won"}]})
     rig.until(lambda: host.use("world").unit("Hawk"))
     host.advance(5)
     assert (reached(rig), host.use("milestones").time()) == ([], 0)

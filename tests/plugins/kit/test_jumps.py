@@ -14,7 +14,7 @@ def test_a_test_plays_up_to_a_milestone_or_forces_it(game):
     assert game.now() == 30
     with pytest.raises(HardpointError, match="from 30 up"):
         game.play_to(10)
-    with pytest.raises(HardpointError, match=r'waits for.*won.*game\.reach\("Won"\)'):
+    with pytest.raises(HardpointError, match=r'(?s)game\.reach\("Won"\).*Won: the flag won is 0'):
         game.play_to("Won")
     assert (game.reach("Won"), game.reach("Won"), game.messages()) == (True, False, ["Well done"])
 

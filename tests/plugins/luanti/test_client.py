@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from luanti_client import HEIGHT, WIDTH, joined
-from luanti_server import LuantiServer
 from support import Process, wait_for
 
 pytestmark = pytest.mark.slow
@@ -54,15 +53,9 @@ def in_form(x, y):
 
 
 @pytest.fixture
-def server(tmp_path):
-    lines = (ROOT / "examples/luanti/server.conf").read_text().splitlines()
-    server = LuantiServer(tmp_path / "server", [line.split(" = ") for line in lines if " = " in line], game="field")
-    shutil.copytree(ROOT / "examples/luanti/game", server.world / "game")
-    try:
-        server.start().lua(WATCH_FORMS)
-        yield server
-    finally:
-        server.stop()
+def server(meadow):
+    meadow.lua(WATCH_FORMS)
+    return meadow
 
 
 def test_a_player_lases_the_convoy_and_the_bomb_hits_through_a_reload(server, tmp_path):

@@ -20,13 +20,15 @@ def test_without_the_game_it_says_what_to_install(tmp_path):
 
 
 @pytest.mark.slow
-def test_it_links_the_example_to_a_private_server_and_stops_both(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("words", "mod"), [([], "scout"), (["hill"], "hill")])
+def test_it_links_an_example_to_a_private_server_and_stops_both(tmp_path, monkeypatch, words, mod):
     program("luantiserver", "minetestserver")
     monkeypatch.setenv("HOME", str(tmp_path))
     port = free_port(socket.SOCK_DGRAM)
     ports = ["--port", port, "--link-port", free_port()]
-    result = play(tmp_path, *ports, "--no-console", "--for", 6)
+    result = play(tmp_path, *words, *ports, "--no-console", "--for", 6)
     assert result.returncode == 0, result.stdout + result.stderr
+    assert mod in result.stdout
     assert f"127.0.0.1, port {port}" in result.stdout
     log = (tmp_path / "server.log").read_text(encoding="utf-8")
     assert f"listening on 127.0.0.1:{port}" in log

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from hardpoint_plugins.net import Partition
-from peers import seen_by, simulate
+from peers import random_network, seen_by, simulate
 
 pytestmark = pytest.mark.slow
 
@@ -58,15 +58,8 @@ def outcome(host):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HARDPOINT_SEEDS", "16"))), ids="seed-{}".format)
 def test_every_peer_ends_the_same(rig, seed):
     dice = random.Random(seed)
-    anchor, *others = dice.sample(range(1, 256), dice.randint(2, 5))
-    plans = [(anchor, 0, math.inf)]
-    for id in others:
-        joins = dice.choice([0, dice.uniform(0, CHAOS_ENDS - 2)])
-        plans.append((id, joins, dice.choice([math.inf, dice.uniform(joins + 1, CHAOS_ENDS)])))
-    splits = [sorted(dice.uniform(0, CHAOS_ENDS) for _ in "ab") for _ in range(dice.randint(0, 2))]
-    partitions = [Partition([dice.sample(others, dice.randint(1, len(others)))], *split) for split in splits]
+    plans, network = random_network(dice, CHAOS_ENDS)
     mission(rig)
-    network = {"loss": 0.2, "delay": dice.uniform(0, 0.2), "repeats": 0.05, "partitions": partitions}
     with simulate(rig, *plans, drift=0.02, seed=seed, **network) as simulation:
         for time, victim in sorted((dice.uniform(1, CHAOS_ENDS), name) for name in ("G1", "G2")):
             simulation.run_until(time)

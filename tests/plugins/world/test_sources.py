@@ -109,7 +109,7 @@ def test_permission_is_by_mod_and_call_and_applies_when_saved(rig, game):
     body = 'local w = hp.use("world"); hp.log(w.can("route")); w.route("Jet", {}); w.route("Jet", {}); w.set_flag("f")'
     rig.save("waves.lua", body)
     assert (calls(game), rig.host.use("world").flag("f")) == ([], 1)
-    assert [text.splitlines()[-1] for text in rig.warnings()] == ['waves = ["route"]', 'waves = ["set_flag"]']
+    assert [text.splitlines()[-1] for text in rig.warnings()] == ['waves = ["route"]', 'waves = ["route", "set_flag"]']
     allow(rig, 'waves = ["route"]\n"*" = "all"')
     rig.host.reload("waves")
     assert (calls(game), rig.logs("waves")) == ([("route", "waves")] * 2 + [("set_flag", "waves")], ["false", "true"])

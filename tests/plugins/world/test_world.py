@@ -64,7 +64,14 @@ def test_a_seat_exists_only_while_a_player_is_in_it(rig):
         world.join("Other", "S")
     assert world.leave("Pilot")
     assert world.units() == ()
-    assert rig.names() == ["unit_spawned", "player_joined", "unit_destroyed", "player_left"]
+    assert rig.names() == [
+        "unit_spawned",
+        "player_connected",
+        "player_joined",
+        "unit_destroyed",
+        "player_left",
+        "side_changed",
+    ]
 
 
 def test_late_groups_wait_for_activation_or_their_time(rig):

@@ -372,7 +372,8 @@ def _record(record: type[msgspec.Struct]) -> Shape:
             if converter is None:
                 if not isinstance(name, str):  # Lua reads { x = 1,5 } as x = 1 and a stray 5
                     raise BadValue(f"has {describe(each)} without a key; is that a decimal comma?")
-                raise BadValue(f"is not a known key. {suggest(name, converters)}", name)
+                advice = getattr(record, "guessed_keys", {}).get(name.lower()) or suggest(name, converters)
+                raise BadValue(f"is not a known key. {advice}", name)
             try:
                 given[name] = converter(each, wrap)
             except BadValue as error:

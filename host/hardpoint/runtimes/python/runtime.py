@@ -126,7 +126,7 @@ class PythonRuntime:
 def subscribe(hp: Mod, hooks: Mapping[str, list[Callable[..., object]]]) -> None:
     """Make handlers of a mod's or a plugin's event hooks, then call its `on_start`."""
     for name, functions in hooks.items():
-        if name not in ("on_start", "on_tick", "on_settings"):
+        if name not in ("on_start", "on_tick", "on_settings", "on_check"):
             for function in functions:
                 hp.on(name.removeprefix("on_"), function)
     for start in hooks.get("on_start", ()):

@@ -36,6 +36,19 @@ function link.warn(what, problem)
   end
 end
 
+local namesakes = {} -- for a name that several players have typed, the hook's name for the one in each slot
+
+function agent.namesakes(slots)
+  namesakes = slots
+  return ""
+end
+
+function link.player_in(unit)
+  local typed = unit:getPlayerName()
+  if namesakes[typed] then return namesakes[typed][tostring(unit:getID())] end
+  return typed and json.name(typed)
+end
+
 link.census = include("census.lua")(link)
 for _, part in ipairs({
   include("combat.lua"), include("flags.lua"), include("player_marks.lua"), include("drawings.lua"),

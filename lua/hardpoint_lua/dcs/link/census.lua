@@ -129,8 +129,7 @@ return function(link)
       link.tell_move("[" .. told.quoted .. numbers)
     end
     told.p, told.v, told.numbers, told.time, told.epoch = p, v, numbers, now, epoch
-    local player = is_unit and object:getPlayerName() or nil
-    player = player and json.name(player)
+    local player = is_unit and link.player_in(object) or nil
     if player ~= told.player then
       told.player, by_player[player or false] = player, told
       tell({ is = "seated", unit = told.name, player = player })

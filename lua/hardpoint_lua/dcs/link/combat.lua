@@ -16,7 +16,7 @@ return function(link)
     local data, told, name = event.initiator_data or {}, census.record_of(event.initiator) or {}, link.json.name
     return {
       by = name(data.name or told.name or read(event.initiator, "getName")),
-      by_player = name(read(event.initiator, "getPlayerName")) or told.player,
+      by_player = event.initiator and link.try(link.player_in, event.initiator) or told.player,
       weapon = name(event.weapon_name or read(event.weapon, "getTypeName")),
     }
   end

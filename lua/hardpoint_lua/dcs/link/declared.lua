@@ -23,6 +23,7 @@ return function(game, client, clock)
 
   offers.api.offer("dcs.set_paused", function(paused) game.setPause(paused) end)
   offers.api.offer("dcs.restart_mission", function() load_later(game.getMissionFilename()) end)
+  offers.api.offer("dcs.mission", function() return name_of(game.getMissionFilename() or "") end)
   offers.api.offer("dcs.missions", function()
     local names = {}
     for index, path in ipairs(listed_missions()) do names[index] = name_of(path) end

@@ -16,7 +16,7 @@ local CHEAP_ORDERS = { set_flag = true, set_emission = true }
 local game = Sim or DCS
 local clock = game.getRealTime -- os.clock moves in whole milliseconds
 
-local status = { state = "loading", traits = { "sides", "groups" }, cost = 0 }
+local status = { state = "loading", traits = { "sides", "groups", "commands" }, cost = 0 }
 local round, rounds, attached, attach_at, sweep_at, work_at = nil, 0, false, 0, 0, 0
 local client, people, declared, agents_calls, mission_listing, gave_costly_order
 
@@ -44,16 +44,20 @@ local function attach()
   local reply, problem = agent.attach(round)
   if not reply then return detach("down", problem) end
   local introduction = net.json2lua(reply)
-  attached, status.problem, status.map, agents_calls = true, nil, introduction.map, introduction.accepts
+  attached, status.problem, status.map = true, nil, introduction.map
+  agents_calls = people.add_accepts(introduction.accepts)
 end
 
 local function obey(command)
   if command.takes then return declared.carry_out(command) end
-  local verb, reply = command["do"], ask("obey", command)
+  local verb = command["do"]
+  local for_people = people.commands[verb] or people.calls[command.call]
+  if for_people then return for_people(command) end
+  local reply = ask("obey", command)
   if reply:sub(1, 1) == "!" then
     error(reply:sub(2), 0)
   elseif verb == "begin" then
-    for _, id in pairs(net.get_player_list() or {}) do people.identify(id) end
+    people.introduce_all()
   elseif verb == "listen" then
     declared.listen(command)
   elseif verb == "message" and reply == "absent" then -- a spectator has no unit to show text to
@@ -81,7 +85,7 @@ client = include("../../bridge/client.lua")({
     return status
   end,
 })
-people = include("people.lua")(json, client.tell)
+people = include("people.lua")(game, json, client, function(...) return attached and ask(...) end)
 declared = include("declared.lua")(game, client, clock)
 
 -- Each job does one short step, and says whether it has more to do.
@@ -126,7 +130,7 @@ local function work_until(deadline)
   end
 end
 
-local callbacks = { onPlayerTrySendChat = people.chat, onPlayerConnect = people.identify }
+local callbacks = people.callbacks
 callbacks.onMissionLoadEnd = declared.attach
 
 function callbacks.onSimulationFrame()
@@ -180,11 +184,16 @@ function callbacks.onMissionLoadProgress()
   client.send()
 end
 
--- A callback gives no result, since that would keep other hooks from hearing the same event.
+-- A result keeps other hooks from hearing the same event, so only a refusal is passed on.
 for name, callback in pairs(callbacks) do
+  local may_refuse = name:find("^onPlayerTry")
   callbacks[name] = function(...)
-    local worked, problem = pcall(callback, ...)
-    if not worked then pcall(client.warn, name .. " failed: " .. tostring(problem)) end
+    local worked, result, reason = pcall(callback, ...)
+    if not worked then
+      pcall(client.warn, name .. " failed: " .. tostring(result))
+    elseif may_refuse and result ~= nil then
+      return result, reason
+    end
   end
 end
 

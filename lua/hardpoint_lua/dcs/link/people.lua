@@ -1,32 +1,183 @@
--- What only the hook's own state knows of the people on the server: their lasting ids, and their chat.
-local SERVER = 1
+-- What only the hook's own state knows and decides: who is on the server, and who may connect, take a slot or chat.
+local SERVER, SPECTATORS, LAST_MISSION_SLOT = 1, 0, 1000000
 local SIDES = { [0] = "neutral", "red", "blue" }
+local ACCEPTS = { "forbid", "forbid connect", "forbid seat", "forbid chat" }
+local LIKE_A_UCID = "^" .. ("%x"):rep(32) .. "$"
 
-return function(json, tell)
-  local people = {}
+return function(game, json, client, tell_agent)
+  local rules = include("../../bridge/rules.lua")(client.tell, game.getRealTime)
+  local commands = include("../../bridge/commands.lua")(client)
+  local people, calls = { callbacks = {} }, {}
+  local callbacks = people.callbacks
+  local names, ids = {}, {} -- by connection, and the other way round
+  people.commands = { rule = rules.describe, rules = rules.put_in_force, commands = commands.replace }
 
-  local function name_of(id)
-    return json.name(net.get_player_info(id, "name"))
+  local function info(id, what)
+    return net.get_player_info(id, what)
   end
 
-  function people.identify(id)
-    local name, ucid = name_of(id), json.name(net.get_player_info(id, "ucid"))
-    if name and ucid then tell({ is = "identified", player = name, id = ucid }) end
+  local function side_of(id)
+    return SIDES[info(id, "side")] or "neutral"
+  end
+
+  -- Two accounts can have one name. The later is numbered, so that it gets nothing of the other's.
+  local function name_of(id)
+    local given = not names[id] and json.name(info(id, "name"))
+    if given then
+      if id ~= SERVER then name_of(SERVER) end
+      local name, number = given, 1
+      while ids[name] do
+        number = number + 1
+        name = json.name(("(%d) %s"):format(number, given))
+      end
+      names[id], ids[name] = name, id
+    end
+    return names[id]
+  end
+
+  -- The game's units know only the name that was typed, so the agent is told which namesake is in which slot.
+  local by_typed_name = {}
+  local function tell_namesakes()
+    for typed in pairs(by_typed_name) do by_typed_name[typed] = {} end -- one who has left may still have a unit
+    for id, name in pairs(names) do
+      local typed = info(id, "name")
+      if typed and json.name(typed) ~= name then by_typed_name[typed] = {} end
+    end
+    for id, name in pairs(names) do
+      local slots = by_typed_name[info(id, "name")]
+      if slots then slots[tostring(info(id, "slot"))] = name end
+    end
+    if next(by_typed_name) then tell_agent("namesakes", by_typed_name) end
+  end
+
+  -- "12" is a unit's slot, and "12_2" another seat in it.
+  local function property(slot, key)
+    local number = tostring(slot):match("^%d+")
+    return number and json.name(game.getUnitProperty(number, game[key]))
+  end
+
+  -- The server is a player only if someone flies at it, and then it counts as connected while it has a unit.
+  local function introduce(id)
+    local name, ucid, slot = name_of(id), json.name(info(id, "ucid")), info(id, "slot")
+    if name and id ~= SERVER then
+      local aboard = tostring(slot):find("^%d+_") and property(slot, "UNIT_NAME") or nil
+      client.tell({ is = "connected", player = name, id = ucid, side = side_of(id), aboard = aboard })
+    elseif name and ucid then
+      client.tell({ is = "identified", player = name, id = ucid })
+    end
+  end
+
+  function people.introduce_all()
+    by_typed_name = {}
+    tell_agent("namesakes", by_typed_name)
+    for _, id in pairs(net.get_player_list() or {}) do introduce(id) end
+    tell_namesakes()
+  end
+
+  -- A name that imitates another player's id must not pass for it.
+  local function attempt(action, name, ucid, side)
+    return { action = action, player = not name:find(LIKE_A_UCID) and name or nil, id = ucid, side = side }
+  end
+
+  local function refuse(rule, id)
+    if rule and rules.report(rule, names[id]) then net.send_chat_to(rule.message, id) end
+    return rule
+  end
+
+  local function why_not_connect(name, ucid)
+    local rule = rules.against(attempt("connect", name, ucid))
+    if rule then rules.report(rule, name) end
+    return rule and rule.message
+  end
+
+  -- A dynamic slot is also in the group "dynamic".
+  local function refuses_slot(id, side, slot)
+    if id == SERVER or not name_of(id) or (slot or "") == "" then return nil end
+    local seat, number = attempt("seat", names[id], info(id, "ucid"), SIDES[side]), tostring(slot):match("^%d+")
+    seat.unit, seat.group = property(slot, "UNIT_NAME"), property(slot, "UNIT_GROUPNAME")
+    local coalition = property(slot, "UNIT_COALITION") -- the game can give the wrong side for a second seat
+    seat.side = (coalition == "red" or coalition == "blue") and coalition or seat.side
+    local rule = rules.against(seat)
+    seat.group = "dynamic"
+    return refuse(rule or (tonumber(number) or 0) > LAST_MISSION_SLOT and rules.against(seat) or nil, id)
+  end
+
+  -- A callback with a result keeps the later hooks from being asked, so these give one only to refuse.
+
+  function callbacks.onPlayerTryConnect(_, name, ucid, id)
+    local reason = id ~= SERVER and why_not_connect(json.name(name) or "?", ucid)
+    if reason then return false, reason end
+  end
+
+  function callbacks.onPlayerTryChangeSlot(id, side, slot)
+    if refuses_slot(id, side, slot) then return false end
   end
 
   -- This hook may hear a line before the one that would hide it, and DCSServerBot's -linkme carries a secret.
-  function people.chat(id, text, to)
-    local is_private = type(to) == "number" and to > 0
-    if id ~= SERVER and name_of(id) and text ~= "" and not (is_private or text:lower():find("^%s*%plinkme")) then
-      local side = SIDES[net.get_player_info(id, "side")] or "neutral"
-      tell({ is = "chat", player = name_of(id), side = side, text = text:sub(1, 2000) })
+  function callbacks.onPlayerTrySendChat(id, text, to)
+    local name, is_secret = name_of(id), text:lower():find("^%s*%plinkme")
+    local command = not is_secret and commands.given_by(text)
+    if id == SERVER or not name or text == "" then return end
+    if command then
+      local remark = commands.pass_on(command, name, text, side_of(id))
+      if remark then net.send_chat_to(remark, id) end
+      return ""
+    elseif refuse(rules.against(attempt("chat", name, info(id, "ucid"), side_of(id))), id) then
+      return ""
+    elseif not (is_secret or type(to) == "number" and to > 0) then
+      client.tell({ is = "chat", player = name, side = side_of(id), text = text:sub(1, 2000) })
     end
   end
 
-  function people.whisper(player, text)
-    for _, id in pairs(net.get_player_list() or {}) do
-      if id ~= SERVER and name_of(id) == player then net.send_chat_to(text, id) end
+  -- An earlier hook may have said yes for all, and a dynamic slot may have had no name yet. So both are asked again.
+
+  function callbacks.onPlayerConnect(id)
+    local reason = id ~= SERVER and why_not_connect(json.name(info(id, "name")) or "?", info(id, "ucid"))
+    if reason then
+      net.kick(id, reason)
+    else
+      introduce(id)
+      tell_namesakes()
     end
+  end
+
+  function callbacks.onPlayerChangeSlot(id)
+    if refuses_slot(id, info(id, "side"), info(id, "slot")) then net.force_player_slot(id, SPECTATORS, "") end
+    introduce(id)
+    tell_namesakes()
+  end
+
+  function callbacks.onPlayerDisconnect(id)
+    if id == SERVER or not names[id] then return end
+    client.tell({ is = "disconnected", player = names[id] })
+    ids[names[id]] = nil
+    names[id] = nil
+    tell_namesakes()
+  end
+
+  local function connection_of(order)
+    local id = ids[order.player]
+    return id ~= SERVER and id or error(("'%s' is not a player who has connected"):format(order.player), 0)
+  end
+
+  function calls.kick(order)
+    net.kick(connection_of(order), order.reason)
+  end
+
+  function calls.leave(order)
+    net.force_player_slot(connection_of(order), SPECTATORS, "")
+  end
+
+  people.calls = calls
+
+  function people.add_accepts(accepts)
+    for call in pairs(calls) do table.insert(accepts, call) end
+    for _, name in ipairs(ACCEPTS) do table.insert(accepts, name) end
+    return accepts
+  end
+
+  function people.whisper(player, text)
+    if (ids[player] or SERVER) ~= SERVER then net.send_chat_to(text, ids[player]) end
   end
 
   return people

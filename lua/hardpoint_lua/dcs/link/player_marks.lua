@@ -11,7 +11,7 @@ return function(link)
     local is_shape = not mark.initiator and (mark.author or "") == "" and (mark.text or "") == ""
     local is_private = (mark.groupID or -1) > -1 and mark.coalition ~= 1 and mark.coalition ~= 2
     if is_shape or is_private or link.is_our_mark(mark.idx) then return end
-    local pilot = mark.initiator and link.try(mark.initiator.getPlayerName, mark.initiator)
+    local pilot = mark.initiator and link.try(link.player_in, mark.initiator)
     local ground = land.getHeight({ x = mark.pos.x, y = mark.pos.z })
     link.tell({
       is = "marked", key = tostring(mark.idx), at = { mark.pos.x, ground, mark.pos.z }, side = SIDES[mark.coalition],

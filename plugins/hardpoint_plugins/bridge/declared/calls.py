@@ -42,10 +42,12 @@ class Calls:
 
         def call(*given: Any) -> None:
             *values, f = given if given and callable(given[-1]) else (*given, None)
-            arguments = self._checked(name, values)
-            self._hp.defer(partial(self._send, provider.calling_mod() or "host", name, arguments, f))
+            self.make(provider.calling_mod() or "host", name, values, f)
 
         return call
+
+    def make(self, mod: str, name: str, values: list[Any], f: Callback | None = None) -> None:
+        self._hp.defer(partial(self._send, mod, name, self.checked(name, values), f))
 
     def hear(self, answer: facts.Answered) -> None:
         if f := self._waiting.pop(answer.key, None):
@@ -53,24 +55,24 @@ class Calls:
 
     def made(self, name: str) -> list[list[Any]]:
         """For a test: the arguments of each such call so far."""
-        self._known(name)
+        self.declaration(name)
         return self._made[name]
 
     def reply(self, name: str, result: Any, error: str | None) -> None:
         """For a test: how such calls end from now on."""
-        call = self._known(name)
+        call = self.declaration(name)
         if call.gives is None and result is not None:
             raise HardpointError(f"{name} gives nothing, so its reply can have no result.")
         result = None if error else convert(result, python_type(call.gives or "any"), f"the reply to {name}")
         self._replies[name] = msgspec.json.encode(result).decode(), error
 
-    def _known(self, name: str) -> DeclaredCall:
+    def declaration(self, name: str) -> DeclaredCall:
         if name not in self._declared:
             raise HardpointError(f"no call '{name}' is declared. {suggest(name, self._declared)}")
         return self._declared[name]
 
-    def _checked(self, name: str, values: list[Any]) -> dict[str, Any]:
-        takes, arguments = self._declared[name].takes, {}
+    def checked(self, name: str, values: list[Any]) -> dict[str, Any]:
+        takes, arguments = self.declaration(name).takes, {}
         while values and values[-1] is None:
             values.pop()
         if len(values) > len(takes):

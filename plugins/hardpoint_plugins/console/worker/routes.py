@@ -93,6 +93,7 @@ def make_app(hub: Hub) -> web.Application:
         ("GET", "stats"): lambda request: hub.stats(),
         ("GET", "logs"): logs,
         ("GET", "menu"): lambda request: ask("menu", _text(request.query.get("player", ""))),
+        ("GET", "why"): lambda request: ask("why", _text(request.query.get("name", ""))),
         ("POST", "click"): click,
         ("POST", "milestone"): milestone,
         ("POST", "reload"): lambda request: ask("reload_all"),

@@ -10,8 +10,8 @@ from hardpoint_plugins.world import SourceState, facts
 
 class DcsSession(GameSession):
     installer = HookFile
-    game_accepts = GameSession.calls_in(HOOK.with_name("orders.lua"))
-    traits = ("sides", "groups")
+    game_accepts = GameSession.calls_in(HOOK.with_name("orders.lua"), HOOK.with_name("people.lua"))
+    traits = ("sides", "groups", "commands")
     tells = (*GameSession.tells, "weapon_fired")
     smoke_renew_seconds = 270.0  # it burns for five minutes
     _surveyed: str | None = None

@@ -12,6 +12,7 @@ from hardpoint import Emitted, Event, HardpointError, Host, ModFailed, libraries
 from hardpoint_plugins.kit import moments
 from hardpoint_plugins.kit.testing.peer import ModError, Peer, Where, matches
 from hardpoint_plugins.kit.testing.subject import declarations_around, mission_of, mod_of
+from hardpoint_plugins.milestones import still_waiting
 from hardpoint_plugins.net import InProcessNetwork
 from hardpoint_plugins.simulate import PeerPlan, Simulation
 
@@ -142,7 +143,9 @@ class Game(Peer):
             self._step()
         wanted = f" with {dict(where)}" if isinstance(where, Mapping) else " that matched" if where else ""
         within = "before the journal ended" if self._journal_ended() else f"in {timeout:g} s"
-        raise ModError(f"no '{event}' event{wanted} came {within}.\n{self._last_events()}")
+        name = where.get("name") if isinstance(where, Mapping) else None
+        waiting = still_waiting(self.use("milestones"), first=name)
+        raise ModError("\n".join([f"no '{event}' event{wanted} came {within}.", *waiting, self._last_events()]))
 
     def play_to(self, moment: str | float) -> None:
         """Run up to a milestone, or a number of seconds from the start, as `hardpoint run --from` does."""

@@ -46,9 +46,13 @@ class Peer:
 
     def messages(self, player: str | None = None) -> list[str]:
         """The text of each message so far, or of those that reached `player`."""
-        side = self.use("world").player(player).side if player and self.use("world").player(player) else None
+        side = self.use("world").player_side(player) if player else None
         shown = self.events("message")
         return [e.text for e in shown if player is None or (e.player in (None, player) and e.side in (None, side))]
+
+    def panels(self, player: str) -> list[str]:
+        """The text of each panel on that player's screen."""
+        return list(self.use("ui").panels(player))
 
     def marks(self, player: str | None = None) -> list[Mark]:
         return list(self.use("ui").marks({"player": player} if player else None))
@@ -85,8 +89,20 @@ class Peer:
     def place_mark(self, player: str, position: Mapping[str, Any], text: str) -> None:
         self._checked(self.use("ui").place_mark(player, position, text))
 
-    def join(self, player: str, unit: str) -> None:
-        self._checked(self.use("world").join(player, unit))
+    def connect(self, player: str, id: str | None = None) -> bool:
+        """A player comes onto the server, in no unit. False if a rule refuses."""
+        return bool(self._checked(self.use("_world_players").connect(player, id)))
+
+    def disconnect(self, player: str) -> None:
+        self._checked(self.use("_world_players").disconnect(player))
+
+    def attempt(self, player: str, action: str, details: Mapping[str, Any] | None = None) -> bool:
+        """False if a rule refuses it. `details` are its `position` and its `unit`. The action itself is not done."""
+        return bool(self._checked(self.use("_world_players").attempt(player, action, details)))
+
+    def join(self, player: str, unit: str) -> bool:
+        """False if a rule refuses."""
+        return self._checked(self.use("world").join(player, unit)) is not None
 
     def leave(self, player: str) -> None:
         self._checked(self.use("world").leave(player))
@@ -95,7 +111,7 @@ class Peer:
         self._checked(self.use("ui").click(player, path))
 
     def reach(self, milestone: str) -> bool:
-        """Force it now, as `hardpoint ctl milestone` does. False if it was reached already."""
+        """Force it now, as `hardpoint ctl milestone` does. False if it cannot happen any more."""
         return bool(self._checked(self.use("milestones").reach(milestone)))
 
     def emit(self, event: str, data: object = None) -> None:

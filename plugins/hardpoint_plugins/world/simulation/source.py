@@ -1,7 +1,7 @@
 """Carries out every order within the call, by telling the world the facts that follow from it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from msgspec.structs import astuple
@@ -10,6 +10,7 @@ from hardpoint import Handle, HardpointError, PluginHandle
 from hardpoint_plugins.world import facts, orders
 from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.records import Blame, UnitSpec
+from hardpoint_plugins.world.rules import ALL_FEATURES
 from hardpoint_plugins.world.simulation import blast
 from hardpoint_plugins.world.source import Source, Tell
 from hardpoint_plugins.world.state import MAX_UNITS, State
@@ -20,10 +21,11 @@ def is_there_at(spec: UnitSpec, time: float) -> bool:
 
 
 class Simulation(Source):
-    accepts = orders.CALLS
+    accepts = (*orders.CALLS, "set_side", *ALL_FEATURES)
     tells = (
         "unit_spawned", "unit_destroyed", "unit_hit", "weapon_fired", "unit_took_off", "unit_landed", "group_destroyed",
-        "zone_entered", "zone_left", "player_joined", "player_left", "flag_changed",
+        "zone_entered", "zone_left", "player_joined", "player_left", "flag_changed", "player_connected",
+        "player_disconnected", "side_changed", "action_refused",
     )  # fmt: skip
 
     def __init__(self, hp: PluginHandle, state: State, tell: Tell) -> None:
@@ -32,6 +34,7 @@ class Simulation(Source):
         self.tell = tell
         self.ahead = 0.0
         """All the time that has been skipped."""
+        self.allows_harm: Callable[[str, Blame], bool] = lambda unit, blame: True
         self._starts: dict[str, Handle] = {}
 
     def advance(self, tell: Tell) -> None:
@@ -62,6 +65,12 @@ class Simulation(Source):
                 tell(facts.Gone(unit, "destroyed", *astuple(blame)))
             case orders.Damage(unit, share, blame):
                 self._damage(self._state.bodies[unit], share, blame)
+            case orders.Heal(unit, share):
+                tell(facts.Healed(unit, min(1.0, round(self._state.bodies[unit].life + share, 9))))
+            case orders.Leave(player):
+                tell(facts.Left(player))
+            case orders.Kick(player):
+                tell(facts.Disconnected(player))
             case orders.SetEmission(unit, on):
                 tell(facts.Emitting(unit, on))
             case orders.SetFlag(flag, value):
@@ -104,7 +113,8 @@ class Simulation(Source):
         population, at, power = self._state.population, explosion.position, explosion.power
         near = population.around(at, blast.REACH * blast.lethal_metres(power)) if power else ()
         ranked = sorted((body.position(population.now).distance_to(at), body.name, body) for body in near)
-        return [(body, share) for distance, _, body in ranked if (share := blast.share_of_life(power, distance))]
+        shares = [(body, share) for distance, _, body in ranked if (share := blast.share_of_life(power, distance))]
+        return [(body, share) for body, share in shares if self.allows_harm(body.name, explosion.blame)]
 
     def _time(self) -> float:
         return self._hp.now() + self.ahead

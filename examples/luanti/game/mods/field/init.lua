@@ -1,4 +1,4 @@
--- A meadow with a road, trees and a hill to watch from. The engine makes its textures, so there are no files.
+-- A meadow with a road, trees, a hill and two tools. The engine makes its textures, so there are no files.
 local GROUND, ROAD_NORTH, ROAD_WIDTH, HILL = 8, 55, 7, 7
 
 local function speckled(colors)
@@ -10,14 +10,29 @@ local function speckled(colors)
   return { texture }
 end
 
-core.register_node("field:grass", { tiles = speckled({ "#5a8f3c", "#548737", "#629843" }) })
-core.register_node("field:road", { tiles = speckled({ "#b39b6d", "#a89063" }) })
+core.register_node("field:grass", { tiles = speckled({ "#5a8f3c", "#548737", "#629843" }), groups = { crumbly = 1 } })
+core.register_node("field:road", { tiles = speckled({ "#b39b6d", "#a89063" }), groups = { crumbly = 1 } })
 core.register_node("field:trunk", { tiles = speckled({ "#5d4328", "#6b4e2f" }), groups = { tree = 1 } })
 core.register_node("field:leaves", {
   tiles = speckled({ "#2f6428", "#3a7531", "#285722" }),
   groups = { leaves = 1 },
   paramtype = "light",
   sunlight_propagates = true,
+})
+
+-- Each part is an x, a y, a width, a height and a color.
+local function register_tool(name, description, parts, capabilities)
+  local image = "[combine:16x16"
+  for _, part in ipairs(parts) do
+    image = image .. (":%d,%d=[combine\\:%dx%d\\^[noalpha\\^[colorize\\:%s\\:255"):format(unpack(part))
+  end
+  core.register_tool(name, { description = description, inventory_image = image, tool_capabilities = capabilities })
+end
+
+local SWORD = { { 7, 1, 2, 10, "#d8dde2" }, { 4, 11, 8, 1, "#c9a227" }, { 7, 12, 2, 3, "#5d4328" } }
+register_tool("field:sword", "Sword", SWORD, { full_punch_interval = 0.8, damage_groups = { fleshy = 5 } })
+register_tool("field:pick", "Pick", { { 2, 2, 12, 2, "#9aa3ab" }, { 7, 4, 2, 11, "#5d4328" } }, {
+  groupcaps = { crumbly = { times = { 0.4 }, uses = 0 } },
 })
 core.register_alias("mapgen_stone", "field:grass")
 core.register_alias("mapgen_water_source", "air")
