@@ -315,7 +315,8 @@ class GameSession(link.Session[Command]):
                 self._warn_once(f"the game says: {protocol.one_line(text)}")
             case facts.Flagged(flag, value) if flag in self._flags.heard:
                 self._flags.heard[flag] = value
-                self._tell(report)
+                if not self._orders.is_setting(flag):  # or the echo of an earlier order would undo a later one
+                    self._tell(report)
             case facts.Clicked(player, path) if path == (MENU_ENTRY,) and player in self._panels.needs_menu_entry():
                 self._panels.show_again(player)
             case protocol.Swept():

@@ -174,6 +174,18 @@ def test_a_flag_that_the_game_clears_as_soon_as_a_mod_has_set_it_is_cleared(rig,
     assert [event.value for event in rig.events("flag_changed")] == [1, 0]
 
 
+def test_a_flag_that_a_mod_counts_up_is_not_set_back_by_the_games_echo_of_an_earlier_count(rig, server):
+    world = rig.open(settings=server.settings | {"world.allow": {"*": "all"}}).use("world")
+    rig.until(lambda: world.flag("kills") == 0 and world.player("Pilot"))
+    settle(rig, server)
+    for _ in range(60):
+        world.set_flag("kills", world.flag("kills") + 1)
+        rig.idle(0.02)
+    settle(rig, server)
+    assert [event.value for event in rig.events("flag_changed")] == list(range(1, 61))
+    rig.until(lambda: server.run("return flags.kills") == 60)
+
+
 def test_the_games_bullseyes_are_told(rig, server):
     server.run("""api.env.mission.coalition = {
         blue = { bullseye = { x = 10, y = -20 } }, red = {}, neutrals = { bullseye = { x = 1, y = 2 } } }""")
