@@ -155,9 +155,7 @@ class OrderSender:
         return self.awaited.coming.get(unit) or self.awaited.late.get(unit)
 
     def is_setting(self, flag: str) -> bool:
-        """Whether the game has yet to answer an order that sets this flag."""
-        waiting = (ticket.orders[0][0] for ticket in self._queue.tickets())
-        return any(isinstance(order, orders.SetFlag) and order.flag == flag for order in waiting)
+        return self._queue.is_setting(flag)
 
     def blame_behind(self, by: str | None, weapon: str | None) -> Blame | None:
         """That of the order that did this harm. A bridge need repeat only its unit and its weapon."""

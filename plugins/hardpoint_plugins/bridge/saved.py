@@ -16,3 +16,4 @@ class SavedLink(Struct):
     arrivals: SavedArrivals
     orders: SavedOrders
     messages: SavedMessages
+    unread_flags: dict[str, float] = {}

@@ -1,4 +1,4 @@
-"""What players see, and the flags that mods read, as the bridge's commands."""
+"""What players see, as the bridge's commands."""
 
 import secrets
 from collections import deque
@@ -197,23 +197,3 @@ class WeaponSender:
                 yield command(
                     "weapon", key=f"weapon {id}", at=vector(weapon.position), velocity=vector(weapon.velocity)
                 )
-
-
-class FlagSender:
-    """A game has too many flags to tell them all, so it is asked to follow those that something reads."""
-
-    def __init__(self) -> None:
-        self.heard: dict[str, float] = {}
-        """The game's last word on each, so that a new link does not undo what a mod has set in the host alone."""
-        self._unasked: list[str] = []
-
-    def watch(self, flag: str) -> None:
-        self.heard.setdefault(flag, 0)
-        self._unasked.append(flag)
-
-    def start_over(self) -> None:
-        self._unasked = list(self.heard)
-
-    def commands(self) -> Iterator[Command]:
-        for _ in range(min(len(self._unasked), AT_ONCE)):
-            yield command("follow", flag=(flag := self._unasked.pop()), known=self.heard[flag])

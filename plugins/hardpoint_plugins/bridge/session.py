@@ -20,6 +20,7 @@ from hardpoint_plugins.bridge.arrivals import Arrivals
 from hardpoint_plugins.bridge.backlog import Backlog
 from hardpoint_plugins.bridge.declared.on_the_wire import EventFilter
 from hardpoint_plugins.bridge.declared.registry import Declared
+from hardpoint_plugins.bridge.flags import GameFlags
 from hardpoint_plugins.bridge.installer import Address, Installer
 from hardpoint_plugins.bridge.listener import Exchange, advice_on
 from hardpoint_plugins.bridge.orders import OrderSender
@@ -113,7 +114,7 @@ class GameSession(link.Session[Command]):
         """For the round of the last checkpoint on disk, how many of its facts that has."""
         self._held: Exchange | None = None
         self._outbox: deque[Raw] = deque()
-        self._flags = senders.FlagSender()
+        self._flags = GameFlags()
         self._clock_due, self._waiting_since = 0.0, time.monotonic()
 
     def start(self, world: WorldAccess, ui: UiAccess, declared: Declared) -> None:
@@ -157,13 +158,13 @@ class GameSession(link.Session[Command]):
         if not for_a_journal:
             self._checkpoints.when_saved(lambda: setattr(self, "_saved_facts", {round: heard}))
         parts = self._arrivals.saved(), self._orders.saved(), self._messages.saved()
-        return SavedLink(round, heard, self._knows_units, self._flags.heard, *parts)
+        return SavedLink(round, heard, self._knows_units, self._flags.followed, *parts, self._flags.unread)
 
     def _put_back(self, saved: SavedLink) -> None:
         self._round, self._knows_units = saved.round, saved.knows_units
         self._backlog.heard = self._backlog.received = saved.heard
         self._saved_facts = {saved.round: saved.heard}
-        self._flags.heard |= saved.flags
+        self._flags.put_back(saved.flags, saved.unread_flags)
         self._orders.put_back(saved.round, saved.orders)
         self._arrivals.put_back(saved.arrivals)
         self._messages.put_back(saved.messages)
@@ -181,6 +182,8 @@ class GameSession(link.Session[Command]):
         self._flags.watch(name)
 
     def take(self, order: orders.Order, mod: str) -> None:
+        if isinstance(order, orders.SetFlag) and order.call in self._orders.game_accepts:
+            self._flags.note(order.flag, order.value)
         self._orders.take(order, mod)
 
     def _answer(self) -> None:
@@ -313,9 +316,9 @@ class GameSession(link.Session[Command]):
                     self._tell(fact)
             case protocol.Problem(text):
                 self._warn_once(f"the game says: {protocol.one_line(text)}")
-            case facts.Flagged(flag, value) if flag in self._flags.heard:
-                self._flags.heard[flag] = value
-                if not self._orders.is_setting(flag):  # or the echo of an earlier order would undo a later one
+            case facts.Flagged(flag, value):
+                # While an order is on its way, the game's word is older than the host's.
+                if not self._orders.is_setting(flag) and self._flags.note(flag, value):
                     self._tell(report)
             case facts.Clicked(player, path) if path == (MENU_ENTRY,) and player in self._panels.needs_menu_entry():
                 self._panels.show_again(player)
@@ -355,7 +358,7 @@ class GameSession(link.Session[Command]):
             self._arrivals.begin(follows_another)
         self._enter_map(follows_another)
         if follows_another:
-            self._flags.heard = dict.fromkeys(self._flags.heard, 0)
+            self._flags.forget_round()
         self._outbox.clear()
         self._events.start_over()
         going_on = {"after": after, "known": self._knows_units} if (after := self._backlog.received) is not None else {}

@@ -28,6 +28,8 @@ class OrderQueue:
 
     After a lost link, an order is sent again with the same id. So the game must remember its answers to at least the
     last `MOST_UNANSWERED` ids, and repeat the answer in place of the deed.
+
+    The last order for a flag outlasts a full queue and a lost link, since the host already has that value.
     """
 
     def __init__(self, refused: Callable[[facts.Refused], None], clock: Callable[[], float] = time.monotonic) -> None:
@@ -36,6 +38,7 @@ class OrderQueue:
         prefix = secrets.token_hex(6)  # the game's memory outlives a host
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
         self._tickets: dict[str, Ticket] = {}
+        self._last_for_flag: dict[str, Ticket] = {}
         self._asked: set[str] = set()
         """On the present link."""
         self._round: str | None = None
@@ -45,11 +48,27 @@ class OrderQueue:
         """It shares an unsent ticket that it `joins`, unless it would overtake an order about the same unit."""
         if joins and (shared := self._ticket_to_share(_unit_of(order), joins)):
             shared.orders.append((order, mod))
-        elif len(self._tickets) >= MOST_QUEUED:
-            self.refuse(order, mod, f"the queue is full: {MOST_QUEUED:,} orders are waiting for the game")
-        else:
-            ticket = Ticket(next(self._ids), [(order, mod)])
-            self._tickets[ticket.id] = ticket
+            return
+        if len(self._tickets) >= MOST_QUEUED:
+            full = f"the queue is full: {MOST_QUEUED:,} orders are waiting for the game"
+            if not isinstance(order, orders.SetFlag):
+                self.refuse(order, mod, full)
+                return
+            if (outdated := self._last_for_flag.get(order.flag)) and not outdated.sent:
+                self.answer(outdated.id, full)
+        self._keep(Ticket(next(self._ids), [(order, mod)]))
+
+    def _keep(self, ticket: Ticket) -> None:
+        self._tickets[ticket.id] = ticket
+        if flag := _flag_of(ticket):
+            self._last_for_flag[flag] = ticket
+
+    def _is_last_for_its_flag(self, ticket: Ticket) -> bool:
+        return self._last_for_flag.get(_flag_of(ticket)) is ticket
+
+    def is_setting(self, flag: str) -> bool:
+        """Whether the game has yet to answer the last order that sets this flag."""
+        return flag in self._last_for_flag
 
     def _ticket_to_share(self, unit: str | None, joins: Callable[[Ticket], bool]) -> Ticket | None:
         for ticket in reversed(self._tickets.values()):
@@ -74,7 +93,9 @@ class OrderQueue:
 
     def put_back(self, round: str, tickets: list[Ticket]) -> None:
         """An earlier run's, in place of all others."""
-        self._round, self._tickets = round, {ticket.id: ticket for ticket in tickets}
+        self._round, self._tickets, self._last_for_flag = round, {}, {}
+        for ticket in tickets:
+            self._keep(ticket)
 
     def lose(self) -> None:
         """The link is down, or the game is loading."""
@@ -84,7 +105,8 @@ class OrderQueue:
     def tend(self) -> None:
         """Call it on every tick."""
         if self._lost_at is not None and self._clock() - self._lost_at > PATIENCE_SECONDS:
-            self.fail_all(f"the link to the game has been down for over {PATIENCE_SECONDS:g} s")
+            for ticket in list(itertools.filterfalse(self._is_last_for_its_flag, self._tickets.values())):
+                self._fail(ticket, f"the link to the game has been down for over {PATIENCE_SECONDS:g} s")
 
     def due(self) -> Iterator[Ticket]:
         """The tickets to send now, oldest first."""
@@ -98,6 +120,8 @@ class OrderQueue:
         """Ends a ticket, as failed if there is a `problem`. Gives nothing for one that had already ended."""
         self._asked.discard(id)
         ticket = self._tickets.pop(id, None)
+        if ticket and self._is_last_for_its_flag(ticket):
+            del self._last_for_flag[_flag_of(ticket)]
         if ticket and problem:
             for order, mod in ticket.orders:
                 self.refuse(order, mod, problem)
@@ -105,8 +129,16 @@ class OrderQueue:
 
     def fail_all(self, reason: str) -> None:
         for ticket in list(self._tickets.values()):
-            doubt = ". The order was sent but never answered, so it may have been done" if ticket.sent else ""
-            self.answer(ticket.id, reason + doubt)
+            self._fail(ticket, reason)
+
+    def _fail(self, ticket: Ticket, reason: str) -> None:
+        doubt = ". The order was sent but never answered, so it may have been done" if ticket.sent else ""
+        self.answer(ticket.id, reason + doubt)
+
+
+def _flag_of(ticket: Ticket) -> str:
+    order, _ = ticket.orders[0]
+    return order.flag if isinstance(order, orders.SetFlag) else ""
 
 
 def _unit_of(order: orders.Order) -> str | None:

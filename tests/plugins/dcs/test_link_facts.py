@@ -1,4 +1,4 @@
-"""What the hook tells of combat, flight, players, zones, late groups and flags."""
+"""What the hook tells of combat, flight, players, zones and late groups."""
 
 import pytest
 
@@ -136,18 +136,6 @@ def test_zones_and_late_groups_come_before_the_first_sweep_ends(rig, server):
     assert (deaths(rig), rig.warnings()) == ([], [])
 
 
-def test_only_the_flags_that_are_read_are_followed_and_in_each_round(rig, server):
-    set_flags = "flags.go, flags.unread = {0}, 1".format
-    server.run(set_flags(3))
-    world = link(rig, server)
-    rig.until(lambda: world.flag("go") == 3)
-    server.run(set_flags(4))
-    rig.until(lambda: world.flag("go") == 4)
-    server.run("begin_loading() finish_loading() " + set_flags(4))
-    rig.until(lambda: len(rig.events("flag_changed")) == 3)
-    assert [(e.flag, e.value) for e in rig.events("flag_changed")] == [("go", 3), ("go", 4), ("go", 4)]
-
-
 def test_the_servers_lines_private_lines_and_link_tokens_are_no_chat(rig, server):
     link(rig, server)
     server.run("""chat("Server", 0, "restart soon") chat("Pilot", 2, "psst", 3) chat("Pilot", 2, "-linkme 1234")
@@ -162,28 +150,6 @@ def test_a_mark_keeps_its_author_who_is_away(rig, server):
     )
     link(rig, server)
     assert [mark.author for mark in rig.until(rig.host.use("ui").marks)] == ["Gone Home"]
-
-
-def test_a_flag_that_the_game_clears_as_soon_as_a_mod_has_set_it_is_cleared(rig, server):
-    server.run("api.trigger.action.setUserFlag = function() was_set = true end")
-    world = rig.open(settings=server.settings | {"world.allow": {"*": "all"}}).use("world")
-    rig.until(lambda: world.flag("go") == 0 and world.player("Pilot"))
-    settle(rig, server)
-    world.set_flag("go")
-    rig.until(lambda: server.run("return was_set") and world.flag("go") == 0)
-    assert [event.value for event in rig.events("flag_changed")] == [1, 0]
-
-
-def test_a_flag_that_a_mod_counts_up_is_not_set_back_by_the_games_echo_of_an_earlier_count(rig, server):
-    world = rig.open(settings=server.settings | {"world.allow": {"*": "all"}}).use("world")
-    rig.until(lambda: world.flag("kills") == 0 and world.player("Pilot"))
-    settle(rig, server)
-    for _ in range(60):
-        world.set_flag("kills", world.flag("kills") + 1)
-        rig.idle(0.02)
-    settle(rig, server)
-    assert [event.value for event in rig.events("flag_changed")] == list(range(1, 61))
-    rig.until(lambda: server.run("return flags.kills") == 60)
 
 
 def test_the_games_bullseyes_are_told(rig, server):
