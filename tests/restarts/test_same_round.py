@@ -84,6 +84,16 @@ def test_what_happened_meanwhile_arrives_once_with_its_blame(rig, server, start)
     assert (deaths, told(server)) == ([("Guard", "destroyed", "Pilot"), ("Truck", "removed", None)], ["Hello Pilot"])
 
 
+def test_a_flag_that_was_never_read_and_that_the_game_has_cleared_meanwhile_is_cleared(rig, server, start):
+    start().set_flag("alarm", 3)
+    rig.until(lambda: server.run("return flags.alarm") == 3)
+    rig.host.close()
+    server.run("flags.alarm = 0")
+    world = start()
+    rig.until(lambda: world.flag("alarm") == 0)
+    assert [each.value for each in rig.events("flag_changed") if each.flag == "alarm"] == [0]
+
+
 def test_an_order_and_a_message_that_had_not_left_are_sent_by_the_next_run(rig, server, start):
     start().spawn(unit("Tank", type="T-55"))
     rig.host.use("ui").message("Tanks!")

@@ -15,7 +15,7 @@ class GameFlags:
     def __init__(self) -> None:
         self.followed: dict[str, float] = {}
         self.unread: dict[str, float] = {}
-        """Those that have been set, and that nothing has read."""
+        """Those that are not 0, and that nothing has read."""
         self._unasked: list[str] = []
 
     def watch(self, flag: str) -> None:
@@ -24,8 +24,11 @@ class GameFlags:
 
     def note(self, flag: str, value: float) -> bool:
         """The game has that value, or has been ordered to. True if this is news."""
-        values = self.followed if flag in self.followed else self.unread
-        before, values[flag] = values.get(flag), value
+        if flag in self.followed:
+            before, self.followed[flag] = self.followed[flag], value
+        else:
+            before = self.unread.pop(flag, 0)
+            self.unread |= {flag: value} if value else {}
         return value != before
 
     def put_back(self, followed: dict[str, float], unread: dict[str, float]) -> None:

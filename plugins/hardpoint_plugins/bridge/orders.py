@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from hardpoint import BadValue, PluginHandle
 from hardpoint_plugins.bridge.declared.calls import CallOrder
 from hardpoint_plugins.bridge.declared.on_the_wire import answer_to, keys_of, of_an_earlier_run
+from hardpoint_plugins.bridge.flags import GameFlags
 from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line, vector
 from hardpoint_plugins.link import OrderQueue, Ticket
 from hardpoint_plugins.world import (
@@ -53,12 +54,13 @@ class _Queue(OrderQueue):
 
 
 class OrderSender:
-    def __init__(self, hp: PluginHandle, access: WorldAccess, accepts: Collection[str]) -> None:
+    def __init__(self, hp: PluginHandle, access: WorldAccess, accepts: Collection[str], flags: GameFlags) -> None:
         self.game_accepts = accepts
         self.in_groups = False
         """Whether the game must be sent a group's spawns together."""
         self.awaited = access.orders.awaited
         self._world: World = hp.use("world")
+        self._flags = flags
         self._news: list[facts.Fact] = []
         """For the next tick, since an order comes in the middle of a mod's turn."""
         self._queue = _Queue(self._news)
@@ -75,6 +77,10 @@ class OrderSender:
         match order:
             case orders.SetFlag() if order.call not in self.game_accepts:
                 pass  # the game has no flags, and the world has set its own
+            case orders.SetFlag(flag, value):
+                self._add(order, mod)
+                if self._queue.is_setting(flag):
+                    self._flags.note(flag, value)
             case orders.Spawn(spec) if spec.seat or spec.player or spec.follows:
                 self._queue.refuse(order, mod, "this game cannot spawn a unit with `seat`, `player` or `follows`")
             case orders.Spawn(spec) if not spec.late and spec.start_time > self._time:
@@ -154,8 +160,10 @@ class OrderSender:
         """How a unit that has yet to appear was described."""
         return self.awaited.coming.get(unit) or self.awaited.late.get(unit)
 
-    def is_setting(self, flag: str) -> bool:
-        return self._queue.is_setting(flag)
+    def hear_flag(self, fact: facts.Flagged, tell: Tell) -> None:
+        """An order that is on its way will replace the game's value, and the game will then tell the flag again."""
+        if not self._queue.is_setting(fact.flag) and self._flags.note(fact.flag, fact.value):
+            tell(fact)
 
     def blame_behind(self, by: str | None, weapon: str | None) -> Blame | None:
         """That of the order that did this harm. A bridge need repeat only its unit and its weapon."""
@@ -171,6 +179,8 @@ class OrderSender:
             order, _ = ticket.orders[0]
             if order.call not in self.game_accepts:
                 self._queue.answer(ticket.id, orders.why_not_accepted(order.call))
+                if isinstance(order, orders.SetFlag):  # it was given before the game said what it accepts
+                    self._flags.note(order.flag, 0)
                 continue
             first, *others = [self._keys(each, ticket.id) for each, _ in ticket.orders]
             worded = command("order", id=ticket.id, call=order.call, others=others or None, **first)

@@ -120,7 +120,7 @@ class GameSession(link.Session[Command]):
     def start(self, world: WorldAccess, ui: UiAccess, declared: Declared) -> None:
         """The world opens its source before the other plugins offer their services."""
         hp = self._hp
-        self._orders = OrderSender(hp, world, (*self.game_accepts, *self._declared_calls))
+        self._orders = OrderSender(hp, world, (*self.game_accepts, *self._declared_calls), self._flags)
         self._events = EventFilter(hp, declared.events, hp.warn)
         self._arrivals = Arrivals(hp, lambda: self._settings, self._orders, world.people)
         self._addresser = to = senders.Addresser(world.people)
@@ -182,8 +182,6 @@ class GameSession(link.Session[Command]):
         self._flags.watch(name)
 
     def take(self, order: orders.Order, mod: str) -> None:
-        if isinstance(order, orders.SetFlag) and order.call in self._orders.game_accepts:
-            self._flags.note(order.flag, order.value)
         self._orders.take(order, mod)
 
     def _answer(self) -> None:
@@ -316,10 +314,8 @@ class GameSession(link.Session[Command]):
                     self._tell(fact)
             case protocol.Problem(text):
                 self._warn_once(f"the game says: {protocol.one_line(text)}")
-            case facts.Flagged(flag, value):
-                # While an order is on its way, the game's word is older than the host's.
-                if not self._orders.is_setting(flag) and self._flags.note(flag, value):
-                    self._tell(report)
+            case facts.Flagged():
+                self._orders.hear_flag(report, self._tell)
             case facts.Clicked(player, path) if path == (MENU_ENTRY,) and player in self._panels.needs_menu_entry():
                 self._panels.show_again(player)
             case protocol.Swept():

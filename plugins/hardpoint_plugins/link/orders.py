@@ -29,7 +29,7 @@ class OrderQueue:
     After a lost link, an order is sent again with the same id. So the game must remember its answers to at least the
     last `MOST_UNANSWERED` ids, and repeat the answer in place of the deed.
 
-    The last order for a flag outlasts a full queue and a lost link, since the host already has that value.
+    The last order for each flag has room of its own and outlasts a lost link, since the host already has that value.
     """
 
     def __init__(self, refused: Callable[[facts.Refused], None], clock: Callable[[], float] = time.monotonic) -> None:
@@ -48,15 +48,22 @@ class OrderQueue:
         """It shares an unsent ticket that it `joins`, unless it would overtake an order about the same unit."""
         if joins and (shared := self._ticket_to_share(_unit_of(order), joins)):
             shared.orders.append((order, mod))
-            return
-        if len(self._tickets) >= MOST_QUEUED:
-            full = f"the queue is full: {MOST_QUEUED:,} orders are waiting for the game"
-            if not isinstance(order, orders.SetFlag):
-                self.refuse(order, mod, full)
-                return
-            if (outdated := self._last_for_flag.get(order.flag)) and not outdated.sent:
-                self.answer(outdated.id, full)
-        self._keep(Ticket(next(self._ids), [(order, mod)]))
+        elif self._make_room(order):
+            self._keep(Ticket(next(self._ids), [(order, mod)]))
+        else:
+            self.refuse(order, mod, f"the queue is full: {MOST_QUEUED:,} orders are waiting for the game")
+
+    def _make_room(self, order: orders.Order) -> bool:
+        if not isinstance(order, orders.SetFlag):
+            return self._others() < MOST_QUEUED
+        outdated = self._last_for_flag.get(order.flag)
+        if outdated and not outdated.sent and self._others() >= MOST_QUEUED:
+            self.answer(outdated.id, "the queue is full, so the flag's next value has taken its place")
+        return bool(outdated) or len(self._last_for_flag) < MOST_QUEUED
+
+    def _others(self) -> int:
+        """How many tickets are not the last for a flag."""
+        return len(self._tickets) - len(self._last_for_flag)
 
     def _keep(self, ticket: Ticket) -> None:
         self._tickets[ticket.id] = ticket
@@ -104,7 +111,7 @@ class OrderQueue:
 
     def tend(self) -> None:
         """Call it on every tick."""
-        if self._lost_at is not None and self._clock() - self._lost_at > PATIENCE_SECONDS:
+        if self._lost_at is not None and self._others() and self._clock() - self._lost_at > PATIENCE_SECONDS:
             for ticket in list(itertools.filterfalse(self._is_last_for_its_flag, self._tickets.values())):
                 self._fail(ticket, f"the link to the game has been down for over {PATIENCE_SECONDS:g} s")
 

@@ -262,3 +262,13 @@ def test_the_listener_closes_however_its_end_falls_among_a_games_requests(port):
         (closing := threading.Thread(target=host.close, daemon=True)).start()
         closing.join(20)
         assert not closing.is_alive()
+
+
+def test_a_game_that_turns_out_not_to_set_flags_is_not_thought_to_hold_the_hosts_value(rig, port):
+    rig.open(
+        settings={"world.source": f"bridge://127.0.0.1:{port}", "bridge.secret": SECRET, "world.allow": {"*": "all"}}
+    )
+    world = rig.host.use("world")
+    world.set_flag("go", 3)
+    assert world.flag("go") == 3
+    assert only("follow", Bridge(rig, port).begin()) == [{"do": "follow", "flag": "go", "known": 0}]

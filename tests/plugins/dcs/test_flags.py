@@ -5,6 +5,7 @@ import pytest
 from hardpoint_plugins.bridge.transports import Lines
 from hardpoint_plugins.link import orders as queue
 from hardpoint_plugins.world import orders
+from support import unit
 
 
 def link(rig, server, allow="*"):
@@ -84,7 +85,20 @@ def test_a_full_queue_still_carries_the_last_count(rig, server, monkeypatch):
     rig.until(lambda: server.run("return flags.kills") == 10)
     settle(rig, server)
     assert changes(rig) == list(range(1, 11))
-    assert [deed["call"] for deed in server.run("return deeds")] == ["set_flag"] * 3
+    assert [deed["call"] for deed in server.run("return deeds")] == ["set_flag"] * 4
+
+
+def test_many_flags_neither_crowd_out_other_orders_nor_wait_without_limit(rig, server, monkeypatch):
+    monkeypatch.setattr(queue, "MOST_QUEUED", 3)
+    world = link(rig, server)
+    for name in "ABCDE":
+        world.set_flag(name)
+    world.spawn(unit("Tank", type="T-55"))
+    rig.until(lambda: world.unit("Tank"))
+    assert [world.flag(name) for name in "ABCDE"] == [1] * 5
+    settle(rig, server)
+    assert (sorted(server.run("return flags")), len(rig.events("order_failed"))) == (["A", "B", "C"], 2)
+    assert changes(rig) == [1] * 5
 
 
 def test_the_last_count_waits_for_a_link_that_stays_down(rig, server, monkeypatch):
@@ -92,6 +106,7 @@ def test_the_last_count_waits_for_a_link_that_stays_down(rig, server, monkeypatc
     world = link(rig, server)
     count_up(world)
     rig.until(lambda: server.run("return flags.kills") == 1)
+    settle(rig, server)
 
     async def cut(listener, line):
         raise ConnectionResetError
