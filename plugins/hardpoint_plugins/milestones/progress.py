@@ -13,7 +13,7 @@ from hardpoint_plugins.milestones.history import Occurrence, key_of
 from hardpoint_plugins.milestones.judge import Judge, Verdict
 from hardpoint_plugins.milestones.needs import amounts
 from hardpoint_plugins.milestones.records import Entry, MilestoneReached, MissionEnded
-from hardpoint_plugins.milestones.runaways import MOST_TIMES
+from hardpoint_plugins.milestones.runaways import TRUSTED_TIMES
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
 from hardpoint_plugins.milestones.tracks import Tracks
 from hardpoint_plugins.milestones.world_lag import WorldLag
@@ -244,7 +244,7 @@ class Progress:
     def _decide(self, verdict: Verdict, time: float, catch_up: bool = False, is_forced: bool = False) -> None:
         entry, runaways = verdict.entry, self.judge.watcher.runaways
         n = self._timeline.done.get(entry.name, 0) + 1
-        is_endless = (entry.again or (is_forced and entry.every)) and (entry.times or math.inf) > MOST_TIMES
+        is_endless = (entry.again or (is_forced and entry.every)) and (entry.times or math.inf) > TRUSTED_TIMES
         if is_endless and runaways.stops(entry.name, n, time):
             self._hp.warn(
                 f"the milestone '{entry.name}' sets itself off for ever, so it is stopped until its table is saved. "

@@ -8,8 +8,13 @@ from dataclasses import dataclass
 
 from hardpoint import PluginHandle
 
-MOST_ECHOES, MOST_TIMES = 25, 1_000
-"""Within one instant: how deep the echoes may go, and how often it may happen from the third on."""
+MOST_ECHOES, MOST_TIMES = 25, 100
+"""Within one instant: how deep the echoes may go, and how often it may happen from the third on.
+
+Every mod that listens pays for each time out of one frame's allowance, and must outlast the runaway.
+"""
+TRUSTED_TIMES = 1_000
+"""A milestone whose own `times` is no more than this ends by itself."""
 
 
 @dataclass

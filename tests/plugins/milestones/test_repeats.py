@@ -213,6 +213,7 @@ def test_one_that_sets_itself_off_for_ever_is_stopped_and_named(rig, entries):
     play(rig, start, {"name": "Loop", "again": True} | entries[0], *entries[1:], {"name": "Later", "at": 3}).advance(5)
     assert (["'Loop' sets itself off for ever" in each for each in rig.warnings()], rig.failures()) == ([True], [])
     assert (times(rig, "Later"), set(times(rig, "Loop"))) == ([3], {1})
+    assert len(times(rig, "Loop")) < 150, "or a mod that only listens is stopped too, for using up its frame"
     assert "stopped" in rig.host.use("milestones").why("Loop")[1].text
 
 
