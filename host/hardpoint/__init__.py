@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped, Record
     from hardpoint.core.systems.schedule import System, SystemInfo
     from hardpoint.core.values.shapes import convert
+    from hardpoint.core.values.times import clock, parse_time
     from hardpoint.handle import Mod
     from hardpoint.hookspecs import hookimpl, hookspec
     from hardpoint.host import Host
@@ -60,12 +61,14 @@ __all__ = [
     "Spool",
     "System",
     "SystemInfo",
+    "clock",
     "convert",
     "finite",
     "hookimpl",
     "hookspec",
     "libraries_beside",
     "nearest_name",
+    "parse_time",
     "printable",
     "read_text",
     "read_toml",
@@ -90,6 +93,7 @@ _HOMES = {
     "core.records": "Event Log ModFailed ModReloaded ModStarted ModStopped Record",
     "core.values.shapes": "convert",
     "core.systems.schedule": "System SystemInfo",
+    "core.values.times": "clock parse_time",
     "handle": "Mod",
     "hookspecs": "hookimpl hookspec",
     "host": "Host",

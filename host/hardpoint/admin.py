@@ -15,6 +15,7 @@ from hardpoint.journal.recorder import Recorder
 from hardpoint.journal.writer import Writer
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.slot import ModInfo
+from hardpoint.replay_controls import ReplayControls
 from hardpoint.storage.persistence import Persistence
 from hardpoint.watch.edits import EditedFiles
 
@@ -54,6 +55,10 @@ class Admin:
         """Whether the run is over, and no frame follows."""
         self.last_words: list[Callable[[], Iterable[str]]] = []
         """Each gives lines that `hardpoint run` and `replay` print as they end, while the mods still run."""
+        self.debugger_views: dict[str, Callable[[], object]] = {}
+        """By its heading, each gives data that the debugger shows beside a mod's own. It must change nothing."""
+        self.replay: ReplayControls | None = None
+        """For a host that plays a journal."""
         self.checkpoints = checkpoints
         self._recorder: Recorder | None = None
         self._stop = stop

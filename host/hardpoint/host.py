@@ -24,6 +24,7 @@ from hardpoint.core.secrets import Secrets
 from hardpoint.core.services import ServiceHandle
 from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.hookspecs import Hooks
+from hardpoint.inspection.inspector import Inspector
 from hardpoint.journal.player import Player
 from hardpoint.journal.reader import is_journal
 from hardpoint.journal.recorder import Recorder
@@ -39,6 +40,7 @@ from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.slot import ModInfo
 from hardpoint.mods.switches import Switches, SwitchFile
 from hardpoint.plugins import Plugins
+from hardpoint.replay_controls import ReplayControls
 from hardpoint.runtimes.languages import Languages
 from hardpoint.state.nodes import unpack
 from hardpoint.state.thawing import thaw
@@ -107,6 +109,7 @@ class Host:
         tell: Callable[[str], object] = print,
         dry: bool = False,
         trust: bool = False,
+        explain: Callable[[str], object] | None = None,
         _secrets: Secrets | None = None,
         _lifeline: Lifeline | None = None,
     ) -> Self:
@@ -117,7 +120,8 @@ class Host:
         Without `persist`, no saved state is read or written. With `real_time`, plugins start what people
         watch a run with, and pass its address to `tell`. A `dry` host reaches no game or server, opens
         no port and writes no recording, whatever the mission's files say. With no `seed`, a run in
-        `real_time` draws one, and any other has 0.
+        `real_time` draws one, and any other has 0. After the listeners have heard of a mod's failure, `explain` is
+        given the values of the function that failed, as text.
 
         A journal is replayed, with `mods` in place of the recorded ones of the same ids. One that has
         Python mods and comes from another machine needs `trust`.
@@ -143,7 +147,7 @@ class Host:
         host._kernel.events.listeners = list(listeners)
         try:
             with secrets.hidden_in_errors():
-                host._begin(plugins or {})
+                host._begin(plugins or {}, explain)
         except BaseException:
             host._kernel.events.listeners = []
             host.close()
@@ -310,11 +314,14 @@ class Host:
             kernel.background.run_held()
         return result
 
-    def _begin(self, plugins: Mapping[str, type]) -> None:
+    def _begin(self, plugins: Mapping[str, type], explain: Callable[[str], object] | None) -> None:
         if self.replay:
             self.replay.attach(self._kernel, self._mods, self.stop)
+            self._admin.replay = ReplayControls(self._kernel, self.replay, self._mods, self._checkpoints)
         else:
             self._recorder = self._admin._recorder = Recorder(self._kernel, self._edited.mission, self._edited.secrets)
+        if explain or Inspector.debugger:
+            Inspector(self._kernel, self._languages, self._admin.debugger_views, explain)
         with self._monitor.with_alarm():
             self._exclusively(self._start, plugins)
         self._admin._recorder = None

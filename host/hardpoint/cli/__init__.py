@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from hardpoint.cli.check import check
+from hardpoint.cli.debug import debug
 from hardpoint.cli.fixed_hashes import start_again_with_fixed_hashes
 from hardpoint.cli.leaving import leave_despite_threads
 from hardpoint.cli.replay import replay
@@ -82,6 +83,7 @@ def main() -> None:
 
 
 main.add_command(check)
+main.add_command(debug)
 main.add_command(replay)
 main.add_command(run)
 main.add_command(state)

@@ -1,10 +1,10 @@
-"""What `--from` names: a number of seconds, or a moment that a plugin knows by name."""
+"""What `--from` names: a time, or a moment that a plugin knows by name."""
 
-import math
 from collections.abc import Callable
 from importlib import metadata
 
 from hardpoint.core.errors import HardpointError, MissionError, Place
+from hardpoint.core.values.times import TIME_FORMS, parse_time
 from hardpoint.host import Host
 
 Arrived = Callable[[], bool]
@@ -19,12 +19,14 @@ class Moment:
 
     def __init__(self, host: Host, text: str) -> None:
         self._host, self.text = host, text
+        self._early = 0.0
         if links := host._admin.live_links:
             raise self._refusal(f"cannot hurry {links[0]}. Leave out --from, or try the mission without that setting.")
         self._arrived = self._find()
 
-    def play_to(self) -> bool:
-        """At full speed. False if the host was stopped on the way."""
+    def play_to(self, frames_early: int = 0) -> bool:
+        """At full speed. False if the host was stopped on the way. Only a time can be stopped short of."""
+        self._early = frames_early / self._host.tick_rate
         try:
             return self._host._run_until(self._arrived)
         except HardpointError as error:
@@ -39,12 +41,10 @@ class Moment:
             except HardpointError as error:
                 problems.append(str(error))
         try:
-            seconds = float(self.text)
-        except ValueError:
-            raise self._refusal(" ".join(problems) or "give a number of seconds.") from None
-        if not 0 <= seconds < math.inf:
-            raise self._refusal("give a number of seconds from 0 up, or a name.")
-        return lambda: self._host.now() >= seconds - 1e-9
+            seconds = parse_time(self.text)
+        except HardpointError:
+            raise self._refusal(" ".join([*problems, f"Or give {TIME_FORMS}."])) from None
+        return lambda: self._host.now() >= seconds - self._early - 1e-9
 
     def _refusal(self, problem: str) -> MissionError:
         return MissionError(problem, Place(f"--from {self.text}"))

@@ -17,6 +17,7 @@ from hardpoint.core.event_text import as_json
 from hardpoint.core.events import Emitted
 from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped
 from hardpoint.core.systems.schedule import SystemInfo
+from hardpoint.core.values.times import clock
 from hardpoint.host import Host
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -27,11 +28,6 @@ _INDENT = " " * (len("00:00.00  ") + _SOURCE_WIDTH + 2)
 def printable(text: str) -> str:
     """Mods and missions write this text, and a control character could take over the terminal."""
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
-
-
-def clock(seconds: float) -> str:
-    minutes, hundredths = divmod(round(seconds * 100), 6000)
-    return f"{minutes:02}:{hundredths / 100:05.2f}"
 
 
 class _Console(Console):
@@ -75,6 +71,10 @@ class Output:
                 (printable(text).replace("\n", f"\n{_INDENT}"), _style(data)),
             )
         )
+
+    def explain(self, text: str) -> None:
+        """Under the failure that it belongs to."""
+        self.print(Text(_INDENT + printable(text).replace("\n", f"\n{_INDENT}"), "yellow"))
 
     def running(self, host: Host, speed: float | None, seconds: float | None) -> None:
         pace = "at full speed" if speed is None else "in real time" if speed == 1 else f"at {speed:g}x speed"

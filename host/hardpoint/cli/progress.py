@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from hardpoint.cli.output import clock
+from hardpoint.core.values.times import clock
 
 SHOW_AFTER = 0.5
 """A shorter run needs no bar."""

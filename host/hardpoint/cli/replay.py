@@ -4,7 +4,15 @@ from typing import Any
 
 import click
 
-from hardpoint.cli.options import events_option, for_option, from_option, speed_option, verbose_option
+from hardpoint.cli.options import (
+    events_option,
+    for_option,
+    from_option,
+    profile_option,
+    set_option,
+    speed_option,
+    verbose_option,
+)
 
 
 @click.command()
@@ -12,18 +20,21 @@ from hardpoint.cli.options import events_option, for_option, from_option, speed_
 @for_option
 @from_option
 @speed_option
+@click.option("--paused", is_flag=True, help="Wait at the start, or at --from, to be steered with hardpoint ctl.")
 @click.option(
     "--mods", multiple=True, metavar="PATH", help="Use this mod in place of the recorded one of its id. Repeatable."
 )
 @click.option("--diff", is_flag=True, help="Show where the events first differ from the recorded ones, and exit 1.")
 @click.option("--trust", is_flag=True, help="Run the Python mods in a journal from another machine.")
+@set_option
+@profile_option
 @events_option
 @verbose_option
 def replay(**options: Any) -> None:
     """Play the journal FILE again, with the mods as they were. It reaches no game and no saved state.
 
-    It runs at full speed. With --speed it has the web console.
+    It runs at full speed. With --speed or --paused it has the web console, and hardpoint ctl can steer it.
     """
-    from hardpoint.cli.session import replay_session
+    from hardpoint.cli.replay_session import replay_session
 
     raise SystemExit(replay_session(**options))

@@ -2,6 +2,7 @@
 
 from hardpoint.cli.output import Output
 from hardpoint.core.errors import shorten
+from hardpoint.core.values.times import clock
 from hardpoint.host import Host
 
 LONGEST_LINE, MOST_UNMATCHED = 1000, 20
@@ -27,6 +28,8 @@ class ReplayReport:
                 line(f"  {shorten(what, LONGEST_LINE)}{f' ({count} times)' if count > 1 else ''}", "yellow")
             if (more := len(replay.unmatched) - MOST_UNMATCHED) > 0:
                 line(f"  and {more} more", "yellow")
+        if replay.changed_at is not None:
+            line(f"The replay left the record at {clock(replay.changed_at)}, when the prompt changed it.", "yellow")
         if (difference := replay.difference) is None:
             line(f"The events are the same as the recorded ones{'' if replay.ended else ', so far'}.", "green")
         elif diff:

@@ -66,9 +66,17 @@ class Report(Output):
             self.listeners.append(lambda emitted: print(event_line(emitted), end="", file=stream, flush=True))
             enter(contextlib.redirect_stdout(sys.stderr))  # a Python mod's print must not land among the events
         elif self._events is not None:
-            self._event_file = EventFile(self._events, self._real_time, self.problem)
-            self._open.callback(self._event_file.close)
-            self.listeners.append(self._event_file)
+            self._open_event_file(self._events)
+            self._open.callback(self._close_event_file)
+
+    def _open_event_file(self, name: str) -> None:
+        self._event_file = EventFile(name, self._real_time, self.problem)
+        self.listeners.append(self._event_file)
+
+    def _close_event_file(self) -> None:
+        if self._event_file:
+            self._event_file.close()
+            self.listeners.remove(self._event_file)
 
     def _entered(self) -> None:
         self._begin_events()
@@ -108,6 +116,13 @@ class RunReport(Report):
         self._begin_events(self.has_begun_before)
         if self._log and self._logs:
             self._log.begin(self._logs)
+
+    def begin_again(self) -> None:
+        """For a replay that goes back. The events so far are set aside, as an earlier run's are."""
+        if self._event_file and self._events:
+            self._close_event_file()
+            self._open_event_file(self._events)
+            self._begin_events()
 
     def warn(self, text: str) -> None:
         """May be called from any thread."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hardpoint.cli.options import from_option, run_options
+from hardpoint.cli.options import from_option, profile_option, run_options
 
 
 class _WithPluginFlags(click.Command):
@@ -31,7 +31,7 @@ class _WithPluginFlags(click.Command):
 @click.argument("path")
 @run_options
 @from_option
-@click.option("--profile", is_flag=True, help="End by printing time and memory per mod, handler and system.")
+@profile_option
 def run(fast: bool, speed: float | None, **options: Any) -> None:
     """Run the mission at PATH: a folder with a mission.toml, or a file that a plugin opens.
 
@@ -39,6 +39,6 @@ def run(fast: bool, speed: float | None, **options: Any) -> None:
     """
     if fast and speed is not None:
         raise click.UsageError("give --fast or --speed, not both.")
-    from hardpoint.cli.session import run_session
+    from hardpoint.cli.run_session import run_session
 
     raise SystemExit(run_session(speed=None if fast else speed or 1.0, **options))

@@ -33,6 +33,9 @@ class Recording(Protocol):
 
 
 class Playback(Protocol):
+    at_prompt: bool
+    """Whether a line is running that its watcher typed, and not a recorded one."""
+
     def sent(self) -> Iterator[tuple[Inlet[Any], Any]]: ...
 
     def polled(self, name: str, kind: Any) -> Iterator[Any]: ...

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from threading import get_ident
 from time import perf_counter, thread_time
@@ -65,6 +66,9 @@ class Runner:
         self.thread, self.cpu_clock = get_ident(), _cpu_clock()
         self.called_at = 0.0
         """When the running mod was called, moved on by any time that is not held against it."""
+        self.is_held = False
+        self.on_error: Callable[[Owner, BaseException, bool], None] = _skip
+        """Hears what a mod has raised, and whether that goes on to the caller of its service."""
         self._payer: Owner | None = None
         """The outermost mod, while it has called into other code."""
         self._report = report
@@ -174,6 +178,15 @@ class Runner:
 
         return call
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """The time within it is not held against the mods that are running."""
+        was_held, cpu, began, self.is_held = self.is_held, self._cpu, thread_time(), True
+        try:
+            yield
+        finally:
+            self.is_held, self._cpu = was_held, cpu + thread_time() - began
+
     def check(self) -> None:
         """Raise if the running mod has been stopped or is out of time."""
         owner = self.current
@@ -199,6 +212,7 @@ class Runner:
             raise error
         if isinstance(error, MemoryError):  # the host itself may be the next to lack memory
             self._page[OUT_OF_MEMORY] = owner.number
+        self.on_error(owner, error, False)
         if isinstance(error, LimitExceeded):
             _locate_breach(owner, error, function, handling)
             return

@@ -117,12 +117,14 @@ class Services:
         try:
             owner.check_alive()
             return signature.result(self._runner.call(owner, call, args, caller))
-        except LimitExceeded:
+        except LimitExceeded as error:
             caller.check_alive()
+            self._runner.on_error(owner, error, False)
             raise HardpointError(f"{signature.label} failed: {owner.id} was stopped at a limit.") from None
         except BaseException as error:
             if is_ctrl_c(error, owner):
                 raise
+            self._runner.on_error(owner, error, True)
             fault = locate(error, owner)
             fault = fault if fault.place else ScriptError(fault.problem, place_of(call))
             raise HardpointError(f"{signature.label} failed in {owner.id}: {fault}") from None

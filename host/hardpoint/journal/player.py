@@ -35,7 +35,9 @@ T = TypeVar("T")
 
 class Player:
     def __init__(self, path: Path, mods: Sequence[Path], overrides: Sequence[Override], trust: bool) -> None:
-        self.ended = False
+        self.ended = self.at_prompt = False
+        self.changed_at: float | None = None
+        """When a line at the prompt first changed something."""
         self.unmatched: Counter[str] = Counter()
         """The input that found nothing waiting for it, in words for a mod's author."""
         self.notes: list[str] = []

@@ -83,6 +83,8 @@ class Monitor:
         try:
             runner = self._kernel.runner
             owner, seconds = runner.current, self._stopwatch.lap(runner.cpu_clock)
+            if runner.is_held:
+                return None
             if runner.frame != self._frame:
                 self._frame, seconds = runner.frame, 0.0
                 self._seen.clear()

@@ -34,6 +34,7 @@ class Version:
         self._activity = (0.0, 0)
         self._kernel = kernel
         self._memory = memory
+        self._before_start = languages.before_start
         self.hp = hp = Mod(kernel, self.owner, memory, draft.settings)
         # A library's files in the other language never run here, but a bad save of one must be refused too.
         for language in set(map(language_of, draft.sources)) - {draft.language}:
@@ -43,6 +44,8 @@ class Version:
     def start(self, old: "Version | None") -> Memory:
         """Take over from `old`, or raise `StartFailed` and leave it as it was. Returns a copy of the memory."""
         kernel, owner = self._kernel, self.owner
+        if self._before_start:
+            self._before_start(self.draft.code, self.hp, self.runtime)
         logged = kernel.begin_trial(owner)
         awaited = kernel.services.awaited = set()
         kernel.runner.new_frame()
@@ -56,6 +59,8 @@ class Version:
         except BaseException as error:
             fault = self._fault(error)
             phase: Phase | None = "limit" if owner.breach else None
+            if phase or not awaited:
+                kernel.runner.on_error(owner, error, False)
             kernel.abandon_trial(owner)
             self.runtime.close()
             if old:

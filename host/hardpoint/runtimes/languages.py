@@ -1,5 +1,7 @@
 """Chooses the runtime for a mod's code."""
 
+from collections.abc import Callable
+
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Owner
 from hardpoint.handle import Mod
@@ -12,10 +14,14 @@ from hardpoint.runtimes.python.runtime import PythonRuntime
 class Languages:
     def __init__(self, kernel: Kernel, hooks: Hooks) -> None:
         self.lua = LuaShared()
+        self.before_start: Callable[[Code, Mod, Runtime], None] | None = None
+        self.before_compiling: Callable[[Code], None] | None = None
         self._kernel = kernel
         self._hooks = hooks
 
     def compile(self, code: Code, owner: Owner, hp: Mod) -> Runtime:
+        if self.before_compiling:
+            self.before_compiling(code)
         if code.language == "lua":
             return LuaRuntime(code, owner, hp, self._kernel, self.lua)
         return PythonRuntime(code, owner, hp, self._hooks)

@@ -10,19 +10,19 @@ local thread
 ---@return boolean ok
 ---@return table? problem
 function body.run(f)
-  thread = coroutine.create(function()
+  local own = coroutine.create(function()
     -- Nothing can yield across gsub, so a stray yield is an error at its own line.
     string.gsub("x", "x", f)
   end)
-  guard.watch(thread)
-  local ok, problem = coroutine.resume(thread)
-  local finished = thread
+  thread = own
+  guard.watch(own)
+  local ok, problem = coroutine.resume(own)
   thread = nil
-  debug.sethook(finished)
+  debug.sethook(own)
   if ok then
     return true
   end
-  return false, guard.describe(problem, finished)
+  return false, guard.describe(problem, own)
 end
 
 --- The mod's `coroutine.running`.

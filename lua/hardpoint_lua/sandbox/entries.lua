@@ -13,7 +13,7 @@ import("heap_watch")
 
 local entries = { receive = wire.receive, dropped = wire.dropped, add_file = modules.add }
 entries.add_library_file = modules.add_from_library
-entries.stop_place = guard.take_stop_place
+entries.stop_place, entries.import = guard.take_stop_place, import
 
 -- Lua 5.1's xpcall passes no arguments, and a closure for each call would cost more than these do.
 local callee, argument

@@ -149,6 +149,9 @@ function guard.describe(problem, thread)
   local message = (kind == "string" or kind == "number") and sub(problem, 1, 4000)
     or "error() was given a " .. kind .. "; give it text"
   local file, line = guard.where(thread)
+  if guard.on_failure then
+    guard.on_failure(problem, thread)
+  end
   return { message, file, line, traceback(thread) }
 end
 
@@ -169,14 +172,20 @@ function guard.take_stop_place()
   return file, line
 end
 
+--- Every hook is set through this, so that the debugger can add its own.
+---@param thread? thread the running one, unless given
+function guard.set_hook(thread, f, mask, instructions)
+  if thread then
+    sethook(thread, f, mask, instructions)
+  else
+    sethook(f, mask, instructions)
+  end
+end
+
 --- Hooks belong to one coroutine, so each is watched while it runs.
 ---@param thread? thread the running one, unless given
 function guard.watch(thread)
-  if thread then
-    sethook(thread, guard.tick, "", HOOK_INSTRUCTIONS)
-  else
-    sethook(guard.tick, "", HOOK_INSTRUCTIONS)
-  end
+  guard.set_hook(thread, guard.tick, "", HOOK_INSTRUCTIONS)
 end
 
 guard.watch()

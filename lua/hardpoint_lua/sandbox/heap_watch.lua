@@ -1,7 +1,7 @@
 -- `s = s .. s` fills any heap within one period of the hook, and `..` cannot be wrapped. But it drives the
 -- collector, so after each collection of a large heap the hook fires at every instruction for a while.
 local guard = import("guard")
-local sethook, collectgarbage = debug.sethook, collectgarbage
+local collectgarbage = collectgarbage
 
 local CLOSE_INSTRUCTIONS, SMALL_KIB, LARGE_KIB = 100, 512, 16 * 1024
 -- Lua 5.1 collects a fixed amount at each allocation, however large, so big strings outrun its usual pace.
@@ -33,7 +33,7 @@ local await_collection
 local function collected()
   await_collection()
   instructions_left = CLOSE_INSTRUCTIONS
-  sethook(watch_closely, "", 1)
+  guard.set_hook(nil, watch_closely, "", 1)
 end
 
 function await_collection()

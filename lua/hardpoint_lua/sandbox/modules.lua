@@ -12,14 +12,15 @@ local chunks, wanted, loaded, loading = {}, {}, { hardpoint = import("hp") }, {}
 --- Compile text to run among the mod's globals.
 ---@param chunk_name string
 ---@param source string
+---@param globals? table in their place
 ---@return function? chunk
 ---@return string? problem
-function modules.compile(chunk_name, source)
+function modules.compile(chunk_name, source, globals)
   if not setfenv then
-    return load(source, chunk_name, "t", env)
+    return load(source, chunk_name, "t", globals or env)
   end
   local chunk, problem = loadstring(source, chunk_name)
-  return chunk and setfenv(chunk, env), problem
+  return chunk and setfenv(chunk, globals or env), problem
 end
 
 --- Compile one of the mod's files. If that fails, so does requiring it.

@@ -35,6 +35,7 @@ function services.handle(name)
   end
   return setmetatable({}, {
     __metatable = false,
+    is_service = true,
     __index = function(service, key)
       local function plain(...)
         if (...) == service then

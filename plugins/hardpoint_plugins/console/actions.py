@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from hardpoint import HardpointError, ModInfo, PluginHandle, suggest
+from hardpoint import HardpointError, ModInfo, PluginHandle, parse_time, suggest
 from hardpoint_plugins.console.outcomes import has_fault, outcome, why_not_in_use
 from hardpoint_plugins.console.printed import Printed
 from hardpoint_plugins.console.protocol import Reply, Request
@@ -13,8 +13,9 @@ from hardpoint_plugins.console.timings import new_samples, summary
 from hardpoint_plugins.milestones import in_lines, still_waiting
 from hardpoint_plugins.world import Side, WorldAccess
 
-READS = ("status", "stats", "menu", "settings", "why")
+READS = ("status", "stats", "menu", "settings", "why", "replay")
 MOST_FLAGS = 1_000
+LEFT_RECORD = "That changed something, so the replay has left the record. Going to an earlier time undoes it."
 
 
 class Refusal(Exception):
@@ -41,6 +42,14 @@ class AdminActions:
         except (Refusal, HardpointError) as error:
             return Reply(request.id, getattr(error, "status", 400), str(error))
 
+    def do_in_replay(self, request: Request) -> Reply:
+        """A request from whoever watches it, and not a recorded one."""
+        if request.action not in (*READS, "eval"):
+            return Reply(request.id, 409, "a replay cannot be changed. To try a mod, give --mods.")
+        return self.do(
+            Request(request.id, "eval_in_replay", request.arguments) if request.action == "eval" else request
+        )
+
     def status(self) -> dict[str, Any]:
         use = self._hp.use
         world, milestones = use("world"), use("milestones")
@@ -53,6 +62,7 @@ class AdminActions:
             "commander": use("commander").current(),
             "mission_time": milestones.time(),
             "source": self._source_status(),
+            "replay": self._admin.replay and self._admin.replay.status(),
             "mods": self._mods(),
             "refused_settings": self._admin.refused_settings(),
             "systems": self._admin.systems(),
@@ -101,6 +111,32 @@ class AdminActions:
         except HardpointError as error:
             outcome = {"error": str(error)}
         return outcome | ({"output": lines} if (lines := printed.lines()) else {})
+
+    def eval_in_replay(self, mod: str, code: str) -> dict[str, Any]:
+        controls = self._admin.replay
+        assert controls
+        had_left = controls.status().left_record_at is not None
+        reply = controls.at_prompt(lambda: self.eval(mod, code))
+        if not had_left and controls.status().left_record_at is not None:
+            self._admin.tell(LEFT_RECORD)
+            reply["output"] = [*reply.get("output", ()), LEFT_RECORD]
+        return reply
+
+    def replay(self, action: str | None = None, speed: float | None = None, to: str | float | None = None) -> Any:
+        if (controls := self._admin.replay) is None:
+            raise Refusal(409, "this is no replay, so it cannot be steered. Start one with hardpoint replay --paused.")
+        match action, to:
+            case "pause", _:
+                controls.pause()
+            case "resume", _:
+                controls.resume(speed)
+            case "step", _:
+                controls.step()
+            case "goto", "failure":
+                controls.go_to_failure()
+            case "goto", _:
+                controls.go_to(parse_time(str(to)))
+        return {"replay": controls.status()}
 
     def milestone(self, name: str) -> dict[str, Any]:
         milestones = self._milestones_with(name)

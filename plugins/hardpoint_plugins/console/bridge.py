@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import math
 import os
 import secrets
 import time
@@ -23,6 +24,8 @@ from hardpoint_plugins.console.settings import ConsoleSettings
 from hardpoint_plugins.world import Terrain, WorldAccess
 
 LONGEST_WAIT_TO_RESTART = 60.0
+WATCHED_SECONDS = 600.0
+"""After a request. `ctl` keeps no connection by which to tell that somebody is still there."""
 
 
 class Bridge:
@@ -45,14 +48,16 @@ class Bridge:
         self._pulse = Pulse(hp, world)
         self._saves = SettingSaves(hp)
         self._send_change = send_change
-        left = hp.carried() or {}  # by a host that crashed
+        left = hp.carried() or {}  # by a host that crashed, or a replay that went back
         self._token = left.get("token") or settings.token or secrets.token_urlsafe(24)
         self._ticket_key = left.get("ticket_key") or secrets.token_hex()
         self._port: int | None = left.get("port")
         self._note = Path(left["note"]) if left.get("note") else None
+        self._has_announced = bool(left.get("worker") and self._port)
         self._configured: Configure | None = None
         self._link: Link | None = None
         self._touched_at = self._restart_at = self._restart_wait = self._request_seconds = 0.0
+        self._pages, self._asked_at = 0, left.get("asked_at", -math.inf)
         self.ground = GroundFile(terrain, left.get("ground"))
         self._start_worker(left.get("worker") or ())
 
@@ -87,6 +92,11 @@ class Bridge:
         if self._note:
             self._note.unlink(missing_ok=True)
         self.ground.close()
+        if self._hp.admin.replaying:
+            self._hp.carry(self._address() | {"asked_at": self._asked_at})
+
+    def is_watched(self) -> bool:
+        return bool(self._pages) or time.monotonic() < self._asked_at + WATCHED_SECONDS
 
     def _start_worker(self, left: Sequence[Any] = ()) -> None:
         admin, port, key = self._hp.admin, self._port or self.settings.port, bytes.fromhex(self._ticket_key)
@@ -104,16 +114,23 @@ class Bridge:
 
     def _leave_for_next_host(self) -> None:
         worker, note = self._link and self._link.address, self._note and str(self._note)
-        self._hp.carry(
-            {"token": self._token, "ticket_key": self._ticket_key, "port": self._port, "note": note}
-            | {"worker": worker, "ground": str(self.ground.path)}
-        )
+        self._hp.carry(self._address() | {"note": note, "worker": worker, "ground": str(self.ground.path)})
+
+    def _address(self) -> dict[str, Any]:
+        return {"token": self._token, "ticket_key": self._ticket_key, "port": self._port}
+
+    def _warn(self, text: str) -> None:
+        """An event would part a replay from its record."""
+        if self._hp.admin.replaying:
+            self._hp.admin.tell(f"Warning: {text}")
+        else:
+            self._hp.warn(text)
 
     def _lose_worker(self, warning: str) -> None:
         if self._link:
             self._link.close(wait=False)
         if not self._restart_wait:
-            self._hp.warn(warning)
+            self._warn(warning)
         self._link, self._restart_at = None, time.monotonic() + self._restart_wait
         self._restart_wait = min(2 * self._restart_wait or 1, LONGEST_WAIT_TO_RESTART)
         self._actions.worker_restarts += 1
@@ -121,17 +138,18 @@ class Bridge:
     def _pick_up(self, link: Link) -> None:
         for message in link.exchange():
             match message:
+                case Request() if self._hp.admin.replaying:
+                    self._asked_at = time.monotonic()
+                    link.send(self._actions.do_in_replay(message))
                 case Request() if message.action in READS:  # which a journal need not keep
                     self._hp.post(partial(self.answer, (self._actions.worker_restarts, message)))
-                case Request() if self._hp.admin.replaying:
-                    link.send(Reply(message.id, 409, "a replay cannot be changed. To try a mod, give --mods."))
                 case Request() if message.action in SAVES:
                     self._saves.start(message, partial(self._reply, self._actions.worker_restarts))
                 case Request():
                     self._send_change((self._actions.worker_restarts, message))
                 case Listening():
-                    self._restart_wait = 0.0
-                    if message.port != self._port:
+                    self._restart_wait, self._pages = 0.0, message.pages
+                    if message.port != self._port or not self._has_announced:
                         self._announce(message.port)
                     elif self._note and time.monotonic() > self._touched_at + registry.TOUCH_SECONDS:
                         self._touched_at = time.monotonic()
@@ -152,10 +170,11 @@ class Bridge:
 
     def _announce(self, port: int) -> None:
         admin, host, self._port = self._hp.admin, self.settings.host, port
+        self._has_announced = True
         reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
         if not _is_loopback(host):
-            self._hp.warn(f"the console listens on {host} without TLS, so passwords travel in the clear.")
+            self._warn(f"the console listens on {host} without TLS, so passwords travel in the clear.")
         with contextlib.suppress(OSError):  # then `ctl` needs --url and --token
             if self._note:
                 self._note.unlink(missing_ok=True)

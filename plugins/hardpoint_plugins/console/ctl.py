@@ -8,6 +8,8 @@ from urllib.parse import urlencode
 
 import click
 
+from hardpoint import finite
+
 if TYPE_CHECKING:
     from hardpoint_plugins.console.remote import Remote
 
@@ -107,6 +109,43 @@ def milestone(name: str) -> None:
 def why(name: str) -> None:
     """Say what the milestone NAME is waiting for. With no NAME, say it of each one that waits."""
     _remote().show("why", "api/why", query=f"?{urlencode({'name': name})}")
+
+
+@ctl.command()
+@_shared_options
+def pause() -> None:
+    """Pause a replay."""
+    _remote().steer(action="pause")
+
+
+@ctl.command()
+@_shared_options
+def resume() -> None:
+    """Play a paused replay on."""
+    _remote().steer(action="resume")
+
+
+@ctl.command()
+@click.argument("times", metavar="N", type=click.FloatRange(min=0, min_open=True), callback=finite)
+@_shared_options
+def speed(times: float) -> None:
+    """Play a replay on, at N times real time."""
+    _remote().steer(action="resume", speed=times)
+
+
+@ctl.command()
+@_shared_options
+def step() -> None:
+    """Play one frame of a replay, and pause."""
+    _remote().steer(action="step")
+
+
+@ctl.command()
+@click.argument("to", metavar="TIME|failure")
+@_shared_options
+def goto(to: str) -> None:
+    """Send a replay to a time, such as 40:00, or to its next failure, and pause there."""
+    _remote().steer(action="goto", to=to)
 
 
 @ctl.command("eval")

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hardpoint import printable
+from hardpoint import clock, printable
 
 Reply = dict[str, Any]
 MOST_WAITING_SHOWN, MOST_FLAGS_SHOWN = 10, 50
@@ -21,6 +21,8 @@ def status(reply: Reply) -> None:
     _line(f"{reply['mission']}, at {reply['t']:.0f} s", "bold")
     peers, commander = ", ".join(map(str, reply["peers"])), reply["commander"] or "not yet known"
     _line(f"peer {reply['peer']} of {peers}; commander {commander}")
+    if reply.get("replay"):
+        replay(reply)
     if source := reply["source"]:
         problem = source["problem"] and f" ({source['problem']})"
         _line(f"source {source['address']}: {source['state']}{problem}", "red" if problem else "")
@@ -40,6 +42,14 @@ def status(reply: Reply) -> None:
         more = len(flags) - MOST_FLAGS_SHOWN
         _line(f"flags: {', '.join(flags[:MOST_FLAGS_SHOWN])}" + f", and {more} more, which --json lists" * (more > 0))
     mods(reply)
+
+
+def replay(reply: Reply) -> None:
+    now = reply["replay"]
+    state = f"playing at {now['speed']:g}x speed" if now["state"] == "playing" else now["state"]
+    _line(f"replay: {state}, at {clock(now['t'])}, with {now['failures']} failure(s) so far")
+    if now["left_record_at"] is not None:
+        _line(f"it left the record at {clock(now['left_record_at'])}, when the prompt changed it", "yellow")
 
 
 def why(reply: Reply) -> None:

@@ -64,6 +64,8 @@ class ConsolePlugin:
         hp.own(bridge.close)
         hp.own(hp.admin.listen(self._outbox.hear).cancel)
         hp.system("hand_over", lambda components, dt: bridge.frame(), {"point": "post_frame"})
+        if hp.admin.replay:
+            hp.admin.replay.watch(bridge.frame, bridge.is_watched)
 
     @hookimpl
     def on_settings(self) -> None:
@@ -71,7 +73,7 @@ class ConsolePlugin:
         self._settings = msgspec.structs.replace(
             self._settings, passwords=saved.passwords, allowed_hosts=saved.allowed_hosts, zones=saved.zones
         )
-        if saved != self._settings:
+        if saved != self._settings and not self._hp.admin.replaying:
             self._hp.warn("the new console.enabled, host, port and token take effect at the next start.")
         if self._bridge:
             self._bridge.settings = self._settings
@@ -92,8 +94,9 @@ class ConsolePlugin:
     def _read_settings(self) -> ConsoleSettings:
         """The gate never locks the right token out, so it must be too long to guess. It also goes in a link."""
         settings = self._hp.settings_as(ConsoleSettings)
-        if self._hp.admin.replaying:  # a journal must not choose where this machine listens, or who may enter
-            given = filter(self._hp.is_overridden, settings.__struct_fields__)
+        if self._hp.admin.replaying:  # a journal must not open this machine to others, or choose who may enter
+            safe = ("zones", "port") if settings.port >= 1024 or not settings.port else ("zones",)
+            given = [key for key in settings.__struct_fields__ if key in safe or self._hp.is_overridden(key)]
             settings = ConsoleSettings(**{key: getattr(settings, key) for key in given})
         if settings.token is not None and not re.fullmatch(r"[A-Za-z0-9_-]{16,}", settings.token):
             problem = (

@@ -173,6 +173,8 @@ class Listening(_Message):
     """Sent once the server is up, and then as a heartbeat."""
 
     port: int
+    pages: int = 0
+    """How many are open."""
 
 
 class Failed(_Message):

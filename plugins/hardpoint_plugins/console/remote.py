@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +15,7 @@ import click
 
 from hardpoint_plugins.console import ctl_output, registry
 
+SECONDS_AWAY = 60
 # With no proxy, since one from the environment would be handed the token.
 _open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
@@ -34,10 +37,32 @@ class Remote:
     def show(
         self, layout: str | Callable[[ctl_output.Reply], None], path: str, body: object = None, query: str = ""
     ) -> dict[str, Any]:
+        return self._print(layout, *self._ask(quote(path) + query, body))
+
+    def steer(self, **body: object) -> None:
+        """Returns once the replay is where it was sent. Its console is away for a while if that is back in time."""
+        status, reply = self._ask("api/replay", body)
+        heard_at = time.monotonic()
+        while status == 200 and reply["replay"]["state"] == "going":
+            time.sleep(0.05)
+            try:
+                if (answer := self._ask("api/replay"))[0] == 200:
+                    (status, reply), heard_at = answer, time.monotonic()
+            except NoHost:
+                pass
+            if time.monotonic() > heard_at + SECONDS_AWAY:
+                raise NoHost("the replay has closed, or is not answering.")
+        self._print("replay", status, reply)
+
+    def _ask(self, path: str, body: object = None) -> tuple[int, dict[str, Any]]:
         try:
-            status, reply = _call(self._url, self._token, quote(path) + query, body)
-        except (OSError, ValueError) as error:
+            return _call(self._url, self._token, path, body)
+        except (OSError, ValueError, HTTPException) as error:
             raise NoHost(f"no host answers at {self._url} ({getattr(error, 'reason', error)}).") from None
+
+    def _print(
+        self, layout: str | Callable[[ctl_output.Reply], None], status: int, reply: dict[str, Any]
+    ) -> dict[str, Any]:
         if self._as_json:
             click.echo(json.dumps(reply))
         elif "error" not in reply:

@@ -16,6 +16,7 @@ _TEMPLATES = _KIT / "templates"
 _EDITOR_FILES = {
     ".luarc.json": _TEMPLATES / "editor/luarc.json",
     ".vscode/extensions.json": _TEMPLATES / "editor/extensions.json",
+    ".vscode/launch.json": _TEMPLATES / "editor/launch.json",
     ".gitignore": _TEMPLATES / "editor/gitignore",
 }
 

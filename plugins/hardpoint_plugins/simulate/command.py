@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from hardpoint import finite, run_options
+from hardpoint import finite, parse_time, run_options
 
-_NUMBER = r"\d+(?:\.\d+)?"
+_TIME = r"\d+(?::[0-5]\d){0,2}(?:\.\d+)?"
 
 
 def _peers(
@@ -16,12 +16,12 @@ def _peers(
 ) -> list[tuple[int, float, float]]:
     plans = []
     for text in texts or ("1", "2", "3"):
-        found = re.fullmatch(rf"(\d{{1,3}})(?::({_NUMBER})(?:-({_NUMBER}))?)?", text)
+        found = re.fullmatch(rf"(\d{{1,3}})(?::({_TIME})(?:-({_TIME}))?)?", text)
         if not found or not 1 <= int(found[1]) <= 255:
             raise click.BadParameter(
                 f"'{text}': write an id from 1 to 255, then maybe times, as in 4, 4:60 or 4:0-300."
             )
-        plans.append((int(found[1]), float(found[2] or 0), float(found[3] or math.inf)))
+        plans.append((int(found[1]), parse_time(found[2] or "0"), parse_time(found[3]) if found[3] else math.inf))
         if plans[-1][2] <= plans[-1][1]:
             raise click.BadParameter(f"'{text}': a peer must leave after it joins.")
     return plans
@@ -32,11 +32,11 @@ def _partitions(
 ) -> list[tuple[list[list[int]], float, float]]:
     partitions = []
     for text in texts:
-        found = re.fullmatch(rf"(\d{{1,3}}(?:[,/|]\d{{1,3}})*):({_NUMBER})-({_NUMBER})", text)
-        if not found or float(found[3]) <= float(found[2]):
+        found = re.fullmatch(rf"(\d{{1,3}}(?:[,/|]\d{{1,3}})*):({_TIME})-({_TIME})", text)
+        if not found or parse_time(found[3]) <= parse_time(found[2]):
             raise click.BadParameter(f"'{text}': write who is cut off and when, as in 1,2:100-200 or 1,2/3:100-200.")
         groups = [[int(id) for id in group.split(",")] for group in re.split("[/|]", found[1])]
-        partitions.append((groups, float(found[2]), float(found[3])))
+        partitions.append((groups, parse_time(found[2]), parse_time(found[3])))
     return partitions
 
 

@@ -50,6 +50,7 @@ class Simulation:
         mods: Iterable[str | os.PathLike[str]] = (),
         settings: Mapping[str, Any] | Sequence[str] = (),
         listeners: Iterable[Callable[[Emitted], object]] = (),
+        explain: Callable[[str], object] | None = None,
     ) -> None:
         """Listeners hear every host's events, with `t` on the simulation's clock."""
         clocks = random.Random(f"{seed}:clocks")
@@ -57,7 +58,7 @@ class Simulation:
         self.network = network
         self.tick_rate = 20.0
         self._path, self._seed, self._mods, self._settings = path, seed, list(mods), settings
-        self._listeners = list(listeners)
+        self._listeners, self._explain = list(listeners), explain
         self._base, self._ticks = 0.0, 0
 
     @property
@@ -118,7 +119,7 @@ class Simulation:
         given, id = self._settings, peer.plan.id
         settings = {**given, "net.id": id} if isinstance(given, Mapping) else [*given, f"net.id={id}"]
         peer.host = Host.open(
-            self._path, mods=self._mods, settings=settings, seed=self._seed, dry=True,
+            self._path, mods=self._mods, settings=settings, seed=self._seed, dry=True, explain=self._explain,
             watch=False, persist=False, plugins={"simulated_link": self.network.plugin()}, listeners=[hear],
         )  # fmt: skip
         peer.port = self.network.ports[-1]

@@ -148,6 +148,7 @@ class WorldPlugin:
             except HardpointError as error:
                 raise hp.setting_error(f"cannot be used: {str(error).rstrip('.')}.", "players", player) from None
         hp.provide("world", world)
+        hp.admin.debugger_views["Units"] = lambda: {unit.name: unit for unit in world.units()}
         hp.provide("_world_players", MadeUpPlayers(state, dispatcher, rules))
         hp.provide("_world_water", state.water)
         hp.provide("_world_legs", Legs(state.population))

@@ -17,8 +17,9 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from hardpoint.core.errors import BadValue, Item, nearest_name, suggest
+from hardpoint.core.errors import BadValue, HardpointError, Item, nearest_name, suggest
 from hardpoint.core.values.plain import MAX_INTEGER, MAX_ITEMS, Wrap, copy_plain, describe, exact_scalar, valid_text
+from hardpoint.core.values.times import parse_time
 
 T = TypeVar("T")
 Convert = Callable[[Any, Wrap], Any]
@@ -131,6 +132,14 @@ def _number(value: Any, wrap: Wrap) -> float:
     raise BadValue(f"must be a finite number, not {describe(value)}")
 
 
+def _time(value: Any, wrap: Wrap) -> float:
+    try:
+        return parse_time(value) if isinstance(value, str) and ":" in value else _number(value, wrap)
+    except HardpointError as error:
+        is_text = isinstance(value, str) and not re.fullmatch(r"-?\d+,\d+", value)
+        raise WrongKind('a number of seconds, or a time such as "40:00"', value) if is_text else error from None
+
+
 def _integer(value: Any, wrap: Wrap) -> int:
     if type(value) is int and abs(value) <= MAX_INTEGER:
         return value
@@ -173,6 +182,8 @@ def _bounded(shape: Shape, meta: object) -> Shape:
         return shape
     if meta.extra and meta.extra.get("secret"):
         shape = _secret(shape)
+    if meta.extra and meta.extra.get("time"):
+        shape = shape._replace(convert=_time)
     inner, above, least, most, below, step = shape.convert, meta.gt, meta.ge, meta.le, meta.lt, meta.multiple_of
     shortest, longest, pattern = meta.min_length, meta.max_length, meta.pattern and re.compile(meta.pattern)
 

@@ -33,7 +33,8 @@ class _Timekeeper:
 
 
 def run_line(kernel: Kernel, owner: Owner, state: LuaState, code: str) -> str:
-    door, name, replaying = kernel.door, CUT_OFF + owner.id, kernel.door.playback is not None
+    door, name = kernel.door, CUT_OFF + owner.id
+    replaying = door.playback is not None and not door.playback.at_prompt
     recorded_calls = door.ask(name, int | None, lambda: None, None) if replaying else None
     keeper = _Timekeeper(owner, replaying, recorded_calls)
     claims, memory = set(owner.claims), state.memory_used()
@@ -48,7 +49,7 @@ def run_line(kernel: Kernel, owner: Owner, state: LuaState, code: str) -> str:
         raise HardpointError(f"this code was cut off at the limit of {breach.limit}. {outcome}") from None
     finally:
         state.trusted(b"forget_variables")
-        if not replaying:
+        if not door.playback:
             door.ask(name, int | None, lambda: cut_after, None)
 
 

@@ -18,7 +18,7 @@ from hardpoint.runtimes.lua.border import to_bytes
 from hardpoint.runtimes.lua.errors import script_error
 from hardpoint.runtimes.lua.metatables import check_metatables
 from hardpoint.runtimes.lua.prompt import run_line
-from hardpoint.runtimes.lua.sources import compiles_in
+from hardpoint.runtimes.lua.sources import bytecode
 from hardpoint.runtimes.lua.state import LuaFunction, LuaState
 from hardpoint.runtimes.protocol import Code
 from hardpoint.state.classes import Classes
@@ -49,7 +49,7 @@ class LuaShared:
 class LuaRuntime:
     def __init__(self, code: Code, owner: Owner, hp: Mod, kernel: Kernel, shared: LuaShared) -> None:
         self._kernel, self._owner, self._hp = kernel, owner, hp
-        self._scripts, self._shown, self._api = code.scripts, dict(code.shown), shared.apis.get(code.api or "")
+        self._scripts, self.shown, self._api = code.scripts, dict(code.shown), shared.apis.get(code.api or "")
         self._libraries = code.libraries.keys()
         self._warnings: list[str] = []
         self._on_print: Callable[[str], object] | None = None
@@ -60,64 +60,67 @@ class LuaRuntime:
         self._modules = [name[: -len(".lua")].replace("/", ".") for name in (*code.sources, *borrowed)]
         api_folder = self._api.folder if self._api else None
         self._fronts, operations = shared.fronts, self._operations()
-        self._state = LuaState(
-            code.lua_version, kernel.runner, owner, self._shown, operations, shared.last_event, api_folder, self._fronts
+        self.state = LuaState(
+            code.lua_version, kernel.runner, owner, self.shown, operations, shared.last_event, api_folder, self._fronts
         )
         for name, source in code.sources.items():
             try:
-                self._state.add_file(name, source)
+                self.state.add_file(name, source)
             except ScriptError as error:
                 # Libraries ship files for other versions of Lua, and choose among them as they load.
                 other = "5.4" if code.lua_version == "5.1" else "5.1"
-                if name not in code.scripts and compiles_in(other, to_bytes(source)):
+                if name not in code.scripts and bytecode(other, to_bytes(source)):
                     self._warnings.append(
                         f"{error.place}: this file is not Lua {code.lua_version}, so it cannot be required "
                         f'({error.problem}). If the mod needs it, set lua = "{other}" in mod.toml.'
                     )
                     continue
-                self._state.close()
+                self.state.close()
                 hint = typing_hint(source, error.place and error.place.line)
                 raise ScriptError(f"{error.problem.rstrip('.')}.{hint}", error.place) from None
         for name, source in borrowed.items():
-            self._state.add_file(name, source, from_library=True)
+            self.state.add_file(name, source, from_library=True)
 
     def start(self, state: list[Node]) -> None:
         hp = self._hp
         for warning in self._warnings:
             hp.warn(warning)
-        self._state.arm()
+        self.state.arm()
         has_api, replaying = self._api is not None, self._kernel.door.playback is not None
-        self._state.send((has_api, replaying, self._scripts, hp.id, hp.dry, hp.settings), simplified(state))
-        self._state.ask(b"start")
+        self.state.send((has_api, replaying, self._scripts, hp.id, hp.dry, hp.settings), simplified(state))
+        self.state.ask(b"start")
         if any(node[1] is True for node in state):
-            if not hp._memory.migrated and self._state.trusted(b"lacks_metatables"):
+            if not hp._memory.migrated and self.state.trusted(b"lacks_metatables"):
                 check_metatables(unpack(self.freeze().data), hp._memory.version)
-            self._state.trusted(b"forget_metatables")
+            self.state.trusted(b"forget_metatables")
 
     def freeze(self) -> Frozen:
         return finish(self.freeze_in_slices())
 
     def freeze_in_slices(self) -> Slices:
-        return self._state.freeze_in_slices()
+        return self.state.freeze_in_slices()
 
     def classes(self) -> Classes:
         return Classes()
 
     def check_size_in_slices(self) -> Generator[None, None, None]:
-        return self._state.check_size_in_slices()
+        return self.state.check_size_in_slices()
 
     def evaluate(self, code: str, on_print: Callable[[str], object] | None) -> str:
         self._on_print = on_print
         try:
-            return run_line(self._kernel, self._owner, self._state, code)
+            return run_line(self._kernel, self._owner, self.state, code)
         finally:
             self._on_print = None
 
+    def fingerprint(self) -> bytes:
+        return bytes(self.state.unguarded(self.state.module("fingerprint")["take"]))
+
     def memory_bytes(self) -> int | None:
-        return self._state.memory_used()
+        return self.state.memory_used()
 
     def close(self) -> None:
-        self._state.close()
+        self.state.close()
 
     def _library_files(self, code: Code) -> dict[str, str]:
         """Each as if it were in a folder named for its library. The mod's own file of that name comes first."""
@@ -125,7 +128,7 @@ class LuaRuntime:
         for id, library in code.libraries.items():
             for name, source in library.sources.items():
                 if (path := f"{id}/{name}").lower() not in own:
-                    found[path], self._shown[path] = source, library.shown[name]
+                    found[path], self.shown[path] = source, library.shown[name]
         return found
 
     def _operations(self) -> dict[bytes, Callable[..., Any]]:
@@ -148,8 +151,8 @@ class LuaRuntime:
             "system": self._system,
             "find_system": self._find_system,
             "forget_guest": lambda name, guest: self._kernel.systems.guests.forget(f"{hp.id}.{name}", guest),
-            "call": lambda id, *args: self._state.border.lent[id](*args),
-            "cancel": lambda id: self._state.border.lent[id].cancel(),
+            "call": lambda id, *args: self.state.border.lent[id](*args),
+            "cancel": lambda id: self.state.border.lent[id].cancel(),
             "report": self._report,
             "unrepeatable": self._unrepeatable,
             "no_such_member": self._no_such_member,
@@ -158,7 +161,8 @@ class LuaRuntime:
         return {name.encode(): operation for name, operation in operations.items()}
 
     def _write(self, log: Callable[[str], None], text: str) -> None:
-        log(text)
+        if not ((playback := self._kernel.door.playback) and playback.at_prompt):  # the record has no such event
+            log(text)
         if self._on_print:
             self._on_print(text)
 
@@ -181,13 +185,13 @@ class LuaRuntime:
         return system and {"add": system.add, "remove": system.remove, "cancel": lambda *_: system.cancel()}
 
     def _report(self, message: str, file: str | None, line: int | None, traceback: str) -> None:
-        error = script_error(message, Place(file, line) if file else None, traceback, self._shown)
+        error = script_error(message, Place(file, line) if file else None, traceback, self.shown)
         problem = f"{error.problem} (at mission time {self._hp.now():g} s)"
         self._kernel.runner.fail(self._owner, ScriptError(problem, error.place, error.traceback), len)
 
     def _unrepeatable(self, file: str, line: int, what: str) -> None:
         assert self._kernel.door.playback
-        self._kernel.door.playback.note_unrepeatable(self._hp.id, Place(self._shown.get(file, file), line), what)
+        self._kernel.door.playback.note_unrepeatable(self._hp.id, Place(self.shown.get(file, file), line), what)
 
     def _no_such_member(self, name: str) -> None:
         raise HardpointError(f"hp has no member '{name}'. {suggest(name, MEMBERS)}")

@@ -27,10 +27,11 @@ def trusted_file(lupa: ModuleType, api_folder: Path | None, fronts: Mapping[str,
         return None
 
 
-def compiles_in(version: str, source: bytes) -> bool:
-    """Whether this version of Lua accepts the text, which is not run."""
+def bytecode(version: str, source: bytes) -> bytes | None:
+    """None unless this version of Lua accepts the text, which is not run."""
     lua = importlib.import_module(f"lupa.lua{version.replace('.', '')}").LuaRuntime(encoding=None).globals()
-    return not source.startswith(b"\x1b") and not isinstance((lua.loadstring or lua.load)(source), tuple)
+    chunk = () if source.startswith(b"\x1b") else (lua.loadstring or lua.load)(source, b"=")
+    return None if isinstance(chunk, tuple) else bytes(lua.string.dump(chunk))
 
 
 @functools.cache

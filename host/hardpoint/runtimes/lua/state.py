@@ -85,6 +85,7 @@ class LuaState:
         assert owner.limits
         lupa = importlib.import_module(f"lupa.lua{version.replace('.', '')}")
         self.lua_error: type[Exception] = lupa.LuaError
+        self.type_of: Callable[[Any], str | None] = lupa.lua_type
         self.border = Border(version, functools.partial(LuaFunction, self))
         self.released: list[int] = []
         self.layouts: dict[type, tuple[Callable[..., Any], Layout] | None] = {}
@@ -119,7 +120,7 @@ class LuaState:
         source = f"--{source}" if source.startswith("#") else source
         add = self._entries[b"add_library_file" if from_library else b"add_file"]
         if problem := add(to_bytes(name), to_bytes(source)):
-            raise script_error(_text(problem), Place(name), "", self._shown)
+            raise script_error(text_of(problem), Place(name), "", self._shown)
 
     def arm(self) -> None:
         """Switch the limits on, before any of the mod's code runs."""
@@ -186,13 +187,18 @@ class LuaState:
     def trusted(self, entry: bytes) -> Any:
         return self.unguarded(self._entries[entry])
 
+    def module(self, name: str) -> dict[str, Any]:
+        """The functions of one of the sandbox's files."""
+        members = self.unguarded(lambda: dict(self._entries[b"import"](name.encode()).items()))
+        return {text_of(key): each for key, each in members.items()}
+
     def error(self, failure: tuple[Any, ...]) -> BaseException:
         _, message, file, line, traceback = failure
         stop_file, stop_line = self.unguarded(self._entries[b"stop_place"])
         if stop_file:
             file, line = stop_file, stop_line
-        place = Place(_text(file), line) if file else None
-        error = script_error(_text(message), place, _text(traceback), self._shown)
+        place = Place(text_of(file), line) if file else None
+        error = script_error(text_of(message), place, text_of(traceback), self._shown)
         interrupt, self._interrupt = self._interrupt, None
         if interrupt is not None:
             return interrupt
@@ -252,7 +258,7 @@ class LuaState:
 
     def defined_at(self, id: int) -> Place | None:
         source, line = self.unguarded(self._entries[b"defined_at"], id)
-        file = self._shown.get(_text(source[1:]))
+        file = self._shown.get(text_of(source[1:]))
         return Place(file, line) if file else None
 
     def close(self) -> None:
@@ -344,5 +350,5 @@ class LuaState:
             self._interrupt = error
 
 
-def _text(value: object) -> str:
+def text_of(value: object) -> str:
     return value.decode("utf-8", "backslashreplace") if isinstance(value, bytes) else str(value)

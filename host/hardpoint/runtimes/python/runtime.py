@@ -5,7 +5,7 @@ import sys
 from collections import ChainMap
 from collections.abc import Callable, Generator, Iterator, Mapping
 from functools import partial
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
 
 from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
 from hardpoint.core.faults import locate, place_of
@@ -16,7 +16,7 @@ from hardpoint.hookspecs import Hooks, marked_hooks
 from hardpoint.mission.text import typing_hint
 from hardpoint.runtimes.protocol import Code
 from hardpoint.runtimes.python.by_name import OtherVersions, translate_names
-from hardpoint.runtimes.python.imports import ModImporter
+from hardpoint.runtimes.python.imports import IMPORTER, ModImporter
 from hardpoint.runtimes.python.repeatable import HOOK, Repeatable, with_hooks
 from hardpoint.runtimes.python.shared_handle import share_with_threads
 from hardpoint.runtimes.python.threads import MARK, Parent, follow_threads
@@ -80,9 +80,17 @@ class PythonRuntime:
     def evaluate(self, code: str, on_print: Callable[[str], object] | None) -> str:
         raise HardpointError(f"{self._hp.id} is a Python mod; choose a running Lua mod.")
 
+    def fingerprint(self) -> bytes:
+        """The prompt can reach it only through its services, and those are taken to change only its state."""
+        return b""
+
     def memory_bytes(self) -> int | None:
         """Unknown: Python mods share one heap."""
         return None
+
+    def made(self, frame: FrameType) -> bool:
+        """Whether the frame runs this version's code."""
+        return frame.f_globals.get(IMPORTER) in self._importers
 
     def close(self) -> None:
         for importer in self._importers:

@@ -56,7 +56,7 @@ async def _serve(setup: Setup) -> None:
 
     async def beat() -> None:
         while True:
-            line.send(Listening(port))
+            line.send(Listening(port, len(hub.clients)))
             await asyncio.sleep(1)
 
     async def hear_each_host() -> None:

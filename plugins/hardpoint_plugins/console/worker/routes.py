@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib import resources
 from pathlib import PurePath
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from aiohttp import web
@@ -49,6 +49,12 @@ class _Setting(msgspec.Struct, forbid_unknown_fields=True):
     value: str | None
 
 
+class _Steering(msgspec.Struct, forbid_unknown_fields=True):
+    action: Literal["pause", "resume", "step", "goto"]
+    speed: float | None = None
+    to: str | float | None = None
+
+
 def make_app(hub: Hub) -> web.Application:
     ask, rate = hub.line.ask, RateLimit(REQUESTS_PER_SECOND, BURST)
 
@@ -81,6 +87,10 @@ def make_app(hub: Hub) -> web.Application:
     async def milestone(request: web.Request) -> Any:
         return await ask("milestone", (await _body(request, _Milestone)).name)
 
+    async def steer(request: web.Request) -> Any:
+        body = await _body(request, _Steering)
+        return await ask("replay", body.action, body.speed, body.to)
+
     async def save_setting(request: web.Request) -> Any:
         mod, body = _text(request.match_info["id"]), await _body(request, _Setting)
         await ask("settings", mod)  # an unknown mod is a 404
@@ -94,6 +104,8 @@ def make_app(hub: Hub) -> web.Application:
         ("GET", "logs"): logs,
         ("GET", "menu"): lambda request: ask("menu", _text(request.query.get("player", ""))),
         ("GET", "why"): lambda request: ask("why", _text(request.query.get("name", ""))),
+        ("GET", "replay"): lambda request: ask("replay"),
+        ("POST", "replay"): steer,
         ("POST", "click"): click,
         ("POST", "milestone"): milestone,
         ("POST", "reload"): lambda request: ask("reload_all"),

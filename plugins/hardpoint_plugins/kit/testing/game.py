@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from hardpoint import Emitted, Event, HardpointError, Host, ModFailed, libraries_beside
+from hardpoint import Emitted, Event, HardpointError, Host, ModFailed, libraries_beside, parse_time
 from hardpoint_plugins.kit import moments
 from hardpoint_plugins.kit.testing.peer import ModError, Peer, Where, matches
 from hardpoint_plugins.kit.testing.subject import declarations_around, mission_of, mod_of
@@ -31,7 +31,7 @@ class Game(Peer):
         self._simulation: Simulation | None = None
         self._scratch: Path | None = None
         self._seen: list[Emitted] = []
-        self._unreported: list[ModFailed] = []
+        self._unreported: list[str] = []
         self._allow_failures = False
         self._awaited_up_to = 0
 
@@ -79,7 +79,14 @@ class Game(Peer):
         if peers:
             plans, network = [PeerPlan(id) for id in peers], InProcessNetwork(seed, loss, delay)
             simulation = Simulation(
-                path, plans, network, seed=seed, mods=mod_paths, settings=overrides, listeners=[self._hear]
+                path,
+                plans,
+                network,
+                seed=seed,
+                mods=mod_paths,
+                settings=overrides,
+                listeners=[self._hear],
+                explain=self._explain,
             )
             self._simulation = self._open.enter_context(simulation)
         else:
@@ -93,6 +100,7 @@ class Game(Peer):
                 listeners=[self._hear],
                 dry=not live,
                 trust=trust,
+                explain=self._explain,
             )
             self._lone = self._open.enter_context(host)
         for peer in self._hosts().values() if mission else ():
@@ -118,9 +126,9 @@ class Game(Peer):
         self._host_of(id)
         self._several().crash(id)
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float | str) -> None:
         __tracebackhide__ = True
-        host = self.host
+        host, seconds = self.host, parse_time(seconds) if isinstance(seconds, str) else seconds
         if self._simulation:
             self._simulation.run_until(self._simulation.network.now + seconds)
         else:
@@ -148,8 +156,11 @@ class Game(Peer):
         raise ModError("\n".join([f"no '{event}' event{wanted} came {within}.", *waiting, self._last_events()]))
 
     def play_to(self, moment: str | float) -> None:
-        """Run up to a milestone, or a number of seconds from the start, as `hardpoint run --from` does."""
+        """Run up to a milestone, or a time from the start, as `hardpoint run --from` does."""
         __tracebackhide__ = True
+        if isinstance(moment, str) and all(each.name != moment for each in self.use("milestones").all()):
+            with contextlib.suppress(HardpointError):
+                moment = parse_time(moment)
         if isinstance(moment, str):
             arrived = moments.milestone(self.host, moment, 'call game.reach("{}").')
             while not arrived():
@@ -225,8 +236,12 @@ class Game(Peer):
 
     def _hear(self, emitted: Emitted) -> None:
         self._seen.append(emitted)
-        if isinstance(emitted.data, ModFailed) and not self._allow_failures:
-            self._unreported.append(emitted.data)
+        if isinstance(failed := emitted.data, ModFailed) and not self._allow_failures:
+            self._unreported.append(f"{failed.mod} failed: {failed.message}\n{failed.traceback}".rstrip())
+
+    def _explain(self, values: str) -> None:
+        if not self._allow_failures:
+            self._unreported[-1] += f"\n{values}"
 
     def _heard(self) -> Sequence[Emitted]:
         first = next(iter(self._hosts()))
@@ -235,8 +250,7 @@ class Game(Peer):
     def _checked(self, result: Any) -> Any:
         __tracebackhide__ = True
         if self._unreported:
-            failures, self._unreported = self._unreported, []
-            reports = {f"{each.mod} failed: {each.message}\n{each.traceback}".rstrip(): None for each in failures}
+            reports, self._unreported = dict.fromkeys(self._unreported), []
             raise ModError("\n".join([*reports, self._last_events()]))
         return result
 

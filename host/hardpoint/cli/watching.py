@@ -1,0 +1,47 @@
+"""Plays a replay that has a console, as its controls say."""
+
+import math
+import time
+from collections.abc import Callable
+
+from hardpoint.cli.output import Output
+from hardpoint.core.values.times import clock
+from hardpoint.host import LONGEST_SLEEP, MOST_SECONDS_BEHIND, Host
+
+SECONDS_TO_ANSWER = 0.3
+"""Before a host closes to go back, its console answers whoever asked for that."""
+
+
+def play_watched(host: Host, output: Output, seconds: float | None, is_stopped: Callable[[], bool]) -> None:
+    """Returns when it is stopped, is sent back in time, or is at its end and nobody is watching."""
+    controls, tick = host._admin.replay, 1 / host.tick_rate
+    assert controls
+    last, due, is_over = math.inf if seconds is None else host.now() + seconds - 1e-9, time.perf_counter(), False
+    with host._monitor.with_alarm():
+        while not is_stopped() and controls.back_to is None:
+            host._admin.speed, now = controls.speed, time.perf_counter()
+            if not controls.has_ended and (host._stop_requested or host.now() >= last):
+                controls.pause()
+                controls.has_ended, last, is_over = host._stop_requested, math.inf, True
+                if controls.is_watched():
+                    output.line(f"It waits at {clock(host.now())} while it is being watched. Ctrl-C closes it.", "bold")
+            if controls.arrived and controls.arrived():
+                controls.pause()
+            if controls.arrived or (not controls.is_paused and now >= due):
+                due, is_over = now if controls.arrived else max(due, now - MOST_SECONDS_BEHIND), False
+                due += tick / controls.speed
+                host.step(tick)
+            elif is_over and not controls.is_watched():
+                return
+            else:
+                due = now if controls.is_paused else min(due, now + tick / controls.speed)
+                _idle(host, LONGEST_SLEEP if controls.is_paused else min(due - now, LONGEST_SLEEP))
+        for _ in range(round(SECONDS_TO_ANSWER / LONGEST_SLEEP) if controls.back_to is not None else 0):
+            _idle(host, LONGEST_SLEEP)
+
+
+def _idle(host: Host, seconds: float) -> None:
+    assert host._admin.replay
+    time.sleep(seconds)
+    host._admin.frame_seconds = 0.0
+    host._exclusively(host._kernel.runner.run_each, host._admin.replay.idle_tasks)

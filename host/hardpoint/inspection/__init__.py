@@ -1,0 +1,1 @@
+"""Looking into a mod that has failed or stands still: its frames and its values."""

@@ -1,0 +1,121 @@
+"""Keeps what a failing mod had in its hands, which no event may carry: a replay's events are those of its run."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import ClassVar, NamedTuple
+
+from hardpoint.core.errors import LimitExceeded, Place, ScriptError
+from hardpoint.core.events import Emitted
+from hardpoint.core.faults import locate
+from hardpoint.core.kernel import Kernel
+from hardpoint.core.ownership import Owner
+from hardpoint.core.records import ModFailed
+from hardpoint.handle import Mod
+from hardpoint.inspection.lua import LuaSubject
+from hardpoint.inspection.python import PythonSubject
+from hardpoint.inspection.subjects import Frame, Script, Subject, scripts_of
+from hardpoint.inspection.values import of_python, summary
+from hardpoint.runtimes.languages import Languages
+from hardpoint.runtimes.lua.runtime import LuaRuntime
+from hardpoint.runtimes.protocol import Code, Runtime
+from hardpoint.runtimes.python.runtime import PythonRuntime
+
+MOST_VARIABLES = 30
+_SAY_NOTHING = ("function", "hp", "service", "<Mod>")
+
+
+class Failure(NamedTuple):
+    subject: Subject
+    fault: ScriptError
+    frames: Callable[[], list[Frame]]
+    """Innermost first, from those of any service that failed under it."""
+    is_reported: bool = False
+    """False for a repeat at the same line."""
+
+    def blamed(self) -> list[Frame]:
+        """Of each mod that it passed through, the frame that its message names."""
+        text, chosen = str(self.fault), dict[Subject, Frame]()
+        for frame in self.frames():
+            if f"{frame.file}:{frame.line}:" in text:
+                chosen.setdefault(frame.subject, frame)
+        return list(chosen.values()) or self.frames()[:1]
+
+
+class Inspector:
+    debugger: ClassVar[Callable[["Inspector"], None] | None] = None
+    """In a process that is being debugged, it is given the inspector of each host."""
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        languages: Languages,
+        views: Mapping[str, Callable[[], object]],
+        explain: Callable[[str], object] | None,
+    ) -> None:
+        self.kernel, self.views = kernel, views
+        self.subjects: dict[Owner, Subject] = {}
+        self.compiled: dict[str, Script] = {}
+        """The latest text of each file, even one that did not compile."""
+        self.on_start: Callable[[Subject], None] = lambda subject: None
+        self.on_failure: Callable[[Failure], None] = lambda failure: None
+        self._explain = explain
+        self._heard: tuple[int, Emitted] | None = None
+        self._in_service: Failure | None = None
+        self._explanations: dict[tuple[str, Place | None], str] = {}
+        languages.before_start, languages.before_compiling = self._starting, self._compiling
+        kernel.runner.on_error = self._examine
+        kernel.events.listen(self._hear)
+        if Inspector.debugger:
+            Inspector.debugger(self)
+
+    def event(self) -> Emitted | None:
+        """The one that is being delivered."""
+        return self._heard[1] if self._heard and self._heard[0] == self.kernel.chains else None
+
+    def _compiling(self, code: Code) -> None:
+        self.compiled |= scripts_of(code)
+
+    def _starting(self, code: Code, hp: Mod, runtime: Runtime) -> None:
+        self.subjects = {owner: each for owner, each in self.subjects.items() if owner.alive or not owner.closing}
+        if isinstance(runtime, LuaRuntime):
+            self.subjects[hp._owner] = LuaSubject(code, hp, runtime)
+        elif isinstance(runtime, PythonRuntime):
+            self.subjects[hp._owner] = PythonSubject(hp.id, scripts_of(code), hp, runtime.made)
+        self.on_start(self.subjects[hp._owner])
+
+    def _examine(self, owner: Owner, error: BaseException, is_passed_on: bool) -> None:
+        if (subject := self.subjects.get(owner)) is None:
+            return
+        fault, own, inner = locate(error, owner), subject.take_failed(error), self._in_service
+        if breach := isinstance(error, LimitExceeded) and owner.breach:
+            fault = ScriptError(breach.problem, breach.place or fault.place)
+        under = inner.frames if inner and str(inner.fault)[:200] in fault.problem else list
+        failure = Failure(
+            subject, fault, cache(lambda: under() + own()), bool(breach) or not owner.errors.counts[fault.place]
+        )
+        self._in_service = failure if is_passed_on else None
+        if is_passed_on:
+            return
+        if self._explain and failure.is_reported:
+            with self.kernel.runner.held():
+                self._explanations[owner.id, None if breach else fault.place] = self._explanation(failure)
+        self.on_failure(failure)
+
+    def _explanation(self, failure: Failure) -> str:
+        lines = []
+        for frame in failure.blamed():
+            variables = {name: summary(value) for name, value in (frame.upvalues | frame.locals).items()}
+            listed = [f"  {name} = {text}" for name, text in variables.items() if text not in _SAY_NOTHING]
+            if listed:
+                more = [f"  and {len(listed) - MOST_VARIABLES} more before these"] * (len(listed) > MOST_VARIABLES)
+                lines += [f"Values at {frame.file}:{frame.line}:", *listed[-MOST_VARIABLES:], *more]
+        if event := self.event():
+            lines.append(f"The event '{event.event}': {summary(of_python(event.data))}")
+        return self.kernel.secrets.hide("\n".join(lines))
+
+    def _hear(self, emitted: Emitted) -> None:
+        self._heard = self.kernel.chains, emitted
+        if self._explain and isinstance(failed := emitted.data, ModFailed):
+            place = Place(failed.file, failed.line) if failed.file and failed.phase != "limit" else None
+            if text := self._explanations.pop((failed.mod, place), ""):
+                self._explain(text)

@@ -1,0 +1,116 @@
+"""Looks into a Lua mod. sandbox/inspect.lua is the other side."""
+
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from types import FrameType
+from typing import Any
+
+from hardpoint.core.errors import HardpointError
+from hardpoint.handle import Mod
+from hardpoint.inspection.subjects import CUT_OFF, EVALUATION_SECONDS, Frame, Subject, scripts_of
+from hardpoint.inspection.values import Entry, Value, of_text, summary
+from hardpoint.runtimes.lua.border import to_bytes
+from hardpoint.runtimes.lua.runtime import LuaRuntime
+from hardpoint.runtimes.lua.state import LuaFunction, LuaState, text_of
+from hardpoint.runtimes.protocol import Code
+
+MOST_SORTED = 1000
+_CALLS_INTO_LUA = (LuaFunction.notify.__code__, LuaState.ask.__code__)
+
+
+class LuaSubject(Subject):
+    def __init__(self, code: Code, hp: Mod, runtime: LuaRuntime) -> None:
+        super().__init__(hp.id, scripts_of(code), hp._owner, hp._kernel.runner)
+        self.code, self.lua, self.shown = code, runtime.state, runtime.shown
+        self._inspect = self.lua.module("inspect")
+
+    def state(self) -> Value:
+        return self._value(self.lua.unguarded(self._inspect["state"]))
+
+    def globals(self, frame: Frame) -> Value:
+        return self._value(self.lua.unguarded(self._inspect["globals"]))
+
+    def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
+        return partial(self.lua.unguarded, self._frames, self.lua.unguarded(self._inspect["take_failed"]))
+
+    def running_frames(self, python_stack: list[FrameType]) -> dict[FrameType, list[Frame]]:
+        entries = [each for each in python_stack if each.f_code in _CALLS_INTO_LUA and self._enters_here(each)]
+
+        def read() -> dict[FrameType, list[Frame]]:
+            return dict(zip(entries, map(self._frames, self._inspect["calls"]().values()), strict=False))
+
+        return self.lua.unguarded(read) if entries else {}
+
+    def evaluate(self, frame: Frame, code: str) -> Value:
+        owner, lua, deadline = self.owner, self.lua, time.monotonic() + EVALUATION_SECONDS
+        assert owner
+
+        def keep_time(calling: bool) -> None:
+            if time.monotonic() > deadline:
+                owner.exceed("time", "frame_ms")
+
+        with self._as_its_mod():
+            before, lua.timekeeper = lua.timekeeper, keep_time
+            try:
+                ok, value = self._inspect["evaluate"](frame.native, to_bytes(code))
+            except lua.lua_error as error:
+                ok, value = False, str(error)
+            finally:
+                lua.timekeeper = before
+            limit = owner.breach and owner.breach.limit
+        if limit:
+            lua.trusted(b"collect")
+            raise HardpointError(CUT_OFF if limit == "time" else f"the expression was cut off at {limit}.")
+        if not ok:
+            problem = text_of(value) if isinstance(value, bytes | str) else summary(self._value(value))
+            raise HardpointError(problem.removeprefix("expression:1: "))
+        return self._value(value)
+
+    def holds(self, frame: Frame, code: str) -> bool:
+        return self.evaluate(frame, f"not not ({code}\n)").text == "true"
+
+    def _enters_here(self, frame: FrameType) -> bool:
+        caller = frame.f_locals["self"]
+        return getattr(caller, "state", caller) is self.lua
+
+    def _frames(self, frames: Any) -> list[Frame]:
+        def variables(pairs: Any) -> dict[str, Value]:
+            return {text_of(each[1]): self._value(each[2]) for each in pairs.values()}
+
+        found = []
+        for each in frames.values():
+            file, name = text_of(each[b"file"]), text_of(each[b"name"])
+            values = variables(each[b"locals"]), variables(each[b"upvalues"])
+            found.append(Frame(self, self.shown.get(file, file), each[b"line"], name, *values, each))
+        return found
+
+    def _value(self, raw: Any) -> Value:
+        if isinstance(raw, bytes):
+            return of_text(text_of(raw))
+        if raw is None or isinstance(raw, bool):
+            return Value({None: "nil", True: "true", False: "false"}[raw])
+        if isinstance(raw, int | float):
+            return Value(repr(raw))
+        if (kind := self.lua.type_of(raw)) != "table":
+            return Value(kind or "userdata")
+        opened = self.lua.unguarded(self._inspect["open"], raw)
+        if isinstance(opened, bytes):
+            return Value(text_of(opened))
+        return Value("{", "}", opened[1], partial(self.lua.unguarded, self._page, *opened))
+
+    def _page(self, table: Any, size: int, start: int, count: int) -> list[Entry]:
+        items = sorted(table.items(), key=_key_order) if size <= MOST_SORTED else table.items()
+        entries = []
+        for place, (key, item) in enumerate(islice(items, start, start + count), start + 1):
+            is_name = isinstance(key, bytes) and re.fullmatch(rb"[A-Za-z_]\w{0,199}", key)
+            name = text_of(key) if is_name else f"[{summary(self._value(key), 0)}]"
+            entries.append(Entry(name, self._value(item), "" if type(key) is int and key == place else f"{name} = "))
+        return entries
+
+
+def _key_order(item: tuple[Any, Any]) -> tuple[int, Any]:
+    key = item[0]
+    return (0, key) if type(key) in (int, float) else (1, key) if isinstance(key, bytes) else (2, 0)

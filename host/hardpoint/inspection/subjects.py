@@ -1,0 +1,92 @@
+"""What every language has, to whoever looks into a mod."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import PurePath
+from types import FrameType
+from typing import Any, NamedTuple
+
+from hardpoint.core.ownership import Owner
+from hardpoint.core.runner import Runner
+from hardpoint.inspection.values import Value
+from hardpoint.runtimes.protocol import Code
+
+EVALUATION_SECONDS = 1.0
+CUT_OFF = f"the expression was cut off after {EVALUATION_SECONDS:g} s."
+
+
+class Script(NamedTuple):
+    file: str
+    """As errors name it."""
+    text: str
+    lua_version: str | None
+    """None for Python."""
+    own_parts: int = 1
+    """How many of the path's last parts stay the same wherever the mission is kept."""
+
+
+class Frame(NamedTuple):
+    subject: "Subject"
+    file: str
+    line: int
+    name: str
+    locals: dict[str, Value]
+    upvalues: dict[str, Value]
+    native: Any = None
+
+
+class Subject:
+    """One version of a mod, or a Python test file, which has no `owner`."""
+
+    def __init__(self, id: str, scripts: dict[str, Script], owner: Owner | None, runner: Runner | None) -> None:
+        self.id = id
+        self.scripts = scripts
+        """By their `file`."""
+        self.owner = owner
+        self._runner = runner
+
+    def state(self) -> Value | None:
+        raise NotImplementedError
+
+    def globals(self, frame: Frame) -> Value:
+        raise NotImplementedError
+
+    def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
+        """The frames that the error has left, innermost first. Reading them takes time, so it is put off."""
+        raise NotImplementedError
+
+    def running_frames(self, python_stack: list[FrameType]) -> dict[FrameType, list[Frame]]:
+        """Its frames, by the Python frame that each stands in."""
+        raise NotImplementedError
+
+    def evaluate(self, frame: Frame, code: str) -> Value:
+        """Raises `HardpointError` if the code fails or is cut off."""
+        raise NotImplementedError
+
+    def holds(self, frame: Frame, code: str) -> bool:
+        """Whether an expression is true, as its language has it."""
+        raise NotImplementedError
+
+    @contextmanager
+    def _as_its_mod(self) -> Iterator[None]:
+        """Even one that has just passed a limit. What is done within it counts against none."""
+        owner, runner = self.owner, self._runner
+        if owner is None or runner is None:
+            yield
+            return
+        before = runner.current, owner.alive, owner.breach
+        runner.current, owner.alive, owner.breach = owner, True, None
+        try:
+            with owner.spared(), owner.budget.set_aside():
+                yield
+        finally:
+            runner.current, owner.alive, owner.breach = before
+
+
+def scripts_of(code: Code) -> dict[str, Script]:
+    version = code.lua_version if code.language == "lua" else None
+    return {
+        each.shown[name]: Script(each.shown[name], text, version, len(PurePath(name).parts) + 1)
+        for each in (*code.libraries.values(), code)
+        for name, text in each.sources.items()
+    }
