@@ -143,7 +143,7 @@ class ConditionDict(TypedDict):
     """This event has happened."""
     after: NotRequired[str | None]
     """This milestone has been reached, `seconds` ago or more."""
-    seconds: NotRequired[float | None]
+    seconds: NotRequired[float | str | None]
     all: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
     any: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
     none: NotRequired[Sequence[ConditionLike | Callable[[], object]] | None]
@@ -154,7 +154,7 @@ class ConditionDict(TypedDict):
     """With `at_least`: so many of these hold."""
     where: NotRequired[Mapping[str, str | float | bool] | None]
     """With `event`: the values that its fields must have."""
-    for_seconds: NotRequired[float | None]
+    for_seconds: NotRequired[float | str | None]
     """With any kind: it has held for this long, with no break."""
 
 ConditionLike: TypeAlias = Condition | ConditionDict | dict[str, DeclaredKeysAndTypes]
@@ -162,14 +162,14 @@ ConditionLike: TypeAlias = Condition | ConditionDict | dict[str, DeclaredKeysAnd
 class EntryDict(TypedDict):
     """One line of a milestone table. It needs `at`, `when` or `every`."""
     name: str
-    at: NotRequired[float | None]
+    at: NotRequired[float | str | None]
     """Mission time, in seconds. With `when`, it means "not before"."""
     units: NotRequired[Mapping[str, PoseLike]]
     """Where each unit is at that time, by name."""
     when: NotRequired[ConditionLike | Callable[[], object] | None]
     again: NotRequired[bool]
     """It happens again each time that its event comes, or its condition turns true."""
-    every: NotRequired[float | None]
+    every: NotRequired[float | str | None]
     """It happens every so many seconds, while its condition holds."""
     times: NotRequired[int | None]
     """With `again` or `every`: it happens at most this often."""

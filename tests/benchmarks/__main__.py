@@ -20,7 +20,7 @@ def main(wanted):
     for module in pkgutil.iter_modules([str(HERE)]):
         if not module.name.startswith("bench_"):
             continue
-        for name, benchmark in vars(importlib.import_module(module.name)).items():
+        for name, benchmark in list(vars(importlib.import_module(module.name)).items()):
             if name.startswith("bench_") and (not wanted or any(word in f"{module.name}.{name}" for word in wanted)):
                 gc.collect()  # or this benchmark would pay to free the last one's world
                 with tempfile.TemporaryDirectory() as folder:

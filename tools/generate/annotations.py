@@ -41,6 +41,8 @@ class Call(NamedTuple):
 def split(kind: Any) -> tuple[Form, tuple[Any, ...]]:
     """An annotation's form and its parts. A function's last part is its result."""
     origin, parts = typing.get_origin(kind) or kind, typing.get_args(kind)
+    if origin is Annotated and (meta := bounds(kind)).extra == {"time": True}:
+        return "union", (Annotated[float, msgspec.Meta(ge=meta.ge, le=meta.le)], str)
     if origin is Annotated:
         return split(parts[0])
     if kind in (None, types.NoneType):

@@ -28,7 +28,7 @@ CAPABILITIES = {
 SET_UP = ("launch", "setBreakpoints", "setExceptionBreakpoints", "configurationDone")
 """A new debuggee is given the latest of these again."""
 STUCK_SECONDS = 5
-"""An expression that the debuggee could not cut off by itself, such as one long call into C, is ended with its process."""
+"""An expression that the debuggee cannot cut off, such as one long call into C, is ended with its process."""
 Inbox = queue.SimpleQueue[tuple[object, Message | None]]
 
 

@@ -1,10 +1,12 @@
 """Holds a replay's events against the recorded ones."""
 
 import json
+import os
 import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -48,6 +50,8 @@ class Comparison:
         self.active = True
         self._known, self._is_older = set(known or EVENTS_OF_FORMAT_1), known is None
         self._is_mod, self._causes_of = is_mod, causes_of
+        self._here = json.dumps(f"{Path.cwd()}{os.sep}")[1:-1]
+        """A run that began in another folder named the files in this one by their whole paths."""
         self._same = 0
         self._before: deque[str] = deque(maxlen=EITHER_SIDE)
         self._expected: deque[str] = deque()
@@ -84,6 +88,7 @@ class Comparison:
     def _matches(self, recorded: str, replayed: str, data: object) -> bool:
         if recorded == replayed or _same_but_for_secrets(recorded, replayed):
             return True
+        recorded, replayed = recorded.replace(self._here, ""), replayed.replace(self._here, "")
         old, new = _parsed(recorded), json.loads(replayed)
         return self._has_only_gained(old.pop("data", None), new.pop("data"), data) and old == new
 

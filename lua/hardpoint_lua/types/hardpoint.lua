@@ -110,7 +110,7 @@
 ---@field event? string
 ---This milestone has been reached, `seconds` ago or more.
 ---@field after? string
----@field seconds? number
+---@field seconds? number|string
 ---@field all? (hardpoint.Condition|fun(): any)[]
 ---@field any? (hardpoint.Condition|fun(): any)[]
 ---@field none? (hardpoint.Condition|fun(): any)[]
@@ -122,7 +122,7 @@
 ---With `event`: the values that its fields must have.
 ---@field where? table<string, string|number|boolean>
 ---With any kind: it has held for this long, with no break.
----@field for_seconds? number
+---@field for_seconds? number|string
 
 ---A unit as one view shows it.
 ---@class hardpoint.Contact
@@ -193,14 +193,14 @@
 ---@class hardpoint.Entry
 ---@field name string
 ---Mission time, in seconds. With `when`, it means "not before".
----@field at? number
+---@field at? number|string
 ---Where each unit is at that time, by name.
 ---@field units? table<string, hardpoint.Pose|hardpoint.Offset|hardpoint.Point|hardpoint.Position>
 ---@field when? hardpoint.Condition|fun(): any
 ---It happens again each time that its event comes, or its condition turns true.
 ---@field again? boolean
 ---It happens every so many seconds, while its condition holds.
----@field every? number
+---@field every? number|string
 ---With `again` or `every`: it happens at most this often.
 ---@field times? integer
 ---The share of the times that its actions happen, such as 0.25.

@@ -11,8 +11,9 @@ from hardpoint_plugins.ui import Audience, MessageOptions, SmokeColour, Text
 from hardpoint_plugins.world import Metres, Name, Point, Side, UnitSpec, Waypoint
 
 Fields = dict[str, str | int | float | bool | None]
-_TIME = Meta(extra={"time": True}, extra_json_schema={"type": ["number", "string"]})
-_Seconds = Annotated[float, _TIME, Meta(ge=0, le=1e9)]
+_TIME = {"time": True}
+"""It may also be written as in "40:00"."""
+_Seconds = Annotated[float, Meta(ge=0, le=1e9, extra=_TIME)]
 _Parts = Annotated[tuple["Condition | Callable[[], object]", ...], Meta(min_length=1)]
 _Calls = dict[str, tuple[Any, ...] | dict[str, tuple[Any, ...]]]
 _FORMS = (
@@ -131,14 +132,14 @@ class Entry(Actions, frozen=True):
     guessed_keys: ClassVar = guesses.IN_AN_ENTRY
 
     name: Name
-    at: Annotated[float, _TIME] | None = None
+    at: Annotated[float, Meta(extra=_TIME)] | None = None
     """Mission time, in seconds. With `when`, it means "not before"."""
     units: dict[str, Pose] = {}  # noqa: RUF012
     """Where each unit is at that time, by name."""
     when: When | None = None
     again: bool = False
     """It happens again each time that its event comes, or its condition turns true."""
-    every: Annotated[float, _TIME, Meta(ge=0.05, le=1e9)] | None = None
+    every: Annotated[float, Meta(ge=0.05, le=1e9, extra=_TIME)] | None = None
     """It happens every so many seconds, while its condition holds."""
     times: Annotated[int, Meta(ge=1)] | None = None
     """With `again` or `every`: it happens at most this often."""
