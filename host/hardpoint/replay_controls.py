@@ -28,6 +28,7 @@ class ReplayStatus(Record, frozen=True):
 
 class ReplayControls:
     def __init__(self, kernel: Kernel, player: Player, mods: ModManager, checkpoints: Checkpoints) -> None:
+        self.journal = player.path
         self.speed = 1.0
         self.is_paused = self.has_ended = False
         self.arrived: Callable[[], bool] | None = None

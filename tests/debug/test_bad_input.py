@@ -179,7 +179,10 @@ def test_a_mod_that_ends_the_process_ends_the_session(editor, rig):
 
 
 def test_when_the_editor_goes_so_does_what_a_mod_has_started(editor, rig):
-    main = rig.mod("m.py", on_start("import subprocess\nsubprocess.Popen(['sleep', '100'])\nhp.log('started')"))
+    main = rig.mod(
+        "m.py",
+        on_start("import subprocess\nsubprocess.Popen(['sleep', '100'], start_new_session=True)\nhp.log('started')"),
+    )
     editor.launch(rig.folder, {main: [6]})
     editor.stopped()
     family = editor.family()[1:]

@@ -240,3 +240,44 @@ def test_a_python_test(editor, rig):
     assert (editor.go(), editor.value("logs")) == ("test_m.py:5", "['hi']")
     assert [editor.go("stepBack"), editor.go()] == ["test_m.py:2", "test_m.py:5"]
     assert (editor.finish(), "1 failed" in editor.output()) == (1, True)
+
+
+def test_an_error_that_a_dcs_script_catches_and_logs(editor, rig):
+    script = """
+        local function work(n)
+          return n + nil
+        end
+        timer.scheduleFunction(function()
+          local _, problem = pcall(work, 4)
+          env.error(problem)
+          env.info("and on")
+        end, nil, 1)
+    """
+    write_miz(rig.folder / "test.miz", script)
+    editor.launch(rig.folder / "test.miz")
+    editor.stopped()
+    assert (editor.stack(), editor.value("n")) == (["script.lua:2", "script.lua:6"], "4")
+    assert [editor.go("next"), editor.go("stepBack")] == ["script.lua:7", "script.lua:5"]
+
+
+def test_deep_recursion_with_a_condition(editor, rig, lua):
+    main = lua("""
+        local function r(n)
+          if n == 0 then return 0 end
+          local x = r(n - 1)
+          return x + 1
+        end
+        hp.after(1, function() for _ = 1, 10 do r(450) end r(451) end)
+    """)
+    editor.launch(rig.folder, {main: [{"line": 3, "condition": "n == 451"}]})
+    assert (editor.stopped(), editor.stop["reason"]) == ("main.lua:3", "breakpoint")
+    editor.mark(main, {"line": 2, "condition": "n == 0"})
+    editor.go()
+    assert (editor.go("stepOut"), editor.value("n")) == ("main.lua:4", "1")
+
+
+def test_values_follow_what_an_expression_has_done(editor, rig, lua):
+    main = lua("local total = 0\nlocal function bump() total = total + 1 return total, 'done' end\nbump()")
+    editor.launch(rig.folder, {main: [3]})
+    editor.stopped()
+    assert [editor.value("bump()"), editor.value("total"), editor.scope()["total"]] == ['(1, "done")', "1", "1"]

@@ -42,6 +42,7 @@ QUIET = {
     "chat.disableAIFeatures": True,
     "extensions.ignoreRecommendations": True,
     "extensions.autoCheckUpdates": False,
+    "remote.autoForwardPorts": False,
     "editor.minimap.enabled": False,
     "telemetry.telemetryLevel": "off",
 }
@@ -100,8 +101,9 @@ def test_one_key_opens_a_journal_at_its_failure(rig, tmp_path_factory):
         page.goto(f"{address}/?folder={mission}")
         page.get_by_role("treeitem", name="night.journal").click()
         expect(page.get_by_role("tab", name="night.journal")).to_be_visible(timeout=120_000)
-        page.keyboard.press("Control+Shift+D")  # only to see when the editor has read the launch settings
-        expect(page.locator(".start-debug-action-item")).to_contain_text("The open file", timeout=120_000)
+        page.keyboard.press("Control+Shift+D")  # only to see when it has read the launch settings, and its extensions
+        for choice in ("The open file", "Node.js"):
+            expect(page.locator(".start-debug-action-item")).to_contain_text(choice, timeout=120_000)
         page.keyboard.press("F5")
         variables = page.locator(".debug-variables")
         expect(page.locator(".exception-widget")).to_contain_text("bounty.lua:10", timeout=120_000)

@@ -99,7 +99,7 @@ def _play(path: Path, launch: Launch, session: Session) -> int:
         output.closing = True
     output.finished(host)
     if fidelity:
-        fidelity.finish(diff=False)
+        fidelity.finish(diff=True)
     return int(bool(host.failures))
 
 

@@ -80,6 +80,8 @@ def replay_session(
                 assert controls
                 controls.speed, controls.is_paused = speed or 1.0, paused
                 profiler, is_watched = host.profile() if profile else None, bool(controls.idle_tasks)
+                if paused and not is_watched:
+                    raise MissionError("nothing could steer it, since the console is off.", Place("--paused"))
                 if back_to is None:
                     hangup.stops(stop)
                     until_closed.enter_context(stopped_by_signals(stop))
@@ -91,8 +93,6 @@ def replay_session(
                 has_arrived = play_to(moment, host, report, events)
                 if is_watched and (paused or speed):
                     _watch(host, report, seconds, has_arrived, stopped.is_set)
-                elif paused:
-                    raise MissionError("nothing could steer it, since the console is off.", Place("--paused"))
                 elif has_arrived:
                     play(host, report, events, seconds, speed)
                 back_to, speed = None if stopped.is_set() else controls.back_to, controls.speed

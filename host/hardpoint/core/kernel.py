@@ -46,6 +46,7 @@ class Kernel:
         """Work for the start of the next frame. Any thread may append."""
         self.breached: deque[Owner] = deque()
         self.on_breach: Callable[[Owner], None] = self.retire
+        self.on_report: Callable[[ModFailed], None] = lambda failure: None
         self.before_each_event: Callable[[], None] | None = None
         self.clearing_up = 0
         """Above 0 while an owner is retired or a start is undone."""
@@ -66,6 +67,7 @@ class Kernel:
         self.timers.postpone(self.clock.skip_to(ticks))
 
     def report(self, failure: ModFailed) -> None:
+        self.on_report(failure)
         self.failures += 1
         self.last_failure[failure.mod] = self.secrets.hide(failure)
         self.events.announce(self.host.id, failure)

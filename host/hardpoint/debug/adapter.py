@@ -12,6 +12,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
+import psutil
+
 from hardpoint.debug.wire import Message, Sender, messages
 from hardpoint.supervisor.system import end_children_with_this_process
 
@@ -49,7 +51,11 @@ class Debuggee:
 
     def end(self) -> int:
         """With whatever its mods have started. Gives its exit status."""
-        if sys.platform != "win32":
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(self._process.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    child.kill()
+        if sys.platform != "win32":  # and those whose parent has gone
             with contextlib.suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()

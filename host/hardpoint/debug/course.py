@@ -2,15 +2,20 @@
 
 import contextlib
 import math
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from traceback import walk_stack
+from types import FrameType
 from typing import Any, NamedTuple
 
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import NO_ARGUMENT, Task
 from hardpoint.inspection.inspector import Inspector
-from hardpoint.inspection.subjects import Subject
+from hardpoint.inspection.subjects import Frame, Subject
+
+MOST_FRAMES = 500
 
 
 class Position(NamedTuple):
@@ -91,6 +96,14 @@ class Course:
         """A DCS script's handler is called from within Lua."""
         if self.calls and not self.is_held:
             self.enter(subject, inspector, True) if begins else self.leave()
+
+    def running_frames(self, most: int = MOST_FRAMES) -> list[Frame]:
+        """Innermost first, in both languages."""
+        # Without this function's own frame, whose circle would keep Lua's values until Python next collects.
+        python_stack, found = [frame for frame, _ in walk_stack(sys._getframe(1))], dict[FrameType, list[Frame]]()
+        for subject in {call.subject for call in self.calls}:
+            found |= subject.running_frames(python_stack, most)
+        return [frame for each in python_stack for frame in found.get(each, ())][:most]
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:

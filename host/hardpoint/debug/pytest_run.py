@@ -28,7 +28,7 @@ class _PythonTests:
         stops.add_subject(self._subject)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_pyfunc_call(self) -> Generator[None, object, object]:
+    def pytest_runtest_setup(self) -> Generator[None, object, object]:
         __tracebackhide__ = True
         self._stops.course.enter(self._subject, None, is_handler=True)
         try:
@@ -42,3 +42,5 @@ class _PythonTests:
             raise
         finally:
             self._stops.course.leave()
+
+    pytest_runtest_call = pytest_runtest_teardown = pytest_runtest_setup

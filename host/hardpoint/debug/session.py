@@ -95,7 +95,7 @@ class Session:
         """Returns when the run is to go on."""
         self.output.flush()
         self.sources.look_again()
-        self._standstill = standstill = Standstill(stop, self.sources, self._hide)
+        self._standstill = standstill = Standstill(stop, self.stops.course, self.sources, self._hide)
         self._sender.event("here", **self._as_message(Goal(stop.position, stop.reason)))
         details = {"text": self._hide(stop.failure)} if stop.failure else {"hitBreakpointIds": stop.hit or []}
         self._sender.event(

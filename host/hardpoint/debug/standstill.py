@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.values.times import clock
+from hardpoint.debug.course import Course
 from hardpoint.debug.sources import Sources
 from hardpoint.debug.stops import Stop
 from hardpoint.debug.wire import Message
@@ -14,25 +15,28 @@ PAGE, LONGEST_PAGE = 100, 10_000
 
 
 class Standstill:
-    def __init__(self, stop: Stop, sources: Sources, hide: Callable[[str], str]) -> None:
+    def __init__(self, stop: Stop, course: Course, sources: Sources, hide: Callable[[str], str]) -> None:
         self.stop = stop
+        self._course, self._frames = course, stop.frames + course.running_frames()
         self._sources, self._hide = sources, hide
         self._values: list[tuple[Callable[[], Value], int]] = []
         """By their references, from 1. Each has the index of the first entry that it stands for."""
 
     def description(self) -> str:
         when = f" at {clock(self.stop.inspector.kernel.clock.now)}" if self.stop.inspector else ""
+        if self.stop.inspector and len({each.kernel.events.peer for each in self._course.inspectors}) > 1:
+            when += f", on peer {self.stop.inspector.kernel.events.peer}"
         return f"{'Failed' if self.stop.failure else 'Paused'}{when}"
 
     def stack_trace(self, start_frame: int = 0, levels: int = 0) -> Message:
-        frames = list(enumerate(self.stop.frames))[start_frame:][: levels or None]
-        return {"stackFrames": [self._described(*each) for each in frames], "totalFrames": len(self.stop.frames)}
+        frames = list(enumerate(self._frames))[start_frame:][: levels or None]
+        return {"stackFrames": [self._described(*each) for each in frames], "totalFrames": len(self._frames)}
 
     def scopes(self, frame_id: int) -> Message:
         frame, inspector = self._frame(frame_id), self.stop.inspector
-        scopes: dict[str, Callable[[], Value]] = {"Locals": lambda: of_variables(frame.locals)}
+        scopes: dict[str, Callable[[], Value]] = {"Locals": lambda: of_variables(self._frame(frame_id).locals)}
         if frame.upvalues:
-            scopes["Upvalues"] = lambda: of_variables(frame.upvalues)
+            scopes["Upvalues"] = lambda: of_variables(self._frame(frame_id).upvalues)
         if inspector and (event := inspector.event()):
             scopes["Event"] = lambda: of_variables({event.event: of_python(event.data)})
         if state := frame.subject.state():
@@ -64,7 +68,10 @@ class Standstill:
 
     def evaluate(self, expression: str, frame_id: int | None = None) -> Message:
         frame = self._frame(frame_id or self.stop.blamed + 1)
-        value = frame.subject.evaluate(frame, expression)
+        try:
+            value = frame.subject.evaluate(frame, expression)
+        finally:  # a function that it called may have set a variable
+            self._frames = self.stop.frames + self._course.running_frames()
         shown = self._shown(value)
         return {"result": shown["value"] if value.closing else self._hide(value.text)} | shown
 
@@ -74,9 +81,9 @@ class Standstill:
         return {"exceptionId": "failure", "description": self._hide(self.stop.failure), "breakMode": "unhandled"}
 
     def _frame(self, id: int) -> Frame:
-        if not 0 < id <= len(self.stop.frames):
+        if not 0 < id <= len(self._frames):
             raise HardpointError("there is no such frame at this stop.")
-        return self.stop.frames[id - 1]
+        return self._frames[id - 1]
 
     def _described(self, index: int, frame: Frame) -> Message:
         described: Message = {"id": index + 1, "name": frame.name, "line": frame.line, "column": int(bool(frame.line))}

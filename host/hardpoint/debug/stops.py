@@ -4,8 +4,6 @@ import re
 import sys
 import time
 from functools import partial
-from traceback import walk_stack
-from types import FrameType
 from typing import Literal, NamedTuple, Protocol
 
 import msgspec
@@ -47,6 +45,7 @@ class Stop(NamedTuple):
     reason: str
     position: Position
     frames: list[Frame]
+    """Those that are not running, such as the ones that an error has left."""
     inspector: Inspector | None
     handler: Call | None = None
     failure: str | None = None
@@ -117,14 +116,15 @@ class Stops:
         self.step = Step(len(calls), self._followers[calls[-1].subject].depth() - out)
 
     def at_failure(self, failure: Failure, inspector: Inspector | None = None) -> None:
-        if failure.is_reported:
-            self._examined.add(failure.subject.id)
+        if failure.reported_as:
+            self._examined.add(failure.reported_as)
         if self._stops_at_failure((failure.subject, failure.fault.place)):
             with self.course.held():
                 frames, blamed = failure.frames(), failure.blamed()
                 stop = self._stop_here("exception", AFTER_EVERY_LINE, frames, inspector)
                 index = next((n for n, each in enumerate(frames) if blamed and each is blamed[0]), 0)
                 self._stop(stop._replace(failure=str(failure.fault), blamed=index))
+        self._cross()  # a DCS script runs on after an error that it has caught
 
     def _hear(self, inspector: Inspector, emitted: Emitted) -> None:
         """Some failures, such as a file that does not compile, leave no frames."""
@@ -136,9 +136,7 @@ class Stops:
             with self.course.held():
                 self._session.wait_for_editor()
                 known = [each for each in inspector.subjects.values() if failed.file in each.scripts]
-                subject = (
-                    known[-1] if known and failed.phase == "limit" else PythonSubject(failed.mod, inspector.compiled)
-                )
+                subject = known[-1] if known and failed.phase == "limit" else Subject(failed.mod, inspector.compiled)
                 frame = Frame(subject, failed.file or "", failed.line or 0, failed.mod, {}, {})
                 if self.on_failures:
                     stop = self._stop_here("exception", AFTER_EVERY_LINE, [frame], inspector)
@@ -178,6 +176,7 @@ class Stops:
         hosts = self.course.inspectors
         running = [each for host in hosts for each in host.subjects.values() if each.owner and each.owner.alive]
         frames = [Frame(each, "", 0, f"{each.id}, between frames", {}, {}) for each in running]
+        frames = frames or [Frame(Subject("", {}), "", 0, "between frames", {}, {})]
         with self.course.held():
             self._stop(Stop(reason, self._position(0), frames, hosts[-1] if hosts else None))
 
@@ -265,7 +264,7 @@ class Stops:
         hit = []
         with self.course.held():
             needs_frame = any(each.condition or each.log_message for _, each in placed)
-            frames = self._running_frames()[:1] if needs_frame else []
+            frames = self.course.running_frames(1) if needs_frame else []
             for id, breakpoint in placed:
                 try:
                     if breakpoint.condition and not frames[0].subject.holds(frames[0], breakpoint.condition):
@@ -283,23 +282,20 @@ class Stops:
     def _compiled(self, script: Script) -> None:
         with self.course.held():
             self._session.loaded([script])
-        if self.course.calls and not self.course.is_held:  # it may have breakpoints, so this is a crossing
+        self._cross()  # it may have breakpoints
+
+    def _cross(self) -> None:
+        if self.course.calls and not self.course.is_held:
             self.course.crossing += 1
             self._at_crossing()
 
     def _position(self, nth: int) -> Position:
         return Position(self.course.frame, self.course.crossing, nth)
 
-    def _running_frames(self) -> list[Frame]:
-        python_stack, found = [frame for frame, _ in walk_stack(sys._getframe())], dict[FrameType, list[Frame]]()
-        for subject in {call.subject for call in self.course.calls}:
-            found |= subject.running_frames(python_stack)
-        return [frame for each in python_stack for frame in found.get(each, ())]
-
     def _stop_here(self, reason: str, nth: int, failed: list[Frame], inspector: Inspector | None) -> Stop:
         calls = [*self.course.calls, *filter(None, [self.course.failed_call])]
         handler = next((each for each in reversed(calls) if each.is_handler), calls[0] if calls else None)
-        return Stop(reason, self._position(nth), failed + self._running_frames(), inspector, handler)
+        return Stop(reason, self._position(nth), failed, inspector, handler)
 
     def _stop(self, stop: Stop) -> None:
         goal, self.goal, self.step = self.goal, None, None

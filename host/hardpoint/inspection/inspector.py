@@ -1,5 +1,6 @@
 """Keeps what a failing mod had in its hands, which no event may carry: a replay's events are those of its run."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import ClassVar, NamedTuple
@@ -21,7 +22,7 @@ from hardpoint.runtimes.protocol import Code, Runtime
 from hardpoint.runtimes.python.runtime import PythonRuntime
 
 MOST_VARIABLES = 30
-_SAY_NOTHING = ("function", "hp", "service", "<Mod>")
+_SAY_NOTHING = re.compile(r"function|hp|service|<Mod>|<ServiceHandle>|<function .*>")
 
 
 class Failure(NamedTuple):
@@ -29,8 +30,8 @@ class Failure(NamedTuple):
     fault: ScriptError
     frames: Callable[[], list[Frame]]
     """Innermost first, from those of any service that failed under it."""
-    is_reported: bool = False
-    """False for a repeat at the same line."""
+    reported_as: str | None = None
+    """The `mod` of its `mod_failed`. A repeat at the same line has none."""
 
     def blamed(self) -> list[Frame]:
         """Of each mod that it passed through, the frame that its message names."""
@@ -63,7 +64,7 @@ class Inspector:
         self._in_service: Failure | None = None
         self._explanations: dict[tuple[str, Place | None], str] = {}
         languages.before_start, languages.before_compiling = self._starting, self._compiling
-        kernel.runner.on_error = self._examine
+        kernel.runner.on_error, kernel.on_report = self._examine, self._examine_caught
         kernel.events.listen(self._hear)
         if Inspector.debugger:
             Inspector.debugger(self)
@@ -90,22 +91,30 @@ class Inspector:
         if breach := isinstance(error, LimitExceeded) and owner.breach:
             fault = ScriptError(breach.problem, breach.place or fault.place)
         under = inner.frames if inner and str(inner.fault)[:200] in fault.problem else list
-        failure = Failure(
-            subject, fault, cache(lambda: under() + own()), bool(breach) or not owner.errors.counts[fault.place]
-        )
+        is_new = breach or not owner.errors.counts[fault.place]
+        failure = Failure(subject, fault, cache(lambda: under() + own()), owner.id if is_new else None)
         self._in_service = failure if is_passed_on else None
-        if is_passed_on:
-            return
-        if self._explain and failure.is_reported:
+        if not is_passed_on:
+            self._take_in(failure, None if breach else fault.place)
+
+    def _examine_caught(self, failed: ModFailed) -> None:
+        """A plugin may report an error that the mod which is calling it has caught."""
+        subject = self.subjects.get(caller) if (caller := self.kernel.runner.caller) else None
+        if isinstance(subject, LuaSubject) and (frames := subject.caught_frames(failed.message)):
+            fault = ScriptError(failed.message, Place(frames[0].file, frames[0].line))
+            self._take_in(Failure(subject, fault, lambda: frames, failed.mod), None)
+
+    def _take_in(self, failure: Failure, reported_place: Place | None) -> None:
+        if self._explain and failure.reported_as:
             with self.kernel.runner.held():
-                self._explanations[owner.id, None if breach else fault.place] = self._explanation(failure)
+                self._explanations[failure.reported_as, reported_place] = self._explanation(failure)
         self.on_failure(failure)
 
     def _explanation(self, failure: Failure) -> str:
         lines = []
         for frame in failure.blamed():
             variables = {name: summary(value) for name, value in (frame.upvalues | frame.locals).items()}
-            listed = [f"  {name} = {text}" for name, text in variables.items() if text not in _SAY_NOTHING]
+            listed = [f"  {name} = {text}" for name, text in variables.items() if not _SAY_NOTHING.fullmatch(text)]
             if listed:
                 more = [f"  and {len(listed) - MOST_VARIABLES} more before these"] * (len(listed) > MOST_VARIABLES)
                 lines += [f"Values at {frame.file}:{frame.line}:", *listed[-MOST_VARIABLES:], *more]

@@ -26,6 +26,8 @@ class LuaSubject(Subject):
         super().__init__(hp.id, scripts_of(code), hp._owner, hp._kernel.runner)
         self.code, self.lua, self.shown = code, runtime.state, runtime.shown
         self._inspect = self.lua.module("inspect")
+        if code.api:  # whose scripts often catch an error, and log it
+            self.lua.unguarded(self._inspect["keep_caught"])
 
     def state(self) -> Value:
         return self._value(self.lua.unguarded(self._inspect["state"]))
@@ -36,11 +38,15 @@ class LuaSubject(Subject):
     def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
         return partial(self.lua.unguarded, self._frames, self.lua.unguarded(self._inspect["take_failed"]))
 
-    def running_frames(self, python_stack: list[FrameType]) -> dict[FrameType, list[Frame]]:
+    def caught_frames(self, report: str) -> list[Frame]:
+        """Of an error that the mod has caught, if the report is about that."""
+        return list(self.lua.unguarded(lambda: self._frames(self._inspect["caught_in"](to_bytes(report)))))
+
+    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[Frame]]:
         entries = [each for each in python_stack if each.f_code in _CALLS_INTO_LUA and self._enters_here(each)]
 
         def read() -> dict[FrameType, list[Frame]]:
-            return dict(zip(entries, map(self._frames, self._inspect["calls"]().values()), strict=False))
+            return dict(zip(entries, map(self._frames, self._inspect["calls"](most).values()), strict=False))
 
         return self.lua.unguarded(read) if entries else {}
 
@@ -55,19 +61,21 @@ class LuaSubject(Subject):
         with self._as_its_mod():
             before, lua.timekeeper = lua.timekeeper, keep_time
             try:
-                ok, value = self._inspect["evaluate"](frame.native, to_bytes(code))
+                results = self._inspect["evaluate"](frame.native, to_bytes(code))
             except lua.lua_error as error:
-                ok, value = False, str(error)
+                results = False, str(error)
             finally:
                 lua.timekeeper = before
             limit = owner.breach and owner.breach.limit
         if limit:
             lua.trusted(b"collect")
             raise HardpointError(CUT_OFF if limit == "time" else f"the expression was cut off at {limit}.")
+        ok, value, *more = (True, None) if results is True else results
         if not ok:
             problem = text_of(value) if isinstance(value, bytes | str) else summary(self._value(value))
             raise HardpointError(problem.removeprefix("expression:1: "))
-        return self._value(value)
+        values = [Entry(str(n), self._value(each)) for n, each in enumerate([value, *more], 1)]
+        return Value("(", ")", len(values), lambda start, count: values[start:][:count]) if more else values[0].value
 
     def holds(self, frame: Frame, code: str) -> bool:
         return self.evaluate(frame, f"not not ({code}\n)").text == "true"

@@ -4,6 +4,7 @@ import contextlib
 import threading
 import traceback
 from collections.abc import Callable, Mapping
+from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 
@@ -40,8 +41,8 @@ class PythonSubject(Subject):
 
         return frames
 
-    def running_frames(self, python_stack: list[FrameType]) -> dict[FrameType, list[Frame]]:
-        return {each: [self._frame(each, each.f_lineno)] for each in python_stack if self.owns(each)}
+    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[Frame]]:
+        return {each: [self._frame(each, each.f_lineno)] for each in islice(filter(self.owns, python_stack), most)}
 
     def evaluate(self, frame: Frame, code: str) -> Value:
         return of_python(self._run(frame, code))
@@ -67,8 +68,8 @@ class PythonSubject(Subject):
             raise HardpointError(CUT_OFF) from None
         except BaseException as error:
             raise HardpointError(traceback.format_exception_only(error)[-1].strip()) from None
-        for name in names.keys() - {"__builtins__"}:
-            if name not in before or names[name] is not before[name]:
+        for name, value in before.items():
+            if names.get(name) is not value:
                 raise HardpointError(f"the debugger cannot set the name '{name}', only an item or an attribute.")
         return result
 

@@ -6,9 +6,10 @@ from pathlib import PurePath
 from types import FrameType
 from typing import Any, NamedTuple
 
+from hardpoint.core.errors import HardpointError
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import Runner
-from hardpoint.inspection.values import Value
+from hardpoint.inspection.values import Value, of_variables
 from hardpoint.runtimes.protocol import Code
 
 EVALUATION_SECONDS = 1.0
@@ -36,9 +37,11 @@ class Frame(NamedTuple):
 
 
 class Subject:
-    """One version of a mod, or a Python test file, which has no `owner`."""
+    """One version of a mod, or a Python test file, which has no `owner`. This base has no code that runs."""
 
-    def __init__(self, id: str, scripts: dict[str, Script], owner: Owner | None, runner: Runner | None) -> None:
+    def __init__(
+        self, id: str, scripts: dict[str, Script], owner: Owner | None = None, runner: Runner | None = None
+    ) -> None:
         self.id = id
         self.scripts = scripts
         """By their `file`."""
@@ -46,26 +49,26 @@ class Subject:
         self._runner = runner
 
     def state(self) -> Value | None:
-        raise NotImplementedError
+        return None
 
     def globals(self, frame: Frame) -> Value:
-        raise NotImplementedError
+        return of_variables({})
 
     def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
         """The frames that the error has left, innermost first. Reading them takes time, so it is put off."""
-        raise NotImplementedError
+        return list
 
-    def running_frames(self, python_stack: list[FrameType]) -> dict[FrameType, list[Frame]]:
-        """Its frames, by the Python frame that each stands in."""
-        raise NotImplementedError
+    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[Frame]]:
+        """Its innermost frames, by the Python frame that each stands in."""
+        return {}
 
     def evaluate(self, frame: Frame, code: str) -> Value:
         """Raises `HardpointError` if the code fails or is cut off."""
-        raise NotImplementedError
+        raise HardpointError("no code is running here, so nothing can be evaluated.")
 
     def holds(self, frame: Frame, code: str) -> bool:
         """Whether an expression is true, as its language has it."""
-        raise NotImplementedError
+        return False
 
     @contextmanager
     def _as_its_mod(self) -> Iterator[None]:

@@ -3,11 +3,12 @@
 import dataclasses
 import json
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import partial
 from itertools import islice
-from types import MappingProxyType, SimpleNamespace
+from pathlib import PurePath
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,6 +18,19 @@ from hardpoint.core.values.plain import valid_text
 from hardpoint.state.classes import PREFIX
 
 MOST_IN_SUMMARY, LONGEST_INNER_TEXT, LONGEST_SUMMARY, LONGEST_TEXT = 10, 60, 300, 10_000
+_SEQUENCES: tuple[type, ...] = (
+    list,
+    tuple,
+    set,
+    frozenset,
+    deque,
+    type({}.keys()),
+    type({}.values()),
+    type({}.items()),
+)
+_SIMPLE = (type(None), bool, int, float, complex, range, "datetime", "decimal", "fractions", "uuid", "numpy")
+"""Types, and modules of types, whose `__repr__` calls no other object's."""
+_KNOWN = {dict, MappingProxyType, *_SEQUENCES, *_SIMPLE}
 
 
 class Entry(NamedTuple):
@@ -39,7 +53,8 @@ class Value(NamedTuple):
 def summary(value: Value, depth: int = 2) -> str:
     """On one line."""
     if not value.closing:
-        return shorten(value.text, LONGEST_SUMMARY if depth == 2 else LONGEST_INNER_TEXT)
+        short = shorten(value.text, LONGEST_SUMMARY if depth == 2 else LONGEST_INNER_TEXT)
+        return short + value.text[-1] if short != value.text and value.words else short
     entries = value.page(0, MOST_IN_SUMMARY) if depth else []
     parts = [each.label + summary(each.value, depth - 1) for each in entries]
     if value.size > len(parts):
@@ -60,54 +75,71 @@ def of_variables(variables: Mapping[str, Value], opening: str = "{", closing: st
 
 
 def of_python(value: Any) -> Value:
-    """It calls no `__repr__` or property of a mod's, which could change the run or never end."""
-    kind = type(value)
-    if kind is str:
-        return of_text(value, as_python=True)
-    if (fields := _fields(value)) is not None:
-        return _container(f"{kind.__name__}(", ")", fields, fields.items, lambda name: (name, f"{name}="))
-    if isinstance(value, dict | MappingProxyType):
-        return _container("{", "}", value, value.items, lambda key: (name := summary(of_python(key), 1), f"{name}: "))
-    if isinstance(value, list | tuple | set | frozenset | deque):
-        opening, closing = ("[", "]") if kind is list else ("(" if kind is tuple else f"{kind.__name__}(", ")")
-        return _container(opening, closing, value, partial(enumerate, value), lambda index: (str(index), ""))
-    return Value(valid_text(shorten(_described(value), LONGEST_TEXT)))
+    """It calls no method of a mod's, not even `__repr__`, since that could change the run or never end."""
+    try:
+        return _of_python(value, type(value))
+    except Exception:  # such as a number with too many digits
+        return Value(f"<{type(value).__name__}>")
+
+
+def _of_python(value: Any, kind: type[Any]) -> Value:
+    name = kind.__name__
+    if issubclass(kind, Enum):
+        return Value(f"{name}.{value._name_}")
+    if issubclass(kind, str):
+        return of_text(str.__str__(value), as_python=True)
+    if kind in (bytes, bytearray):
+        return Value("b" + of_text(value[:LONGEST_TEXT].decode(errors="backslashreplace"), as_python=True).text)
+    if issubclass(kind, PurePath) and not _is_mods(kind):
+        return Value(f"Path({of_text(str(value), as_python=True).text})")
+    if issubclass(kind, type | FunctionType | MethodType | BuiltinFunctionType):
+        return Value(f"<{'class' if issubclass(kind, type) else 'function'} {value.__name__}>")
+    if issubclass(kind, BaseException):
+        return of_python(value.args)._replace(text=f"{name}(")
+    if issubclass(kind, msgspec.Struct):
+        return _fields(name, msgspec.structs.asdict(value))
+    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
+        return _fields(name, dict(zip(kind._fields, tuple.__iter__(value), strict=False)))
+    base: Any = next((each for each in kind.__mro__ if each in _KNOWN or each.__module__ in _KNOWN), None)
+    if base in (dict, MappingProxyType):
+        return _container("{", "}", base.__len__(value), partial(base.items, value), _key_names)
+    if base in _SEQUENCES:
+        opening, closing = ("[", "]") if kind is list else ("(" if kind is tuple else f"{name}(", ")")
+        return _container(opening, closing, base.__len__(value), lambda: enumerate(base.__iter__(value)), _index_names)
+    if base:
+        return Value(valid_text(shorten(base.__repr__(value), LONGEST_TEXT)))
+    if _is_mods(kind) or dataclasses.is_dataclass(kind) or kind is SimpleNamespace:
+        state = object.__getstate__(value)
+        parts = state if isinstance(state, tuple) else (state,)
+        return _fields(name, {field: each for part in parts for field, each in (part or {}).items()})
+    return of_python(dict(value)) if issubclass(kind, Mapping) else Value(f"<{name}>")
+
+
+def _is_mods(kind: type) -> bool:
+    return kind.__module__.startswith(PREFIX)
+
+
+def _key_names(key: object) -> tuple[str, str]:
+    return (name := summary(of_python(key), 1)), f"{name}: "
+
+
+def _index_names(index: int) -> tuple[str, str]:
+    return str(index), ""
+
+
+def _fields(kind: str, fields: dict[str, Any]) -> Value:
+    return _container(f"{kind}(", ")", len(fields), fields.items, lambda name: (name, f"{name}="))
 
 
 def _container(
     opening: str,
     closing: str,
-    whole: Collection[Any],
+    size: int,
     items: Callable[[], Iterable[tuple[Any, Any]]],
     names: Callable[[Any], tuple[str, str]],
 ) -> Value:
     def page(start: int, count: int) -> list[Entry]:
-        named = [(names(key), item) for key, item in islice(items(), start, start + count)]
+        named = [(names(key), item) for key, item in list(islice(items(), start, start + count))]
         return [Entry(name, of_python(item), label) for (name, label), item in named]
 
-    return Value(opening, closing, len(whole), page)
-
-
-def _fields(value: Any) -> dict[str, Any] | None:
-    kind = type(value)
-    if isinstance(value, msgspec.Struct):
-        return msgspec.structs.asdict(value)
-    if isinstance(value, tuple) and hasattr(kind, "_fields"):
-        return dict(zip(kind._fields, value, strict=False))
-    is_plain = kind.__module__.startswith(PREFIX) or dataclasses.is_dataclass(kind) or kind is SimpleNamespace
-    if not is_plain or isinstance(value, Enum | dict | list | tuple | set | int | float | str | type | BaseException):
-        return None
-    state = object.__getstate__(value)
-    parts = state if isinstance(state, tuple) else (state,)
-    return {name: each for part in parts for name, each in (part or {}).items()}
-
-
-def _described(value: Any) -> str:
-    kind = type(value)
-    if isinstance(value, type) or (callable(value) and hasattr(kind, "__get__")):
-        return f"<{'class' if isinstance(value, type) else 'function'} {getattr(value, '__name__', '')}>"
-    base = next(each for each in kind.__mro__ if "__repr__" in vars(each) and not each.__module__.startswith(PREFIX))
-    try:
-        return f"<{kind.__name__}>" if base is object else str(vars(base)["__repr__"](value))
-    except Exception:
-        return f"<{kind.__name__}>"
+    return Value(opening, closing, size, page)

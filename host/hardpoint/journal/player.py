@@ -41,7 +41,7 @@ class Player:
         self.unmatched: Counter[str] = Counter()
         """The input that found nothing waiting for it, in words for a mod's author."""
         self.notes: list[str] = []
-        self._path = path
+        self.path = path
         self._reader = Reader(path)
         with self._damage_named():
             self.header = header = msgspec.convert(self._reader.header, Header)
@@ -180,11 +180,11 @@ class Player:
             self._stop()
             if crash := self._reader.crash:
                 cause = crash.mod or "the host"
-                self.notes.append(f"{shown(self._path)} ends up to 2 s before {cause} {crash.what}.")
+                self.notes.append(f"{shown(self.path)} ends up to 2 s before {cause} {crash.what}.")
             elif self._reader.cut:
-                self.notes.append(f"{shown(self._path)} was cut short, as by a crash. It has played up to the cut.")
+                self.notes.append(f"{shown(self.path)} was cut short, as by a crash. It has played up to the cut.")
             elif not self._upcoming:
-                self.notes.append(f"{shown(self._path)} was full here. The run goes on in the next journal.")
+                self.notes.append(f"{shown(self.path)} was full here. The run goes on in the next journal.")
         return step.dt
 
     def _look_ahead(self) -> None:
@@ -241,7 +241,7 @@ class Player:
         except MissionError:
             raise
         except (ValueError, TypeError, RecursionError, OSError, msgspec.MsgspecError) as error:
-            raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(self._path))) from None
+            raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(self.path))) from None
 
 
 def _working_copies(roots: Sequence[Path]) -> dict[Path, files.Snapshot | None]:

@@ -1,10 +1,12 @@
 -- Spells out all that a mod can reach, so that a replay can tell whether a line at the prompt has changed any of it.
 local env = import("environment")
 local hp = import("hp")
+local stack = import("stack")
 local wire = import("wire")
 local byte, format = string.byte, string.format
 
 local MOD_CHUNK = byte("@")
+local TRUSTED = { [_G] = true, [wire] = true }
 
 local fingerprint = {}
 
@@ -37,9 +39,22 @@ function fingerprint.take()
         add(key)
         add(item)
       end
-    elseif type(value) == "function" and byte(debug.getinfo(value, "S").source) == MOD_CHUNK then
-      for index = 1, debug.getinfo(value, "u").nups do
-        add((select(2, debug.getupvalue(value, index))))
+    elseif type(value) == "function" then
+      -- Of what the sandbox holds for the mod, a system's components and a wrapped coroutine can be changed.
+      local info = debug.getinfo(value, "Su")
+      local holds_mods_data = byte(info.source) == MOD_CHUNK or info.source == "=sandbox/systems"
+      for index = 1, info.nups do
+        local _, upvalue = debug.getupvalue(value, index)
+        if (holds_mods_data or type(upvalue) == "thread") and not TRUSTED[upvalue] then
+          add(upvalue)
+        end
+      end
+    elseif type(value) == "thread" then
+      for _, frame in ipairs(stack.to_first_catch(value)) do
+        add(frame.line)
+        for _, variable in ipairs(frame.locals) do
+          add(variable[2])
+        end
       end
     end
   end

@@ -118,7 +118,11 @@ end
 ---@return any
 function guard.relocate(problem, thread)
   local rest = type(problem) == "string" and match(problem, "^sandbox/[%l_]+:%d+: ()")
-  return rest and at_line(sub(problem, rest), thread) or problem
+  problem = rest and at_line(sub(problem, rest), thread) or problem
+  if guard.on_caught then
+    guard.on_caught(problem, thread)
+  end
+  return problem
 end
 
 --- Pass on the results of a coroutine, unless the mod has to stop.

@@ -13,26 +13,32 @@ for name, value in next, env do
   built_in[name] = value
 end
 
-local failed, dead_thread, dead_threads_problem
+local failed
+--- The last error that left a coroutine or, if `keeps_caught`, a pcall. It may yet be raised again, or logged.
+local caught_problem, caught_frames, keeps_caught
 
--- An error leaves a coroutine before any message handler hears of it.
-local resumed = guard.resumed
-local function note_death(thread, ok, ...)
-  if not ok then
-    dead_thread, dead_threads_problem = thread, (...)
+function guard.on_caught(problem, thread)
+  if thread or keeps_caught then
+    caught_problem, caught_frames = problem, stack.to_first_catch(thread)
   end
-  return ok, ...
-end
-function guard.resumed(thread, ...)
-  return note_death(thread, resumed(thread, ...))
 end
 
 function guard.on_failure(problem, thread)
-  failed = dead_thread and rawequal(problem, dead_threads_problem) and stack.calls(dead_thread)[1] or {}
-  dead_thread, dead_threads_problem = nil, nil
-  for _, frame in ipairs(stack.calls(thread, true)[1]) do
+  failed = rawequal(problem, caught_problem) and caught_frames or {}
+  caught_problem, caught_frames = nil, nil
+  for _, frame in ipairs(stack.to_first_catch(thread)) do
     failed[#failed + 1] = frame
   end
+end
+
+function inspect.keep_caught()
+  keeps_caught = true
+end
+
+--- The frames of the last error that was caught, if the report quotes it.
+function inspect.caught_in(report)
+  local first_line = type(caught_problem) == "string" and string.match(caught_problem, "^[^\n]+")
+  return first_line and string.find(report, string.sub(first_line, 1, 200), 1, true) and caught_frames or {}
 end
 
 --- The frames of the latest failure, once.
@@ -82,8 +88,11 @@ local function scope_of(frame)
   return setmetatable({}, {
     __metatable = false,
     __index = function(_, name)
-      if variables[name] then
-        return variables[name][2]
+      local variable = variables[name]
+      if variable and variable[3] then -- an upvalue, which an earlier expression may have changed
+        return (select(2, debug.getupvalue(variable[3], variable[4])))
+      elseif variable then
+        return variable[2]
       end
       return globals[name]
     end,
@@ -96,27 +105,28 @@ local function scope_of(frame)
   })
 end
 
+local function ended(thread, ...)
+  debug.sethook(thread)
+  guard.take_stop_place()
+  return ...
+end
+
 --- Run an expression or statements among a frame's variables, or with no frame among the globals.
 ---@return boolean ok
----@return any value or the error
+---@return any ... the results, or the error
 function inspect.evaluate(frame, code)
-  local chunk, problem = modules.compile("=expression", "return " .. code, scope_of(frame))
-  if not chunk then
-    -- The space keeps Lua 5.1 from taking it for compiled code.
-    chunk = modules.compile("=expression", " " .. code, scope_of(frame))
-  end
+  -- Within a function, so that `...` is refused, and Lua 5.1 takes nothing for compiled code.
+  local chunk, problem = modules.compile("=expression", "return function() return " .. code .. "\nend", scope_of(frame))
+  chunk = chunk or modules.compile("=expression", "return function() " .. code .. "\nend", scope_of(frame))
   if not chunk then
     return false, problem
   end
   -- In a coroutine, since the mod may be standing in a hook, where no other hook could cut this off.
   local thread = coroutine.create(function()
-    return chunk()
+    return chunk()()
   end)
   guard.watch(thread)
-  local ok, value = coroutine.resume(thread)
-  debug.sethook(thread)
-  guard.take_stop_place()
-  return ok, value
+  return ended(thread, coroutine.resume(thread))
 end
 
 return inspect

@@ -2,7 +2,7 @@
 local getinfo, getlocal, getupvalue = debug.getinfo, debug.getlocal, debug.getupvalue
 local byte, resume, sub = string.byte, coroutine.resume, string.sub
 
-local MAX_LEVELS, MOD_CHUNK, INTERNAL = 400, byte("@"), byte("(")
+local MOD_CHUNK, INTERNAL, MOST_FAILING = byte("@"), byte("("), 100
 
 local stack = {}
 
@@ -27,18 +27,20 @@ local function locals_at(thread, level)
   end
 end
 
-local function gather(levels, thread, what, with_locals)
-  for level = 0, MAX_LEVELS do
+---@param most? integer of the mod's frames, which are then read with their locals
+local function gather(levels, thread, what, most)
+  for level = 0, math.huge do
     local info = thread and getinfo(thread, level, what) or not thread and getinfo(level, what)
-    if not info then
+    if not info or levels.mods == most then
       break
     end
     info.thread, info.is_mods = thread, byte(info.source) == MOD_CHUNK
-    info.locals = with_locals and info.is_mods and locals_at(thread, level)
+    info.locals = most and info.is_mods and locals_at(thread, level)
+    levels.mods = levels.mods + (info.is_mods and 1 or 0)
     -- A call from Python clears the arguments of `resume`, so the coroutine is found among its caller's locals.
     for _, variable in ipairs(info.func == resume and locals_at(thread, level + 1) or {}) do
       if type(variable[2]) == "thread" then
-        gather(levels, variable[2], what, with_locals)
+        gather(levels, variable[2], what, most)
         break
       end
     end
@@ -51,7 +53,7 @@ end
 ---@param what? string more letters for `debug.getinfo`
 ---@return table[]
 function stack.levels(what)
-  return gather({}, nil, "Sf" .. (what or ""))
+  return gather({ mods = 0 }, nil, "Sf" .. (what or ""))
 end
 
 local function frame_of(info, caller)
@@ -70,29 +72,38 @@ local function frame_of(info, caller)
     elseif name == "_ENV" then
       frame.globals = value
     else
-      frame.upvalues[#frame.upvalues + 1] = { name, value }
+      frame.upvalues[#frame.upvalues + 1] = { name, value, info.func, index }
     end
   end
 end
 
 --- The mod's frames, innermost first, in one list for each call from Python.
----@param thread? thread a coroutine that has failed, in place of the running one
----@param only_innermost? boolean stop where an error would be caught and reported
+---@param most integer
 ---@return table[][]
-function stack.calls(thread, only_innermost)
-  local levels, frames = gather({}, thread, "Slnf", true), {}
-  local calls = { frames }
+function stack.calls(most)
+  local levels, calls = gather({ mods = 0 }, nil, "Slnf", most), { {} }
   for index, info in ipairs(levels) do
     if info.is_mods then
-      frames[#frames + 1] = frame_of(info, levels[index + 1])
-    elseif only_innermost and (is_entry[info.func] or info.source == "=sandbox/api") and frames[1] then
-      break
+      table.insert(calls[#calls], frame_of(info, levels[index + 1]))
     elseif is_entry[info.func] then
-      frames = {}
-      calls[#calls + 1] = frames
+      calls[#calls + 1] = {}
     end
   end
   return calls
+end
+
+--- Those that an error would unwind, or has left in a coroutine.
+---@param thread? thread
+---@return table[]
+function stack.to_first_catch(thread)
+  local levels, frames = gather({ mods = 0 }, thread, "Slnf", MOST_FAILING), {}
+  for index, info in ipairs(levels) do
+    if info.func == xpcall then
+      break
+    end
+    frames[#frames + 1] = info.is_mods and frame_of(info, levels[index + 1]) or nil
+  end
+  return frames
 end
 
 return stack

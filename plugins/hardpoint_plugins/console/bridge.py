@@ -178,7 +178,8 @@ class Bridge:
         with contextlib.suppress(OSError):  # then `ctl` needs --url and --token
             if self._note:
                 self._note.unlink(missing_ok=True)
-            self._note = registry.register(url, self._token, admin.mission_name, admin.mission_folder)
+            home = admin.replay.journal if admin.replay else admin.mission_folder
+            self._note = registry.register(url, self._token, admin.mission_name, home)
         self._leave_for_next_host()
         # A service's output is kept, and read by more people than should hold a lasting token.
         admin.tell(f"Console: {url}/#token={'<console.token>' if self.settings.token else self._token}")

@@ -25,7 +25,7 @@ def _shared_options(command: F) -> F:
     """They may come before the subcommand or after it."""
     options: dict[str, dict[str, Any]] = {
         "--json": {"is_flag": True, "help": "Print the reply as JSON."},
-        "--mission": {"help": "Which host, by its mission's name or folder, when several are running."},
+        "--mission": {"help": "Which of several hosts, by its mission's name or folder, or a replay's journal."},
         "--url": {"envvar": "HARDPOINT_URL", "help": "A host's address, for one that cannot be found."},
         "--token": {"envvar": "HARDPOINT_TOKEN", "help": "Its admin token; better given as HARDPOINT_TOKEN."},
     }
@@ -34,11 +34,11 @@ def _shared_options(command: F) -> F:
     return command
 
 
-def _remote() -> "Remote":
+def _remote(steers: bool = False) -> "Remote":
     from hardpoint_plugins.console.remote import Remote
 
     meta = click.get_current_context().meta
-    return Remote(meta.get("ctl.url"), meta.get("ctl.token"), meta.get("ctl.mission"), "ctl.json" in meta)
+    return Remote(meta.get("ctl.url"), meta.get("ctl.token"), meta.get("ctl.mission"), "ctl.json" in meta, steers)
 
 
 @click.group()
@@ -115,14 +115,14 @@ def why(name: str) -> None:
 @_shared_options
 def pause() -> None:
     """Pause a replay."""
-    _remote().steer(action="pause")
+    _remote(steers=True).steer(action="pause")
 
 
 @ctl.command()
 @_shared_options
 def resume() -> None:
     """Play a paused replay on."""
-    _remote().steer(action="resume")
+    _remote(steers=True).steer(action="resume")
 
 
 @ctl.command()
@@ -130,14 +130,14 @@ def resume() -> None:
 @_shared_options
 def speed(times: float) -> None:
     """Play a replay on, at N times real time."""
-    _remote().steer(action="resume", speed=times)
+    _remote(steers=True).steer(action="resume", speed=times)
 
 
 @ctl.command()
 @_shared_options
 def step() -> None:
     """Play one frame of a replay, and pause."""
-    _remote().steer(action="step")
+    _remote(steers=True).steer(action="step")
 
 
 @ctl.command()
@@ -145,7 +145,7 @@ def step() -> None:
 @_shared_options
 def goto(to: str) -> None:
     """Send a replay to a time, such as 40:00, or to its next failure, and pause there."""
-    _remote().steer(action="goto", to=to)
+    _remote(steers=True).steer(action="goto", to=to)
 
 
 @ctl.command("eval")

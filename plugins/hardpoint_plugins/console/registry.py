@@ -17,6 +17,7 @@ def _folder() -> Path:
 
 
 def register(url: str, token: str, mission: str, folder: Path) -> Path:
+    """A replay gives its journal for `folder`."""
     _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     for stale in [file for file, note in notes().items() if note.get("url") == url]:  # this host has its port now
         stale.unlink(missing_ok=True)

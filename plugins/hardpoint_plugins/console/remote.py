@@ -25,13 +25,13 @@ class NoHost(click.ClickException):
 
 
 class Remote:
-    def __init__(self, url: str | None, token: str | None, mission: str | None, as_json: bool) -> None:
+    def __init__(self, url: str | None, token: str | None, mission: str | None, as_json: bool, steers: bool) -> None:
         self._as_json = as_json
         if url:
             url, _, in_link = url.partition("#token=")
             self._url, self._token = url.rstrip("/"), token or in_link
         else:
-            note = _find(mission)
+            note = _find(mission, steers)
             self._url, self._token = note["url"], token or note["token"]
 
     def show(
@@ -88,17 +88,21 @@ def _call(url: str, token: str, path: str, body: object = None) -> tuple[int, di
             return error.code, json.load(error)
 
 
-def _find(mission: str | None) -> dict[str, str]:
+def _find(mission: str | None, steers: bool) -> dict[str, str]:
     running = [note for file, note in registry.notes().items() if _answers(file, note)]
     here = Path(mission or ".").resolve()
+    replays = [note for note in running if Path(note["folder"]).is_file()]
+    running = [note for note in replays if here == Path(note["folder"])] or (steers and replays) or running
     chosen = [note for note in running if note["mission"] == mission or here.is_relative_to(note["folder"])]
+    if not mission:  # what is meant for a replay must not reach the live game
+        chosen += [note for note in replays if any(note["mission"] == each["mission"] for each in chosen)]
     chosen = chosen or ([] if mission else running)
     if len(chosen) == 1:
         return chosen[0]
     if not running:
         raise NoHost("no host is running with its console. Start one with `hardpoint run`, or give --url.")
     listed = "".join(f"\n  {note['mission']} in {note['folder']}, at {note['url']}" for note in running)
-    raise NoHost(f"choose a host with --mission. These are running:{listed}")
+    raise NoHost(f"choose a host with --mission, by its folder or its journal. These are running:{listed}")
 
 
 def _answers(file: Path, note: dict[str, str]) -> bool:

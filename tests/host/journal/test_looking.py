@@ -10,7 +10,7 @@ import pytest
 from hardpoint import HardpointError, Host, parse_time
 from hardpoint_plugins.kit.testing.game import Game
 from hardpoint_plugins.kit.testing.peer import ModError
-from support import COMMAND, hardpoint, on_start, wait_for
+from support import COMMAND, Process, hardpoint, on_start, wait_for
 
 COUNTER = """
 local seen = { ticks = 0 }
@@ -20,6 +20,8 @@ hp.every(1, function()
   if hp.state.n == 70 then hp.emit("m.alarm", { level = 3 }) end
 end)
 function peek() return seen end
+count, movers = coroutine.wrap(function() for n = 1, 9 do coroutine.yield(n) end end), hp.system("s", function() end)
+count()
 hp.on("m.alarm", function(alarm)
   local who, squad = nil, { "Ann", size = 2 }
   hp.log(who.name)
@@ -113,16 +115,18 @@ def test_showing_values_runs_no_code_of_the_mods_and_no_secret_shows(rig):
     rig.write("mission.toml", "[m]\ntoken = 'hun\"ter2-\\hunter2'")
     body = """
         class Sly:
-            def __repr__(self): raise SystemExit
+            def __repr__(self): return hp.log('ran')
         sly, ring, token = Sly(), [], hp.settings["token"]
-        sly.ring = ring
+        sly.ring, held = ring, [ValueError(sly), {1: sly}.values(), __import__('functools').partial(abs, sly)]
         ring.append(ring)
+        spelt, gone = [token.encode(), ValueError(token), hp.settings], __import__('weakref').proxy(Sly())
         1 / 0
     """
     rig.mod("m/main.py", on_start(body))
     lines = explained(rig)
     assert {"  sly = Sly(ring=[[...]])", "  ring = [[[...]]]"} <= set(lines)
-    assert [("hun" in line) for line in lines if "token" in line] == [False]
+    assert ("  held = [ValueError(Sly(...)), dict_values(Sly(...)), <partial>]" in lines, rig.logs()) == (True, [])
+    assert [("hun" in line) for line in lines if "token" in line] == [False, False]
 
 
 @pytest.mark.parametrize(
@@ -133,6 +137,8 @@ def test_showing_values_runs_no_code_of_the_mods_and_no_secret_shows(rig):
         ("hp.state.n = 99", True),
         ("peek().ticks = 0", True),
         ("new = 1", True),
+        ("count()", True),
+        ("movers.add({})", True),
         ("math.random()", True),
         ("hp.after(500, function() end)", True),
         ('hp.use("world").set_flag("f", 1)', True),
@@ -209,3 +215,15 @@ def test_it_has_the_recorded_port_but_not_the_address_or_the_token(rig):
     with watched(recorded(rig, 3, **console), "--paused") as (_, output):
         assert re.search(rf"http://127.0.0.1:{port}/#token=(?!<|aaaa|xxxx)", output.read_text())
         assert "without TLS" not in output.read_text()
+
+
+@pytest.mark.slow
+def test_what_is_meant_for_a_replay_never_reaches_the_running_mission(rig):
+    rig.mod("m.lua", "hp.state.dry = hp.dry")
+    with watched(recorded(rig, 3), "--paused"), Process(rig.folder, rig.folder, "--set", "console.port=0") as live:
+        wait_for(lambda: "#token=" in live.output(), seconds=60)
+        ask = ("ctl", "eval", "m", "hp.state.dry")
+        assert "choose a host" in hardpoint(*ask, cwd=rig.folder).stderr
+        answers = [hardpoint(*ask, "--mission", each, cwd=rig.folder).stdout.strip() for each in ("night.journal", ".")]
+        assert answers == ["true", "false"]
+        assert "replay: paused" in hardpoint("ctl", "step", cwd=rig.folder).stdout

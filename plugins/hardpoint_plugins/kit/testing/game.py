@@ -135,10 +135,11 @@ class Game(Peer):
             host.advance(seconds)
         self._checked(None)
 
-    def run_until(self, event: str, where: Where = None, timeout: float = 600) -> Any:
+    def run_until(self, event: str, where: Where = None, timeout: float | str = 600) -> Any:
         """Run until such an event, on any peer, and give its data. One that has come already counts, once."""
         __tracebackhide__ = True
         self._check_name(event)
+        timeout = parse_time(timeout) if isinstance(timeout, str) else timeout
         index, tick = self._awaited_up_to, 1 / self.host.tick_rate
         for _ in range(round(timeout / tick) + 1):
             for index in range(index, len(self._seen)):  # noqa: B020
@@ -237,7 +238,7 @@ class Game(Peer):
     def _hear(self, emitted: Emitted) -> None:
         self._seen.append(emitted)
         if isinstance(failed := emitted.data, ModFailed) and not self._allow_failures:
-            self._unreported.append(f"{failed.mod} failed: {failed.message}\n{failed.traceback}".rstrip())
+            self._unreported.append(f"{failed.mod} failed: {failed.describe()}\n{failed.traceback}".rstrip())
 
     def _explain(self, values: str) -> None:
         if not self._allow_failures:
