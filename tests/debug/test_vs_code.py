@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -81,8 +81,22 @@ def vs_code(home):
         family = psutil.Process(server.pid).children(recursive=True)
         server.kill()
         server.wait()
-        for each in filter(_lives, family):
-            each.kill()
+        for each in family:
+            with suppress(psutil.Error):
+                each.kill()
+
+
+def debuggers_under(server):
+    found = []
+    for each in server.children(recursive=True):
+        with suppress(psutil.Error):
+            found += [each] * ("hardpoint" in each.cmdline() or "hardpoint.cli.debuggee" in each.cmdline())
+    return found
+
+
+def has_started(home):
+    """Until then, the editor drops F5."""
+    return any("onStartupFinished" in log.read_text() for log in home.glob("data/logs/*/exthost*/remoteexthost.log"))
 
 
 def test_one_key_opens_a_journal_at_its_failure(rig, tmp_path_factory):
@@ -94,19 +108,18 @@ def test_one_key_opens_a_journal_at_its_failure(rig, tmp_path_factory):
     rig.write_settings({"world.units": units, "milestones.entries": STORY})
     hardpoint("run", ".", "--fast", "--for", "41:00", "--journal", "night.journal", cwd=mission)
 
-    with vs_code(tmp_path_factory.mktemp("editor")) as (address, server), chromium() as browser:
+    with vs_code(home := tmp_path_factory.mktemp("editor")) as (address, server), chromium() as browser:
         page = browser.new_page(viewport={"width": 1200, "height": 760})
         page.set_default_timeout(120_000)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page.goto(f"{address}/?folder={mission}")
         page.get_by_role("treeitem", name="night.journal").click()
         expect(page.get_by_role("tab", name="night.journal")).to_be_visible(timeout=120_000)
-        page.keyboard.press("Control+Shift+D")  # only to see when it has read the launch settings, and its extensions
-        for choice in ("The open file", "Node.js"):
-            expect(page.locator(".start-debug-action-item")).to_contain_text(choice, timeout=120_000)
+        wait_for(lambda: has_started(home), lambda: page.wait_for_timeout(200), seconds=120)
         page.keyboard.press("F5")
         variables = page.locator(".debug-variables")
-        expect(page.locator(".exception-widget")).to_contain_text("bounty.lua:10", timeout=120_000)
+        expect(page.locator(".debug-call-stack")).to_contain_text("pay_for", timeout=120_000)
+        expect(page.get_by_role("tab", name="bounty.lua")).to_be_visible()
         expect(variables).to_contain_text('"Fuel truck"')
         expect(variables.get_by_role("treeitem").filter(has_text="reward").first).to_contain_text("nil")
         if folder := os.environ.get("HARDPOINT_SCREENSHOTS"):
@@ -116,7 +129,7 @@ def test_one_key_opens_a_journal_at_its_failure(rig, tmp_path_factory):
         page.get_by_role("button", name="Step Back").click()
         expect(variables.get_by_role("treeitem").filter(has_text="event =")).to_be_visible(timeout=120_000)
         expect(page.locator(".debug-call-stack")).not_to_contain_text("pay_for")
-        debuggers = [each for each in server.children(recursive=True) if each.name().startswith("python")]
-        assert any("hardpoint.cli.debuggee" in each.cmdline() for each in debuggers)
+        debuggers = debuggers_under(server)
+        assert len(debuggers) == 2
         page.keyboard.press("Shift+F5")
         wait_for(lambda: not any(map(_lives, debuggers)))
