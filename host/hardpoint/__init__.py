@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from hardpoint.handle import Mod
     from hardpoint.hookspecs import hookimpl, hookspec
     from hardpoint.host import Host
+    from hardpoint.install.ready_made import ready_made_mods
     from hardpoint.journal.writer import JournalWriter
     from hardpoint.limits.profiler import Cost, ModCost, Profile, Profiler
     from hardpoint.mission.text import read_text
     from hardpoint.mission.toml_file import read_toml
     from hardpoint.mods.beside import libraries_beside
     from hardpoint.mods.manifest import reserved_ids
+    from hardpoint.mods.permissions import covers
     from hardpoint.mods.slot import ModInfo
     from hardpoint.plugin_handle import PluginHandle
     from hardpoint.storage.output_file import OutputFile
@@ -63,6 +65,7 @@ __all__ = [
     "SystemInfo",
     "clock",
     "convert",
+    "covers",
     "finite",
     "hookimpl",
     "hookspec",
@@ -72,6 +75,7 @@ __all__ = [
     "printable",
     "read_text",
     "read_toml",
+    "ready_made_mods",
     "reserved_ids",
     "run_options",
     "suggest",
@@ -97,12 +101,14 @@ _HOMES = {
     "handle": "Mod",
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
+    "install.ready_made": "ready_made_mods",
     "journal.writer": "JournalWriter",
     "mission.text": "read_text",
     "mission.toml_file": "read_toml",
     "mods.beside": "libraries_beside",
     "mods.manifest": "reserved_ids",
     "limits.profiler": "Cost ModCost Profile Profiler",
+    "mods.permissions": "covers",
     "mods.slot": "ModInfo",
     "plugin_handle": "PluginHandle",
 }

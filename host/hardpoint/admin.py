@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hardpoint.checkpoints import Checkpoints
-from hardpoint.core.errors import HardpointError, MissionError
+from hardpoint.core.errors import HardpointError, MissionError, Place
 from hardpoint.core.events import Listener
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle
@@ -61,6 +61,7 @@ class Admin:
         """For a host that plays a journal."""
         self.checkpoints = checkpoints
         self._recorder: Recorder | None = None
+        self._unasked: dict[tuple[str, str, str], tuple[Place | None, bool]] = {}
         self._stop = stop
         self._kernel = kernel
         self._mods = mods

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 import zstandard
 
-from hardpoint.core.errors import BadValue, HardpointError
+from hardpoint.core.errors import HardpointError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.runner import Task
 from hardpoint.handle import Memory
@@ -159,15 +159,11 @@ class Checkpoints:
         persistence.put_together(rows, written)
 
     def _for_a_journal(self) -> bytes:
-        mods = {}
-        for slot in self._mods.slots():
-            version, row = slot.running, slot.row
-            try:
-                row = Row(version.state_version(), version.runtime.freeze().data) if version else row
-            except BadValue:
-                pass  # its last good copy serves
-            if not slot.is_unused:
-                mods[slot.id] = _saved(slot, row, version.started_at if version else None)
+        used = (slot for slot in self._mods.slots() if not slot.is_unused)
+        mods = {
+            slot.id: _saved(slot, slot.present_row(), slot.running.started_at if slot.running else None)
+            for slot in used
+        }
         return self._packed("", mods, for_a_journal=True)
 
     def _packed(self, round: str, mods: dict[str, _SavedMod], for_a_journal: bool) -> bytes:

@@ -31,14 +31,17 @@ from hardpoint.journal.recorder import Recorder
 from hardpoint.journal.records import BETWEEN_FRAMES, STOP
 from hardpoint.limits.monitor import Monitor
 from hardpoint.limits.profiler import Profiler
+from hardpoint.live_changes import LiveChanges
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.secret_settings import SecretSettings
+from hardpoint.mods.change import Change
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.slot import ModInfo
 from hardpoint.mods.switches import Switches, SwitchFile
+from hardpoint.mods.unasked import Unasked, unasked
 from hardpoint.plugins import Plugins
 from hardpoint.replay_controls import ReplayControls
 from hardpoint.runtimes.languages import Languages
@@ -87,6 +90,9 @@ class Host:
             self._kernel, self._mods, self._edited, self._persistence, self._checkpoints, real_time, tell, self.stop
         )
         self._admin.watching = watch
+        self._changes = LiveChanges(
+            self._kernel, self._mods, self._edited, self._persistence, self._checkpoints, watch and persist
+        )
         self._reloads = self._kernel.door.add(self._kernel.host, "reloads", str | None, self._admin.reload)
         self.replay: Player | None = None
         """For a host that plays a journal: whether it has `ended`, its `difference`, `unmatched` and `notes`."""
@@ -140,6 +146,7 @@ class Host:
             with secrets.hidden_in_errors(also=[each.data for each in overrides]):
                 mission = Mission(Path(path), roots, overrides)
                 mission.check_mod_roots()
+                Change(mission.folder).recover()
             if seed is None:
                 seed = random.SystemRandom().randrange(10**9) if real_time else 0
             host = cls(mission, secrets, seed, watch, persist, real_time, tell, lifeline)
@@ -251,6 +258,12 @@ class Host:
         systems: tuple[SystemInfo, ...] = self._enter(self._admin.systems)
         return systems
 
+    def unasked(self) -> list[Unasked]:
+        """In a `dry` host: what mods have used without asking for it in their `mod.toml`."""
+        listings, uses = self._mods.listings.by_id, self._admin._unasked.items()
+        found = (unasked(listings[mod], plugin, name, *use) for (mod, plugin, name), use in uses if mod in listings)
+        return list(filter(None, found))
+
     def profile(self) -> Profiler:
         """Start measuring every handler, timer and system. Ask the result for its `report()` before closing."""
         return Profiler(self._kernel, self._mods.running)
@@ -344,6 +357,7 @@ class Host:
         self._kernel.run_posted()
         self._kernel.door.open(ticked=False)
         self._mods.update(self._edited.mission)
+        self._changes.look()
 
     def _read_switches(self) -> None:
         kernel, file = self._kernel, self._switch_file
@@ -416,6 +430,7 @@ class Host:
         if kernel.events.queue or kernel.breached:
             kernel.settle()
         self._edited.send_saved()
+        self._changes.look()
 
     def _wait_until(self, due: float) -> None:
         while (left := due - time.perf_counter()) > 0 and not self._stop_requested:
@@ -441,6 +456,7 @@ class Host:
             if self._switch_file:
                 self._switch_file.close()
             self._persistence.close()
+            self._changes.close()
         self._kernel.background.close()
         self._kernel.run_posted()
         self._kernel.door.open(ticked=False)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from hardpoint.admin import Admin
 from hardpoint.core.door import Poll
-from hardpoint.core.errors import BadValue, Item, Key, MissionError
+from hardpoint.core.errors import BadValue, Item, Key, MissionError, Place
 from hardpoint.core.faults import failure
 from hardpoint.core.holdings import Holdings
 from hardpoint.core.kernel import Kernel
@@ -20,6 +20,7 @@ from hardpoint.handle import Memory, Mod, name_of
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import complaint_about_encoding, read_text
+from hardpoint.mods.manifest import Manifest
 from hardpoint.runtimes.lua.runtime import LuaApi
 from hardpoint.state.freezing import freeze
 from hardpoint.storage.row import Row
@@ -48,6 +49,7 @@ class PluginHandle(Mod):
         self._offers = Offers({}, {}, {})
         self._warned_of: set[type] = set()
         self._complaints: dict[str, str] = {}
+        self._permitted = self._read_permitted()
 
     @property
     def hooks(self) -> Any:
@@ -96,6 +98,21 @@ class PluginHandle(Mod):
     def is_overridden(self, key: str) -> bool:
         """Whether a test's `settings` or `--set` gave this setting, and not the mission's files."""
         return self._mission.is_overridden(self.id, key)
+
+    def permitted(self) -> Mapping[str, tuple[str, ...]]:
+        """By mod, what `mods.lock` permits under this plugin's id. A change calls `on_settings`."""
+        return self._permitted
+
+    def asked_by(self, mod: str) -> tuple[str, ...]:
+        """What that mod's `[permissions]` list under this plugin's id. Asking permits nothing."""
+        listing = self.admin._mods.listings.by_id.get(mod)
+        asked = listing.manifest.permissions if listing and isinstance(listing.manifest, Manifest) else None
+        return asked.under(self.id) if asked else ()
+
+    def note_unasked(self, mod: str, name: str, is_sure: bool, place: Place | None = None) -> None:
+        """A mod has used what it does not ask for. `check` and tests tell its author."""
+        if self.dry and not self.admin.replaying:
+            self.admin._unasked.setdefault((mod, self.id, name), (place, is_sure))
 
     def path(self, setting: str) -> Path:
         """The file that a setting names."""
@@ -253,6 +270,9 @@ class PluginHandle(Mod):
     def post(self, f: Callable[[], object]) -> None:
         """Call `f()` at the start of the next frame. Safe from any thread. For outside input, use `inlet`."""
         self._kernel.posted.append(Task(self._owner, f))
+
+    def _read_permitted(self) -> dict[str, tuple[str, ...]]:
+        return {mod: names for mod, each in self.admin._edited.permitted.items() if (names := each.under(self.id))}
 
     def _follower(self, f: Callable[..., None]) -> Callable[..., None]:
         """When it is the host that changes a holding, there is no caller to take an error."""

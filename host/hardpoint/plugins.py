@@ -68,7 +68,8 @@ class Plugins:
     def change_settings(self, mission: Mission) -> None:
         for id, (owner, hp, _, hooks) in self._running.items():
             before, table = hp._mission, mission.layers.table(id)
-            if table == before.layers.table(id):
+            permitted, hp._permitted = hp._permitted, hp._read_permitted()
+            if table == before.layers.table(id) and permitted == hp._permitted:
                 hp._mission = mission
             elif "on_settings" not in hooks:
                 self._kernel.warn(owner, f"the new [{id}] settings take effect at the next start.")

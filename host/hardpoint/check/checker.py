@@ -13,6 +13,7 @@ from hardpoint.check.start import report_start
 from hardpoint.check.subject import Subject
 from hardpoint.mission.layers import Override
 from hardpoint.mission.text import shown
+from hardpoint.mods.change import Change
 
 
 class Findings(NamedTuple):
@@ -25,11 +26,12 @@ def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] =
     """Raises `MissionError` if the path or the arguments cannot be used."""
     problems = Problems(shown(Path(path)))
     mission = Subject(Path(path), list(map(Path, mods)), list(map(Override.parse, settings)), problems)
+    Change(mission.folder).recover()
     found = list(find_mods(mission, problems))
     by_id = {mod.manifest.id: mod for mod in reversed(found)}  # of namesakes, the host takes the first
     drafts = [mod.draft for mod in found if mod.draft]
     uses = uses_in(drafts)
-    check = Check(problems, uses, has_mods=bool(found))
+    check = Check(problems, uses, by_id)
     host = _rehearse(mission, check)
 
     check_dependencies(by_id, mission, host.plugin_versions, problems)
@@ -38,6 +40,10 @@ def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] =
         check_for_secrets(draft, problems)
     check_names(uses, host, problems)
     report_start(host, by_id, uses, problems)
+    for each in host.unasked():
+        # One with no [permissions] is the admin's to allow, unless it is being checked by itself.
+        if each.asks or not mission.files:
+            problems.add(each.problem, each.place, "error" if each.asks and each.is_sure else "warning")
     return Findings(host.secrets.hide(list(problems)), host.secrets.hide(check.story))
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_MEMBERS = ("on", "emit", "provide")
+_MEMBERS = ("on", "emit", "provide", "use")
 _LUA_TOKEN = re.compile(
     r"""(?P<comment>--\[(?P<a>=*)\[.*?(?:\](?P=a)\]|\Z)|--[^\n]*)"""
     r"""|\[(?P<b>=*)\[.*?(?:\](?P=b)\]|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\w+|\.\.+|\S""",
@@ -16,7 +16,7 @@ _PLAIN_STRING = re.compile(r"""(["'])([^\\]*)\1""")
 
 class Mention(NamedTuple):
     use: str
-    """The member of `hp` that is given the name; or `hook`, `set_flag`, or for any other string, `text`."""
+    """The member of `hp` that is given the name; `hook`; `set_flag`; `call`, as of "world.spawn"; or else `text`."""
     name: str
     line: int
     arguments: tuple[str, ...] = ()
@@ -25,8 +25,8 @@ class Mention(NamedTuple):
 
 def in_lua(source: str) -> Iterator[Mention]:
     tokens = [token for token in _LUA_TOKEN.finditer(source) if not token["comment"]]
-    texts = [token[0] for token in tokens] + [""] * 5
-    handles = {"hp"}
+    texts = [token[0] for token in tokens] + [""] * 8
+    handles, services = {"hp"}, dict[str, str]()
     line, counted_to = 1, 0
     for index, text in enumerate(texts[: len(tokens)]):
         line, counted_to = line + source.count("\n", counted_to, tokens[index].start()), tokens[index].start()
@@ -37,11 +37,36 @@ def in_lua(source: str) -> Iterator[Mention]:
             require = index - 2 if texts[index - 1] == "(" else index - 1
             if texts[require - 1 : require + 1] == ["=", "require"]:
                 handles.add(texts[require - 2])
+        if text in services and texts[index + 1] == "." and texts[index + 3][:1] in ("(", "{", '"', "'"):
+            yield Mention("call", f"{services[text]}.{texts[index + 2]}", line)
         if text not in handles or texts[index + 1] != "." or texts[index + 2] not in _MEMBERS:
             continue
         opening, argument, after = texts[index + 3 : index + 6]
-        if opening == "(" and after in (",", ")") and (name := _PLAIN_STRING.fullmatch(argument)):
-            yield Mention(texts[index + 2], name[2], line)
+        is_bracketed = opening == "(" and after in (",", ")")
+        if not (name := _PLAIN_STRING.fullmatch(argument if is_bracketed else opening)):
+            continue
+        yield Mention(texts[index + 2], name[2], line)
+        if texts[index + 2] == "use":
+            end = index + (6 if is_bracketed else 4)
+            if texts[end] == ".":
+                yield Mention("call", f"{name[2]}.{texts[end + 1]}", line)
+            else:
+                services[_assigned_to(texts[max(0, index - 200) : index]) or name[2]] = name[2]
+
+
+def _assigned_to(before: list[str]) -> str | None:
+    """The variable that gets the value after these tokens, as `b` in `a, b = f(1, 2), `."""
+    depth = commas = 0
+    for back, text in enumerate(reversed(before), 1):
+        depth += (text in (")", "}")) - (text in ("(", "{"))
+        commas += depth == 0 and text == ","
+        if depth < 0 or (back == 1 and text not in ("=", ",")):
+            return None
+        if depth == 0 and text == "=":
+            names = before[:-back][::-1]
+            count = next((n for n, each in enumerate(names[1::2], 1) if each != ","), (len(names) + 1) // 2)
+            return names[2 * (count - 1 - commas)] if commas < count else None
+    return None
 
 
 def in_python(source: str) -> Iterator[Mention]:
@@ -49,6 +74,7 @@ def in_python(source: str) -> Iterator[Mention]:
         module = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return
+    yield from _calls(module)
     for statement in module.body:
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
             yield from _hook(statement)
@@ -61,6 +87,31 @@ def in_python(source: str) -> Iterator[Mention]:
             case ast.Call(ast.Attribute(handle, member), [ast.Constant(str(name)), *_]):
                 if member in _MEMBERS and _last_name(handle).lstrip("_") == "hp":
                     yield Mention(member, name, node.lineno)
+
+
+def _calls(module: ast.Module) -> Iterator[Mention]:
+    services = {name: name for name in map(_service_of, ast.walk(module)) if name}
+    for node in ast.walk(module):
+        match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = list(zip(targets, values, strict=False))
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.Call() as value):
+                pairs = [(target, value)]
+            case _:
+                continue
+        services |= {_last_name(target): name for target, value in pairs if (name := _service_of(value))}
+    for node in ast.walk(module):
+        match node:
+            case ast.Call(ast.Attribute(subject, member)):
+                if service := _service_of(subject) or services.get(_last_name(subject) or "?"):
+                    yield Mention("call", f"{service}.{member}", node.lineno)
+
+
+def _service_of(node: ast.AST) -> str | None:
+    match node:
+        case ast.Call(ast.Attribute(_, "use"), [ast.Constant(str(name)), *_]):
+            return name
+    return None
 
 
 def _hook(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Mention]:

@@ -10,6 +10,7 @@ from hardpoint.cli.check import check
 from hardpoint.cli.debug import debug
 from hardpoint.cli.fixed_hashes import start_again_with_fixed_hashes
 from hardpoint.cli.leaving import leave_despite_threads
+from hardpoint.cli.mods import mods
 from hardpoint.cli.replay import replay
 from hardpoint.cli.run import run
 from hardpoint.cli.state import state
@@ -84,6 +85,7 @@ def main() -> None:
 
 main.add_command(check)
 main.add_command(debug)
+main.add_command(mods)
 main.add_command(replay)
 main.add_command(run)
 main.add_command(state)

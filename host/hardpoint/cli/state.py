@@ -55,21 +55,31 @@ def show(mod: str, path: str, number: int | None, settings: Sequence[str]) -> No
 def restore(mod: str, path: str, number: int | None, former: str | None, settings: Sequence[str]) -> None:
     """Go back to the state that MOD had before its last migration.
 
-    PATH is the mission, by default the current folder. Stop its host first. What is replaced is kept as a copy.
+    PATH is the mission, by default the current folder. The host may be running. What is replaced is kept as a copy.
     """
+    from hardpoint.cli.output import printable
+    from hardpoint.core.errors import MissionError
+    from hardpoint.live_changes import Request, ask_host
     from hardpoint.storage import saved
 
     with _data_folder(path, settings) as folder:
         row = (
             saved.current(folder, former) if former and number is None else saved.chosen(folder, former or mod, number)
         )
-        if saved.holds(folder, mod, row):
+        if answer := ask_host(folder, Request(states={mod: row})):
+            if answer.problems:
+                raise MissionError(printable("\n".join([*answer.problems, f"{mod}'s state was left as it is."])))
+            kept, version = answer.copies.get(mod), answer.state_versions.get(mod, row.version)
+        elif saved.holds(folder, mod, row):
             click.echo(f"{mod}'s saved state is that already. Nothing was changed.")
             return
-        kept = saved.replace(folder, mod, row)
+        else:
+            kept, version = (copy.number if (copy := saved.replace(folder, mod, row)) else None), row.version
     click.echo(f"{mod}'s state is restored, at version {row.version}.")
+    if version != row.version and number != 0:
+        click.echo(f"{mod} is running, and has migrated it to version {version} again.")
     if kept:
-        click.echo(f"What it replaced is kept. To undo this, restore with --copy {kept.number}.")
+        click.echo(f"What it replaced is kept. To undo this, restore with --copy {kept}.")
 
 
 def _secrets_of(path: str, settings: Sequence[str]) -> "Secrets":
@@ -84,7 +94,9 @@ def _secrets_of(path: str, settings: Sequence[str]) -> "Secrets":
 
     mission, listings = Mission(Path(path), [], [Override.parse(each) for each in settings]), Listings()
     found = FileWatcher(mission, False, print).scan()
-    listings.update({path: snapshot for path, snapshot in found.items() if path not in mission.files})
+    listings.update(
+        {path: snapshot for path, snapshot in found.items() if path not in (*mission.files, mission.lock_file)}
+    )
     learn_secrets(secrets := SecretSettings(Secrets(), reserved_ids()), mission.layers.each(), listings)
     return secrets.everywhere
 

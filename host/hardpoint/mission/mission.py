@@ -20,6 +20,7 @@ from hardpoint.mission.toml_file import TomlFile
 T = TypeVar("T")
 DATA_FOLDER = ".hardpoint"
 MISSION_FILE = "mission.toml"
+LOCK_FILE = "mods.lock"
 
 
 class MissionSettings(Record, frozen=True):
@@ -85,6 +86,10 @@ class Mission:
     @property
     def overrides(self) -> Sequence[Override]:
         return self._given[2]
+
+    @property
+    def lock_file(self) -> Path | None:
+        return self.folder / LOCK_FILE if self.files else None
 
     def text_of(self, file: Path) -> str | None:
         return self._read[file].text if file in self._read else None

@@ -53,11 +53,10 @@ def read_archive(
                 parts = PurePosixPath(name).parts
                 if parts and not name.endswith("/") and wanted(parts):
                     entries[parts] = entry
-            root = _folder_of_mod(path, entries)
+            root, own_name = folder_of_mod(path, entries)
             entries = {parts[len(root) :]: each for parts, each in entries.items() if parts[: len(root)] == root}
             check_size(path, [entry.file_size for entry in entries.values()])
-            name = root[-1] if len(root) > 1 and root[-1].lower() not in _NO_NAME else path.stem
-            name = split_version(name)[0]
+            name = split_version(own_name or path.stem)[0]
             return name, {"/".join(parts): _unzip(path, archive, entry) for parts, entry in entries.items()}
     except _DAMAGE as error:
         raise _refusal(path, f"is damaged, or is not a zip file ({error}). Zip or download it again.") from None
@@ -65,16 +64,17 @@ def read_archive(
         raise _refusal(path, f"cannot be read, or is damaged: {error.strerror}.") from None
 
 
-def _folder_of_mod(path: Path, files: Collection[tuple[str, ...]]) -> tuple[str, ...]:
-    """A download of a repository has a folder of its own, and may have its mod further in."""
+def folder_of_mod(path: Path, files: Collection[tuple[str, ...]]) -> tuple[tuple[str, ...], str | None]:
+    """A download of a repository has a folder of its own. A mod that lies further in is named for its own folder."""
     marked = {parts[:-1] for parts in files if parts[-1].lower() in _MARKS_OF_A_MOD}
     marked = {each for each in marked if not _NO_MOD.intersection(part.lower() for part in each[:-1])}
     outermost = sorted(each for each in marked if not any(each[:length] in marked for length in range(len(each))))
     if len(outermost) > 1:
-        names = shorten(", ".join("/".join(each) for each in outermost), 500)
-        raise _refusal(path, f"holds several mods: {names}. Unpack it, and put those that you want in the mods folder.")
+        names = shorten(", ".join("/".join(filter(None, each)) for each in outermost), 500)
+        raise _refusal(path, f"holds several mods: {names}. Unpack it, and add the folder of each that you want.")
     tops = {parts[:-1][:1] for parts in files}
-    return outermost[0] if outermost else tops.pop() if len(tops) == 1 else ()
+    root = outermost[0] if outermost else tops.pop() if len(tops) == 1 else ()
+    return root, root[-1] if len(root) > 1 and root[-1].lower() not in _NO_NAME else None
 
 
 def _escape(entry: zipfile.ZipInfo) -> str | None:

@@ -32,7 +32,8 @@ class Lifecycle:
         try:
             if draft.language == "python":
                 self._monitor.start()
-            memory = self._stored(slot, draft, renamed) or self._memory_for_next(slot)
+            restored = slot.memory_from(slot.restored) if slot.restored else None
+            memory = restored or self._stored(slot, draft, renamed) or self._memory_for_next(slot)
             before = None if memory.fresh else Row(memory.version, memory.data)
             new, drawn = Version(self._kernel, self._languages, draft, memory), memory.random.getstate()
             new.owner.rank = rank
@@ -45,6 +46,7 @@ class Lifecycle:
             self._start_failed(slot, draft, failed)
             return False
         slot.running, slot.status, slot.may_drop_state, slot.last_notice = new, "running", False, ""
+        slot.restored = None
         self._kernel.last_failure.pop(slot.id, None)
         if slot.is_newest(draft):
             slot.refused = None
@@ -63,6 +65,14 @@ class Lifecycle:
         # Ahead of what the start caused, so that a reader sees the mod arrive before it speaks.
         self._kernel.events.announce("host", event, announced)
         return True
+
+    def keep_restored_state(self, slot: Slot) -> None:
+        """For a mod that has not started on it."""
+        row, slot.restored = slot.restored, None
+        if row and not slot.running:
+            slot.memory = slot.memory_from(row)
+            if slot.persists:
+                self._persistence.save(slot.id, slot.memory)
 
     def name_state_left_behind(self, installed: Collection[str], renamed: Renamed) -> None:
         self._persistence.name_left_behind(installed, renamed)

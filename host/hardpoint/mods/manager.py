@@ -81,6 +81,10 @@ class ModManager:
         slot = self._slots.setdefault(id, Slot(id, memory))
         slot.memory, slot.started_at = memory, started_at
 
+    def keep_restored_states(self) -> None:
+        for slot in self._slots.values():
+            self._lifecycle.keep_restored_state(slot)
+
     def update_again(self) -> None:
         if self._mission:
             self.update(self._mission)

@@ -20,6 +20,7 @@ from hardpoint.core.values.shapes import shape_of
 from hardpoint.mission.text import shown
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
+from hardpoint.mods.permissions import Permissions
 
 BUILT_IN_PACKAGE = "hardpoint_plugins."
 
@@ -66,6 +67,10 @@ class Manifest(Record, frozen=True):
     """Defaults, each of which gives its setting's type. Without this table, any setting is accepted."""
     secrets: tuple[str, ...] = ()
     """Settings to hide from logs and journals, besides those whose names say so. `a.b` is `b` in the table `a`."""
+    permissions: Permissions | None = None
+    """What it asks for. `hardpoint mods add` shows this to the admin, and only the answer permits anything."""
+    sources: dict[str, str] = {}  # noqa: RUF012
+    """Where `hardpoint mods add` gets the mods in `requires`: an address each, or a ready-made mod's name."""
 
     def settings_with(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The defaults, overridden by `given`. Each default gives its setting's type."""
@@ -138,6 +143,8 @@ def _check(manifest: Manifest) -> None:
         if manifest.settings is not None and (name := secret.partition(".")[0]) not in manifest.settings:
             problem = f"names '{name}', which is not one of this mod's settings. {suggest(name, manifest.settings)}"
             raise BadValue(problem, "secrets", Item(index))
+    for id in manifest.sources.keys() - manifest.requires.keys() - manifest.optional.keys():
+        raise BadValue(f"is not in `requires`. {suggest(id, manifest.requires)}", "sources", id)
     for table, needs in (("requires", manifest.requires), ("optional", manifest.optional)):
         for id, wanted in needs.items():
             try:

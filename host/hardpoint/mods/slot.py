@@ -1,13 +1,16 @@
 """A mod through all its versions."""
 
+import copy
 from dataclasses import dataclass, field
 from typing import Literal
 
+from hardpoint.core.errors import BadValue
 from hardpoint.core.records import ModFailed, Record
 from hardpoint.handle import Memory
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.version import Version
+from hardpoint.state.nodes import EMPTY
 from hardpoint.storage.row import Row
 
 Status = Literal["running", "waiting", "failed", "stopped", "disabled"]
@@ -58,6 +61,8 @@ class Slot:
     callback_givers: set[str] = field(default_factory=set)
     unreported: ModFailed | None = None
     last_notice: str = ""
+    restored: Row | None = None
+    """The state that its next start begins from, in place of its own."""
 
     @property
     def manifest(self) -> Manifest:
@@ -71,6 +76,22 @@ class Slot:
     @property
     def is_unused(self) -> bool:
         return self.memory.fresh
+
+    def present_row(self) -> Row:
+        """Copied now, or else its last good copy."""
+        try:
+            return Row(self.running.state_version(), self.running.runtime.freeze().data) if self.running else self.row
+        except BadValue:
+            return self.row
+
+    def memory_from(self, row: Row) -> Memory:
+        generator = copy.copy(self.running.random if self.running else self.memory.random)
+        return Memory(generator, row.data, row.version, fresh=row == Row(0, EMPTY))
+
+    def forget_attempts_since(self, earlier: "Slot") -> None:
+        """The same version runs as then, and its files are to be put back."""
+        for name in ("draft", "tried", "newest", "refused", "attempted", "awaited", "last_notice", "restored"):
+            setattr(self, name, getattr(earlier, name))
 
     def is_newest(self, draft: Draft) -> bool:
         """False for an old version that starts again, as when a mod that it requires comes back."""

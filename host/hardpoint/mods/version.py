@@ -117,7 +117,7 @@ class Version:
 
     def _newer_state(self) -> str:
         found, expected, id = self._memory.version, self._memory.expected, self.owner.id
-        back = f"stop the host and run `hardpoint state restore {id}`"
+        back = f"run `hardpoint state restore {id}`"
         back = back if self.draft.manifest.persist else "restart, with --set host.resume=false on a live game"
         knows = f"migrates only to {expected}" if expected else "has no migration"
         return (

@@ -1,6 +1,7 @@
 """Copies to go back to. Each is a state file with one row, named `copies/<number>-<reason>.sqlite`."""
 
 import re
+import threading
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from hardpoint.storage import database
 from hardpoint.storage.row import Row
 
 Reason = Literal["before-migration", "before-restore", "set-aside"]
+_NUMBERING = threading.Lock()
 
 
 class Copy(NamedTuple):
@@ -23,8 +25,9 @@ def find(folder: Path) -> list[Copy]:
 
 
 def add(folder: Path, reason: Reason, mod: str, row: Row) -> Copy:
-    number = max((each.number for each in find(folder)), default=0) + 1
-    file = folder / "copies" / f"{number}-{reason}.sqlite"
-    file.parent.mkdir(exist_ok=True)
-    database.create(file, {mod: row})
+    with _NUMBERING:
+        number = max((each.number for each in find(folder)), default=0) + 1
+        file = folder / "copies" / f"{number}-{reason}.sqlite"
+        file.parent.mkdir(exist_ok=True)
+        database.create(file, {mod: row})
     return Copy(number, reason, file)

@@ -6,6 +6,7 @@ import re
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -52,6 +53,7 @@ class Persistence:
         self._rewound: dict[str, Row | None] = {}
         self._started_empty: set[str] = set()
         self._named_as_left: set[str] = set()
+        self._held_back: dict[str, tuple[Memory, Row | None]] | None = None
         self._has_tended = False
         self._kernel = kernel
         self._folder = folder
@@ -113,12 +115,30 @@ class Persistence:
 
     def save(self, mod: str, memory: Memory, before: Row | None = None) -> None:
         """`before` is kept as a copy, if `memory` has been migrated since."""
-        if self._store:
+        if self._held_back is not None:
+            self._held_back[mod] = (memory, self._held_back.get(mod, (None, None))[1] or before)
+        elif self._store:
             if before and before.version < memory.version:
                 self._store.put({mod: before})
             if not self.leaves_to_checkpoints:
                 self._store.put({mod: Row(memory.version, memory.data)})
             self._unsaved.pop(mod, None)
+
+    @contextmanager
+    def holding_back(self) -> Iterator[None]:
+        """Only each mod's last `save` within this counts, and not before its end."""
+        self._held_back = held = {}
+        try:
+            yield
+        finally:
+            self._held_back = None
+            for mod, (memory, before) in held.items():
+                self.save(mod, memory, before)
+
+    def replace(self, mod: str, row: Row) -> None:
+        """For a mod that is not running."""
+        if self._store:
+            self._store.put({mod: row})
 
     def put_together(self, rows: Mapping[str, Row], then: Callable[[], None]) -> None:
         assert self._store
@@ -152,7 +172,7 @@ class Persistence:
             self._kernel.warn(
                 self._kernel.host,
                 f"{', '.join(new)} started with no saved state, and the state of {old}, which is not installed, is "
-                f"left behind. If {old} was renamed, stop the host and run "
+                f"left behind. If {old} was renamed, run "
                 f"`hardpoint state restore {new[0] if len(new) == 1 else 'MOD'} --from {old}`.",
             )
 

@@ -51,15 +51,7 @@ def chosen(folder: Path, mod: str, number: int | None) -> Row:
 
 def replace(folder: Path, mod: str, row: Row) -> Copy | None:
     """Make `row` the mod's state. Returns the copy that keeps what it replaced, if there was anything."""
-    lock = Lock(folder)
-    try:
-        lock.hold()
-    except InUse:
-        raise MissionError(
-            f"is in use by a running host, which would save {mod}'s present state over the restored one. "
-            "Stop the host, restore, and start it again. Nothing was changed.",
-            Place(shown(folder)),
-        ) from None
+    lock = _locked(folder)
     try:
         rows = _read(folder)
         kept = copies.add(folder, "before-restore", mod, rows[mod]) if mod in rows else None
@@ -75,6 +67,26 @@ def replace(folder: Path, mod: str, row: Row) -> Copy | None:
 
 def holds(folder: Path, mod: str, row: Row) -> bool:
     return _read(folder).get(mod) == row
+
+
+def versions(folder: Path) -> dict[str, int]:
+    return {id: row.version for id, row in _read(folder).items()}
+
+
+def check_is_free(folder: Path) -> None:
+    _locked(folder).release()
+
+
+def _locked(folder: Path) -> Lock:
+    lock = Lock(folder)
+    try:
+        lock.hold()
+    except InUse:
+        raise MissionError(
+            "is in use by a host that watches no files, and would save over a restored state. Stop the host first.",
+            Place(shown(folder)),
+        ) from None
+    return lock
 
 
 def _present(folder: Path) -> list[Path]:

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from hardpoint.core.errors import MissionError, nearest_name, suggest
 from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
@@ -16,11 +18,13 @@ from hardpoint.mission.text import complaint_about_encoding
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
 from hardpoint.mods.listings import Listings
+from hardpoint.mods.lock import permitted_by, read_lock
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import Manifest, reserved_ids
+from hardpoint.mods.permissions import Permissions
 from hardpoint.watch.plugin_files import PluginFiles
 from hardpoint.watch.records import Edits, PlainSnapshots, pack, unpack
-from hardpoint.watch.watcher import FileWatcher
+from hardpoint.watch.watcher import Changes, FileWatcher
 
 SCAN = "host.scan"
 
@@ -38,8 +42,12 @@ class EditedFiles:
         self.mission = mission
         self.secrets = secrets
         self.refused_settings: tuple[ModFailed, ...] = ()
+        self.permitted: dict[str, Permissions] = {}
+        """By mod, what `mods.lock` permits."""
         warnings = kernel.door.add(kernel.host, "watcher_warnings", str, partial(kernel.warn, kernel.host))
-        self.watcher = FileWatcher(mission, watch, partial(kernel.door.send, warnings))
+        self._warn = partial(kernel.door.send, warnings)
+        self._has_read_lock = False
+        self.watcher = FileWatcher(mission, watch, self._warn)
         self.plugin_files = PluginFiles(kernel, self.watcher)
         self._kernel = kernel
         self._mods = mods
@@ -50,29 +58,60 @@ class EditedFiles:
     def send_saved(self) -> bool:
         """Queue at the door whatever has been saved whole. Returns whether there was any."""
         if changes := self.watcher.poll():
-            self._kernel.door.send(self._edits, Edits(pack(changes)))
+            self._kernel.door.send(self._edits, self._packed(changes))
         return self.plugin_files.send_saved() or bool(changes)
 
     def scan(self) -> None:
         """List the mods that are on disk now, and start none."""
-        self._list_mods(self._every_file(()).snapshots)
+        edits = self._every_file(())
+        self._list_mods(edits.snapshots)
+        self.permitted = self.permitted if edits.permitted is None else edits.permitted
 
     def as_listed(self) -> Edits:
         """What a scan would give, had no file changed since it was last read."""
-        return Edits(pack({each.snapshot.path: each.snapshot for each in self._mods.listings.all()}), saved=False)
+        snapshots = {each.snapshot.path: each.snapshot for each in self._mods.listings.all()}
+        return Edits(pack(snapshots), saved=False, permitted=self.permitted)
 
     def reload(self, forced: tuple[str, ...]) -> None:
         """Take in every file as it is now."""
         self._apply(self._every_file(forced))
 
+    def reload_in_two_steps(
+        self, forced: tuple[str, ...], permitted: dict[str, Permissions] | None
+    ) -> Callable[[], None]:
+        """Mods that have gone run on until the result is called, so that one which no longer needs them never stops."""
+        edits = self._every_file(forced)
+        present: PlainSnapshots = {path: each for path, each in edits.snapshots.items() if each}
+        gone: PlainSnapshots = {path: None for path in edits.snapshots if path not in present}
+        self._apply(replace(edits, snapshots=present, permitted=edits.permitted if permitted is None else permitted))
+        return partial(self._apply, Edits(gone, saved=False))
+
     def _every_file(self, forced: tuple[str, ...]) -> Edits:
         def look() -> Edits:
-            return Edits(pack(self.watcher.scan()), saved=False, forced=forced)
+            return replace(self._packed(self.watcher.scan()), saved=False, forced=forced)
 
         return self._kernel.door.ask(SCAN, Edits, look, Edits({}, saved=False, forced=forced))
 
+    def _packed(self, changes: Changes) -> Edits:
+        lock, permitted = self.mission.lock_file, None
+        if lock and lock in changes:
+            try:
+                snapshot = changes.pop(lock)
+                if snapshot and snapshot.problem:
+                    raise snapshot.problem
+                permitted = permitted_by(read_lock(lock, b"".join(snapshot.files.values()))) if snapshot else {}
+            except MissionError as error:
+                if not self._has_read_lock:
+                    raise
+                self._warn(f"{error} What it permitted before stays in force.")
+        self._has_read_lock = True
+        return Edits(pack(changes), permitted=permitted)
+
     def _apply(self, edits: Edits) -> None:
         self._list_mods(edits.snapshots)
+        if edits.permitted is not None and edits.permitted != self.permitted:
+            self.permitted = edits.permitted
+            self._settings_changed(self.mission)
         if any(str(file) in edits.snapshots for file in self.mission.files):
             roots, failures = self.mission.mod_roots, self._kernel.last_failure
             before = dict(failures)

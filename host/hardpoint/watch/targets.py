@@ -32,7 +32,7 @@ class Targets:
         """As they are now."""
         mission = self.mission
         self._real_roots = {root: Path(os.path.realpath(root)) for root in mission.mod_roots}
-        found = {os.path.realpath(file): file for file in mission.files}
+        found = {os.path.realpath(file): file for file in (*mission.files, mission.lock_file) if file}
         self._by_real_path = found | candidates([*mission.mod_roots, *self.more_roots], self._by_real_path)
         self.plugin_files = {file: os.path.realpath(file.path) for file in self.plugin_files}
         self.known = dict.fromkeys([*self._by_real_path.values(), *self.plugin_files])

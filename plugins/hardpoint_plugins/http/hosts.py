@@ -1,6 +1,8 @@
 """Which hosts each mod may reach."""
 
+import contextlib
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -51,12 +53,19 @@ class AllowList:
 
     def read_settings(self) -> None:
         # Replaced whole, since the client's thread reads it.
-        self._allowed = {
+        self._allowed = {(mod, each) for mod, names in self._hp.permitted().items() for each in _named(names)} | {
             (mod, origin)
             for mod, entries in self._hp.settings_as(HttpSettings).allow.items()
             for index, entry in enumerate(entries)
             for origin in self._origins(mod, index, entry)
         }
+
+    def note_use(self, mod: str, origin: HostAndPort, is_sure: bool = True) -> bool:
+        """Whether it may go on for having asked. That is enough at the author's desk, where nothing is sent."""
+        hp = self._hp
+        if not (has_asked := origin in _named(hp.asked_by(mod))):
+            hp.note_unasked(mod, origin.name, is_sure and (mod, origin) not in self._allowed)
+        return has_asked and hp.dry and not hp.admin.replaying and "allow" not in hp.settings
 
     def refusal(self, mod: str, origin: HostAndPort) -> str | None:
         if (mod, origin) in self._allowed:
@@ -67,11 +76,16 @@ class AllowList:
         )
 
     def _origins(self, mod: str, index: int, entry: str) -> list[HostAndPort]:
-        try:
-            origins = [HostAndPort.of(f"{scheme}://{entry}") for scheme in _USUAL_PORTS]
-        except ValueError:
-            origins = []
+        origins = _named([entry])
         if not origins or re.search("[/@?#]", entry):
             problem = 'must be one host, with no scheme, path or *, as "discord.com" or "127.0.0.1:8080"'
             raise self._hp.setting_error(problem, "allow", mod, index)
         return origins
+
+
+def _named(hosts: Iterable[str]) -> list[HostAndPort]:
+    origins = []
+    for host in hosts:
+        with contextlib.suppress(ValueError):
+            origins += [HostAndPort.of(f"{scheme}://{host}") for scheme in _USUAL_PORTS]
+    return origins

@@ -1,9 +1,15 @@
 """Wires the `http` service to the host's settings and its stop."""
 
+import contextlib
+from typing import TYPE_CHECKING
+
 from hardpoint import PluginHandle, hookimpl
-from hardpoint_plugins.http.hosts import AllowList
+from hardpoint_plugins.http.hosts import AllowList, HostAndPort
 from hardpoint_plugins.http.service import Http, Outbox
 from hardpoint_plugins.http.stand_in import StandIn
+
+if TYPE_CHECKING:
+    from hardpoint import Check
 
 
 class HttpPlugin:
@@ -18,6 +24,18 @@ class HttpPlugin:
     @hookimpl
     def on_settings(self) -> None:
         self._allowed.read_settings()
+
+    @hookimpl
+    def on_check(self, hp: PluginHandle, check: "Check") -> None:
+        requests = {mod: place for mod, call, place in reversed(check.calls()) if call == "http.request"}
+        for mod, place in requests.items():
+            hosts = set()
+            for text in check.texts_of(mod):
+                with contextlib.suppress(ValueError):
+                    hosts.add(origin := HostAndPort.of(text))
+                    self._allowed.note_use(mod, origin, is_sure=False)  # it may be only a link for players
+            if not (hosts or hp.asked_by(mod)):
+                hp.note_unasked(mod, "the host of this request", False, place)
 
     @hookimpl
     def on_stop(self, hp: PluginHandle) -> None:

@@ -7,12 +7,11 @@ from pathlib import Path
 
 import click
 
-from hardpoint import reserved_ids, suggest
+from hardpoint import ready_made_mods, reserved_ids, suggest
 from hardpoint_plugins.kit.editor_files import editor_files, home_of
 
 Files = dict[Path, bytes]
-_KIT = Path(__file__).parent
-_TEMPLATES = _KIT / "templates"
+_TEMPLATES = Path(__file__).with_name("templates")
 _EDITOR_FILES = {
     ".luarc.json": _TEMPLATES / "editor/luarc.json",
     ".vscode/extensions.json": _TEMPLATES / "editor/extensions.json",
@@ -93,9 +92,6 @@ def _editor_files(folder: Path) -> Files:
 
 
 def _ready_made(name: str) -> Path:
-    """A wheel carries a copy of `mods/`. An editable install finds the folder itself."""
-    shelf = next(each for each in (_KIT / "ready_made", _KIT.parents[2] / "mods") if each.is_dir())
-    names = [each.name for each in shelf.iterdir() if (each / "mod.toml").exists()]
-    if name not in names:
-        raise CannotScaffold(f"there is no ready-made mod '{name}'. {suggest(name, names)}")
-    return shelf / name
+    if name not in (mods := ready_made_mods()):
+        raise CannotScaffold(f"there is no ready-made mod '{name}'. {suggest(name, mods)}")
+    return mods[name]

@@ -45,6 +45,7 @@ def _run(path: Path, arguments: Sequence[str]) -> int:
     """In a new process, and with no bytecode kept, so that each run sees the files as they are."""
     targets = _tests_of(path)
     command = [sys.executable, "-B", "-P", "-m", "pytest", "--import-mode=importlib", "-p", "no:cacheprovider"]
+    command += ["-p", "no:doctest"]  # or a Lua mod's test.txt would be run as Python
     status = subprocess.call([*command, "--tb=short", "--no-header", *targets, *arguments]) if targets else NO_TESTS
     if status == NO_TESTS:
         click.echo(f"There are no tests in {path}. Name them *_test.lua or test_*.py.", err=True)

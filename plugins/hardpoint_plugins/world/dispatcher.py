@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from hardpoint import PluginHandle, suggest
+from hardpoint import Place, PluginHandle, covers, suggest
 from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.events import OrderFailed
 from hardpoint_plugins.world.facts import Fact
@@ -24,10 +24,12 @@ class Dispatcher:
         """`game` is the recording or the live game, if there is one."""
         self.simulation = simulation
         self.is_live = is_live
-        self.permissions = Permissions(None, {})
+        self.permissions = Permissions(None, {}, {})
         self.checks_a_live_game = False
         self.awaited = state.awaited
         self._hp = hp
+        self._is_dry = hp.dry
+        self._noted: set[tuple[str, str]] = set()
         self._state = state
         self._game = game
         self._principal: str | None = None
@@ -60,10 +62,18 @@ class Dispatcher:
     def permits(self, call: str, mod: str | None = None, unit: str | None = None) -> bool:
         """Whether the caller, or that mod, may go on. If not, it is told so."""
         with self.on_behalf_of(mod or self._caller()):
+            self.note_use(call)
             if self.is_live and not self.can(call):
                 self.refuse(call, unit)
                 return False
         return True
+
+    def note_use(self, call: str, mod: str | None = None, place: Place | None = None, is_sure: bool = True) -> None:
+        """The simulation permits everything, so this is how an author learns what a live game would refuse."""
+        if self._is_dry and (use := (mod or self._caller(), call)) not in self._noted:
+            self._noted.add(use)
+            if self.permissions.is_needed_for(call) and not covers(self._hp.asked_by(use[0]), call):
+                self._hp.note_unasked(*use, is_sure and not self.permissions.allows(*use), place)
 
     def lacks(self, mod: str, calls: Iterable[str]) -> str | None:
         """Which of those calls the mission's live game does not allow that mod, with the lines that would."""
@@ -103,6 +113,8 @@ class Dispatcher:
     def give_to_unit(self, name: str, order: Order) -> bool:
         state = self._state
         body = state.bodies.get(name)
+        if body and not body.spec.virtual:
+            self.note_use(order.call)
         if body and not body.mirrored:
             self.simulate(order)
             return True
@@ -126,6 +138,7 @@ class Dispatcher:
     def give_to_player(self, order: orders.PlayerOrder) -> bool:
         if not self.has_player(order.player, order.call):
             return False
+        self.note_use(order.call)
         body = self._state.players.get(order.player)
         if not (body.player_is_mirrored if body else self._state.people.connected[order.player].from_game):
             self.simulate(order)

@@ -1,9 +1,9 @@
-"""`[world.allow]`: which mod may make which calls on a live game."""
+"""`[world.allow]` and `mods.lock`: which mod may make which calls on a live game."""
 
 import json
 from collections.abc import Iterable, Mapping
 
-from hardpoint import BadValue, suggest
+from hardpoint import BadValue, covers, suggest
 from hardpoint_plugins.world.orders import CALLS, STANDING_CALLS
 
 ACTS = ("click", "place_mark", "say", "join", "reach")
@@ -13,24 +13,31 @@ _ADMINS = ("host", "console")
 
 
 class Permissions:
-    def __init__(self, allowed: Mapping[str, Allowed] | None, declared: Mapping[str, bool]) -> None:
+    def __init__(
+        self, allowed: Mapping[str, Allowed] | None, declared: Mapping[str, bool], locked: Mapping[str, tuple[str, ...]]
+    ) -> None:
         """`declared` says of each declared call whether it only reads."""
         self.calls = (*CALLS, *STANDING_CALLS, *ACTS, *declared)
+        self.names = (*self.calls, "all", *{_all_of(call): None for call in declared})
+        self._locked = locked
         self._declared = declared
         self._has_table = allowed is not None
         self._calls = {mod: [each] if isinstance(each, str) else list(each) for mod, each in (allowed or {}).items()}
 
     def check(self) -> None:
-        known = [*self.calls, "all", *{_all_of(call): None for call in self._declared}]
         for mod, calls in self._calls.items():
             for call in calls:
-                if call not in known:
-                    raise BadValue(f"has '{call}', which is no call. {suggest(call, known)}", "allow", mod)
+                if call not in self.names:
+                    raise BadValue(f"has '{call}', which is no call. {suggest(call, self.names)}", "allow", mod)
 
     def allows(self, mod: str, call: str) -> bool:
-        given = {name for each in (mod, "*") for name in self._calls.get(each, ())}
+        given = (*self._calls.get(mod, ()), *self._calls.get("*", ()), *self._locked.get(mod, ()))
         is_free = self._declared.get(call) or (call in ACTS and mod in _ADMINS)
-        return is_free or not given.isdisjoint((call, "all", _all_of(call)))
+        return is_free or covers(given, call)
+
+    def is_needed_for(self, call: str) -> bool:
+        """A flag works without it."""
+        return call in self.calls and call != "set_flag" and not self._declared.get(call)
 
     def how_to_allow(self, mod: str, calls: Iterable[str]) -> str:
         """The lines to paste. TOML refuses a second table or key of the same name, so what is there counts."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -37,6 +38,10 @@ from hardpoint_plugins.world.source import Source, SourceStatus, Tell
 from hardpoint_plugins.world.state import State
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.setting import TerrainSetting, make_terrain
+from hardpoint_plugins.world.unasked import check_calls
+
+if TYPE_CHECKING:
+    from hardpoint import Check
 
 
 class WorldSettings(Record, frozen=True):
@@ -172,6 +177,10 @@ class WorldPlugin:
         if replace(settings, allow=self._settings.allow, roles=self._settings.roles) != self._settings:
             self._hp.warn("the new [world] settings take effect at the next start.")
 
+    @hookimpl
+    def on_check(self, check: "Check") -> None:
+        check_calls(self._hp, self._dispatcher, check)
+
     def _saved(self, for_a_journal: bool) -> SavedWorld:
         saved, game = self._saver.take(), self._game
         saved.ahead = self._simulation.ahead
@@ -189,7 +198,8 @@ class WorldPlugin:
     def _permissions(self) -> Permissions:
         hp = self._hp
         declared = {name: reads_only for each in hp.hooks.declared_calls() for name, reads_only in each.items()}
-        permissions = Permissions(hp.settings_as(WorldSettings).allow if "allow" in hp.settings else None, declared)
+        allowed = hp.settings_as(WorldSettings).allow if "allow" in hp.settings else None
+        permissions = Permissions(allowed, declared, hp.permitted())
         try:
             permissions.check()
         except BadValue as error:

@@ -39,6 +39,7 @@ class Rulebook:
                 raise HardpointError(f"the zone '{options.zone}' follows a unit, but a rule's zone must stay still.")
         if self._held.count_for_caller() >= MOST_RULES:
             raise HardpointError(f"a mod may have {MOST_RULES:,} rules; cancel one, or list several players in one.")
+        self._orders.note_use("forbid")
         key = next(self._keys)
         self._held.put(key, Rule(key, self._hp.caller() or self._hp.id, action, options))
         return Handle(partial(self._held.remove, key))

@@ -269,6 +269,8 @@ class World(Players):
             raise HardpointError(f"there is no group '{group}'. {suggest(group, groups)}")
         waiting = [unit for unit in groups[group].members if unit in state.waiting] if group in groups else []
         in_game = [unit for unit in waiting if unit in state.awaited.late] + [s.name for s in coming if s.late]
+        if any(not state.waiting[unit].virtual for unit in waiting):
+            self._orders.note_use(order.call)
         if in_host := any(unit not in state.awaited.late for unit in waiting):
             self._orders.simulate(order)
         return (bool(in_game) and self._orders.give_to_game(group, order)) or in_host

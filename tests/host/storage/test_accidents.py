@@ -9,7 +9,7 @@ import pytest
 from hardpoint import Host, MissionError
 from hardpoint.mods.version import Version
 from hardpoint.storage import database, store
-from support import COMMAND, Process, on_start, row_of, state_in, wait_for
+from support import COMMAND, on_start, row_of, state_in, wait_for
 
 COUNT = "hp.state.runs = (hp.state.runs or 0) + 1"
 SECOND = "hp.migrate(2, function() hp.state.count, hp.state.runs = hp.state.runs, nil end)"
@@ -157,11 +157,11 @@ def test_the_copy_has_what_was_not_yet_saved_at_a_reload(rig):
     assert on_disk(folder, "copies/1-before-migration.sqlite") == {"m": {"runs": 9}}
 
 
-def test_a_running_host_can_be_shown_but_not_restored(rig):
+def test_a_host_that_watches_no_files_can_be_shown_but_not_restored(rig):
     folder = persistent(rig)
     rig.open().close()
     persistent(rig, SECOND)
-    with Process(rig.folder, rig.folder):
+    with rig.open():
         wait_for(lambda: on_disk(folder) == {"m": {"count": 1}})
         refused, shown = state(rig, "restore", "m"), state(rig, "show", "m")
     assert (refused.returncode, "Stop the host" in refused.stderr) == (2, True)

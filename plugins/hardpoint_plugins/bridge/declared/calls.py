@@ -89,6 +89,7 @@ class Calls:
         self._counts[mod, name] += 1
         call, key = self._declared[name], f"{mod} {name} {self._counts[mod, name]}"
         self._waiting[key] = f
+        self._orders.note_use(name, mod)
         if not self._orders.is_live:
             self._hp.after(0, partial(self._simulate, mod, name, key))
             if self._hp.dry:

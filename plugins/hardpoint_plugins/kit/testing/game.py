@@ -4,6 +4,7 @@ import contextlib
 import math
 import tempfile
 import textwrap
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -189,8 +190,14 @@ class Game(Peer):
     def close(self) -> None:
         """Stop the mods. A failure while they stop fails the test too."""
         __tracebackhide__ = True
+        hosts = list(self._hosts().values()) if self._lone or self._simulation else []
         self._open.close()
         self._lone = self._simulation = None
+        for each in [each for host in hosts for each in host.unasked()]:
+            if each.asks and not self._allow_failures:
+                self._unreported.append(f"{each.place}: {each.problem}")
+            elif not each.asks and Path(each.path) == mod_of(self._test_file):
+                warnings.warn_explicit(each.problem, UserWarning, each.place.file, each.place.line or 1)
         self._checked(None)
 
     def _journal_ended(self) -> bool:

@@ -1,0 +1,1 @@
+"""`hardpoint mods`: installs, updates and rolls back other people's mods."""
