@@ -62,6 +62,7 @@ class Admin:
         self.checkpoints = checkpoints
         self._recorder: Recorder | None = None
         self._unasked: dict[tuple[str, str, str], tuple[Place | None, bool]] = {}
+        self._permits_what_is_asked = False
         self._stop = stop
         self._kernel = kernel
         self._mods = mods

@@ -116,6 +116,7 @@ class Host:
         dry: bool = False,
         trust: bool = False,
         explain: Callable[[str], object] | None = None,
+        as_asked: bool = False,
         _secrets: Secrets | None = None,
         _lifeline: Lifeline | None = None,
     ) -> Self:
@@ -127,7 +128,8 @@ class Host:
         watch a run with, and pass its address to `tell`. A `dry` host reaches no game or server, opens
         no port and writes no recording, whatever the mission's files say. With no `seed`, a run in
         `real_time` draws one, and any other has 0. After the listeners have heard of a mod's failure, `explain` is
-        given the values of the function that failed, as text.
+        given the values of the function that failed, as text. With `as_asked`, a `dry` host permits each mod what it
+        asks for.
 
         A journal is replayed, with `mods` in place of the recorded ones of the same ids. One that has
         Python mods and comes from another machine needs `trust`.
@@ -150,7 +152,7 @@ class Host:
             if seed is None:
                 seed = random.SystemRandom().randrange(10**9) if real_time else 0
             host = cls(mission, secrets, seed, watch, persist, real_time, tell, lifeline)
-        host._kernel.dry = dry
+        host._kernel.dry, host._admin._permits_what_is_asked = dry, dry and as_asked
         host._kernel.events.listeners = list(listeners)
         try:
             with secrets.hidden_in_errors():

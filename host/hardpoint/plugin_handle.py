@@ -272,6 +272,8 @@ class PluginHandle(Mod):
         self._kernel.posted.append(Task(self._owner, f))
 
     def _read_permitted(self) -> dict[str, tuple[str, ...]]:
+        if self.admin._permits_what_is_asked:
+            return {mod: self.asked_by(mod) for mod in self.admin._mods.listings.by_id}
         return {mod: names for mod, each in self.admin._edited.permitted.items() if (names := each.under(self.id))}
 
     def _follower(self, f: Callable[..., None]) -> Callable[..., None]:

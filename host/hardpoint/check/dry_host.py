@@ -35,6 +35,7 @@ class DryHost(Host):
         )
         self.heard: list[Emitted] = []
         self._kernel.dry = self._admin.dry = True
+        self._admin._permits_what_is_asked = not (mission.files or mission.source)  # mods by themselves have no admin
         self._kernel.background.workers = NoWorkers(self._kernel.lifeline)
         self._kernel.events.listeners = [self.heard.append]
 

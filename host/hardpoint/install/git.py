@@ -4,12 +4,13 @@ import contextlib
 import re
 import stat
 import tempfile
+import zlib
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
 from dulwich.client import HTTPUnauthorized, Urllib3HttpGitClient, get_transport_and_path
-from dulwich.errors import NotGitRepository
+from dulwich.errors import ChecksumMismatch, GitProtocolError, NotGitRepository
 from dulwich.objects import Commit, Tag
 from dulwich.repo import Repo
 from packaging.version import InvalidVersion, Version
@@ -81,11 +82,11 @@ class Repository:
     def _client(self) -> tuple[Any, str]:
         source = self._source
         if not source.address.startswith("http"):
-            return get_transport_and_path(source.address, thin_packs=False, quiet=True, timeout=transfer.SILENT_SECONDS)
+            return get_transport_and_path(source.address, quiet=True, timeout=transfer.SILENT_SECONDS)
         user, _, password = (transfer.login_for(source) or "").partition(":")
         client = Urllib3HttpGitClient(
             source.address, pool_manager=transfer.connections(source), username=user or None, password=password,
-            thin_packs=False, quiet=True,
+            quiet=True,
         )  # fmt: skip
         return client, ""
 
@@ -96,10 +97,12 @@ class Repository:
             with transfer.receiving(self._source, file) as write:
                 depth = 1 if shallow else None
                 client.fetch_pack(path, lambda refs, depth=None: wants, copy.get_graph_walker(), write, depth=depth)
-        except BaseException:
-            abort()
-            raise
-        commit()
+            commit()
+        except (GitProtocolError, ChecksumMismatch, zlib.error) as error:
+            raise self._source.error(f"was cut off or damaged on its way ({error}). Try again.") from None
+        finally:
+            with contextlib.suppress(OSError):  # after a commit, there is nothing left to remove
+                abort()
 
     @contextlib.contextmanager
     def _errors_named(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ from hardpoint.install.ready_made import ready_made_mods
 from hardpoint.mission.paths import from_setting
 
 FILE_SUFFIXES = (".zip", ".lua", ".py")
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SSH_SHORTHAND = re.compile(r"[\w.-]+@[\w.-]+:")
 _SIGNED = re.compile(r"sig|signature|auth|jwt|x-(amz|goog)-.*", re.IGNORECASE)
 
@@ -112,4 +113,4 @@ def _from_url(text: str) -> Source:
 
 def is_private(address: str) -> bool:
     url = urlsplit(address)
-    return url.scheme not in ("http", "git") or url.hostname in ("localhost", "127.0.0.1", "::1")
+    return url.scheme not in ("http", "git") or url.hostname in LOOPBACK

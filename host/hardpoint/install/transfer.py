@@ -1,8 +1,10 @@
 """HTTPS, for downloads and for git: who signs in, how much may come, and how far it has got."""
 
 import contextlib
+import errno
 import netrc
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -93,6 +95,8 @@ def why_unreachable(error: BaseException) -> str:
         if not isinstance(cause, BaseException):
             break
         error = cause
+    if getattr(error, "errno", None) == errno.ENOSPC:
+        return f"cannot be fetched, since the disk with {tempfile.gettempdir()} is full. Free some space."
     if message := getattr(error, "verify_message", None):
         return f"has a certificate that is not trusted: {message}. To trust another, name its file in SSL_CERT_FILE."
     return f"cannot be fetched: {getattr(error, 'strerror', None) or error}. Check the address, or try again later."

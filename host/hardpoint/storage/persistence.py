@@ -127,7 +127,8 @@ class Persistence:
     @contextmanager
     def holding_back(self) -> Iterator[None]:
         """Only each mod's last `save` within this counts, and not before its end."""
-        self._held_back = held = {}
+        held: dict[str, tuple[Memory, Row | None]] = {}
+        self._held_back = held
         try:
             yield
         finally:

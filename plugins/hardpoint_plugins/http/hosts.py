@@ -60,12 +60,9 @@ class AllowList:
             for origin in self._origins(mod, index, entry)
         }
 
-    def note_use(self, mod: str, origin: HostAndPort, is_sure: bool = True) -> bool:
-        """Whether it may go on for having asked. That is enough at the author's desk, where nothing is sent."""
-        hp = self._hp
-        if not (has_asked := origin in _named(hp.asked_by(mod))):
-            hp.note_unasked(mod, origin.name, is_sure and (mod, origin) not in self._allowed)
-        return has_asked and hp.dry and not hp.admin.replaying and "allow" not in hp.settings
+    def note_use(self, mod: str, origin: HostAndPort, is_sure: bool = True) -> None:
+        if self._hp.dry and origin not in _named(self._hp.asked_by(mod)):
+            self._hp.note_unasked(mod, origin.name, is_sure and (mod, origin) not in self._allowed)
 
     def refusal(self, mod: str, origin: HostAndPort) -> str | None:
         if (mod, origin) in self._allowed:

@@ -83,7 +83,8 @@ class Http:
         except ValueError as error:
             raise BadValue(str(error), _OPTIONS, "url") from None
         request = _request_of(mod, options)
-        if not self._allowed.note_use(mod, origin) and (refusal := self._allowed.refusal(mod, origin)):
+        self._allowed.note_use(mod, origin)
+        if refusal := self._allowed.refusal(mod, origin):
             raise HardpointError(refusal)
         is_patient = options.retries is None
         self._hp.defer(partial(self._outbox.send, request, origin, is_patient, f))

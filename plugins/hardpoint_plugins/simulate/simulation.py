@@ -51,6 +51,7 @@ class Simulation:
         settings: Mapping[str, Any] | Sequence[str] = (),
         listeners: Iterable[Callable[[Emitted], object]] = (),
         explain: Callable[[str], object] | None = None,
+        as_asked: bool = False,
     ) -> None:
         """Listeners hear every host's events, with `t` on the simulation's clock."""
         clocks = random.Random(f"{seed}:clocks")
@@ -58,7 +59,7 @@ class Simulation:
         self.network = network
         self.tick_rate = 20.0
         self._path, self._seed, self._mods, self._settings = path, seed, list(mods), settings
-        self._listeners, self._explain = list(listeners), explain
+        self._listeners, self._explain, self._as_asked = list(listeners), explain, as_asked
         self._base, self._ticks = 0.0, 0
 
     @property
@@ -121,6 +122,7 @@ class Simulation:
         peer.host = Host.open(
             self._path, mods=self._mods, settings=settings, seed=self._seed, dry=True, explain=self._explain,
             watch=False, persist=False, plugins={"simulated_link": self.network.plugin()}, listeners=[hear],
+            as_asked=self._as_asked,
         )  # fmt: skip
         peer.port = self.network.ports[-1]
         if peer.host.tick_rate != self.tick_rate:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from luanti_client import joined
-from support import ROOT, Process, wait_for
+from support import ROOT, Process, hardpoint, wait_for
 
 pytestmark = pytest.mark.slow
 FRIEND = 'state.teams.Bob = "%s" world.set_side("Bob", state.teams.Bob)\n'
@@ -116,3 +116,18 @@ def test_the_score_and_the_bases_hold_through_a_save_and_a_kill(server, tmp_path
                 assert [run.events(name) for run in (host, again) for name in ("mod_failed", "order_failed")] == [
                     []
                 ] * 4
+
+
+def test_a_new_mission_plays_it_once_it_is_added_by_name(unstarted_server, tmp_path):
+    server, mission = unstarted_server.start(), tmp_path / "koth"
+    hardpoint("new", "mission", mission, check=True)
+    settings = [part for pair in server.settings.items() for part in ("--set", "{}={}".format(*pair))]
+    with Process(tmp_path, mission, *settings) as host, joined(server, "Ann", {"viewing_range": 30}):
+        host.wait_for("player_joined", player="Ann", seconds=90)
+        assert "It is running" in hardpoint("mods", "add", "hill", "--yes", cwd=mission, check=True).stdout
+        ann = 'core.get_player_by_name("Ann")'
+        wait_for(lambda: server.lua(f'{ann}:get_inventory():contains_item("main", "default:cobble 50")'), seconds=60)
+        wait_for(lambda: server.lua(f"math.abs({ann}:get_pos().x)") == 25)
+        server.lua(f"{HELPERS} put('Ann', 0, 9, 0, 0, 0)")
+        wait_for(lambda: server.lua('panel_of("Ann"):match("Red [1-9]") or panel_of("Ann"):match("[1-9] Blue")'))
+        assert (host.events("order_failed"), host.events("mod_failed")) == ([], [])

@@ -67,6 +67,7 @@ class Game(Peer):
         here, own = self._test_file.parent, mod_of(self._test_file)
         path = here / mission if mission else None if own or units or mods else mission_of(self._test_file)
         overrides = dict(settings or {})
+        as_asked = path is None
         if path is None:
             (path := self._scratch / "mission.toml").touch()
             if declarations := declarations_around(self._test_file):
@@ -87,6 +88,7 @@ class Game(Peer):
                 mods=mod_paths,
                 settings=overrides,
                 listeners=[self._hear],
+                as_asked=as_asked,
                 explain=self._explain,
             )
             self._simulation = self._open.enter_context(simulation)
@@ -101,6 +103,7 @@ class Game(Peer):
                 listeners=[self._hear],
                 dry=not live,
                 trust=trust,
+                as_asked=as_asked,
                 explain=self._explain,
             )
             self._lone = self._open.enter_context(host)
