@@ -71,8 +71,8 @@ def test_with_no_webhook_nothing_is_posted(game: Game) -> None:
 
 
 def test_a_salvo_is_one_post_and_a_refusal_is_logged(game: Game) -> None:
-    begin(game, {"scoreboard.webhook": "https://chat.example/hook", "http.allow": {"scoreboard": ["chat.example"]}})
-    game.answer("https://chat.example/hook", {"status": 404})
+    begin(game, {"scoreboard.webhook": "https://discord.com/hook", "http.allow": {"scoreboard": ["discord.com"]}})
+    game.answer("https://discord.com/hook", {"status": 404})
     game.spawn({"name": "Ural", "type": "Ural", "side": "red", "kind": "vehicle", "position": {"x": 0, "z": 0}})
     game.use("designations").lase("Hawk", 1688, "Tank")
     game.destroy("Tank", {"by": "Viper"})

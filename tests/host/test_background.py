@@ -69,7 +69,7 @@ def test_a_failed_start_runs_no_work(scene, dry, mistake):
 def test_check_runs_no_work(scene):
     scene.write("hp.background((HERE / 'ran').touch)", "hp.log('started')")
     host = DryHost(Mission(scene.folder, [], []))
-    assert host.rehearse(Check(Problems(""), [], has_mods=True)) is None
+    assert host.rehearse(Check(Problems(""), [], {})) is None
     assert any(each.event == "log" for each in host.heard)
     assert not (scene.folder / "ran").exists()
 

@@ -128,6 +128,14 @@ def test_check_names_a_host_that_was_not_asked_for_and_a_misspelt_call(admin):
     assert "mod.toml:2: m asks for 'spwan', which is no call. Did you mean 'spawn'?" in said
 
 
+def test_check_tells_an_admin_what_the_live_game_will_refuse(admin):
+    admin.rig.mod("bouncer.lua", 'hp.after(9, function() hp.use("world").kick("Ann", "") end)')
+    admin.rig.write("mission.toml", '[world]\nsource = "luanti://127.0.0.1:1"\nallow.bouncr = ["kick"]')
+    admin.does("add", "hill", "--yes")
+    said = admin.command("check", ".").output
+    assert ('bouncer = ["kick"]' in said, "Did you mean 'bouncer'?" in said, "hill" in said) == (True, True, False)
+
+
 def test_a_test_fails_for_what_was_not_asked_for_and_only_warns_a_mod_that_asks_for_nothing(admin):
     mod = f"""
         local world = hp.use("world")

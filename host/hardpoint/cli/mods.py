@@ -148,6 +148,8 @@ def _errors_shown(more: str = "") -> Iterator[None]:
         yield
     except MissionError as error:
         raise MissionError(printable(f"{error}{more}")) from None
+    except BrokenPipeError:
+        raise
     except (OSError, sqlite3.Error) as error:
         file = getattr(error, "filename", None) or "a file"
         raise MissionError(printable(f"{file} cannot be used: {getattr(error, 'strerror', None) or error}.")) from None

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hardpoint import Place, PluginHandle, suggest
+from hardpoint import Place, PluginHandle, nearest_name, reserved_ids, suggest
 from hardpoint_plugins.world.dispatcher import Dispatcher
 
 if TYPE_CHECKING:
@@ -25,12 +25,18 @@ def check_calls(hp: PluginHandle, orders: Dispatcher, check: "Check") -> None:
         if permissions.is_needed_for(call):
             needs.setdefault(mod, {}).setdefault(call, place)
     for mod, calls in needs.items():
+        # A call on a virtual unit needs none, and a reading cannot tell which those are.
+        is_sure = not check.spells(mod, "virtual")
         for call, place in calls.items():
-            # A call on a virtual unit needs none, and a reading cannot tell which those are.
-            orders.note_use(call, mod, place, is_sure=not check.spells(mod, "virtual"))
-        if lacking := orders.lacks(mod, calls):
+            orders.note_use(call, mod, place, is_sure)
+        if is_sure and (lacking := orders.lacks(mod, calls)):
             check.add(f"{mod} makes calls that the live game will refuse: {lacking}", min(calls.values()), "warning")
-    for mod in (each.id for each in hp.admin.mods()):
+    mods = [each.id for each in hp.admin.mods()]
+    for name in set(hp.settings.get("allow", ())) - {*mods, *reserved_ids()}:
+        if nearest := nearest_name(name, [*mods, "milestones"]):  # any other may be a mod that is absent for now
+            error = hp.setting_error(f"names no mod. Did you mean '{nearest}'?", "allow", name)
+            check.add(error.problem, error.place, "warning")
+    for mod in mods:
         for call in set(hp.asked_by(mod)) - set(permissions.names):
             problem = f"{mod} asks for '{call}', which is no call. {suggest(call, permissions.names)}"
             # Another mission may declare it.

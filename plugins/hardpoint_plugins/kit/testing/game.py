@@ -197,9 +197,9 @@ class Game(Peer):
         self._open.close()
         self._lone = self._simulation = None
         for each in [each for host in hosts for each in host.unasked()]:
-            if each.asks and not self._allow_failures:
+            if each.asks and each.is_sure and not self._allow_failures:
                 self._unreported.append(f"{each.place}: {each.problem}")
-            elif not each.asks and Path(each.path) == mod_of(self._test_file):
+            elif Path(each.path) == mod_of(self._test_file):
                 warnings.warn_explicit(each.problem, UserWarning, each.place.file, each.place.line or 1)
         self._checked(None)
 
