@@ -57,6 +57,7 @@ class Checkpoints:
         self._persistence = persistence
         self.may_resume = may_resume
         """False if the admin wants a fresh start."""
+        self.has_resumed = False
         self._round: str | None = None
         self._saved = b""
         self._parts: dict[str, _Part] = {}
@@ -179,7 +180,7 @@ class Checkpoints:
         return msgspec.msgpack.encode(_Checkpoint(round * is_whole, clock.ticks, clock.tick_rate, mods, parts))
 
     def _resume(self, data: bytes) -> None:
-        kernel, saved = self._kernel, _decoded(data, _Checkpoint)
+        kernel, saved, self.has_resumed = self._kernel, _decoded(data, _Checkpoint), True
         self._mods.stop_all("it is to go on from where the last run left this round")
         kernel.settle()
         self._mods.forget_this_run()

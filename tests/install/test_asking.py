@@ -50,9 +50,9 @@ def test_python_needs_trust_in_a_mod_a_library_or_an_update(admin, server):
     admin.rig.open(watch=True)
     assert "--trust" in admin.is_refused("add", python.url, "--yes")
     user.release("1.1", manifest=f'requires.geo = "*"\nsources.geo = "{python.url}"')
-    assert "geo is written in Python" in admin.is_refused("update", "pay", "--yes")
+    assert "geo has Python, in main.py" in admin.is_refused("update", "pay", "--yes")
     user.commit(python_mod("1.2", ran), "v1.2")
-    assert "pay is written in Python" in admin.is_refused("update", "pay", "--yes")
+    assert "pay has Python" in admin.is_refused("update", "pay", "--yes")
     assert "--yes" in admin.is_refused("update", "pay", "--trust")
     assert not ran.exists()
     admin.does("update", "pay", "--yes", "--trust")
@@ -74,6 +74,25 @@ def test_an_update_that_asks_for_more_waits_for_a_new_answer(admin, server):
     assert (admin.lock()["pay"]["world"], admin.lock()["pay"]["http"]) == (["kick", "luanti.give"], ["discord.com"])
     admin.does("rollback", "pay")
     assert (admin.lock()["pay"]["world"], "http" in admin.lock()["pay"]) == (["luanti.give", "heal"], False)
+
+
+def test_what_the_admin_takes_out_of_the_lock_does_not_run_or_come_back(admin, server):
+    ran = admin.rig.folder / "ran"
+    files = python_mod("1.0", ran) | {"mod.toml": f'version = "1.0"\n{ASKS}'}
+    repository = server.repository("pay").commit(files, "v1.0")
+    admin.does("add", repository.url, "--yes", "--trust")
+    repository.commit(files | {"mod.toml": f'version = "1.1"\n{ASKS}'}, "v1.1")
+    admin.does("update", "pay")
+    lock = (admin.rig.folder / "mods.lock").read_text()
+    admin.rig.write("mods.lock", lock.replace('"kick", ', "").replace("trusted = true", ""))
+    assert "mods.lock does not trust" in admin.command("check", ".").output
+    admin.rig.open(watch=True)
+    assert "--trust" in admin.is_refused("rollback", "pay", "--yes")
+    assert (admin.rig.status(), ran.exists()) == ({"pay": "failed"}, False)
+    admin.does("rollback", "pay", "--trust")
+    assert (admin.rig.status(), admin.lock()["pay"]["world"]) == ({"pay": "running"}, ["luanti.give"])
+    admin.rig.write("mods.lock", (admin.rig.folder / "mods.lock").read_text().replace("trusted = true", ""))
+    admin.rig.until(lambda: admin.rig.status() == {"pay": "failed"})
 
 
 def test_only_the_answer_permits_a_request_and_the_lock_is_followed_as_it_is_saved(admin, server):

@@ -1,11 +1,14 @@
 """Changes that a running host takes."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from hardpoint.journal.reader import Reader
-from mod_sources import lua_mod
+from hardpoint.live_changes import Request, ask_host
+from hardpoint.mods.change import Change, Steps
+from mod_sources import files_under, lua_mod
 from support import Process, hardpoint, wait_for
 
 COUNT = "hp.state.coins = (hp.state.coins or 0) + 1"
@@ -68,6 +71,58 @@ def test_a_library_that_had_started_and_migrated_is_taken_back_with_its_state(ad
     for _ in range(2):
         assert (running(rig), rig.host.state("geo")) == ({"geo": "1.0", "pay": "1.0"}, {"coins": 7})
         rig.host.close(), rig.open()
+
+
+def test_a_migration_in_a_librarys_user_is_taken_back_too(admin, rig, server):
+    library = {"mod.toml": 'version = "1"\nlibrary = true', "bank.lua": ""}
+    geo = server.repository("geo").commit(library, "v1")
+    admin.does("add", geo.url, "--yes")
+    for id, start in (("alpha", "hp.state.coins = hp.state.coins or 7"), ("beta", "")):
+        rig.write(f"mods/{id}/mod.toml", 'requires.geo = "*"\npersist = true')
+        rig.mod(f"{id}/main.lua", f'{start} require("geo.bank")')
+    rig.open(watch=True)
+    bank = f'local hp = require("hardpoint") {MIGRATE}'  # beta has no coins
+    geo.commit({"mod.toml": 'version = "2"\nlibrary = true', "bank.lua": bank}, "v2")
+    admin.is_refused("update", "geo")
+    for _ in range(2):
+        assert (running(rig), rig.host.state("alpha")) == ({"geo": "1", "alpha": "0", "beta": "0"}, {"coins": 7})
+        rig.host.close(), rig.open()
+
+
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_a_mod_that_was_not_running_is_stopped_again_with_its_state_as_it_was(admin, rig, server, is_installed):
+    geo = server.repository("geo").release("1.0", f"assert(not hp.state.coins) {COUNT}", "persist = true")
+    admin.does("add", geo.url, "--yes")
+    rig.open().close()
+    rig.host = None
+    if not is_installed:
+        admin.does("remove", "geo")
+    rig.open(watch=True)
+    geo.release("2.0", MIGRATE, "persist = true")
+    admin.is_refused("add", server.repository("pay").release("1.0", 'error("no good")', needs(geo, ">=2")).url, "-y")
+    assert rig.status() == ({"geo": "failed"} if is_installed else {})
+    rig.host.close()
+    rig.host = None
+    assert json.loads(admin.command("state", "show", "geo").stdout) == {"coins": 1}
+
+
+def test_a_state_that_does_not_persist_does_not_come_back_from_an_earlier_run(admin, rig, server):
+    pay = server.repository("pay").release("1.0", COUNT)
+    admin.does("add", pay.url, "--yes")
+    rig.open(watch=True)
+    pay.release("2.0", MIGRATE), admin.does("update", "pay")
+    rig.host.close(), rig.open(watch=True)
+    assert "starts with an empty state" in admin.does("rollback", "pay", "--yes")
+
+
+def test_a_request_that_a_killed_command_left_changes_nothing(admin, rig, server):
+    rig.open(watch=True)
+    (change := Change(rig.folder)).claim().close()
+    change.stage("another", {"pay": {"main.lua": b""}}, b"", b"", Steps(["pay"], {}, {}, ""))
+    with ThreadPoolExecutor(1) as thread:
+        asking = thread.submit(ask_host, rig.folder / ".hardpoint", Request("killed", ("shop",), {}))
+        rig.until(asking.done)
+    assert (bool(asking.result().problems), change.is_staged("another"), rig.status()) == (True, True, {})
 
 
 def test_a_library_that_breaks_a_mod_which_uses_it_is_taken_back(admin, rig, server):
@@ -145,3 +200,13 @@ def test_an_update_that_kills_the_host_leaves_the_old_version(admin, rig, server
         assert "stopped or crashed" in admin.is_refused("update", "pay", "--yes", "--trust")
     rig.open()
     assert running(rig) == {"pay": "1.0"}
+
+
+@pytest.mark.slow
+def test_a_removal_that_was_made_is_said_to_be_though_the_host_then_dies(admin, rig, server):
+    main = "import os\nfrom hardpoint import hookimpl\n@hookimpl\ndef on_stop(hp): os._exit(3)"
+    admin.does("add", server.file("pay.py", main.encode()), "--yes", "--trust")
+    with Process(rig.folder, rig.folder, "--for", 300) as process:
+        process.wait_for("mod_started", seconds=120)
+        said = admin.does("remove", "pay")
+    assert ("Removed pay" in said, "stopped or crashed" in said, files_under(rig.mods)) == (True, True, {})

@@ -34,6 +34,7 @@ def test_every_kind_of_source_gives_the_same_files_and_hash(admin, server, elsew
     for source in (
         folder_with(elsewhere / "pay", MOD), archive, server.file("pay_v1.zip", zipped(MOD)), f"{repository.url}@v1.0",
         repository.url, f"{server.url}/pay", f"{repository.folder}@main", repository.folder.as_uri(),
+        server.file("pay/archive/v1.0.zip", archive.read_bytes()),
     ):  # fmt: skip
         admin.does("add", source, "--yes")
         assert files_under(admin.rig.mods / "pay") == BYTES, source
@@ -58,7 +59,7 @@ def test_a_ready_made_mod_installs_by_name_and_a_slip_is_named(admin):
 def test_git_gives_the_newest_release_and_the_lock_has_its_commit(admin, server):
     repository = server.repository("pay").release("1.9").release("1.10")
     commit = repository.head.decode()
-    repository.release("2.0rc1").commit(lua_mod("3.0"))
+    repository.release("2.0rc1").commit(lua_mod("3.0"), "20240101")
     admin.does("add", repository.url, "--yes")
     entry = admin.lock()["pay"]
     assert (entry["source"], entry["version"], entry["tag"], entry["commit"]) == (
@@ -82,6 +83,24 @@ def test_sync_in_an_empty_folder_gives_the_same_files(admin, server, elsewhere):
     assert files_under(elsewhere / "mods") == files_under(admin.rig.mods)
     assert (elsewhere / "mods.lock").read_bytes() == (admin.rig.folder / "mods.lock").read_bytes()
     assert "Nothing was changed" in admin.does("--mission", elsewhere, "sync")
+
+
+def test_sync_follows_a_lock_that_was_changed_elsewhere(admin, server, elsewhere):
+    pay = server.repository("pay").release("1.0")
+    admin.does("add", pay.url, "--yes"), admin.does("add", "hill", "--yes")
+    shutil.copy("mods.lock", elsewhere), admin.does("sync", "--mission", elsewhere)
+    pay.release("1.1"), admin.does("update", "pay"), admin.does("remove", "hill")
+    shutil.copy("mods.lock", elsewhere)
+    assert admin.does("list", "--mission", elsewhere).splitlines()[2].split()[:5] == [
+        "pay",
+        "1.0",
+        "-",
+        "needs",
+        "sync",
+    ]
+    said = admin.does("sync", "--mission", elsewhere)
+    assert ("1.1, in place of 1.0" in said, "edited" in said) == (True, False)
+    assert files_under(elsewhere / "mods") == files_under(admin.rig.mods)
 
 
 def test_a_hash_that_does_not_match_and_a_moved_tag_are_refused(admin, server):
@@ -150,6 +169,7 @@ def test_an_archive_with_a_link_is_refused(admin, elsewhere):
         ({"a/main.lua": "", "b/mod.toml": ""}, "several mods: a, b"),
         ({**MOD, "link.lua": "/etc/passwd"}, "'link.lua' is a link"),
         ({**MOD, "a\\..\\..\\b.lua": ""}, "not a safe name"),
+        ({**MOD, "zeros": "\0" * (2**25 + 1)}, "holds a file of over 32 MiB"),
     ],
     ids=lambda each: each[:20] if isinstance(each, str) else "",
 )
@@ -178,10 +198,12 @@ def test_credentials_are_used_and_neither_shown_nor_stored(admin, server, elsewh
         monkeypatch.setenv(name, str(elsewhere))
     server.login, said = "ann:s3cr@t", ""
     repository = server.repository("pay").release("1.0")
-    for url in (repository.url, server.file("shop.zip", zipped(MOD)) + "?id=7&token=s3cr3t"):
+    for url in (repository.url, server.file("shop.zip", zipped(MOD)) + "?id=7"):
         assert "needs a user and a password" in admin.is_refused("add", url, "--yes")
         for wrong in ("ann:s3cr", "ann:s3cr/t", "s3cr3t"):
             said += admin.is_refused("add", url.replace("//", f"//{wrong}@"), "--yes")
+        said += admin.is_refused("update", url.replace("//", "//ann:s3cr@"))
+        url += "&token=s3cr3t&t=s3cr3t" * ("?" in url)
         said += admin.does("add", url.replace("//", "//ann:s3cr%40t@"), "--yes")
     assert "s3cr" not in said
     assert not [name for name, content in files_under(admin.rig.folder).items() if b"s3cr" in content]

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -130,8 +131,10 @@ def test_a_mod_that_was_copied_in_by_hand_is_never_touched(admin):
         assert "copied in by hand" in admin.is_refused(*args)
 
 
-def test_a_rollback_over_a_migration_brings_back_the_state_with_no_host_running(admin, server):
-    pay = server.repository("pay").release("1.0", "hp.state.coins = (hp.state.coins or 0) + 1", "persist = true")
+@pytest.mark.parametrize("number", ["1", "0 + 1"])
+def test_a_rollback_over_a_migration_brings_back_the_state_with_no_host_running(admin, server, number):
+    first = f"hp.migrate({number}, print) hp.state.coins = (hp.state.coins or 0) + 1"
+    pay = server.repository("pay").release("1.0", first, "persist = true")
     admin.does("add", pay.url, "--yes")
     Host.open(".", watch=False).close()
     pay.release("2.0", "hp.migrate(2, function() hp.state.gold, hp.state.coins = 50, nil end)", "persist = true")
@@ -153,7 +156,7 @@ def test_a_full_disk_at_any_write_changes_nothing(admin, server, geo, monkeypatc
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
         with monkeypatch.context() as patch:
-            patch.setattr("hardpoint.mods.change.os.fsync", write)
+            patch.setattr("hardpoint.mods.change.os", SimpleNamespace(**vars(os) | {"fsync": write}))
             assert os.strerror(errno.ENOSPC) in admin.is_refused("update", "pay")
     admin.does("update", "pay")
 
@@ -198,6 +201,9 @@ def test_a_kill_at_any_step_leaves_the_old_versions_or_the_new(admin, server, ge
 def test_a_lock_of_format_1_opens_and_a_broken_or_newer_one_is_named(admin):
     shutil.copy(ROOT / "tests/samples/0.3.0/mods.lock", ".")
     assert admin.does("list").splitlines()[1].split()[:2] == ["hill", "1.0.0"]
+    lock = (admin.rig.folder / "mods.lock").read_text()
+    admin.rig.write("mods.lock", lock.replace('"1.0.0"', '"abc"'))
+    assert "mods.lock:6" in admin.is_refused("list")
     admin.rig.write("mods.lock", "format = 2")
     assert "newer Hardpoint" in admin.is_refused("sync")
     admin.rig.write("mods.lock", '[mods."../x"]\nsource = "hill"\nversion = "1"\nhash = ""')

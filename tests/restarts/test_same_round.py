@@ -1,6 +1,7 @@
 """A host that starts again while the stand-in game is in the same round."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -315,3 +316,27 @@ def test_a_player_has_their_recon_menu_and_layers_back(rig, start):
     before = rig.host.use("ui").menus("Pilot")
     start()
     assert (rig.host.use("ui").menus("Pilot"), before[0].label) == (before, "RECON")
+
+
+def test_an_installed_mod_has_its_permission_and_is_rolled_back_within_the_round(rig, server, start, tmp_path_factory):
+    def install(version, code):
+        (folder := tmp_path_factory.mktemp("source") / "pay").mkdir()
+        (folder / "mod.toml").write_text(f'version = "{version}"\npermissions.world = ["remove"]')
+        (folder / "main.lua").write_text(f'local hp = require("hardpoint") {code}')
+        hardpoint("mods", "add", folder, "--yes", cwd=rig.folder, check=True)
+
+    install("1", "hp.state.coins = (hp.state.coins or 0) + 1")
+    start()
+    coins = rig.host.state("pay")["coins"]
+    rig.host.close()
+    rig.host = Host.open(rig.folder, settings=server.settings, listeners=[rig.seen.append])
+    rig.until(lambda: "Guard" in rig.host.use("world").names())
+    with ThreadPoolExecutor(1) as thread:
+        code = 'hp.migrate(2, function() hp.state.coins = nil end) hp.use("world").remove("Guard")'
+        rig.until((updating := thread.submit(install, "2", code)).done)
+        updating.result()
+    rig.until(lambda: "Guard" not in rig.host.use("world").names())
+    rig.host.close()
+    assert "seconds old" in hardpoint("mods", "rollback", "pay", "--yes", cwd=rig.folder, check=True).stdout
+    start()
+    assert (rig.status(), rig.host.state("pay")) == ({"pay": "running"}, {"coins": coins + 2})

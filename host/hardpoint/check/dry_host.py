@@ -51,12 +51,6 @@ class DryHost(Host):
                 return error
         return None
 
-    def state_versions(self) -> dict[str, int]:
-        """Start and stop. Gives the highest `hp.migrate` of each mod that started."""
-        with self, self._monitor.with_alarm():
-            self._exclusively(self._start, {})
-            return {each.owner.id: each.row.version for each in self._mods.running()}
-
     @property
     def plugin_versions(self) -> Mapping[str, str]:
         return self._plugins.versions

@@ -18,6 +18,7 @@ class Mention(NamedTuple):
     use: str
     """The member of `hp` that is given the name; `hook`; `set_flag`; `call`, as of "world.spawn"; or else `text`."""
     name: str
+    """For `migrate`, its number, or nothing if that is not spelt out."""
     line: int
     arguments: tuple[str, ...] = ()
     """Those that a hook needs."""
@@ -37,6 +38,9 @@ def in_lua(source: str) -> Iterator[Mention]:
             require = index - 2 if texts[index - 1] == "(" else index - 1
             if texts[require - 1 : require + 1] == ["=", "require"]:
                 handles.add(texts[require - 2])
+        if text == "migrate" and texts[index - 1] == ".":
+            is_spelt = texts[index + 1] == "(" and texts[index + 2].isdecimal() and texts[index + 3] == ","
+            yield Mention("migrate", texts[index + 2] if is_spelt else "", line)
         if text in services and texts[index + 1] == "." and texts[index + 3][:1] in ("(", "{", '"', "'"):
             yield Mention("call", f"{services[text]}.{texts[index + 2]}", line)
         if text not in handles or texts[index + 1] != "." or texts[index + 2] not in _MEMBERS:
@@ -75,6 +79,7 @@ def in_python(source: str) -> Iterator[Mention]:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return
     yield from _calls(module)
+    yield from _migrations(module)
     for statement in module.body:
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
             yield from _hook(statement)
@@ -105,6 +110,16 @@ def _calls(module: ast.Module) -> Iterator[Mention]:
             case ast.Call(ast.Attribute(subject, member)):
                 if service := _service_of(subject) or services.get(_last_name(subject) or "?"):
                     yield Mention("call", f"{service}.{member}", node.lineno)
+
+
+def _migrations(module: ast.Module) -> Iterator[Mention]:
+    numbers = {}
+    for node in ast.walk(module):  # a call comes before its parts
+        match node:
+            case ast.Call(ast.Attribute(_, "migrate") as function, [ast.Constant(int(number)), *_]):
+                numbers[function] = str(int(number))
+            case ast.Attribute(_, "migrate"):
+                yield Mention("migrate", numbers.get(node, ""), node.lineno)
 
 
 def _service_of(node: ast.AST) -> str | None:

@@ -38,7 +38,7 @@ def _changing(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-@mods.command()
+@mods.command(context_settings={"allow_extra_args": True})
 @click.argument("source")
 @_changing
 def add(installation: "Installation", asker: "Asker", source: str) -> None:
@@ -48,6 +48,8 @@ def add(installation: "Installation", asker: "Asker", source: str) -> None:
     """
     from hardpoint.install import commands
 
+    if click.get_current_context().args:  # click's own message would quote an address, with its password
+        raise click.UsageError("add one mod at a time.")
     commands.add(installation, source, asker)
 
 
@@ -132,8 +134,9 @@ def _installation(mission: str | None, settings: Sequence[str] = ()) -> "Install
 
 def _say(line: str) -> None:
     from hardpoint.cli.output import printable
+    from hardpoint.install.source import without_passwords
 
-    click.echo(printable(line))
+    click.echo(printable(without_passwords(line)))
 
 
 @contextlib.contextmanager

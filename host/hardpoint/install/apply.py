@@ -1,9 +1,9 @@
 """Carries out a plan: by way of the running host if there is one, and otherwise directly."""
 
-import contextlib
 import itertools
 import os
-from collections.abc import Iterator, Mapping
+import uuid
+from collections.abc import Mapping
 
 import msgspec
 
@@ -18,53 +18,62 @@ from hardpoint.storage import saved
 from hardpoint.storage.row import Row
 
 
-def apply(plan: Plan, states: Mapping[str, Row], history: History | None = None) -> list[str]:
-    """Gives lines that say what was done. With no `history` to leave, this change is added to it."""
+def apply(
+    plan: Plan, states: Mapping[str, Row], versions: Mapping[str, int], changes: list[dict[str, Replaced]] | None
+) -> list[str]:
+    """Gives lines that say what was done. Unless the `changes` to leave in the history are given, this one is added."""
     installation, change = plan.installation, plan.installation.change
     with change.claim("command", patience=0):
         if installation.read_lock_file() != installation.lock_content:
             raise MissionError("has changed since this command began. Run it again.", Place(shown(change.lock)))
-        edited = [id for id in plan.packages if id in installation.locked and installation.is_edited(id)]
-        kept = {id: _name_to_keep(plan, id, id in edited) for id in plan.packages if os.path.lexists(change.mods / id)}
-        done = {id: Replaced(installation.locked.get(id), plan.locked.get(id), kept.get(id)) for id in plan.packages}
-        files = {id: package.files for id, package in plan.packages.items() if package}
-        lock = installation.lock_content if plan.locked == installation.locked else lock_text(plan.locked)
-        steps = Steps(list(files), kept, dict(states), str(installation.data_folder))
-        with _ended_either_way(plan):
-            change.stage(
-                files, lock, msgspec.json.encode([*installation.history, done] if history is None else history), steps
-            )
-            answer = ask_host(installation.data_folder, Request(tuple(done), permitted_by(plan.locked), dict(states)))
-            if answer is None:
-                with change.claim():
-                    if states:
-                        saved.check_is_free(installation.data_folder)
-                    change.move_in()
-                    change.commit()
-            elif answer.problems:
-                raise MissionError("\n".join([*answer.problems, "So the change was taken back."]))
-    lines = [_outcome(id, each, answer) for id, each in done.items()]
-    lines += [f"Your edited {id} is kept in {shown(change.kept / kept[id])}." for id in edited]
-    return lines + [f"{id}'s state has gone back too. `hardpoint state show {id}` lists its copies." for id in states]
+        before = {id: installation.on_disk(id) for id in plan.packages}
+        edited = [id for id in before if installation.is_edited(id) or installation.has_files_added(id)]
+        kept = {id: _name_to_keep(plan, id, each.version, id in edited) for id, each in before.items() if each}
+        done = {id: Replaced(before[id], plan.locked.get(id), kept.get(id), versions.get(id, 0)) for id in before}
+        placed = installation.history.placed | {id: each.after for id, each in done.items()}
+        history = History(
+            [*installation.history.changes, done] if changes is None else changes,
+            {id: each for id, each in placed.items() if each},
+            uuid.uuid4().hex,
+        )
+        steps = Steps([id for id in done if plan.packages[id]], kept, dict(states), str(installation.data_folder))
+        answer, notes = _stage_and_commit(plan, history, steps)
+    notes += [f"Your edited {id} is kept in {shown(change.kept / kept[id])}." for id in edited]
+    notes += [f"{id}'s state has gone back too. `hardpoint state show {id}` lists its copies." for id in states]
+    return [_outcome(id, each, answer) for id, each in done.items()] + notes
 
 
-@contextlib.contextmanager
-def _ended_either_way(plan: Plan) -> Iterator[None]:
-    change = plan.installation.change
+def _stage_and_commit(plan: Plan, history: History, steps: Steps) -> tuple[Answer | None, list[str]]:
+    """Whatever interrupts it, it raises only if the change was not made."""
+    installation, change = plan.installation, plan.installation.change
+    files = {id: package.files for id, package in plan.packages.items() if package}
+    lock = installation.lock_content if plan.locked == installation.locked else lock_text(plan.locked)
+    request = Request(history.last, tuple(plan.packages), permitted_by(plan.locked), steps.states)
     with change.claim():
         change.end()  # what a killed command had staged
+    answer, trouble = None, None
     try:
-        yield
-    except OSError as error:
-        problem = f"cannot be changed: {error.strerror}. Free some space, or close what has a mod's files open."
-        raise MissionError(problem, Place(shown(change.mods))) from None
-    finally:
-        with change.claim():
-            change.end()
+        change.stage(history.last, files, lock, msgspec.json.encode(history), steps)
+        if (answer := ask_host(installation.data_folder, request)) is None:
+            with change.claim():
+                if steps.states:
+                    saved.check_is_free(installation.data_folder)
+                change.move_in(history.last)
+                change.commit()
+    except (OSError, MissionError, KeyboardInterrupt) as error:
+        trouble = error
+    with change.claim():
+        change.end()
+    if installation.read_history().last == history.last:
+        return answer, [f"After that: {trouble}"] * isinstance(trouble, MissionError)
+    if isinstance(trouble, OSError):
+        problem = f"cannot be changed: {trouble.strerror}. Free some space, or close what has a mod's files open."
+        raise MissionError(problem, Place(shown(change.mods)))
+    raise trouble or MissionError("\n".join([*(answer.problems if answer else ()), "So the change was taken back."]))
 
 
-def _name_to_keep(plan: Plan, id: str, is_edited: bool) -> str:
-    name = f"{id}-{plan.installation.locked[id].version}{'-edited' * is_edited}"
+def _name_to_keep(plan: Plan, id: str, version: str, is_edited: bool) -> str:
+    name = f"{id}-{version.strip()}{'-edited' * is_edited}"
     names = (name if number == 1 else f"{name}-{number}" for number in itertools.count(1))
     return next(each for each in names if not os.path.lexists(plan.installation.change.kept / each))
 
@@ -72,6 +81,6 @@ def _name_to_keep(plan: Plan, id: str, is_edited: bool) -> str:
 def _outcome(id: str, done: Replaced, answer: Answer | None) -> str:
     if done.after is None:
         return f"Removed {id}. Its saved state is kept."
-    was = f", in place of {done.before.version}" if done.before and done.kept_as else ""
+    was = f", in place of {done.before.version}" if done.before else ""
     status = f" It is {answer.statuses[id]}." if answer and id in answer.statuses else ""
     return f"Installed {id} {done.after.version}{was}.{status}"

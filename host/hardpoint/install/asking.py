@@ -8,6 +8,7 @@ import click
 
 from hardpoint.core.errors import MissionError
 from hardpoint.install.description import PYTHON, describe, in_words
+from hardpoint.install.package import Package
 from hardpoint.install.plan import Plan
 from hardpoint.mods.permissions import Permissions
 
@@ -19,32 +20,36 @@ class Asker(NamedTuple):
 
     def about_permissions(self, plan: Plan) -> None:
         """An earlier answer holds for a later version from the same source, as far as it went."""
-        must_ask, untrusted = False, []
+        lines, untrusted = list[str](), list[Package]()
         for package in filter(None, plan.packages.values()):
             old = plan.installation.locked.get(package.id)
-            old = old if old and old.source == plan.locked[package.id].source else None
-            needs_trust = package.has_python and not (old and old.trusted)
-            if old is None:
-                lines = list(describe(package))
-            else:
-                more = package.asks.beyond(old)
-                lines = [f"  {PYTHON}"] * needs_trust + ["  It also asks to:", *in_words(more)] * (
-                    more != Permissions()
-                )
-                lines[:0] = [f"{package.title} asks for more than you permitted {old.version}."] * bool(lines)
-            for line in lines:
-                self.say(line)
-            must_ask |= bool(lines)
-            untrusted += [package.id] * needs_trust
-        for note in plan.notes:
-            self.say(note)
-        self.about_python(untrusted)
-        if must_ask:
+            is_known = old and old.source == plan.locked[package.id].source
+            needs_trust = package.python and not (is_known and old and old.trusted)
+            untrusted += [package] if needs_trust else []
+            if not (old and is_known):
+                lines += describe(package)
+                lines += [f"  It replaces {package.id} {old.version}, from {old.source}."] if old else []
+            elif (more := package.asks.beyond(old)) != Permissions() or needs_trust:
+                lines += [f"{package.title} asks for more than you permitted {old.version}."]
+                lines += [f"  {PYTHON}"] if needs_trust else []
+                lines += ["  It also asks to:", *in_words(more)] if more != Permissions() else []
+        for line in (*lines, *plan.notes):
+            self.say(line)
+        self._need_trust(untrusted)
+        if lines:
             self.confirm("Install, and permit that?")
 
-    def about_python(self, untrusted: list[str]) -> None:
-        if untrusted and not self.trust:
-            raise MissionError(f"{', '.join(untrusted)} is written in Python. If you trust its author, give --trust.")
+    def about_python(self, plan: Plan) -> None:
+        """For mods whose permissions are settled."""
+        incoming = filter(None, plan.packages.values())
+        self._need_trust(untrusted := [each for each in incoming if each.python and not plan.locked[each.id].trusted])
+        for package in untrusted:
+            plan.trust(package.id)
+
+    def _need_trust(self, packages: list[Package]) -> None:
+        if packages and not self.trust:
+            names = " and ".join(f"{each.id} has Python, in {each.python}" for each in packages)
+            raise MissionError(f"{names}. If you trust whoever wrote that, give --trust.")
 
     def confirm(self, question: str) -> None:
         if self.yes:

@@ -1,35 +1,42 @@
 """What each command that changes the mods does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
 from packaging.version import Version
 
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.install.apply import apply
 from hardpoint.install.asking import Asker
-from hardpoint.install.earlier_state import earlier_states
+from hardpoint.install.compiling import check_compiles
+from hardpoint.install.earlier_state import PresentStates
 from hardpoint.install.fetch import fetch
-from hardpoint.install.installation import History, Installation, Replaced
+from hardpoint.install.installation import Installation, Replaced
 from hardpoint.install.package import Package, files_in, hash_of, package_of
 from hardpoint.install.plan import Plan, check_tag
 from hardpoint.install.source import Source, parse_source
-from hardpoint.install.trial import check_compiles
 from hardpoint.install.updates import as_of_version, newest
 from hardpoint.mission.text import shown
 from hardpoint.mods.lock import Locked
+from hardpoint.mods.permissions import covers
+from hardpoint.storage.row import Row
 
 
 def add(installation: Installation, text: str, asker: Asker) -> None:
     plan, source = Plan(installation), parse_source(text, Path.cwd())
     plan.put(package := fetch(source))
     old, new = installation.locked.get(package.id), plan.locked[package.id]
-    if old == new and installation.folder_of(package.id).exists():
+    if old == new == installation.on_disk(package.id):
         asker.say(f"{package.title} is installed already. Nothing was changed.")
         return
     _install(plan, asker)
-    if source.login or source.secret_query:
-        asker.say("The address's credentials were not stored. For `update` and `sync`, put them in ~/.netrc.")
+    if source.secret_query:
+        asker.say("Part of the address may be a secret, and was not stored. To update, add the whole address again.")
+    elif source.login:
+        asker.say(
+            "The password was not stored. For `update` and `sync`, put it in the file .netrc in your home folder."
+        )
 
 
 def update(installation: Installation, ids: Sequence[str], version: str | None, asker: Asker) -> None:
@@ -48,7 +55,7 @@ def update(installation: Installation, ids: Sequence[str], version: str | None, 
 
 
 def rollback(installation: Installation, id: str, asker: Asker) -> None:
-    history = [dict(each) for each in installation.history]
+    history = [dict(each) for each in installation.history.changes]
     last = next((each for each in reversed(history) if id in each), None)
     if last is None or not (last[id].kept_as and _is_as_left(installation, id, last[id])):
         version = installation.entry(id).version
@@ -56,18 +63,17 @@ def rollback(installation: Installation, id: str, asker: Asker) -> None:
     plan = Plan(installation)
     together = {other: each for other, each in last.items() if each.kept_as and _is_as_left(installation, other, each)}
     for other, each in together.items():
-        plan.put(_kept(installation, other, each), each.before)
-    for other in [
-        other
-        for other in together
-        if other != id and other in installation.locked and not plan.fits(other, plan.manifests[other].version)
-    ]:
-        plan.leave_alone(other)  # a mod that came later needs it as it is
+        plan.put(_kept(installation, other, each), _less_what_was_withdrawn(each, installation.locked.get(other)))
+    for other in together.keys() & installation.locked.keys() - {id}:
+        if not plan.fits(other, plan.manifests[other].version):  # a mod that came later needs it as it is
+            plan.leave_alone(other)
     plan.drop_what_nothing_requires(but=id)
     plan.check()
+    asker.about_python(plan)
     for other in plan.packages:
         last.pop(other, None)
-    _carry_out(plan, asker, list(together), [each for each in history if each])
+    recorded = {other: each.state_version for other, each in together.items()}
+    _carry_out(plan, asker, list(together), [each for each in history if each], recorded)
 
 
 def remove(installation: Installation, id: str, asker: Asker) -> None:
@@ -85,17 +91,22 @@ def sync(installation: Installation, asker: Asker) -> None:
         )
     plan = Plan(installation)
     for id, entry in installation.locked.items():
-        if not installation.folder_of(id).exists() or installation.is_edited(id):
+        if installation.hash_on_disk(id) != entry.hash:
             plan.put(_as_locked(installation, id, entry), entry)
+        if id in plan.manifests and (version := plan.manifests[id].version) != entry.version:
+            problem = f"gives {id} the version {entry.version}, and the hash of {version}. Put that line back."
+            raise MissionError(f"{problem} To change a version, use `update`.", Place(shown(installation.change.lock)))
     for id in sorted(installation.listings.keys() - installation.locked.keys()):
-        asker.say(f"{id} is not in mods.lock, and is left as it is.")
+        if installation.on_disk(id) and not installation.is_edited(id):
+            plan.remove(id)
+        else:
+            asker.say(f"{id} is not in mods.lock, and is left as it is.")
     if not plan.packages:
         asker.say("The mods match mods.lock already. Nothing was changed.")
         return
-    python = [id for id, package in plan.packages.items() if package and package.has_python]
-    asker.about_python([id for id in python if not plan.locked[id].trusted])
+    asker.about_python(plan)
     # The lock may be older than the files, as after a revert in git.
-    _carry_out(plan, asker, _going_back(plan), installation.history)
+    _carry_out(plan, asker, _going_back(plan), installation.history.changes)
 
 
 def _install(plan: Plan, asker: Asker) -> None:
@@ -107,14 +118,37 @@ def _install(plan: Plan, asker: Asker) -> None:
     _carry_out(plan, asker, _going_back(plan))
 
 
-def _carry_out(plan: Plan, asker: Asker, going_back: list[str], history: History | None = None) -> None:
-    states = earlier_states(plan, [id for id in going_back if plan.packages.get(id)]) if going_back else {}
-    for state in states.values():
-        asker.say(state.warning)
+def _carry_out(
+    plan: Plan,
+    asker: Asker,
+    going_back: list[str],
+    changes: list[dict[str, Replaced]] | None = None,
+    recorded: Mapping[str, int] = {},
+) -> None:
+    present, states = PresentStates(plan), dict[str, Row]()
+    for id in going_back:
+        if plan.packages.get(id) and (earlier := present.earlier(id, recorded)):
+            asker.say(earlier.warning)
+            states |= {id: earlier.row} if earlier.row else {}
     if states:
         asker.confirm("Go back to that state?")
-    for line in apply(plan, {id: state.row for id, state in states.items()}, history):
+    for line in apply(plan, states, present.versions, changes):
         asker.say(line)
+
+
+def _less_what_was_withdrawn(change: Replaced, now: Locked | None) -> Locked | None:
+    """The admin may have deleted a permission from the lock since."""
+    before, after = change.before, change.after
+    if not (before and after and now):
+        return before
+    withdrawn = after.beyond(now)
+    world = tuple(call for call in before.world if covers(now.world, call) or not _overlaps(call, withdrawn.world))
+    http = tuple(host for host in before.http if host not in withdrawn.http)
+    return replace(before, world=world, http=http, trusted=before.trusted and (now.trusted or not after.trusted))
+
+
+def _overlaps(call: str, others: Sequence[str]) -> bool:
+    return covers(others, call) or any(covers([call], other) for other in others)
 
 
 def _going_back(plan: Plan) -> list[str]:

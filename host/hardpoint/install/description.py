@@ -8,9 +8,10 @@ from hardpoint.core.errors import shorten
 from hardpoint.install.package import Package
 from hardpoint.mission.text import read_text
 from hardpoint.mods.dependencies import wanted
+from hardpoint.mods.files import Snapshot
 from hardpoint.mods.permissions import Permissions
 
-PYTHON = "It is written in Python, so it can do anything that you can on this machine, whatever it asks for."
+PYTHON = "It has Python code, so it can do anything that you can on this machine, whatever it asks for."
 
 
 def describe(package: Package) -> Iterator[str]:
@@ -23,7 +24,7 @@ def describe(package: Package) -> Iterator[str]:
         yield f"  It needs: {_line(', '.join(wanted(*each) for each in manifest.requires.items()))}."
     if manifest.packages:
         yield f"  It needs these Python packages, which you install yourself: {_line(', '.join(manifest.packages))}."
-    yield f"  {PYTHON}" if package.has_python else "  It is written in Lua, and runs in a sandbox."
+    yield f"  {PYTHON}" if package.python else "  It is written in Lua, and runs in a sandbox."
     if package.asks == Permissions():
         yield "  It asks for no permissions."
     else:
@@ -38,15 +39,15 @@ def in_words(permissions: Permissions) -> Iterator[str]:
 
 
 def services_named(package: Package) -> Iterator[str]:
-    names = {
-        mention.name
-        for file, content in package.snapshot.files.items()
-        if (read := {"lua": literals.in_lua, "py": literals.in_python}.get(file.lower().rpartition(".")[2]))
-        for mention in read(read_text(content))
-        if mention.use == "use"
-    }
+    names = {mention.name for mention in mentions(package.snapshot) if mention.use == "use"}
     yield f"  Its source names these services: {_line(', '.join(sorted(names))) or 'none'}."
     yield "  That is only a reading of the source. Its code can reach others, by names that it puts together."
+
+
+def mentions(snapshot: Snapshot) -> Iterator[literals.Mention]:
+    for file, content in snapshot.files.items():
+        if read := {"lua": literals.in_lua, "py": literals.in_python}.get(file.lower().rpartition(".")[2]):
+            yield from read(read_text(content))
 
 
 def _line(text: str) -> str:

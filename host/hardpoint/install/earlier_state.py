@@ -1,41 +1,67 @@
 """An older version of a mod cannot use a state that a newer one has migrated. This finds the state that it can."""
 
 import time
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from hardpoint.install.description import mentions
 from hardpoint.install.plan import Plan
-from hardpoint.install.trial import state_versions
 from hardpoint.live_changes import Request, ask_host
-from hardpoint.state.nodes import EMPTY
 from hardpoint.storage import saved
-from hardpoint.storage.row import Row
+from hardpoint.storage.row import NO_STATE, Row
 
 
 class EarlierState(NamedTuple):
-    row: Row
+    row: Row | None
     warning: str
 
 
-def earlier_states(plan: Plan, going_back: list[str]) -> dict[str, EarlierState]:
-    folder = plan.installation.data_folder
-    present = saved.versions(folder) | (answer.state_versions if (answer := ask_host(folder, Request())) else {})
-    migrated = [id for id in going_back if present.get(id)]
-    known, found = state_versions(plan) if migrated else {}, {}
-    for id in [id for id in migrated if present[id] > known.get(id, present[id])]:
-        copies = [(copy, row) for copy, row in saved.copies_of(folder, id).items() if row.version <= known[id]]
-        if before := [each for each in copies if each[0].reason == "before-migration"]:
-            copy, row = before[-1]
+class PresentStates:
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._folder = plan, plan.installation.data_folder
+        answer = ask_host(self._folder, Request())
+        self.versions = saved.versions(self._folder) | (answer.state_versions if answer else {})
+        self._since = answer.since if answer else 0.0
+
+    def earlier(self, id: str, recorded: Mapping[str, int]) -> EarlierState | None:
+        """None if its incoming version can use the present one. `recorded` are the versions that it had when it ran."""
+        present, manifest = self.versions.get(id, 0), self._plan.manifests[id]
+        known = recorded.get(id) if (read := self._last_migration(id)) is None else read
+        if not present or (known is not None and present <= known):
+            return None
+        if known is None:
+            doubt = f"{id}'s state has been migrated, and version {manifest.version} may not be able to use it."
+            return EarlierState(None, f"{doubt} If it does not start, run `hardpoint state restore {id}`.")
+        row, what = NO_STATE, "starts with an empty state, since there is no copy from before that"
+        for copy, kept in saved.copies_of(self._folder, id).items():
             made = copy.file.stat().st_mtime
-            when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(made))
-            what = f"gets back its state from before that, which is {_age(time.time() - made)} old ({when})"
-        else:
-            row, what = Row(0, EMPTY), "starts with an empty state, since there is no copy from before that"
-        found[id] = EarlierState(
+            if (
+                copy.reason == "before-migration"
+                and kept.version <= known
+                and (manifest.persist or made >= self._since)
+            ):
+                when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(made))
+                row, what = (
+                    kept,
+                    f"gets back its state from before that, which is {_age(time.time() - made)} old ({when})",
+                )
+        return EarlierState(
             row,
-            f"{id}'s state has been migrated, and version {plan.manifests[id].version} cannot use it. So {id} {what}. "
+            f"{id}'s state has been migrated, and version {manifest.version} cannot use it. So {id} {what}. "
             "Its present state is kept as a copy.",
         )
-    return found
+
+    def _last_migration(self, id: str) -> int | None:
+        """By reading it and its libraries. None if a number is not spelt out."""
+        plan, ids, numbers = self._plan, [id], ["0"]
+        for each in ids:
+            snapshot = (
+                package.snapshot if (package := plan.packages.get(each)) else plan.installation.listings[each].snapshot
+            )
+            numbers += [mention.name for mention in mentions(snapshot) if mention.use == "migrate"]
+            libraries = (other for other in plan.manifests[each].requires if other in plan.manifests)
+            ids += [other for other in libraries if plan.manifests[other].library and other not in ids]
+        return max(map(int, numbers)) if all(numbers) else None
 
 
 def _age(seconds: float) -> str:

@@ -1,6 +1,8 @@
 """Gets a mod from any kind of source. It runs none of it."""
 
+import re
 import tempfile
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +15,10 @@ from hardpoint.install.source import FILE_SUFFIXES, Source
 from hardpoint.mission.text import read_bytes
 from hardpoint.mods.archive import read_archive, split_version
 from hardpoint.mods.files import is_litter, is_mod_file
+from hardpoint.mods.manifest import as_id
+
+_NO_NAME = re.compile(r"v?\d+|v?\d+(\.\d+)+.*|main|master|dev|develop|latest|download|[0-9a-f]{7,40}|")
+"""A host of repositories names a download for its tag or branch alone."""
 
 
 def fetch(source: Source, id: str | None = None, fits: Callable[[str], bool] = lambda version: True) -> Package:
@@ -33,7 +39,10 @@ def fetch(source: Source, id: str | None = None, fits: Callable[[str], bool] = l
     else:
         name, files = _from_file(source, path)
     own_name = source.name if Path(source.address).is_dir() else Path(source.name).stem
-    return package_of(source, id or split_version(name or own_name)[0], files)
+    package = package_of(source, id or split_version(name or own_name)[0], files)
+    if not (id or name) and _NO_NAME.fullmatch(own_name) and package.id == as_id(split_version(own_name)[0]):
+        raise source.error("holds a mod with no name. Unpack it into a folder of the name that you want, and add that.")
+    return package
 
 
 def _from_git(source: Source, id: str | None, fits: Callable[[str], bool]) -> Package:
@@ -56,4 +65,9 @@ def _from_file(source: Source, file: Path) -> tuple[str | None, Files]:
         )
     except MissionError as error:
         raise source.error(error.problem) from None
-    return None if name == split_version(file.stem)[0] else name, files
+    if name != split_version(file.stem)[0]:
+        return name, files
+    with zipfile.ZipFile(file) as archive:
+        tops = {each.replace("\\", "/").rpartition("/")[0].partition("/")[0] for each in archive.namelist()}
+    tops = {each for each in tops if not is_litter(each)}
+    return tops.pop() or None if len(tops) == 1 and _NO_NAME.fullmatch(Path(source.name).stem) else None, files

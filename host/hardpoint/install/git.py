@@ -1,6 +1,7 @@
 """Reads one commit's files from a git repository. Nothing is checked out, so no hook or filter runs."""
 
 import contextlib
+import os
 import re
 import stat
 import tempfile
@@ -17,9 +18,10 @@ from packaging.version import InvalidVersion, Version
 
 from hardpoint.core.errors import MissionError, suggest
 from hardpoint.install import transfer
+from hardpoint.install.git_pack import has_object_over
 from hardpoint.install.package import Entry, Files, mod_among
 from hardpoint.install.source import Source
-from hardpoint.mods.files import is_litter
+from hardpoint.mods.files import MAX_MOD_BYTES, is_litter
 
 
 class NoRepository(MissionError):
@@ -45,9 +47,13 @@ class Repository:
         return self._under("refs/heads/")
 
     def newest_tag(self, fits: Callable[[str], bool]) -> str | None:
-        """Of those that name a version which fits. A pre-release counts only if there is no other."""
+        """Of those whose version fits. A pre-release, or what may be a date, counts only if there is no other."""
         versions = {tag: version for tag in self.tags if (version := version_of(tag)) and fits(str(version))}
-        return max(versions, key=lambda tag: (not versions[tag].is_prerelease, versions[tag], tag), default=None)
+        return max(
+            versions,
+            key=lambda tag: (not tag.isdecimal(), not versions[tag].is_prerelease, versions[tag]),
+            default=None,
+        )
 
     def read(self, ref: str | None) -> tuple[str, str | None, Files]:
         """The commit that a tag, a branch or a commit's id names, and then as `mod_among`."""
@@ -97,9 +103,14 @@ class Repository:
             with transfer.receiving(self._source, file) as write:
                 depth = 1 if shallow else None
                 client.fetch_pack(path, lambda refs, depth=None: wants, copy.get_graph_walker(), write, depth=depth)
+            if has_object_over(file, MAX_MOD_BYTES):
+                raise self._source.error(
+                    f"holds a file of over {MAX_MOD_BYTES >> 20} MiB, which is too large for a mod."
+                )
+            file.seek(0, os.SEEK_END)
             commit()
-        except (GitProtocolError, ChecksumMismatch, zlib.error) as error:
-            raise self._source.error(f"was cut off or damaged on its way ({error}). Try again.") from None
+        except (GitProtocolError, ChecksumMismatch, zlib.error):
+            raise self._source.error("was cut off or damaged on its way. Try again.") from None
         finally:
             with contextlib.suppress(OSError):  # after a commit, there is nothing left to remove
                 abort()
@@ -110,13 +121,15 @@ class Repository:
             yield
         except MissionError:
             raise
-        except NotGitRepository:
-            error = self._source.error("is no git repository, or is private. Check the address.")
-            raise NoRepository(error.problem, error.place) from None
-        except HTTPUnauthorized:
-            raise self._source.error(transfer.SIGN_IN) from None
         except Exception as error:  # dulwich has no one kind of error for a bad server or a damaged pack
-            raise self._source.error(transfer.why_unreachable(error)) from None
+            raise self._explained(error) from None
+
+    def _explained(self, error: Exception) -> MissionError:
+        if isinstance(error, NotGitRepository) or "info/refs format" in str(error):  # as from a web page
+            error = self._source.error("is no git repository, or is private. Check the address.")
+            return NoRepository(error.problem, error.place)
+        is_refused = isinstance(error, HTTPUnauthorized)
+        return self._source.error(transfer.why_refused(self._source) if is_refused else transfer.why_unreachable(error))
 
 
 def version_of(tag: str) -> Version | None:

@@ -1,6 +1,7 @@
 """A mission's mods as they are on disk, its lock, and what earlier changes replaced."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -25,10 +26,16 @@ class Replaced(NamedTuple):
     before: Locked | None
     after: Locked | None
     kept_as: str | None
+    state_version: int
 
 
-History = list[dict[str, Replaced]]
-"""For each change, oldest first, what it did to each mod."""
+class History(msgspec.Struct):
+    changes: list[dict[str, Replaced]] = []
+    """Oldest first, what each did to each mod."""
+    placed: dict[str, Locked] = {}
+    """What was last installed here. The lock may since have been changed elsewhere."""
+    last: str = ""
+    """The name of the latest change."""
 
 
 class Installation:
@@ -57,10 +64,13 @@ class Installation:
 
     @cached_property
     def history(self) -> History:
+        return self.read_history()
+
+    def read_history(self) -> History:
         try:
             return msgspec.json.decode(self.change.history.read_bytes(), type=History)
         except FileNotFoundError:
-            return []
+            return History()
         except msgspec.DecodeError as error:
             problem = f"is damaged ({error}). Delete it; earlier changes then cannot be rolled back."
             raise MissionError(problem, Place(shown(self.change.history))) from None
@@ -71,6 +81,8 @@ class Installation:
         if id in self.listings:
             place = Place(shown(self.listings[id].snapshot.path))
             raise MissionError("was copied in by hand, so it is replaced or deleted by hand too.", place)
+        if not re.fullmatch(r"\w*", id):  # it may be an address, with a password
+            raise MissionError("give a mod's id, as `list` shows it. To install from an address, use `add`.")
         raise MissionError(f"no mod '{id}' is installed. {suggest(id, self.locked)}")
 
     def source_of(self, entry: Locked) -> Source:
@@ -80,11 +92,26 @@ class Installation:
     def folder_of(self, id: str) -> Path:
         return self.change.mods / id
 
-    def is_edited(self, id: str) -> bool:
+    def hash_on_disk(self, id: str) -> str | None:
         try:
-            return self.folder_of(id).is_dir() and hash_of(files_in(self.folder_of(id))) != self.locked[id].hash
+            return hash_of(files_in(self.folder_of(id))) if self.folder_of(id).is_dir() else None
         except MissionError:  # a file that is too large to have been installed
-            return True
+            return ""
+
+    def on_disk(self, id: str) -> Locked | None:
+        """The version that its folder holds, edited or not."""
+        locked, placed, found = self.locked.get(id), self.history.placed.get(id), self.hash_on_disk(id)
+        if found is None:
+            return None
+        return locked if locked and (not placed or locked.hash in (found, placed.hash)) else placed
+
+    def is_edited(self, id: str) -> bool:
+        return (entry := self.on_disk(id)) is not None and entry.hash != self.hash_on_disk(id)
+
+    def has_files_added(self, id: str) -> bool:
+        """Such as tests, which are no part of the mod or its hash."""
+        inside = (each.relative_to(self.folder_of(id)) for each in self.folder_of(id).rglob("*"))
+        return any(files.is_litter(each.name) and "__pycache__" not in each.parts for each in inside)
 
     def check_room_for(self, package: Package) -> None:
         if self.mission and self.change.mods not in self.mission.mod_roots:

@@ -43,10 +43,9 @@ def listing(installation: Installation) -> Iterator[str]:
     rows = [("MOD", "VERSION", "NEWER", "FILES", "SOURCE")]
     for id in ids:
         if entry := installation.locked.get(id):
-            files = (
-                "edited" if installation.is_edited(id) else "unchanged" if id in installation.listings else "missing"
-            )
-            rows.append((id, entry.version, news[id][0], files, entry.source))
+            present = installation.on_disk(id)
+            files = "edited" if installation.is_edited(id) else "unchanged" if present == entry else "needs sync"
+            rows.append((id, (present or entry).version, news[id][0], files, entry.source))
         else:
             manifest = installation.listings[id].manifest
             rows.append(

@@ -45,8 +45,9 @@ class Package(NamedTuple):
         return self.manifest.permissions or Permissions()
 
     @property
-    def has_python(self) -> bool:
-        return any(name.lower().endswith(_PYTHON) for name in self.files)
+    def python(self) -> str | None:
+        """One of its Python files, if it has any."""
+        return min((name for name in self.files if name.lower().endswith(_PYTHON)), key=len, default=None)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -85,7 +86,8 @@ def mod_among(source: Source, entries: Iterator[Entry]) -> tuple[str | None, Fil
     try:
         root, name = folder_of_mod(Path(), found)
     except MissionError as error:
-        raise source.error(error.problem) from None
+        problem = error.problem.replace("Unpack it, and add", "Clone it, and add" if source.kind != "path" else "Add")
+        raise source.error(problem) from None
     files: Files = {}
     size = 0
     for parts, read in found.items():

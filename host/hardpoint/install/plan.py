@@ -41,7 +41,10 @@ class Plan:
     def remove(self, id: str) -> None:
         self.packages[id] = None
         self.manifests.pop(id, None)
-        del self.locked[id]
+        self.locked.pop(id, None)
+
+    def trust(self, id: str) -> None:
+        self.locked[id] = replace(self.locked[id], trusted=True)
 
     def leave_alone(self, id: str) -> None:
         """Undo the `put` of a mod that is installed."""
@@ -102,7 +105,7 @@ class Plan:
         entry = Locked(
             package.asks.world, package.asks.http, source=package.source.for_lock(self.installation.folder),
             version=package.manifest.version, hash=hash_of(package.files), tag=package.tag, branch=package.branch,
-            commit=package.commit, trusted=package.has_python,
+            commit=package.commit, trusted=bool(package.python),
         )  # fmt: skip
         if old := self.installation.locked.get(package.id):
             check_tag(old, entry.source, package)
@@ -161,7 +164,8 @@ def check_tag(locked: Locked, source: str, package: Package) -> None:
     if locked.tag and (locked.source, locked.tag) == (source, package.tag) and locked.commit != package.commit:
         raise package.source.error(
             f"the tag {locked.tag} has moved since it was installed, from commit {locked.commit!s:.12} to "
-            f"{package.commit!s:.12}. Ask its author why. To accept that, remove {package.id} and add it again."
+            f"{package.commit!s:.12}. Ask its author why. To accept that, and so change mods.lock, "
+            f"remove {package.id} and add it again."
         )
 
 

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from hardpoint.core.errors import SECRET_KEY, MissionError, Place, suggest
+from hardpoint.core.errors import MissionError, Place, suggest
 from hardpoint.install.ready_made import ready_made_mods
 from hardpoint.mission.paths import from_setting
 
 FILE_SUFFIXES = (".zip", ".lua", ".py")
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SSH_SHORTHAND = re.compile(r"[\w.-]+@[\w.-]+:")
-_SIGNED = re.compile(r"sig|signature|auth|jwt|x-(amz|goog)-.*", re.IGNORECASE)
+_NO_SECRET = re.compile(r"(id|ref|ref_type|sha|tag|v|version|path|file|name|format|job|dl|raw|export|download)(=.*)?")
+"""Any other field of a query may be one."""
 
 
 class Source(NamedTuple):
@@ -50,7 +51,7 @@ class Source(NamedTuple):
             *(self.login or "").split(":", 1)[-1:],
             *(each.partition("=")[2] for each in self.secret_query.split("&")),
         ]
-        for secret in filter(None, secrets):
+        for secret in (each for each in secrets if len(each) > 3):
             problem = problem.replace(secret, "***").replace(quote(secret), "***")
         return MissionError(problem, Place(str(self)))
 
@@ -96,7 +97,7 @@ def _from_url(text: str) -> Source:
     is_file = url.scheme in ("http", "https") and url.path.lower().endswith(FILE_SUFFIXES)
     path, _, ref = (url.path, "", "") if is_file else url.path.partition("@")
     fields = [each for each in url.query.split("&") if each]
-    secret = [each for each in fields if SECRET_KEY.search(name := each.partition("=")[0]) or _SIGNED.fullmatch(name)]
+    secret = [each for each in fields if not _NO_SECRET.fullmatch(each)]
     query = "&".join(each for each in fields if each not in secret)
     address = f"{url.scheme}://{host}{path}{'?' * bool(query)}{query}"
     is_git = url.scheme not in ("http", "https") or ref or path.rstrip("/").endswith(".git")
@@ -109,6 +110,11 @@ def _from_url(text: str) -> Source:
     if not is_private(address):
         raise source.error("is not encrypted, so anyone on the way could change the mod. Use an https address.")
     return source
+
+
+def without_passwords(text: str) -> str:
+    """For a lock that one was typed into."""
+    return re.sub(r"(https?://)[^/\s]*@", r"\1", text)
 
 
 def is_private(address: str) -> bool:

@@ -20,7 +20,6 @@ from hardpoint.mods.files import MAX_MOD_BYTES
 
 MOST_BYTES = 4 * MAX_MOD_BYTES
 SILENT_SECONDS = 20
-SIGN_IN = "needs a user and a password. Put them in the address, or in the file .netrc in your home folder."
 
 
 def connections(source: Source) -> Any:
@@ -78,7 +77,7 @@ def download(source: Source, target: Path) -> None:
     with response, target.open("wb") as file:
         if response.status != 200:
             problem = f"answers with status {response.status}. Check the address, or try again later."
-            raise source.error(SIGN_IN if response.status in (401, 403) else problem)
+            raise source.error(why_refused(source) if response.status in (401, 403) else problem)
         if response.length_remaining is None and not response.chunked and target.suffix.lower() != ".zip":
             raise source.error("is sent without its length, so a cut download would go unnoticed. Use a zip.")
         with receiving(source, file, response.length_remaining) as write:
@@ -87,6 +86,15 @@ def download(source: Source, target: Path) -> None:
                     write(chunk)
             except urllib3.exceptions.HTTPError:
                 raise source.error("was cut off before its end. Try again.") from None
+
+
+def why_refused(source: Source) -> str:
+    if login_for(source) or source.secret_query:
+        return "has refused the password or token. Check it, and that it has not expired."
+    return (
+        "needs a user and a password. Give them in the address to `add`, or put them in the file .netrc in your home "
+        "folder, which only you may be able to read."
+    )
 
 
 def why_unreachable(error: BaseException) -> str:

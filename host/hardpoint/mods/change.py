@@ -5,6 +5,7 @@ rename, makes the change final. After a kill, `recover` undoes the renames or fi
 """
 
 import contextlib
+import errno
 import os
 import shutil
 import time
@@ -14,7 +15,6 @@ from typing import BinaryIO
 
 import msgspec
 
-from hardpoint.core.errors import MissionError, Place
 from hardpoint.mission.mission import DATA_FOLDER, LOCK_FILE
 from hardpoint.mission.paths import in_any_case
 from hardpoint.mission.text import shown
@@ -42,11 +42,13 @@ class Change:
         """The versions that were replaced."""
         self.history = self.kept / "history.json"
         self._work = self.mods / ".change"
-        self._staged, self._moving = self._work / "staged.json", self._work / "moving.json"
+        self._moving = self._work / "moving.json"
         self._new_lock = self.lock.with_name(f".{LOCK_FILE}.new")
         self._new_history = self.history.with_suffix(".new")
 
-    def stage(self, mods: Mapping[str, Mapping[str, bytes]], lock: bytes, history: bytes, steps: Steps) -> None:
+    def stage(
+        self, name: str, mods: Mapping[str, Mapping[str, bytes]], lock: bytes, history: bytes, steps: Steps
+    ) -> None:
         """Write all that takes room, so that a full disk is met before anything has changed."""
         for folder in ("new", "old"):
             (self._work / folder).mkdir(parents=True)
@@ -54,7 +56,7 @@ class Change:
             write_files(self._work / "new" / id, files)
         _write(self._new_lock, lock)
         _write(self._new_history, history)
-        _write(self._staged, msgspec.json.encode(steps))
+        _write(self._work / f"{name}.json", msgspec.json.encode(steps))
 
     def claim(self, name: str = "moving", patience: float = PATIENCE_SECONDS) -> BinaryIO:
         """Whoever moves the folders holds this, until they close it or die."""
@@ -65,12 +67,16 @@ class Change:
                 return open_locked(self.kept / f".{name}")
             except BlockingIOError:
                 if time.monotonic() >= give_up:
-                    problem = "is being changed by another command. Try again when that has ended."
-                    raise MissionError(problem, Place(shown(self.mods))) from None
+                    problem = "another change is under way; try again when it has ended"
+                    raise OSError(errno.EBUSY, problem, shown(self.mods)) from None
                 time.sleep(0.02)
 
-    def move_in(self) -> None:
-        self._staged.rename(self._moving)
+    def is_staged(self, name: str) -> bool:
+        """A request that a killed command left must not move in another command's files."""
+        return (self._work / f"{name}.json").exists()
+
+    def move_in(self, name: str) -> None:
+        (self._work / f"{name}.json").rename(self._moving)
         for source, target in self._moves():
             source.rename(target)
 
@@ -85,7 +91,7 @@ class Change:
             else:
                 self._finish(states_are_saved)
             self._moving.unlink()
-        for file in (self._staged, self._new_lock, self._new_history):
+        for file in (self._new_lock, self._new_history):
             file.unlink(missing_ok=True)
         shutil.rmtree(self._work, ignore_errors=True)
 

@@ -1,7 +1,7 @@
 """Starts, reloads and stops one mod at a time, and says what happened."""
 
 import copy
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from time import perf_counter
 
 from hardpoint.core.errors import BadValue, MissionError, Place
@@ -15,11 +15,13 @@ from hardpoint.mods.slot import Slot
 from hardpoint.mods.version import StartFailed, Version
 from hardpoint.runtimes.languages import Languages
 from hardpoint.storage.persistence import Persistence, Renamed
-from hardpoint.storage.row import Row
+from hardpoint.storage.row import NO_STATE, Row
 
 
 class Lifecycle:
     def __init__(self, kernel: Kernel, languages: Languages, persistence: Persistence, monitor: Monitor) -> None:
+        self.on_start: Callable[[str, Row], object] | None = None
+        """Told of each mod that starts, and of the state that it began with."""
         self._persistence = persistence
         self._monitor = monitor
         self._kernel = kernel
@@ -47,6 +49,8 @@ class Lifecycle:
             return False
         slot.running, slot.status, slot.may_drop_state, slot.last_notice = new, "running", False, ""
         slot.restored = None
+        if self.on_start:
+            self.on_start(slot.id, before or NO_STATE)
         self._kernel.last_failure.pop(slot.id, None)
         if slot.is_newest(draft):
             slot.refused = None
@@ -65,14 +69,6 @@ class Lifecycle:
         # Ahead of what the start caused, so that a reader sees the mod arrive before it speaks.
         self._kernel.events.announce("host", event, announced)
         return True
-
-    def keep_restored_state(self, slot: Slot) -> None:
-        """For a mod that has not started on it."""
-        row, slot.restored = slot.restored, None
-        if row and not slot.running:
-            slot.memory = slot.memory_from(row)
-            if slot.persists:
-                self._persistence.save(slot.id, slot.memory)
 
     def name_state_left_behind(self, installed: Collection[str], renamed: Renamed) -> None:
         self._persistence.name_left_behind(installed, renamed)

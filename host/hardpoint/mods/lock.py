@@ -10,6 +10,7 @@ from hardpoint.core.errors import BadValue, MissionError, Place
 from hardpoint.core.records import Record
 from hardpoint.core.values.shapes import shape_of
 from hardpoint.mission.toml_file import TomlFile
+from hardpoint.mods.manifest import check_version
 from hardpoint.mods.permissions import Permissions
 
 FORMAT = 1
@@ -17,17 +18,24 @@ ModId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9][a-z0-9_]*\Z")]
 """It names a folder, and a lock may come from anyone."""
 
 
-class Locked(Permissions, frozen=True, kw_only=True, omit_defaults=True):
+class Permitted(Permissions, frozen=True):
+    trusted: bool = False
+    """Whether its Python may run."""
+
+
+class Locked(Permitted, frozen=True, kw_only=True, omit_defaults=True):
     source: str
     version: str
     hash: str
     tag: str | None = None
     branch: str | None = None
     commit: str | None = None
-    trusted: bool = False
-    """Whether its Python may run."""
     required: bool = False
     """It was installed only because another mod requires it."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_version(self.version)
 
 
 class _Lock(Record, frozen=True):
@@ -55,11 +63,12 @@ def lock_text(mods: Mapping[str, Locked]) -> bytes:
 
     tables = {id: msgspec.to_builtins(mods[id]) for id in sorted(mods)}
     permissions_last = {
-        id: dict(sorted(each.items(), key=lambda pair: pair[0] in ("world", "http"))) for id, each in tables.items()
+        id: dict(sorted(each.items(), key=lambda pair: pair[0] in Permitted.__struct_fields__))
+        for id, each in tables.items()
     }
     heading = "# Written by `hardpoint mods`. Keep it in git: `hardpoint mods sync` installs these mods elsewhere.\n"
     return (heading + tomlkit.dumps({"format": FORMAT, "mods": permissions_last})).encode()
 
 
-def permitted_by(mods: Mapping[str, Locked]) -> dict[str, Permissions]:
-    return {id: Permissions(each.world, each.http) for id, each in mods.items()}
+def permitted_by(mods: Mapping[str, Locked]) -> dict[str, Permitted]:
+    return {id: Permitted(each.world, each.http, each.trusted) for id, each in mods.items()}

@@ -31,9 +31,11 @@ class ModManager:
         self.plugins_mods: Mapping[Path, Mapping[str, float]] = {}
         """Mods that plugins bring, with the limits that fit each."""
         self.switches = Switches()
+        self.untrusted: Collection[str] = ()
+        """Installed mods whose Python may not run."""
         self.on_switched: Callable[[], None] = lambda: None
         self._kernel = kernel
-        self._lifecycle = lifecycle
+        self.lifecycle = lifecycle
         self._slots: dict[str, Slot] = {}
         """In load order. A deleted mod's slot stays, with its state."""
         self._cycles: dict[str, list[str]] = {}
@@ -81,10 +83,6 @@ class ModManager:
         slot = self._slots.setdefault(id, Slot(id, memory))
         slot.memory, slot.started_at = memory, started_at
 
-    def keep_restored_states(self) -> None:
-        for slot in self._slots.values():
-            self._lifecycle.keep_restored_state(slot)
-
     def update_again(self) -> None:
         if self._mission:
             self.update(self._mission)
@@ -105,7 +103,7 @@ class ModManager:
                 and (unmet := self._unmet(slot.running.draft))
             ):
                 self._kernel.warn(self._kernel.host, f"the old version of {slot.id} runs on, though {unmet}")
-        self._lifecycle.name_state_left_behind(self.listings.by_id, self.listings.once_called)
+        self.lifecycle.name_state_left_behind(self.listings.by_id, self.listings.once_called)
         self._kernel.services.grew = False
 
     def running(self) -> Iterator[Version]:
@@ -118,7 +116,7 @@ class ModManager:
         return any(slot.awaited for slot in self._slots.values())
 
     def stop_all(self, reason: str) -> None:
-        self._stop([slot for slot in self._slots.values() if slot.running], reason)
+        self.stop([slot for slot in self._slots.values() if slot.running], reason)
 
     def describe(self) -> tuple[ModInfo, ...]:
         listed = [slot for id, slot in self._slots.items() if id in self.listings.by_id]
@@ -145,7 +143,10 @@ class ModManager:
 
     def _redraft(self, slot: Slot, listing: Listing, mission: Mission, forced: bool) -> None:
         _, snapshot, manifest = listing
-        attempt = (snapshot, mission.layers.table(slot.id), mission.limits(slot.id))
+        untrusted = [name for name in snapshot.files if slot.id in self.untrusted and name.lower().endswith(".py")]
+        if untrusted and slot.running and slot.running.draft.language == "python":
+            self._withdraw(slot, "failed", "it is no longer trusted")
+        attempt = (snapshot, mission.layers.table(slot.id), mission.limits(slot.id), untrusted)
         if attempt == slot.attempted and not forced:
             return None
         is_first_look = slot.attempted is None and not forced
@@ -159,6 +160,11 @@ class ModManager:
             if isinstance(manifest, MissionError):
                 raise manifest
             draft = prepare(snapshot, manifest, mission)
+            if untrusted:
+                remedy = f"If you do, add `trusted = true` under [mods.{slot.id}] there."
+                raise MissionError(
+                    f"is Python, which mods.lock does not trust. {remedy}", Place(snapshot.shown(untrusted[0]))
+                )
             # By the end of its path, since a journal may come from another installation.
             ours = (limits for path, limits in self.plugins_mods.items() if path.parts[-3:] == snapshot.path.parts[-3:])
             if defaults := next(ours, None):
@@ -173,7 +179,7 @@ class ModManager:
                 self.on_switched()
             slot.draft = slot.newest = draft
         except MissionError as error:
-            self._lifecycle.fail(slot, error)
+            self.lifecycle.fail(slot, error)
 
     def _start_round(self, starts: Counter[str]) -> bool:
         progressed = False
@@ -184,7 +190,7 @@ class ModManager:
                 continue
             self._warn_of_optional(slot.draft)
             draft = slot.tried = slot.draft._replace(libraries=self._libraries_of(slot.draft))
-            if self._lifecycle.start(slot, draft, rank, self.listings.once_called):
+            if self.lifecycle.start(slot, draft, rank, self.listings.once_called):
                 progressed = True
                 if draft.manifest.library:
                     self._renew_users_of(slot.id)
@@ -243,7 +249,7 @@ class ModManager:
             if not versions or satisfies(draft.manifest.version, versions):
                 continue
             follows = other.draft and satisfies(draft.manifest.version, other.manifest.requires.get(slot.id, "*"))
-            if not (follows and other.draft and self._lifecycle.compiles(other.draft)):
+            if not (follows and other.draft and self.lifecycle.compiles(other.draft)):
                 return (
                     f"version {draft.manifest.version} would break {other.id}, which needs "
                     f"{wanted(slot.id, versions)}. Update {other.id} too, and both will reload."
@@ -276,17 +282,17 @@ class ModManager:
             place = Place(snapshot.shown(snapshot.find(MANIFEST) or MANIFEST))
             if slot.draft and self._unmet(slot.draft):
                 place = place_in_manifest(snapshot, "requires")
-            self._kernel.report(self._lifecycle.refuse(slot, MissionError(obstacle, place)))
+            self._kernel.report(self.lifecycle.refuse(slot, MissionError(obstacle, place)))
         else:
             self._kernel.warn(self._kernel.host, f"{slot.id} is waiting: {obstacle}")
 
     def _withdraw(self, slot: Slot, status: Status, reason: str) -> None:
         if slot.running:
-            self._stop([slot], reason)
+            self.stop([slot], reason)
         slot.draft = slot.tried = slot.attempted = slot.awaited = None
         slot.status = status
 
-    def _stop(self, slots: list[Slot], reason: str) -> None:
+    def stop(self, slots: list[Slot], reason: str) -> None:
         """Stop these mods, and those that require them. All then wait to start again."""
         reasons = {slot.id: reason for slot in slots}
         for slot in self._slots.values():
@@ -303,7 +309,7 @@ class ModManager:
         for slot in reversed(stopping):
             if slot.running:
                 slot.draft, slot.status = slot.draft or slot.running.draft, "waiting"
-                self._lifecycle.stop(slot, reasons[slot.id])
+                self.lifecycle.stop(slot, reasons[slot.id])
 
     def _stop_at_limit(self, owner: Owner) -> None:
         slot = self._slots[owner.id]
@@ -311,5 +317,5 @@ class ModManager:
             error = slot.running.breach(owner.breach)
             failed = failure(slot.id, "limit", error, f"{slot.id} is stopped until its next save.")
             self._kernel.report(self._kernel.door.ask(STOPPED_AT_LIMIT + slot.id, ModFailed, lambda: failed, failed))
-            self._stop([slot], "it passed a limit")
+            self.stop([slot], "it passed a limit")
             slot.draft, slot.status = None, "stopped"

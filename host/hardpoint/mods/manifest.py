@@ -119,6 +119,13 @@ def satisfies(version: str, wanted: str) -> bool:
     return _specifier(wanted).contains(version, prereleases=True)
 
 
+def check_version(version: str) -> None:
+    try:
+        Version(version)
+    except InvalidVersion:
+        raise BadValue(f"must look like \"1.2.0\", not '{version}'", "version") from None
+
+
 def _specifier(wanted: str) -> SpecifierSet:
     wanted = wanted.strip()
     if wanted[:1].isdigit():
@@ -129,10 +136,7 @@ def _specifier(wanted: str) -> SpecifierSet:
 def _check(manifest: Manifest) -> None:
     if not re.fullmatch(r"[a-z0-9_]*", manifest.id):
         raise BadValue(f"must be lower-case letters, digits and _, not '{manifest.id}'", "id")
-    try:
-        Version(manifest.version)
-    except InvalidVersion:
-        raise BadValue(f"must look like \"1.2.0\", not '{manifest.version}'", "version") from None
+    check_version(manifest.version)
     for index, package in enumerate(manifest.packages):
         try:
             Requirement(package)

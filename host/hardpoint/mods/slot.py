@@ -10,8 +10,7 @@ from hardpoint.handle import Memory
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.version import Version
-from hardpoint.state.nodes import EMPTY
-from hardpoint.storage.row import Row
+from hardpoint.storage.row import NO_STATE, Row
 
 Status = Literal["running", "waiting", "failed", "stopped", "disabled"]
 
@@ -86,12 +85,7 @@ class Slot:
 
     def memory_from(self, row: Row) -> Memory:
         generator = copy.copy(self.running.random if self.running else self.memory.random)
-        return Memory(generator, row.data, row.version, fresh=row == Row(0, EMPTY))
-
-    def forget_attempts_since(self, earlier: "Slot") -> None:
-        """The same version runs as then, and its files are to be put back."""
-        for name in ("draft", "tried", "newest", "refused", "attempted", "awaited", "last_notice", "restored"):
-            setattr(self, name, getattr(earlier, name))
+        return Memory(generator, row.data, row.version, fresh=row == NO_STATE)
 
     def is_newest(self, draft: Draft) -> bool:
         """False for an old version that starts again, as when a mod that it requires comes back."""

@@ -136,6 +136,10 @@ class Persistence:
             for mod, (memory, before) in held.items():
                 self.save(mod, memory, before)
 
+    def drop_held_back(self, mod: str) -> None:
+        if self._held_back:
+            self._held_back.pop(mod, None)
+
     def replace(self, mod: str, row: Row) -> None:
         """For a mod that is not running."""
         if self._store:

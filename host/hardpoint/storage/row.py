@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from hardpoint.state.nodes import EMPTY
+
 
 class Row(NamedTuple):
     version: int
@@ -12,3 +14,4 @@ class Row(NamedTuple):
 
 ROUND = "host/round"
 """The id of the row that holds a checkpoint, and no mod's state."""
+NO_STATE = Row(0, EMPTY)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place, suggest
 from hardpoint.mission.text import shown
-from hardpoint.state.nodes import EMPTY
 from hardpoint.storage import copies, database
 from hardpoint.storage.copies import Copy
 from hardpoint.storage.lock import InUse, Lock
-from hardpoint.storage.row import ROUND, Row
+from hardpoint.storage.round_states import round_with, states_in_round
+from hardpoint.storage.row import NO_STATE, ROUND, Row
 from hardpoint.storage.store import FILES
 
 
@@ -37,7 +37,7 @@ def copies_of(folder: Path, mod: str) -> dict[Copy, Row]:
 def chosen(folder: Path, mod: str, number: int | None) -> Row:
     """The copy with that number, or else the one from before the last migration. Copy 0 is an empty state."""
     if number == 0:
-        return Row(0, EMPTY)
+        return NO_STATE
     for copy, row in reversed(copies_of(folder, mod).items()):
         if copy.number == number or (number is None and copy.reason == "before-migration"):
             return row
@@ -54,23 +54,25 @@ def replace(folder: Path, mod: str, row: Row) -> Copy | None:
     lock = _locked(folder)
     try:
         rows = _read(folder)
-        kept = copies.add(folder, "before-restore", mod, rows[mod]) if mod in rows else None
+        in_round = states_in_round(rows).get(mod)
+        kept = copies.add(folder, "before-restore", mod, old) if (old := in_round or rows.get(mod)) else None
+        rows |= {ROUND: round_with(rows, mod, row)} if in_round else {mod: row}
         for file in (folder / name for name in FILES):
             if file.exists() and _read_if_sound(file) is None:
                 database.set_aside(file)
             # In place, so that a restore by root leaves the file to the user who runs the host.
-            (database.update if file.exists() else database.create)(file, rows | {mod: row})
+            (database.update if file.exists() else database.create)(file, rows)
         return kept
     finally:
         lock.release()
 
 
 def holds(folder: Path, mod: str, row: Row) -> bool:
-    return _read(folder).get(mod) == row
+    return _states(folder).get(mod) == row
 
 
 def versions(folder: Path) -> dict[str, int]:
-    return {id: row.version for id, row in _read(folder).items()}
+    return {id: row.version for id, row in _states(folder).items()}
 
 
 def check_is_free(folder: Path) -> None:
@@ -87,6 +89,10 @@ def _locked(folder: Path) -> Lock:
             Place(shown(folder)),
         ) from None
     return lock
+
+
+def _states(folder: Path) -> dict[str, Row]:
+    return (rows := _read(folder)) | states_in_round(rows)
 
 
 def _present(folder: Path) -> list[Path]:

@@ -18,10 +18,9 @@ from hardpoint.mission.text import complaint_about_encoding
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
 from hardpoint.mods.listings import Listings
-from hardpoint.mods.lock import permitted_by, read_lock
+from hardpoint.mods.lock import Permitted, permitted_by, read_lock
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import Manifest, reserved_ids
-from hardpoint.mods.permissions import Permissions
 from hardpoint.watch.plugin_files import PluginFiles
 from hardpoint.watch.records import Edits, PlainSnapshots, pack, unpack
 from hardpoint.watch.watcher import Changes, FileWatcher
@@ -42,7 +41,7 @@ class EditedFiles:
         self.mission = mission
         self.secrets = secrets
         self.refused_settings: tuple[ModFailed, ...] = ()
-        self.permitted: dict[str, Permissions] = {}
+        self.permitted: dict[str, Permitted] = {}
         """By mod, what `mods.lock` permits."""
         warnings = kernel.door.add(kernel.host, "watcher_warnings", str, partial(kernel.warn, kernel.host))
         self._warn = partial(kernel.door.send, warnings)
@@ -65,7 +64,7 @@ class EditedFiles:
         """List the mods that are on disk now, and start none."""
         edits = self._every_file(())
         self._list_mods(edits.snapshots)
-        self.permitted = self.permitted if edits.permitted is None else edits.permitted
+        self._permit(edits)
 
     def as_listed(self) -> Edits:
         """What a scan would give, had no file changed since it was last read."""
@@ -77,14 +76,15 @@ class EditedFiles:
         self._apply(self._every_file(forced))
 
     def reload_in_two_steps(
-        self, forced: tuple[str, ...], permitted: dict[str, Permissions] | None
+        self, forced: tuple[str, ...], permitted: dict[str, Permitted] | None
     ) -> Callable[[], None]:
         """Mods that have gone run on until the result is called, so that one which no longer needs them never stops."""
         edits = self._every_file(forced)
         present: PlainSnapshots = {path: each for path, each in edits.snapshots.items() if each}
         gone: PlainSnapshots = {path: None for path in edits.snapshots if path not in present}
-        self._apply(replace(edits, snapshots=present, permitted=edits.permitted if permitted is None else permitted))
-        return partial(self._apply, Edits(gone, saved=False))
+        permitted = edits.permitted if permitted is None else permitted
+        self._apply(replace(edits, snapshots=present, permitted=self.permitted | (permitted or {})))
+        return partial(self._apply, Edits(gone, saved=False, permitted=permitted))
 
     def _every_file(self, forced: tuple[str, ...]) -> Edits:
         def look() -> Edits:
@@ -107,10 +107,17 @@ class EditedFiles:
         self._has_read_lock = True
         return Edits(pack(changes), permitted=permitted)
 
+    def _permit(self, edits: Edits) -> bool:
+        """Returns whether that changed anything."""
+        if edits.permitted is None or edits.permitted == self.permitted:
+            return False
+        self.permitted = edits.permitted
+        self._mods.untrusted = {id for id, each in edits.permitted.items() if not each.trusted}
+        return True
+
     def _apply(self, edits: Edits) -> None:
         self._list_mods(edits.snapshots)
-        if edits.permitted is not None and edits.permitted != self.permitted:
-            self.permitted = edits.permitted
+        if self._permit(edits):
             self._settings_changed(self.mission)
         if any(str(file) in edits.snapshots for file in self.mission.files):
             roots, failures = self.mission.mod_roots, self._kernel.last_failure

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -37,6 +38,8 @@ class FileEvents(FileSystemEventHandler):
         """Files written to and not yet closed, where the system reports closes, with the last write's time."""
         self._opened: dict[str, int] = {}
         self._watches: dict[tuple[Path, bool, int], ObservedWatch | None] = {}
+        # watchdog prints this when it finds a new folder twice, which does no harm.
+        warnings.filterwarnings("ignore", "Callback with id .* already exists", RuntimeWarning)
         self._observer = Observer()
         self._observer.start()
 

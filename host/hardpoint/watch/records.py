@@ -6,7 +6,7 @@ from pathlib import Path
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.records import Record
 from hardpoint.mods.files import Snapshot
-from hardpoint.mods.permissions import Permissions
+from hardpoint.mods.lock import Permitted
 
 
 class PlainSnapshot(Record, frozen=True):
@@ -27,7 +27,7 @@ class Edits(Record, frozen=True):
     """False when an admin asked for a look at every file, changed or not."""
     forced: tuple[str, ...] = ()
     """Mods that reload even if they have not changed."""
-    permitted: dict[str, Permissions] | None = None
+    permitted: dict[str, Permitted] | None = None
     """From `mods.lock`, if that was read. The rest of it stays out of journals."""
 
 

@@ -25,8 +25,8 @@ def check_calls(hp: PluginHandle, orders: Dispatcher, check: "Check") -> None:
         if permissions.is_needed_for(call):
             needs.setdefault(mod, {}).setdefault(call, place)
     for mod, calls in needs.items():
-        # A call on a virtual unit needs none, and a reading cannot tell which those are.
-        is_sure = not check.spells(mod, "virtual")
+        # A reading cannot tell which calls are on virtual units, or are made only if they are allowed.
+        is_sure = not (check.spells(mod, "virtual") or check.spells(mod, ".can("))
         for call, place in calls.items():
             orders.note_use(call, mod, place, is_sure)
         if is_sure and (lacking := orders.lacks(mod, calls)):
