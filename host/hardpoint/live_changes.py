@@ -92,7 +92,7 @@ class LiveChanges:
                 self._send(Answer(["The host is of another version of Hardpoint. Restart it."]))
                 return
             if request == Request():
-                self._send(self._answer([]))
+                self._conclude([])
             else:
                 self._kernel.door.send(self._inlet, request)
 
@@ -111,7 +111,7 @@ class LiveChanges:
                 problems = self._on_disk("prepare", partial(self._prepare, request, attempt))
                 problems = problems or self._try(request, attempt)
         finally:
-            self._kernel.door.ask("host.answer", None, partial(self._conclude, request, problems), None)
+            self._kernel.door.ask("host.answer", None, partial(self._conclude, problems), None)
 
     def _prepare(self, request: Request, attempt: Attempt) -> None:
         for id in request.states:
@@ -156,9 +156,10 @@ class LiveChanges:
 
         return self._kernel.door.ask(f"host.{name}", list[str], attempt, [])
 
-    def _conclude(self, request: Request, problems: list[str]) -> None:
+    def _conclude(self, problems: list[str]) -> None:
+        """Once all is saved, since a command goes on to read the states and their copies from the disk."""
         answer = self._answer(problems)
-        if problems or not request.states:
+        if problems:
             self._send(answer)
         else:
             self._checkpoints.hurry(large_too=True)

@@ -318,6 +318,22 @@ def test_a_player_has_their_recon_menu_and_layers_back(rig, start):
     assert (rig.host.use("ui").menus("Pilot"), before[0].label) == (before, "RECON")
 
 
+def test_a_rollback_just_after_an_update_finds_the_copy(rig, server):
+    def mods(*args):
+        with ThreadPoolExecutor(1) as thread:
+            rig.until((command := thread.submit(hardpoint, "mods", *args, "--yes", cwd=rig.folder)).done)
+        assert command.result().returncode == 0, command.result().stderr
+
+    rig.open(settings=server.settings | {"host.save_interval": 900, "world.allow": {"*": "all"}}, watch=True)
+    linked(rig, server)
+    for version, code in (("1", "hp.state.coins = (hp.state.coins or 0) + 1"), ("2", "hp.migrate(2, print)")):
+        rig.write("source/pay/mod.toml", f'version = "{version}"\npersist = true')
+        rig.write("source/pay/main.lua", f'local hp = require("hardpoint") {code}')
+        mods("add", "source/pay")
+    mods("rollback", "pay")
+    assert rig.host.state("pay") == {"coins": 2}
+
+
 def test_an_installed_mod_has_its_permission_and_is_rolled_back_within_the_round(rig, server, start, tmp_path_factory):
     def install(version, code):
         (folder := tmp_path_factory.mktemp("source") / "pay").mkdir()
