@@ -49,6 +49,11 @@ def test_each_change_is_one_reload_and_a_mod_changes_with_its_library(admin, rig
     assert rig.host.state("pay") == {"coins": 5}
 
 
+def test_listening_for_changes_leaves_nothing_behind(rig):
+    rig.open(watch=True).close()
+    assert [each.name for each in rig.folder.iterdir()] == ["mission.toml"]
+
+
 def test_an_update_that_does_not_start_is_taken_back(admin, rig, server):
     pay = server.repository("pay").release("1.0", COUNT)
     admin.does("add", pay.url, "--yes")

@@ -21,6 +21,7 @@ class Mailbox:
         self._folder = data_folder / "requests"
         self._lock = Lock(self._folder)
         self._is_listening = False
+        self._to_make = [each for each in (self._folder, *self._folder.parents) if not os.path.lexists(each)]
 
     def take(self) -> tuple[str, bytes] | None:
         """For the host: a request that has come, with the name to answer it by."""
@@ -43,7 +44,13 @@ class Mailbox:
             self._put(self._folder / f"{name}.answer", answer)
 
     def close(self) -> None:
+        """A run that has saved nothing leaves no folder behind."""
         self._lock.release()
+        if self._is_listening:
+            with contextlib.suppress(OSError):
+                (self._folder / "lock").unlink()
+                for folder in self._to_make:
+                    folder.rmdir()
 
     def has_host(self) -> bool:
         if not (self._folder / "lock").exists():
