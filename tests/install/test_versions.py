@@ -66,6 +66,12 @@ def test_a_conflict_names_both_mods_and_both_can_be_updated_at_once(admin, serve
     assert admin.versions() == {"pay": "2.0", "shop": "2.0", "geo": "2.0"}
 
 
+def test_a_local_repository_finds_its_library_beside_it(admin, server, geo):
+    pay = server.repository("pay").release("1.0", manifest='requires.geo = "<2"\nsources.geo = "../geo.git"')
+    admin.does("add", pay.folder, "--yes")
+    assert admin.versions() == {"pay": "1.0", "geo": "1.5"}
+
+
 def test_a_rollback_leaves_a_library_that_a_later_mod_needs(admin, server, geo):
     pay = server.repository("pay").release("1.0", manifest=needs(geo, "*"))
     admin.does("add", f"{geo.url}@v1.0", "--yes"), admin.does("add", pay.url, "--yes")

@@ -41,7 +41,7 @@ def fetch(source: Source, id: str | None = None, fits: Callable[[str], bool] = l
     own_name = source.name if Path(source.address).is_dir() else Path(source.name).stem
     package = package_of(source, id or split_version(name or own_name)[0], files)
     if not (id or name) and _NO_NAME.fullmatch(own_name) and package.id == as_id(split_version(own_name)[0]):
-        raise source.error("holds a mod with no name. Unpack it into a folder of the name that you want, and add that.")
+        raise source.error("holds a mod with no name. Put it in a folder of the name that you want, and add that.")
     return package
 
 

@@ -122,7 +122,7 @@ class Plan:
             return None
         text, own = user.manifest.sources[id], Path(user.source.address)
         try:
-            source = parse_source(text, own if user.source.kind == "path" and own.is_dir() else own.parent, True)
+            source = parse_source(text, own if own.is_absolute() and own.is_dir() else own.parent, True)
         except MissionError as error:
             raise MissionError(f"{user.title} names a source for {id} that cannot be used: {error}") from None
         if source.is_local and not user.source.is_local:
