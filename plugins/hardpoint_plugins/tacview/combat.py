@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hardpoint_plugins.tacview.acmi.reader import AcmiObject
+from hardpoint_plugins.tacview.flight import Flight
 from hardpoint_plugins.tacview.identity import Identifier
 from hardpoint_plugins.tacview.notes import Notes
+from hardpoint_plugins.tacview.projection import ProjectionFitter
 from hardpoint_plugins.tacview.settings import TacviewSettings
 from hardpoint_plugins.tacview.track import Track
 from hardpoint_plugins.world import Fate, Position, Tell, UnitSpec, facts
 
 DYING_SECONDS = 10
 """How long after a weapon has ended beside it a unit may go, and be that weapon's kill."""
+COLLISION_METRES, COLLISION_SPEED = 50, 20
+"""Aircraft that go at once have collided if they were this near, and closed this fast. A formation does not close."""
 
 
 class RecordedShot(NamedTuple):
@@ -29,12 +33,16 @@ class Imported:
     pilot: str
     heading: float
     track: Track
+    flight: Flight | None = None
     struck: tuple[float, RecordedShot] | None = None
     """When a weapon last ended beside it."""
 
 
 class Combat:
-    def __init__(self, settings: TacviewSettings, identifier: Identifier, notes: Notes) -> None:
+    def __init__(
+        self, settings: TacviewSettings, identifier: Identifier, fitter: ProjectionFitter, notes: Notes
+    ) -> None:
+        self._fitter = fitter
         self._settings = settings
         self._identifier = identifier
         self._notes = notes
@@ -60,12 +68,13 @@ class Combat:
         if shooter:
             track.velocity = shooter.track.velocity
         self.shots[thing.id] = RecordedShot(weapon, by, track)
-        tell(facts.Fired(thing.id, weapon, by, position, track.velocity, target.spec.name if target else None))
+        velocity = self._fitter.projection.true_velocity(position, track.velocity)
+        tell(facts.Fired(thing.id, weapon, by, position, velocity, target.spec.name if target else None))
 
     def move(self, thing: AcmiObject, position: Position, tell: Tell) -> None:
         track = self.shots[thing.id].track
         track.add(thing.moved_at, position)
-        tell(facts.WeaponMoved(thing.id, position, track.velocity))
+        tell(facts.WeaponMoved(thing.id, position, self._fitter.projection.true_velocity(position, track.velocity)))
 
     def end(self, id: str, time: float, units: Iterable[Imported], tell: Tell) -> None:
         """`units` are those that it may have struck."""
@@ -75,7 +84,10 @@ class Combat:
                 unit.struck = time, shot
         tell(facts.WeaponGone(id))
 
-    def fate(self, thing: AcmiObject, unit: Imported, time: float, ours: bool) -> facts.Gone:
+    def fate(
+        self, thing: AcmiObject, unit: Imported, departed: Iterable[Imported], time: float, ours: bool
+    ) -> facts.Gone:
+        """`departed` are all that go in this frame."""
         name, said, corrected = unit.spec.name, thing.properties, self._identifier.correction(thing)
         stated: Fate | None = "destroyed" if thing.destroyed else "removed" if thing.left or ours else None
         fate = corrected.fate or stated or ("destroyed" if corrected.by else None)
@@ -83,10 +95,17 @@ class Combat:
             return facts.Gone(name, "removed")
         shot = None if ours else self._killer(unit, time)
         by, weapon = (shot.by, shot.weapon) if shot else (said.get("KilledBy"), said.get("KilledWith"))
-        if shot and corrected.by is None:
+        other = None if ours or shot else _collided_with(unit, departed, time)
+        if other:
+            by, weapon = other.spec.name, "collision"
+        if other and corrected.by is None:
+            self._notes.say(
+                f"{name} went as it met {by}, so they are taken to collide. tacview.corrections can change that."
+            )
+        elif shot and corrected.by is None:
             guess = f"went beside {weapon}, so it is taken to be destroyed by {by or 'an unknown shooter'}"
             self._notes.say(f"{name} {guess}. tacview.corrections can change that.")
-        elif not (shot or fate):
+        elif not (shot or other or fate):
             guess = "went with no event and no weapon beside it, so it is taken to be removed"
             self._notes.say(f"{name} {guess}. tacview.corrections can give it another fate.")
             return facts.Gone(name, "removed")
@@ -112,3 +131,13 @@ class Combat:
             shot.track.at(moment).distance_to(unit.track.at(moment)) < self._settings.kill_radius
             for moment in (time, shot.track.time)
         )
+
+
+def _collided_with(unit: Imported, departed: Iterable[Imported], time: float) -> Imported | None:
+    if unit.flight and unit.flight.in_air:
+        here, going = unit.track.at(time), unit.track.velocity
+        for other in departed:
+            closes = other.flight and other.flight.in_air and other.track.velocity.distance_to(going) > COLLISION_SPEED
+            if closes and other.track.at(time).distance_to(here) < COLLISION_METRES:
+                return other
+    return None

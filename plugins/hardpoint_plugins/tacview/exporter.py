@@ -34,6 +34,8 @@ class Exporter(AcmiWriter):
     def unit(self, unit: Unit) -> None:
         said = {"Type": write_tags(unit.kind, unit.attributes), "Pilot": unit.name, "Group": unit.group}
         said["Player"] = unit.player or ""
+        if unit.kind in ("plane", "helicopter"):
+            said["OnGround"] = "0" if unit.in_air else "1"
         self._put(unit.name, unit, said | {"Label": "" if unit.player in (None, unit.name) else unit.player or ""})
 
     def contact(self, contact: Contact) -> None:

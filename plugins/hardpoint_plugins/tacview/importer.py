@@ -8,6 +8,7 @@ from operator import attrgetter
 from hardpoint_plugins.tacview.acmi.reader import AcmiObject, AcmiReader, U
 from hardpoint_plugins.tacview.bullseyes import RecordedBullseyes
 from hardpoint_plugins.tacview.combat import Combat, Imported
+from hardpoint_plugins.tacview.flight import STEP_SECONDS, Flight, Ground
 from hardpoint_plugins.tacview.identity import Identifier, pilot_of
 from hardpoint_plugins.tacview.notes import Notes
 from hardpoint_plugins.tacview.projection import ProjectionFitter, is_placed
@@ -24,15 +25,19 @@ TELLS = (
 
 
 class Importer:
-    def __init__(self, settings: TacviewSettings, notes: Notes) -> None:
+    def __init__(self, settings: TacviewSettings, notes: Notes, ground: Ground) -> None:
         self._radars = settings.radars
         self._notes = notes
         self._identifier = Identifier(settings.corrections, notes)
-        self._combat = Combat(settings, self._identifier, notes)
+        self._ground = ground
+        self._fitter = ProjectionFitter()
+        self._combat = Combat(settings, self._identifier, self._fitter, notes)
         self._units: dict[str, Imported] = {}
         """By the object's id."""
         self._names: set[str] = set()
-        self._fitter = ProjectionFitter()
+        self._ships: dict[str, Track] = {}
+        """By name."""
+        self._waited_at = -math.inf
         self._bullseyes = RecordedBullseyes()
 
     def scenario(self, reader: AcmiReader) -> Scenario:
@@ -55,7 +60,7 @@ class Importer:
         described = []
         for thing, position, heading in self._placed(reader):
             if unit := self._units.get(thing.id):
-                _move(unit, thing.moved_at, position, heading, tell, offset)
+                self._move(unit, thing, position, heading, tell, offset)
             elif thing.id in self._combat.shots:
                 self._combat.move(thing, position, tell)
             if thing.id in self._identifier.watched:
@@ -71,7 +76,7 @@ class Importer:
             if role != "weapon" and role != "ignored":
                 spec = self._describe(thing, role, attributes, position, heading)
                 if unit := self._redescribe(thing, spec, position, tell):
-                    _move(unit, thing.moved_at, position, heading, tell, offset)
+                    self._move(unit, thing, position, heading, tell, offset)
                 continue
             self._remove(thing.id, tell)
             if role == "weapon" and thing.id not in self._combat.shots:
@@ -83,6 +88,14 @@ class Importer:
             tell(facts.Bullseyes(self._bullseyes.found))
         self._note_the_unread(reader)
         reader.changed.clear()
+
+    def wait(self, now: float, tell: Tell) -> None:
+        """For what follows from time alone. `now` is on the recording's clock."""
+        if abs(now - self._waited_at) >= STEP_SECONDS:
+            self._waited_at = now
+            for unit in self._units.values():
+                if unit.flight:
+                    unit.flight.wait(now, tell)
 
     def keep_only(self, reader: AcmiReader, tell: Tell) -> None:
         """For a new reader of the same game."""
@@ -102,7 +115,7 @@ class Importer:
             )
 
     def _show_departures(self, reader: AcmiReader, tell: Tell) -> dict[str, Imported]:
-        gone, departed = [thing for thing in reader.changed if thing.gone], {}
+        gone = [thing for thing in reader.changed if thing.gone]
         for thing in gone:
             self._identifier.watched.pop(thing.id, None)
             if thing.id in self._combat.shots:
@@ -110,12 +123,10 @@ class Importer:
             elif thing.described and thing.id not in self._units:
                 lack = "went in the frame that they came in" if is_placed(thing.transform) else "never had a position"
                 self._notes.once(lack, f"objects that {lack}, as #{thing.id}, are left out.")
-        for thing in gone:
-            if unit := self._units.pop(thing.id, None):
-                departed[thing.id] = unit
-                self._names.discard(unit.spec.name)
-                tell(self._combat.fate(thing, unit, reader.time, reader.ours))
-        return departed
+        departed = {thing: unit for thing in gone if (unit := self._forget(thing.id))}
+        for thing, unit in departed.items():
+            tell(self._combat.fate(thing, unit, departed.values(), reader.time, reader.ours))
+        return {thing.id: unit for thing, unit in departed.items()}
 
     def _note_the_unread(self, reader: AcmiReader) -> None:
         if reader.decimal_commas:
@@ -185,22 +196,34 @@ class Importer:
         unit = Imported(spec, pilot_of(thing), spec.heading, Track(spec.kind, thing.moved_at, position))
         self._units[thing.id] = unit
         self._names.add(spec.name)
+        if spec.kind == "ship":
+            self._ships[spec.name] = unit.track
+        elif spec.kind in ("plane", "helicopter"):
+            unit.flight = Flight(spec.name, spec.kind, unit.track, self._ground, self._ships)
+        return unit
+
+    def _forget(self, id: str) -> Imported | None:
+        if unit := self._units.pop(id, None):
+            self._names.discard(unit.spec.name)
+            self._ships.pop(unit.spec.name, None)
         return unit
 
     def _remove(self, id: str, tell: Tell) -> None:
-        if unit := self._units.pop(id, None):
-            self._names.discard(unit.spec.name)
+        if unit := self._forget(id):
             tell(facts.Gone(unit.spec.name, "removed"))
 
-
-def _move(unit: Imported, time: float, position: Position, heading: float | None, tell: Tell, offset: float) -> None:
-    track = unit.track
-    track.add(time, position)
-    velocity = track.velocity
-    if heading is None and (velocity.x or velocity.z):
-        heading = math.degrees(math.atan2(velocity.z, velocity.x))
-    unit.heading = unit.heading if heading is None else heading
-    tell(facts.Moved(unit.spec.name, position, velocity, unit.heading, time + offset, track.coast))
+    def _move(
+        self, unit: Imported, thing: AcmiObject, position: Position, heading: float | None, tell: Tell, offset: float
+    ) -> None:
+        track = unit.track
+        track.add(thing.moved_at, position)
+        velocity = self._fitter.projection.true_velocity(position, track.velocity)
+        if heading is None and (velocity.x or velocity.z):
+            heading = math.degrees(math.atan2(velocity.z, velocity.x))
+        unit.heading = unit.heading if heading is None else heading
+        tell(facts.Moved(unit.spec.name, position, velocity, unit.heading, thing.moved_at + offset, track.coast))
+        if unit.flight:
+            unit.flight.follow(thing.properties.get("OnGround"), tell)
 
 
 def _range(text: str | None) -> float:

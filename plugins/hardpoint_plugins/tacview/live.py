@@ -7,6 +7,7 @@ from hardpoint import MissionError, Place, PluginHandle
 from hardpoint_plugins.tacview.acmi.blocks import Blocks
 from hardpoint_plugins.tacview.acmi.reader import AcmiReader
 from hardpoint_plugins.tacview.bad_lines import BadLines
+from hardpoint_plugins.tacview.flight import Ground
 from hardpoint_plugins.tacview.importer import TELLS, Importer
 from hardpoint_plugins.tacview.notes import Notes
 from hardpoint_plugins.tacview.receiver import Connected, Down, Receiver
@@ -33,7 +34,7 @@ def read_address(url: str) -> tuple[str, int]:
 class Live(Source):
     tells = TELLS
 
-    def __init__(self, hp: PluginHandle, url: str, settings: TacviewSettings) -> None:
+    def __init__(self, hp: PluginHandle, url: str, settings: TacviewSettings, ground: Ground) -> None:
         self.state, self.problem = "down", "not connected yet"
         self._hp = hp
         self._url = url
@@ -43,7 +44,8 @@ class Live(Source):
         self._blocks, self._reader = Blocks(self._bad_lines), AcmiReader(self._bad_lines)
         self._shown: AcmiReader | None = None
         """The reader whose objects are in the world. A new connection's takes over once it has settled."""
-        self._importer = Importer(self._settings, self._notes)
+        self._ground = ground
+        self._importer = Importer(settings, self._notes, ground)
         self._settles_at = math.inf
         self._trouble: Down | None = None
         self.receiver = Receiver(*read_address(url), str(settings.password))
@@ -106,7 +108,8 @@ class Live(Source):
             self._shown = reader
             if other_mission or behind:
                 tell(facts.RoundBegan())
-                self._importer = Importer(self._settings, self._notes)
+                self._importer = Importer(self._settings, self._notes, self._ground)
             self._importer.keep_only(reader, tell)
         if reader.changed:
             self._importer.show(reader, tell, now - reader.time)
+        self._importer.wait(reader.time, tell)

@@ -27,6 +27,7 @@ class TacviewPlugin:
         self._replay: Replay | None = None
         self._live: Live | None = None
         self._server: Server | None = None
+        self._terrain = Terrain()
 
     @hookimpl
     def open_world_source(self, source: str) -> Scenario | Source | None:
@@ -36,14 +37,14 @@ class TacviewPlugin:
             if self._hp.dry:
                 read_address(source)
                 return Source() if self._hp.admin.dry else Scenario()  # so that `check` knows that it takes no orders
-            self._live = Live(self._hp, source, self._settings)
+            self._live = Live(self._hp, source, self._settings, self._ground)
             self._hp.own(self._live.close)
             return self._live
         if source.lower().endswith((".acmi", ".acmi.zip", ".acmi.txt")):
             from hardpoint_plugins.tacview.replay import Replay
 
             self._played = Path(source)
-            self._replay = Replay(self._hp, self._played, self._settings)
+            self._replay = Replay(self._hp, self._played, self._settings, self._ground)
             self._hp.own(self._replay.close)
             return self._replay
         return None
@@ -76,6 +77,9 @@ class TacviewPlugin:
             self._live.receiver.password = str(saved.password)
         if self._server:
             self._server.listener.set_passwords(serve)
+
+    def _ground(self, x: float, z: float) -> float:
+        return self._terrain.height(x, z)
 
     def _record(self, path: Path) -> None:
         from hardpoint_plugins.tacview.recorder import AcmiRecorder

@@ -13,6 +13,8 @@ from hardpoint_plugins.world import Position
 Transform = list[float | None]
 _UTM_ZONE_DEGREES = 6
 _LEAST_METRES, _ENOUGH_METRES = 50, 20_000
+_EARTH = pyproj.Geod(ellps="WGS84")
+_STRIDE_METRES = 10
 
 
 class Projection:
@@ -21,6 +23,8 @@ class Projection:
         self._project = pyproj.Proj(text)
         meridian = re.search(r"proj=tmerc .*lon_0=(\S+)", text)
         self._meridian = float(meridian[1]) if meridian else None
+        self._is_globe = "proj=aeqd" in text
+        """For a recording with no map. No flat map is true all over, so speeds and headings are the globe's."""
 
     @classmethod
     def about(cls, longitude: float, latitude: float) -> Self:
@@ -32,7 +36,7 @@ class Projection:
         (longitude, latitude), u, v = _degrees(first, reference), first[U], first[V]
         local, meridian = cls.about(longitude, latitude), longitude
         if u is None or v is None:
-            return local
+            return cls(local.text.replace("tmerc", "aeqd"))  # it reaches the far side of the earth
         if second is not first and abs(latitude) > 1:
             # The angle between true and map north tells the map's meridian, which in DCS is a UTM zone's.
             true = math.atan2(*local._project(*_degrees(second, reference)))
@@ -57,11 +61,26 @@ class Projection:
             heading = yaw - self._convergence(*_degrees(transform, reference))
         return Position(north, transform[ALTITUDE] or 0.0, east), heading
 
+    def true_velocity(self, at: Position, going: Position) -> Position:
+        """From a velocity across the map."""
+        if not (self._is_globe and (speed := math.hypot(going.x, going.z))):
+            return going
+        seconds = _STRIDE_METRES / speed
+        here = self._project(at.z, at.x, inverse=True)
+        ahead = self._project(at.z + going.z * seconds, at.x + going.x * seconds, inverse=True)
+        course, _, metres = _EARTH.inv(*here, *ahead)
+        if not math.isfinite(metres):
+            return going
+        course, speed = math.radians(course), metres / seconds
+        return Position(speed * math.cos(course), going.y, speed * math.sin(course))
+
     def write(self, position: Position, heading: float | None = None, pitch: float = 0) -> str:
         longitude, latitude = self._project(position.z, position.x, inverse=True)
         if not math.isfinite(longitude + latitude):  # far off the map; U and V still say where
             longitude = latitude = 0.0
         place, flat = f"{longitude:.7f}|{latitude:.7f}|{position.y:.2f}", f"{position.z:.2f}|{position.x:.2f}"
+        if self._is_globe:  # with U and V, a reader would take it for a flat map
+            return place if heading is None else f"{place}|0|{pitch:.2f}|{heading % 360:.2f}"
         if heading is None:
             return f"{place}|{flat}"
         yaw = (heading + self._convergence(longitude, latitude)) % 360

@@ -7,6 +7,7 @@ from hardpoint import MissionError, Place, PluginHandle
 from hardpoint_plugins.tacview.acmi.files import AcmiFile, NotARecording
 from hardpoint_plugins.tacview.acmi.reader import AcmiReader
 from hardpoint_plugins.tacview.bad_lines import BadLines
+from hardpoint_plugins.tacview.flight import Ground
 from hardpoint_plugins.tacview.importer import TELLS, Importer
 from hardpoint_plugins.tacview.notes import Notes
 from hardpoint_plugins.tacview.settings import TacviewSettings
@@ -20,7 +21,7 @@ _ROUNDING = 1e-6
 class Replay(Source):
     tells = (*TELLS, "world_ended")
 
-    def __init__(self, hp: PluginHandle, path: Path, settings: TacviewSettings) -> None:
+    def __init__(self, hp: PluginHandle, path: Path, settings: TacviewSettings, ground: Ground) -> None:
         self._hp = hp
         self._name = path.name
         try:
@@ -33,7 +34,7 @@ class Replay(Source):
         self._reader.time = self._start = self._recording.start or 0.0
         self._due = -math.inf
         """When the next frame is, on the recording's clock."""
-        self._importer = Importer(settings, Notes(hp, path.name))
+        self._importer = Importer(settings, Notes(hp, path.name), ground)
         self._opened = False
         self._untold: list[facts.Fact] = []
         """What the first frame holds besides the scenario."""
@@ -56,6 +57,7 @@ class Replay(Source):
         reader.on_turnover = lambda: self._show(told)
         more = self._read(math.inf if dry else now)
         self._show(told)
+        self._importer.wait(reader.time, told)
         self._due = reader.next_time if more and reader.next_time is not None else math.inf
         if not more:
             self._importer.warn_of_unused_corrections()

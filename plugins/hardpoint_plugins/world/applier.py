@@ -1,7 +1,6 @@
 """The one place where facts change the world, and where the world's events are raised."""
 
 import itertools
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -174,7 +173,7 @@ class Applier:
             self._seating.seat(spec.player, body, found)
 
     def _judge_flight(self, fact: facts.Moved, body: Body) -> None:
-        in_air = seems_in_air(body, fact.position, math.hypot(fact.velocity.x, fact.velocity.z))
+        in_air = seems_in_air(body, fact.position, fact.velocity.distance_to(AT_REST))
         if not body.was_reported:  # only now is its speed known
             body.in_air, body.was_reported = in_air, True
         if in_air != body.in_air:
@@ -213,7 +212,11 @@ class Applier:
 
     def _flew(self, fact: facts.TookOff | facts.Landed, body: Body) -> None:
         body.flight_is_reported = True
-        self._set_in_air(body, isinstance(fact, facts.TookOff), fact.place)
+        if fact.found:
+            body.in_air = isinstance(fact, facts.TookOff)
+            self._population.changed_status(body)
+        else:
+            self._set_in_air(body, isinstance(fact, facts.TookOff), fact.place)
 
     def _set_in_air(self, body: Body, in_air: bool, place: str | None) -> None:
         if body.in_air != in_air:

@@ -160,11 +160,15 @@ class Identified(Fact, frozen=True):
 class TookOff(UnitFact, frozen=True):
     wire = "took_off"
     place: Name | None = None
+    found: bool = False
+    """It has flown since it appeared, so there is no event."""
 
 
 class Landed(UnitFact, frozen=True):
     wire = "landed"
     place: Name | None = None
+    found: bool = False
+    """It has been on the ground since it appeared, so there is no event."""
 
 
 class Emitting(UnitFact, frozen=True):

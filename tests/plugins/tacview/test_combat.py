@@ -40,17 +40,17 @@ def notes(rig):
 
 
 @pytest.mark.parametrize("rate", [0.1, 2])
-def test_the_dogfight_has_six_shots_and_three_kills_at_any_tick_rate(rig, rate):
+def test_the_dogfight_has_six_shots_three_kills_and_a_collision_at_any_tick_rate(rig, rate):
     rig.open(settings={"world.source": str(corpus("acmi/dogfight.zip.acmi")), "host.tick_rate": rate}).run(speed=None)
     assert shots(rig) == [("Aerial-1-4", f"AIM_{number}", None) for number in (7, 9, 9, 7, 9, 9)]
     assert deaths(rig) == [
         ("Aerial-2-2", "destroyed", "Aerial-1-4", "AIM_7"),
         ("Aerial-2-3", "destroyed", "Aerial-1-4", "AIM_7"),
-        ("Aerial-2-4", "removed", None, None),
-        ("Aerial-1-1", "removed", None, None),
+        ("Aerial-2-4", "destroyed", "Aerial-1-1", "collision"),
+        ("Aerial-1-1", "destroyed", "Aerial-2-4", "collision"),
         ("Aerial-2-1", "destroyed", "Aerial-1-4", "AIM_9"),
     ]
-    assert "Aerial-2-4 went with no event" in notes(rig)
+    assert "Aerial-2-4 went as it met Aerial-1-1" in notes(rig)
     assert "Type Projectile+Shell are left out" in notes(rig)
 
 
@@ -69,6 +69,19 @@ def test_the_dogfight_has_six_shots_and_three_kills_at_any_tick_rate(rig, rate):
 def test_settings_correct_the_guessed_blame(rig, settings, death):
     play(rig, DUEL, **settings)
     assert deaths(rig) == [("B", *death)]
+
+
+@pytest.mark.parametrize(
+    ("start", "fates"),
+    [
+        (420, [("A", "destroyed", "B", "collision"), ("B", "destroyed", "A", "collision")]),
+        (20, [("A", "removed", None, None), ("B", "removed", None, None)]),
+    ],
+)
+def test_aircraft_that_go_as_they_meet_have_collided_but_a_formation_has_not(rig, start, fates):
+    first = f"1,{at(0, 900, 0)},{PLANE},Pilot=A\n2,{at(start, 900, 0)},{PLANE},Pilot=B"
+    play(rig, f"#0\n{first}\n#1\n1,{at(200, 900, 0)}\n2,{at(220, 900, 0)}\n-1\n-2\n#2\n")
+    assert deaths(rig) == fates
 
 
 def test_what_a_recording_states_is_not_guessed(rig):

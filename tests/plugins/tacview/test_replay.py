@@ -1,7 +1,9 @@
 import io
+import math
 import tracemalloc
 import zipfile
 
+import pyproj
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -130,6 +132,36 @@ def test_degrees_become_metres_though_the_reference_comes_late(rig):
     rig.host.advance(10)
     assert place(world.unit("A")) == pytest.approx((0, 0, 558), abs=1)
     assert world.unit("A").heading == pytest.approx(90, abs=0.1)
+
+
+@pytest.mark.parametrize("course", [0, 90, 235])
+@pytest.mark.parametrize("start", [(2, 49), (-73.8, 40.6), (89.5, 0), (179.999, -17), (151.2, -33.9), (20, 89)])
+def test_speeds_and_headings_are_true_anywhere_on_earth(rig, start, course):
+    def flown(second):
+        return "T={:.8f}|{:.8f}|9000".format(*earth.fwd(*start, course, 250 * second)[:2])
+
+    earth = pyproj.Geod(ellps="WGS84")
+    first = f"#0\n1,T=-0.5|51.5|0,{PLANE}\n2,{flown(0)},{PLANE},Pilot=A\n3,{flown(0)},Type=Weapon\n"
+    text = recording(first + "".join(f"#{t}\n2,{flown(t)}\n3,{flown(t)}\n" for t in range(1, 4)))
+    north, east = 250 * math.cos(math.radians(course)), 250 * math.sin(math.radians(course))
+
+    def check():
+        rig.host.advance(2.2)
+        jet, (missile,) = rig.host.use("world").unit("A"), rig.host.use("weapons").in_flight()
+        assert (jet.heading - course + 180) % 360 == pytest.approx(180, abs=0.5)
+        assert (missile.velocity.x, missile.velocity.z) == pytest.approx((north, east), abs=2)
+        assert (jet.velocity.x, jet.velocity.z) == pytest.approx((north, east), abs=2)
+
+    play(rig, text)
+    check()
+    assert rig.warnings() == []
+
+
+def test_a_recording_of_one_with_no_map_keeps_true_headings(rig):
+    play(rig, recording(f"#0\n1,T=0|51|0,{PLANE}\n2,T=-74|40|900|0|0|90,{PLANE},Pilot=A\n#2\n"), **{"tacview.record": "out.acmi"})  # fmt: skip
+    rig.host.run(speed=None)
+    rig.host.close()
+    assert "T=-74.0000000|40.0000000|900.00|0|0.00|90.00," in (rig.folder / "out.acmi").read_text()
 
 
 def test_frames_play_in_the_order_of_time(rig):

@@ -10,7 +10,7 @@ MAX_OBJECTS = 500_000
 """At one time."""
 MOST_UNREAD = 200
 KEPT = frozenset({
-    "Type", "Name", "Pilot", "CallSign", "Group", "Color", "RadarRange", "Parent", "LockedTarget",
+    "Type", "Name", "Pilot", "CallSign", "Group", "Color", "RadarRange", "Parent", "LockedTarget", "OnGround",
     "Player", "KilledBy", "KilledWith",  # Hardpoint's own
 })  # fmt: skip
 LONGITUDE, LATITUDE, ALTITUDE, ROLL, PITCH, YAW, U, V, HEADING = range(9)
@@ -168,16 +168,18 @@ class AcmiReader:
     def _read_global(self, text: str) -> None:
         if text.startswith("Event="):  # its text may hold bare commas
             kind, *ids = text.removeprefix("Event=").split("|")
-            if kind not in ("Destroyed", "LeftArea") or not ids:
+            if kind not in ("Destroyed", "LeftArea", "TakenOff", "Landed") or not ids:
                 self._pass_over([f"{kind} events"])
                 return
             just_removed = (each for each in self.changed if each.id == _id(ids[0]))
             if thing := self.objects.get(_id(ids[0])) or next(just_removed, None):
                 if kind == "LeftArea":
                     thing.left = True
-                else:
+                elif kind == "Destroyed":
                     self._depart(thing)
                     thing.destroyed = True
+                else:
+                    thing.properties["OnGround"], self.changed[thing] = "1" if kind == "Landed" else "0", None
             return
         properties, (longitude, latitude) = self._properties(text), self.reference
         longitude = float(properties.get("ReferenceLongitude", longitude))
