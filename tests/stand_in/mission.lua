@@ -61,7 +61,9 @@ local Static = {
   getLife = getter("getter", function(unit) return unit.dead and 0 or FULL_LIFE * (unit.life or 1) end),
   getPoint = getter("getter", place),
   getPosition = getter("position", position),
-  getDesc = getter("position", function(unit) return { category = unit.airbase, attributes = unit.attributes or {} } end),
+  getDesc = getter("position", function(unit)
+    return { category = unit.airbase, typeName = unit.type, attributes = unit.attributes or {} }
+  end),
 }
 Static.__index = Static
 
@@ -107,7 +109,7 @@ end
 function game.spawn(unit)
   unit.born, unit.side, by_name[unit.name] = time, unit.side or 1, unit
   if unit.static or unit.airbase then
-    enter(unit, unit.side .. (unit.static and "statics" or "airbases"))
+    enter(unit, unit.side .. (unit.airbase and "airbases" or "statics"))
   else
     unit.group = unit.group or unit.name
     groups[unit.group] = groups[unit.group] or enter({ name = unit.group }, unit.side .. ":" .. (unit.category or 2))
@@ -233,7 +235,7 @@ game.api = {
   env = {},
   Unit = Unit,
   Spot = Spot,
-  Airbase = { Category = { AIRDROME = 0, HELIPAD = 1 } },
+  Airbase = { Category = { AIRDROME = 0, HELIPAD = 1, SHIP = 2 } },
   StaticObject = { getByName = function(name) return by_name[name] and by_name[name].static and handles({ by_name[name] }, Static)[1] end },
   timer = { getTime = function() return time end },
   land = {

@@ -1,6 +1,8 @@
 -- The calls that change the stand-in's world, with the game's measured quirks. `game.deeds` lists each that was made.
 local REMOVAL_SECONDS, CONTROLLER_SECONDS = 0.5, 1
 local SIDES = { [0] = 1, [2] = 2, [82] = 0 } -- of Russia, the USA and the United Nations
+local CATEGORIES = { ["Yak-40"] = 0, ["Mi-8MT"] = 1, ["Ural-375"] = 2, ["Dry-cargo ship-1"] = 3 }
+local AIRBASES = { FARP = 1, FARP_SINGLE_01 = 2 } -- the second is filed as a ship
 
 return function(game, Group, Unit, Static)
   local api, now = game.api, game.api.timer.getTime
@@ -94,15 +96,18 @@ return function(game, Group, Unit, Static)
 
   function api.coalition.addStaticObject(country, static)
     game.spend("vehicle")
-    add(country, static, { static = true })
+    local airbase = static.category == "Heliports" and AIRBASES[static.type] or nil
+    add(country, static, { static = true, airbase = airbase, shape_name = static.shape_name, mass = static.mass })
   end
 
   function api.coalition.getCountryCoalition(country)
     return SIDES[country] or 0
   end
 
+  -- An unknown type has a stub.
   function Static.getDescByName(type)
-    return not game.unknown_types[type] and { typeName = type, fuelMassMax = 3000 } or nil
+    if game.unknown_types[type] then return { typeName = type, displayName = "", life = 0, category = 0 } end
+    return { typeName = type, displayName = type, category = CATEGORIES[type], fuelMassMax = 3000 }
   end
   api.StaticObject.getDescByName, api.Group = Static.getDescByName, Group
 

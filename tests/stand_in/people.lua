@@ -41,8 +41,12 @@ return function(game, net, sim, ours)
   end
 
   function net.get_player_info(id, what) return game.people[id] and game.people[id][what] end
-  function net.send_chat_to(text, id) table.insert(game.whispers, { game.people[id].name, text }) end
   net.force_player_slot = move
+
+  -- Whether hooks hear it is not known, so here they do, and as a public line of the server's.
+  function net.send_chat_to(text, id)
+    if ask("onPlayerTrySendChat", 1, text, -1) ~= "" then table.insert(game.whispers, { game.people[id].name, text }) end
+  end
 
   function net.get_player_list()
     local ids = {}

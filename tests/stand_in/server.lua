@@ -57,6 +57,14 @@ hooks[arg[2] or "DCS"] = {
   setPause = function(paused) game.paused = paused end,
   setUserCallbacks = function(given) callbacks = given end,
 }
+hooks.db = {
+  Units = {
+    Cars = { Car = { { type = "Ural-375" } } },
+    Cargos = { Cargo = { { type = "Crate", ShapeName = "crate_box", mass = 900 } } },
+    Fortifications = { Fortification = { { type = "Tent", ShapeName = "tent_b" } }, Tasks = {}, DefaultTask = 1 },
+    Heliports = { Heliport = { { type = "FARP", ShapeName = "pads" }, { type = "FARP_SINGLE_01", ShapeName = "pad" } } },
+  },
+}
 hooks.net = {
   missionlist_get = function() return { missionList = { [[C:\Missions\Dawn raid.miz]], [[C:\Missions\Night.MIZ]] } } end,
   load_mission = function(path)

@@ -111,6 +111,7 @@ def test_an_invalid_state_name_is_given_both_its_causes(rig, server):
     report = dcs("doctor", server.folder).output
     for said in (str(rig.failures()), report):
         assert "gate is shut" in said
+        assert "2.9.18 shuts it, and later versions only if" in said
         assert "has no 'server' state" in said.replace("\\", "")
     assert "Wrong: game." in report
 

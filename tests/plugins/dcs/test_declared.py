@@ -53,7 +53,7 @@ def test_a_shut_gate_to_the_scripts_is_named(rig, server):
     server.run("open_states = { server = true } begin_loading() finish_loading()")
     server.spawn("Hawk", player="Pilot")
     link(rig, server, "economy.bought")
-    assert 'and "mission" to net.allow_dostring_in' in rig.until(rig.warnings)[0]
+    assert 'and "mission" to the second' in rig.until(rig.warnings)[0]
 
 
 @pytest.mark.parametrize(

@@ -136,6 +136,17 @@ def test_zones_and_late_groups_come_before_the_first_sweep_ends(rig, server):
     assert (deaths(rig), rig.warnings()) == ([], [])
 
 
+def test_pads_that_the_game_files_as_ships_are_found_and_a_carrier_only_once(rig, server):
+    for type in ("Stennis", "FARP_SINGLE_01", "Oil rig"):
+        server.spawn(f"A {type}", airbase=2, type=type)
+    world = link(rig, server)
+    rig.until(lambda: world.unit("A Oil rig"))
+    assert {unit.name: (unit.type, unit.attributes) for unit in world.units() if unit.kind == "static"} == {
+        "A FARP_SINGLE_01": ("FARP", ("Helipad",)),
+        "A Oil rig": ("Oil rig", ("Helipad",)),
+    }
+
+
 def test_the_servers_lines_private_lines_and_link_tokens_are_no_chat(rig, server):
     link(rig, server)
     server.run("""chat("Server", 0, "restart soon") chat("Pilot", 2, "psst", 3) chat("Pilot", 2, "-linkme 1234")

@@ -68,6 +68,20 @@ def test_a_mods_first_orders_wait_for_the_link_and_each_kind_is_spawned(rig, ser
     assert len({deed["frame"] for deed in deeds(server, "spawn")}) == 4
 
 
+def test_a_static_gets_its_shape_and_a_farp_appears_once(rig, server):
+    world = link(rig, server)
+    types = ["Tent", "Crate", "Ural-375", "FARP", "FARP_SINGLE_01"]
+    for type in types:
+        world.spawn(spec(type, kind="static", type=type))
+    rig.until(lambda: all(map(world.unit, types)))
+    sweeps = server.run("return sweeps")
+    rig.until(lambda: server.run("return sweeps") > sweeps + 2)
+    assert [server.run(f"return unit('{type}').shape_name") for type in types] == ["tent_b", "crate_box", None, "pads", "pad"]  # fmt: skip
+    assert server.run("return unit('Crate').mass") == 900
+    assert [type for type in types if "Helipad" in world.unit(type).attributes] == ["FARP", "FARP_SINGLE_01"]
+    assert (len(rig.events("unit_spawned")), deaths(rig), failures(rig)) == (6, [], [])
+
+
 def test_a_late_group_is_routed_once_its_controller_is_ready_and_loops_until_halted(rig, server):
     world = link(rig, server)
     world.spawn(spec(ODD, late=True, group="Late"))
@@ -112,6 +126,8 @@ def test_what_the_game_cannot_do_is_refused_with_the_reason_and_harms_nothing(ri
     mod = """
     spawn("Guard") spawn("Depot") spawn("Reserve") spawn("Extra", { group = "Guards" })
     spawn("Odd", { type = "No such type" })
+    spawn("Odd tent", { kind = "static", type = "No such type" })
+    spawn("Rolling", { type = "Yak-40" })
     spawn("Parked", { kind = "plane" })
     spawn("Buried", { kind = "plane", position = { x = 0, y = 5, z = 0 } })
     spawn("Seat", { seat = true })
@@ -121,7 +137,8 @@ def test_what_the_game_cannot_do_is_refused_with_the_reason_and_harms_nothing(ri
     expected = {
         "Guard": "name 'Guard' is in use", "Depot": "name 'Depot' is in use", "Reserve": "name 'Reserve' is in use",
         "Extra": "group name 'Guards' is in use", "Odd": "no type 'No such type'", "Parked": "in the air",
-        "Buried": "in the air", "Seat": "`seat`", "Hawk": "never removed",
+        "Buried": "in the air", "Seat": "`seat`", "Odd tent": "no type 'No such type'",
+        "Rolling": "'Yak-40' is a plane", "Hawk": "never removed",
     }  # fmt: skip
     rig.until(lambda: len(failures(rig)) == len(expected))
     assert all(expected[unit] in reason for _, unit, reason in failures(rig)), failures(rig)

@@ -237,6 +237,31 @@ def test_the_pilot_at_the_server_itself_has_their_id_and_no_privilege_is_a_role(
         world.has_role("Boss", "server")
 
 
+def test_a_pilot_who_hosts_is_a_player_in_a_slot_or_out_of_it_and_the_hooks_lines_are_not_theirs(rig, server):
+    rig.mod("guard.lua", GUARD)
+    server.run('people[1].name, people[1].ucid = "Boss", "id-boss"')
+    ann = server.call("arrive", "Ann", "id-ann")
+    world, settle = link(rig, server)
+    assert "Boss" not in world.connected()
+    assert [server.call("take_slot", 1, *slot) for slot in ((2, "12"), (1, "13"))] == [False, True]
+    rig.until(lambda: world.player("Boss"))
+    assert [server.call("say", 1, text) for text in ("hello", "-счёт 1")] == [True, False]
+    world.kick("Boss")
+    world.leave("Boss")
+    rig.until(lambda: not world.player("Boss"))
+    for player in ("Ann", "Boss"):
+        rig.host.use("ui").message("-счёт 2", {"player": player})
+    rig.until(lambda: len(server.run("return whispers")) == 3)
+    server.call("say", 1, "-счёт another hook's whisper", ann)
+    server.call("say", 1, "watching")
+    settle()
+    assert [(line.sender, line.side, line.text) for line in rig.events("chat")] == [
+        ("Boss", "red", "hello"), ("Boss", "red", "-счёт 1"), ("Boss", "neutral", "watching"),
+    ]  # fmt: skip
+    assert (rig.logs("guard"), world.player_id("Boss"), "Boss" in world.connected()) == (["Boss1"], "id-boss", True)
+    assert ["cannot be kicked" in each.reason for each in rig.events("order_failed")] == [True]
+
+
 def test_the_last_advice_on_permissions_is_complete(rig, server):
     server.call("arrive", "Ann", "id-ann")
     world, _ = link(rig, server, {})

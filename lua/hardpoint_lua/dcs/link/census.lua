@@ -72,7 +72,7 @@ return function(link)
   end
 
   local function introduce(object, side, kind, group, farp, late)
-    local name, type_name = json.name(object:getName()), farp and "FARP" or json.name(object:getTypeName()) or kind
+    local name, type_name = json.name(object:getName()), farp or json.name(object:getTypeName()) or kind
     local p, _, heading = read_motion(object, not late and group)
     types[type_name] = types[type_name] or describe_type(object, farp)
     local told = { object = object, name = name, quoted = json.encode(name), late = late, farp = farp, life = 1 }

@@ -10,8 +10,10 @@ return "+" .. PART.introduce(), 0]]
 local ASK = [[return "+" .. %s.%s(%s), 0]]
 local BY_TRIGGER = [[local a, b = a_do_script(%q) return type(a) == "string" and a or type(b) == "string" and b or ""]]
 
-local GATE = 'In Config/autoexec.cfg, add "userhooks" to net.allow_unsafe_api and "%s" to net.allow_dostring_in. '
-  .. "Keep their other entries, and restart the game"
+-- Lists that were not there before would shut other add-ons out.
+local GATE = "DCS 2.9.18 shuts it, and later versions only if Config/autoexec.cfg sets net.allow_unsafe_api or "
+  .. 'net.allow_dostring_in. In either case, add "userhooks" to the first and "%s" to the second, keep their other '
+  .. "entries, and restart the game. Otherwise do not add these lists, which would shut other add-ons out"
 
 local function literal(value)
   if type(value) == "table" then

@@ -6,7 +6,7 @@ local HOST = "127.0.0.1"
 -- The installer puts each included file in its place, so that the game needs only this one.
 local json, try = include("../../bridge/json.lua"), include("try.lua")
 local agent = include("crossing.lua")("HardpointLink", source_of("agent.lua"), { "server", "mission" })
-local list_mission = include("mission_file.lua")
+local list_mission, model_of = include("mission_file.lua"), include("static_models.lua")
 
 local BUDGET = 0.0003 -- seconds of a frame; the rest of 0.5 ms is for hearing the events of a battle
 local SWEEP_EVERY, ATTACH_EVERY, LONGEST_BACKLOG_TO_SWEEP = 0.1, 2, 200
@@ -53,6 +53,7 @@ local function obey(command)
   local verb = command["do"]
   local for_people = people.commands[verb] or people.calls[command.call]
   if for_people then return for_people(command) end
+  if command.call == "spawn" and command.kind == "static" then command.model = try(model_of, command.type) end
   local reply = ask("obey", command)
   if reply:sub(1, 1) == "!" then
     error(reply:sub(2), 0)

@@ -88,7 +88,7 @@ return function(link)
     late_routes[order.group] = nil
     if order.kind ~= "static" then
       bring_in(added)
-    elseif StaticObject.getByName(order.name) then -- a FARP is an airbase, which the sweep finds
+    elseif not try(Airbase.getByName, order.name) then -- a FARP is an airbase, which the sweep finds
       try(census.look_now, added)
     end
   end

@@ -16,6 +16,22 @@ return function(game, json, client, tell_agent)
     return net.get_player_info(id, what)
   end
 
+  -- Nothing in the game's API says whether a server is dedicated. But a dedicated server never takes a slot.
+  local pilot_hosts = false
+  local function is_player(id)
+    pilot_hosts = pilot_hosts or id == SERVER and (info(id, "slot") or "") ~= ""
+    return id ~= SERVER or pilot_hosts
+  end
+
+  -- The game sends it as a line of the server's, which hooks may hear.
+  local is_whispering = false
+  local function whisper(id, text)
+    is_whispering = true
+    local worked, problem = pcall(net.send_chat_to, text, id)
+    is_whispering = false
+    if not worked then error(problem, 0) end
+  end
+
   local function side_of(id)
     return SIDES[info(id, "side")] or "neutral"
   end
@@ -56,14 +72,11 @@ return function(game, json, client, tell_agent)
     return number and json.name(game.getUnitProperty(number, game[key]))
   end
 
-  -- The server is a player only if someone flies at it, and then it counts as connected while it has a unit.
   local function introduce(id)
     local name, ucid, slot = name_of(id), json.name(info(id, "ucid")), info(id, "slot")
-    if name and id ~= SERVER then
+    if name and is_player(id) then
       local aboard = tostring(slot):find("^%d+_") and property(slot, "UNIT_NAME") or nil
       client.tell({ is = "connected", player = name, id = ucid, side = side_of(id), aboard = aboard })
-    elseif name and ucid then
-      client.tell({ is = "identified", player = name, id = ucid })
     end
   end
 
@@ -80,7 +93,7 @@ return function(game, json, client, tell_agent)
   end
 
   local function refuse(rule, id)
-    if rule and rules.report(rule, names[id]) then net.send_chat_to(rule.message, id) end
+    if rule and rules.report(rule, names[id]) then whisper(id, rule.message) end
     return rule
   end
 
@@ -92,7 +105,7 @@ return function(game, json, client, tell_agent)
 
   -- A dynamic slot is also in the group "dynamic".
   local function refuses_slot(id, side, slot)
-    if id == SERVER or not name_of(id) or (slot or "") == "" then return nil end
+    if not name_of(id) or (slot or "") == "" then return nil end
     local seat, number = attempt("seat", names[id], info(id, "ucid"), SIDES[side]), tostring(slot):match("^%d+")
     seat.unit, seat.group = property(slot, "UNIT_NAME"), property(slot, "UNIT_GROUPNAME")
     local coalition = property(slot, "UNIT_COALITION") -- the game can give the wrong side for a second seat
@@ -116,15 +129,16 @@ return function(game, json, client, tell_agent)
   -- This hook may hear a line before the one that would hide it, and DCSServerBot's -linkme carries a secret.
   function callbacks.onPlayerTrySendChat(id, text, to)
     local name, is_secret = name_of(id), text:lower():find("^%s*%plinkme")
+    local is_private = type(to) == "number" and to > 0
     local command = not is_secret and commands.given_by(text)
-    if id == SERVER or not name or text == "" then return end
+    if not (name and is_player(id)) or text == "" or id == SERVER and (is_whispering or is_private) then return end
     if command then
       local remark = commands.pass_on(command, name, text, side_of(id))
-      if remark then net.send_chat_to(remark, id) end
+      if remark then whisper(id, remark) end
       return ""
     elseif refuse(rules.against(attempt("chat", name, info(id, "ucid"), side_of(id))), id) then
       return ""
-    elseif not (is_secret or type(to) == "number" and to > 0) then
+    elseif not (is_secret or is_private) then
       client.tell({ is = "chat", player = name, side = side_of(id), text = text:sub(1, 2000) })
     end
   end
@@ -157,11 +171,13 @@ return function(game, json, client, tell_agent)
 
   local function connection_of(order)
     local id = ids[order.player]
-    return id ~= SERVER and id or error(("'%s' is not a player who has connected"):format(order.player), 0)
+    return id and is_player(id) and id or error(("'%s' is not a player who has connected"):format(order.player), 0)
   end
 
   function calls.kick(order)
-    net.kick(connection_of(order), order.reason)
+    local id = connection_of(order)
+    if id == SERVER then error(("'%s' hosts the game, and so cannot be kicked"):format(order.player), 0) end
+    net.kick(id, order.reason)
   end
 
   function calls.leave(order)
@@ -177,7 +193,7 @@ return function(game, json, client, tell_agent)
   end
 
   function people.whisper(player, text)
-    if (ids[player] or SERVER) ~= SERVER then net.send_chat_to(text, ids[player]) end
+    if ids[player] and is_player(ids[player]) then whisper(ids[player], text) end
   end
 
   return people

@@ -14,6 +14,19 @@ local function refuse(text, ...)
   error(text:format(...), 0)
 end
 
+-- For a type that it lacks, the game gives a description with nothing in it, and would add a Leopard 2.
+local function check_type(name, kind)
+  local desc = try((kind == "static" and StaticObject or Unit).getDescByName, name) or {}
+  if (desc.displayName or "") == "" and not next(desc.attributes or {}) then
+    refuse("the game has no type '%s'. Check its spelling and its capitals", name)
+  end
+  for other, category in pairs(kind == "static" and {} or CATEGORIES) do
+    if category == desc.category and other ~= kind then
+      refuse("the type '%s' is a %s. Give that as its `kind`, and not %s", name, other, kind)
+    end
+  end
+end
+
 local function country_of(side)
   for id = -1, LAST_COUNTRY do
     local country = id < 0 and JOINT_FORCES[side] or id
@@ -26,12 +39,10 @@ end
 
 -- `is_there(object)` is false of a wreck, and of what is being removed.
 return function(routes, is_there)
-  local function check_unit(unit, class)
+  local function check_name(unit)
     local name = unit.name
     if is_there(Unit.getByName(name)) or is_there(StaticObject.getByName(name)) or try(Airbase.getByName, name) then
       refuse("the name '%s' is in use in the game", name)
-    elseif not next(try(class.getDescByName, unit.type) or {}) then
-      refuse("the game has no type '%s'", unit.type)
     end
   end
 
@@ -73,7 +84,8 @@ return function(routes, is_there)
       local place = routes.place(each)
       local unit = { name = each.name, type = USUAL_TYPES[each.type] or each.type, heading = math.rad(each.heading) }
       unit.x, unit.y, unit.alt, unit.skill = place.x, place.z, place.y, "Average"
-      check_unit(unit, kind == "static" and StaticObject or Unit)
+      check_name(unit)
+      if not order.model then check_type(unit.type, kind) end
       units[#units + 1], named[unit.name] = not named[unit.name] and unit or nil, true
       leader = leader.route[1] and leader or each
     end
@@ -82,6 +94,7 @@ return function(routes, is_there)
     if kind == "static" then
       if order.late or order.route[1] then refuse("a static cannot be late or have a route") end
       units[1].hidden = false -- or it is left off the F10 map
+      for key, value in pairs(order.model or {}) do units[1][key] = value end
       coalition.addStaticObject(country, units[1])
       added = StaticObject.getByName(order.name) or try(Airbase.getByName, order.name)
     else

@@ -4,11 +4,15 @@ local try = include("try.lua")
 local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" } -- by Group.Category
 local SIDES = { 2, 1, 0 }
 
-local function is_farp(airbase)
-  return airbase:getDesc().category == Airbase.Category.HELIPAD
+-- The game files these pads as ships, though they are in no group, and it does not list them as statics.
+local PLATFORMS = { FARP_SINGLE_01 = "FARP", ["Oil rig"] = "Oil rig", ["Gas platform"] = "Gas platform" }
+
+local function farp_type(airbase)
+  local desc = airbase:getDesc()
+  return desc.category == Airbase.Category.HELIPAD and "FARP" or PLATFORMS[desc.typeName]
 end
 
--- Calls visit(object, side, kind, group, is_farp) for each, and pause(work) after each listing.
+-- Calls visit(object, side, kind, group, farp_type) for each, and pause(work) after each listing.
 local function all(visit, pause)
   for _, side in ipairs(SIDES) do
     for category = 0, #KINDS do
@@ -25,9 +29,8 @@ local function all(visit, pause)
       visit(static, side, "static")
     end
     for _, airbase in ipairs(try(coalition.getAirbases, side) or {}) do
-      if try(is_farp, airbase) then
-        visit(airbase, side, "static", nil, true)
-      end
+      local farp = try(farp_type, airbase)
+      if farp then visit(airbase, side, "static", nil, farp) end
       pause(1)
     end
   end
