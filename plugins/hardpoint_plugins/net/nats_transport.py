@@ -14,11 +14,13 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
+import truststore
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.net.inboxes import STALE_SECONDS, Inboxes
+from hardpoint_plugins.net.nats_credentials import signing_in_with
 from hardpoint_plugins.net.packets import MAX_PACKET_BYTES
 from hardpoint_plugins.net.records import NetSettings
 
@@ -184,12 +186,20 @@ def _options(hp: PluginHandle, settings: NetSettings) -> dict[str, Any]:
         if not hp.path(files[key]).is_file():
             raise hp.setting_error(f"names no file: '{getattr(settings, key)}'.", key)
     if "credentials" in files:
-        options["user_credentials"] = files.pop("credentials")
+        try:
+            options |= signing_in_with(hp.path(files.pop("credentials")))
+        except (OSError, ValueError) as error:
+            raise hp.setting_error(f"cannot be used ({error}); give a .creds file.", "credentials") from None
     if files or str(settings.url).startswith("tls://"):
         # Only this scheme makes the client refuse a server that offers no TLS.
         options["servers"] = [f"tls://{str(settings.url).partition('://')[2]}"]
         try:
-            options["tls"] = context = ssl.create_default_context(cafile=files.get("tls_ca"))
+            if "tls_ca" in files:
+                context = ssl.create_default_context(cafile=files["tls_ca"])
+            else:
+                context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+                context.set_default_verify_paths()  # for SSL_CERT_FILE
+            options["tls"] = context
             if "tls_certificate" in files:
                 context.load_cert_chain(files["tls_certificate"], files.get("tls_key"))
         except OSError as error:
