@@ -21,6 +21,7 @@ class _Handler(BaseHTTPRequestHandler):
         url, server = urlsplit(self.path), self.server
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         server.seen.append(Seen(self.command, {k.lower(): v for k, v in self.headers.items()}, body, time.monotonic()))
+        server.paths.append(self.path)
         query = dict(parse_qsl(url.query))
         with contextlib.suppress(OSError):
             match url.path.split("/")[1]:
@@ -40,6 +41,8 @@ class _Handler(BaseHTTPRequestHandler):
                 case "bytes":
                     kind = f"application/json; charset={query.get('charset', '')}"
                     self.reply(200, {"Content-Type": kind}, bytes.fromhex(query["hex"]))
+                case "header":
+                    self.reply(200, {"X-Long": "x" * int(query["size"])})
                 case "redirect":
                     self.reply(int(query.get("status", 302)), {"Location": query.get("to", self.path)})
                 case "fail" if len(server.seen) <= int(query.get("times", 99)):
@@ -67,7 +70,7 @@ class WebServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
-        self.seen, self.release = [], threading.Event()
+        self.seen, self.paths, self.release = [], [], threading.Event()
         self.name = f"127.0.0.1:{self.server_port}"
         self.url = f"{'https' if tls else 'http'}://{self.name}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -1,5 +1,6 @@
 """Where mods come from, and what is refused."""
 
+import importlib
 import os
 import shutil
 import subprocess
@@ -191,6 +192,15 @@ def test_a_bad_address_is_refused(admin, server, monkeypatch):
     monkeypatch.delenv("SSL_CERT_FILE")
     for source in (url, server.repository("pay").commit(MOD).url):
         assert "certificate that is not trusted" in admin.is_refused("add", source, "--yes")
+
+
+def test_the_system_judges_a_certificate(admin, server, monkeypatch):
+    asked, truststore = [], importlib.import_module("truststore._api")
+    monkeypatch.setattr(truststore, "_verify_peercerts_impl", lambda *args, **options: asked.append(options))
+    for source in (f"{server.url}/none.zip", f"{server.url}/none.git"):
+        admin.is_refused("add", source, "--yes")
+        assert asked.pop() == {"server_hostname": server.url.removeprefix("https://").partition(":")[0]}
+        asked.clear()
 
 
 def test_credentials_are_used_and_neither_shown_nor_stored(admin, server, elsewhere, monkeypatch):

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import netrc
+import ssl
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
+import truststore
 import urllib3
 from dulwich.client import default_urllib3_manager
 from rich.console import Console
@@ -25,6 +27,8 @@ SILENT_SECONDS = 20
 def connections(source: Source) -> Any:
     """They use the environment's proxy and the system's certificates."""
     pool: Any = default_urllib3_manager(None, base_url=source.address, timeout=SILENT_SECONDS)
+    pool.connection_pool_kw["ssl_context"] = authorities = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    authorities.set_default_verify_paths()  # for SSL_CERT_FILE
     open_url = pool.urlopen
 
     def open_if_private(method: str, url: str, *args: Any, **options: Any) -> Any:

@@ -3,19 +3,23 @@
 import asyncio
 import itertools
 import json
+import re
 import ssl
 import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 from typing import Literal, Self
+from urllib.parse import quote, urljoin, urlsplit
 
 import aiohttp
+import truststore
 from yarl import URL
 
 from hardpoint_plugins.http.hosts import AllowList, HostAndPort
 from hardpoint_plugins.http.records import MAX_BODY_BYTES, Answer, HttpRequest, HttpResponse, RequestJob, response_of
 
 MAX_REDIRECTS = 5
+MAX_HEADER_BYTES = 2**16
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 600.0
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -36,13 +40,17 @@ class HttpClient:
         self._answer = answer
         self._tasks: set[asyncio.Task[None]] = set()
         self._turns: dict[URL, asyncio.Lock] = {}
+        authorities = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        authorities.set_default_verify_paths()  # for SSL_CERT_FILE
         # No connection is used twice: a POST on one that the server has just closed would be lost.
-        connector = aiohttp.TCPConnector(ssl=ssl.create_default_context(), limit=0, force_close=True)
+        connector = aiohttp.TCPConnector(ssl=authorities, limit=0, force_close=True)
         self._session = aiohttp.ClientSession(
             connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),
             headers={"user-agent": "Hardpoint"},
+            max_line_size=MAX_HEADER_BYTES,
+            max_field_size=MAX_HEADER_BYTES,
         )
 
     async def __aenter__(self) -> Self:
@@ -111,21 +119,24 @@ class HttpClient:
         except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
             problem, failure = "the connection was dropped before the whole answer came", "may pass"
         except aiohttp.ClientResponseError:
-            problem, failure = "the answer was not valid HTTP", "lasts"
+            problem, failure = (
+                f"the answer was not valid HTTP, or had a header of over {MAX_HEADER_BYTES >> 10} KiB",
+                "lasts",
+            )
         except Exception as error:  # the callback must hear something, whatever went wrong
             problem, failure = f"the request failed with {type(error).__name__}", "lasts"
         return HttpResponse(error=problem), failure
 
     async def _follow(self, request: HttpRequest) -> tuple[HttpResponse, str]:
         """The last answer, and the method that got it."""
-        url, method, headers, body = URL(request.url), request.method, request.headers, request.body
+        url, method, headers, body = _as_given(request.url), request.method, request.headers, request.body
         origin = self._permitted(request.mod, url, "")
         for _ in range(MAX_REDIRECTS + 1):
             async with self._session.request(method, url, headers=headers, data=body, allow_redirects=False) as reply:
                 if reply.status not in _REDIRECTS or "location" not in reply.headers:
                     return await _read(reply), method
             try:
-                url = url.join(URL(reply.headers["location"]))
+                url = _as_given(urljoin(str(url), reply.headers["location"]))
             except ValueError:
                 raise _Refused("redirected, but not to a valid URL") from None
             before, origin = origin, self._permitted(request.mod, url, "redirected, but ")
@@ -147,6 +158,16 @@ class HttpClient:
         if refusal := self._allowed.refusal(mod, origin):
             raise _Refused(context + refusal)
         return origin
+
+
+def _as_given(text: str) -> URL:
+    """Only what no URL may hold is encoded. yarl would also decode the likes of %2F, and so break a signed URL."""
+    url, parts = URL(text), urlsplit(text)
+    path, query = (
+        quote(re.sub("%(?![0-9a-fA-F]{2})", "%25", part), safe="%/:?[]@!$&'()*+,;=", errors="surrogateescape")
+        for part in (parts.path, parts.query)
+    )
+    return URL.build(scheme=url.scheme, authority=url.raw_authority, path=path, query_string=query, encoded=True)
 
 
 async def _read(reply: aiohttp.ClientResponse) -> HttpResponse:

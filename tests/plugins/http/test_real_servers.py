@@ -2,6 +2,8 @@ import json
 import ssl
 import subprocess
 import sys
+from importlib import import_module
+from urllib.parse import quote
 
 import pytest
 import trustme
@@ -147,6 +149,48 @@ def test_certificates_are_checked(rig, monkeypatch, trusted, name):
     else:
         assert "certificate of 127.0.0.1 was refused" in got["error"]
         assert server.seen == []
+
+
+def test_the_system_judges_a_certificate(rig, monkeypatch):
+    def refuse(*args, **options):
+        error = ssl.SSLCertVerificationError()
+        error.verify_message = "the system says no"
+        raise error
+
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    monkeypatch.setenv("SSL_CERT_FILE", str(rig.write("ca.pem", authority.cert_pem.bytes())))
+    monkeypatch.setattr(import_module("truststore._api"), "_verify_peercerts_impl", refuse)  # it asks Windows or macOS
+    with WebServer(tls) as server:
+        start(rig, server)
+        assert ask(rig, server.url)["error"].endswith("was refused: the system says no")
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [
+        ("/a%2Fb/%7e%3a;x=1?sig=a%2Fb%2b%3D&c=d+e&f[]=%40,", None),
+        ("/é?q=100%&r=ü|#part", "/%C3%A9?q=100%25&r=%C3%BC%7C"),
+        ("?a=%2F", "/?a=%2F"),
+    ],
+)
+def test_a_url_is_sent_as_given_and_so_is_a_redirects(rig, server, given, sent):
+    start(rig, server)
+    ask(rig, server.url + given)
+    ask(rig, f"{server.url}/redirect?to={quote(server.url + (sent or given))}")
+    assert server.paths[::2] == [sent or given] * 2
+
+
+def test_a_user_in_the_url_signs_in(rig, server):
+    start(rig, server)
+    ask(rig, f"http://me:a%40b@{server.name}/")
+    assert server.seen[0].headers["authorization"] == "Basic bWU6YUBi"
+
+
+def test_a_long_header_is_read_up_to_a_limit(rig, server):
+    start(rig, server)
+    assert len(ask(rig, f"{server.url}/header?size=60000")["headers"]["x-long"]) == 60000
+    assert "header of over 64 KiB" in ask(rig, f"{server.url}/header?size=70000")["error"]
 
 
 def test_a_redirect_never_leaves_https(rig, monkeypatch, other):
