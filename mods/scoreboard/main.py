@@ -1,5 +1,6 @@
 """A kill of anything not on the player's own side is worth one point. Whoever lased it shares half of that."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from hardpoint_plugins.world import UnitDestroyed
 SPOT_RADIUS = 10  # metres from a unit, within which a laser on the ground counts as on it
 POST_INTERVAL = 5  # seconds; one post for all of a salvo's kills keeps within Discord's rate limit
 LONGEST_POST = 2000  # Discord's limit
+USER_AGENT = "DiscordBot (hardpoint/scoreboard, 1.0.1)"  # Discord may block any other form
 
 
 @hookimpl
@@ -16,7 +18,8 @@ def on_start(hp: Mod) -> None:
     hp.state.setdefault("scores", {})  # by lasting id, so a player who changes name keeps theirs
     hp.state.setdefault("unposted", [])
     hp.use("ui").command("score", partial(show, hp), {"help": "show the best scores, and yours"})
-    if hp.settings["webhook"]:
+    hp.state["posting"] = bool(hp.settings["webhook"])
+    if hp.state["posting"]:
         hp.every(POST_INTERVAL, partial(post, hp))
 
 
@@ -30,9 +33,14 @@ def on_unit_destroyed(hp: Mod, event: UnitDestroyed) -> None:
         credit(hp, killer, "kills", 0.5 if lasers else 1)
     for player in lasers:
         credit(hp, player, "assists", 0.5 / len(lasers))
-    if hp.settings["webhook"] and (killer or lasers):
+    if hp.state["posting"] and (killer or lasers):
         lased = f", lased by {' and '.join(lasers)}" if lasers else ""
-        hp.state["unposted"].append(f"{killer or event.by or 'Someone'} destroyed {event.type}{lased}.")
+        hp.state["unposted"].append(as_text(f"{killer or event.by or 'Someone'} destroyed {event.type}{lased}") + ".")
+
+
+def as_text(line: str) -> str:
+    """A name must not become Markdown, an emoji or a link."""
+    return re.sub(r"[\\*_~`|\[\]<>#@:./]|^[-+]", r"\\\g<0>", " ".join(line.split()))
 
 
 def players_lasing(hp: Mod, death: UnitDestroyed) -> list[str]:
@@ -66,7 +74,12 @@ def show(hp: Mod, player: str, _rest: str) -> None:
 
 def post(hp: Mod) -> None:
     def answered(reply: Any) -> None:
-        if reply.error or reply.status >= 300:
+        if reply.status in (401, 403, 404):  # Discord bars an address that keeps trying
+            hp.state["posting"], hp.state["unposted"] = False, []
+            hp.warn(
+                f"The webhook is gone or wrong ({reply.status}), so posts have stopped. Set scoreboard.webhook anew."
+            )
+        elif reply.error or reply.status >= 300:
             hp.warn(f"The webhook did not take a post: {reply.error or reply.status}")
 
     lines, text = hp.state["unposted"], ""
@@ -75,4 +88,5 @@ def post(hp: Mod) -> None:
     if text:
         # Without allowed_mentions, a player called @everyone would ping the whole server.
         message = {"content": text.rstrip(), "allowed_mentions": {"parse": []}}
-        hp.use("http").request({"url": hp.settings["webhook"], "method": "POST", "json": message}, answered)
+        request = {"url": hp.settings["webhook"], "json": message, "headers": {"User-Agent": USER_AGENT}}
+        hp.use("http").request(request, answered)

@@ -8,6 +8,10 @@ UNITS = [
     {"name": "Tank", "type": "T-72", "side": "red", "kind": "vehicle", "position": {"x": 5000, "z": 0}},
 ]
 SHARED = ["1. Ann: 0.5 (kills 1, assists 0)", "2. Bob: 0.5 (kills 0, assists 1)"]
+WEBHOOK: dict[str, object] = {
+    "scoreboard.webhook": "https://discord.com/hook",
+    "http.allow": {"scoreboard": ["discord.com"]},
+}
 
 
 def begin(game: Game, settings: dict[str, object] | None = None) -> None:
@@ -71,8 +75,8 @@ def test_with_no_webhook_nothing_is_posted(game: Game) -> None:
 
 
 def test_a_salvo_is_one_post_and_a_refusal_is_logged(game: Game) -> None:
-    begin(game, {"scoreboard.webhook": "https://discord.com/hook", "http.allow": {"scoreboard": ["discord.com"]}})
-    game.answer("https://discord.com/hook", {"status": 404})
+    begin(game, WEBHOOK)
+    game.answer("https://discord.com/hook", {"status": 500})
     game.spawn({"name": "Ural", "type": "Ural", "side": "red", "kind": "vehicle", "position": {"x": 0, "z": 0}})
     game.use("designations").lase("Hawk", 1688, "Tank")
     game.destroy("Tank", {"by": "Viper"})
@@ -80,4 +84,33 @@ def test_a_salvo_is_one_post_and_a_refusal_is_logged(game: Game) -> None:
     game.advance(20)
     content = "Ann destroyed T-72, lased by Bob.\nAnn destroyed Ural."
     assert [request.json for request in game.requests()] == [{"content": content, "allowed_mentions": {"parse": []}}]
-    assert game.logs() == ["The webhook did not take a post: 404"]
+    assert game.logs() == ["The webhook did not take a post: 500"]
+    assert game.requests()[0].headers["user-agent"].startswith("DiscordBot (")
+
+
+@pytest.mark.parametrize("status", [401, 404])
+def test_a_webhook_that_is_gone_gets_no_more_posts(game: Game, status: int) -> None:
+    begin(game, WEBHOOK)
+    game.answer("https://discord.com/hook", {"status": status})
+    for _ in range(3):
+        game.destroy("Tank", {"by": "Viper"})
+        game.spawn(UNITS[2])
+        game.advance(20)
+    (warning,) = game.logs()
+    assert (len(game.requests()), "posts have stopped" in warning) == (1, True)
+    assert board(game) == ["1. Ann: 3 (kills 3, assists 0)"]
+
+
+@pytest.mark.parametrize(
+    ("name", "posted"),
+    [
+        ("[win](https://a.example)", r"\[win\](https\:\/\/a\.example)"),
+        ("-# <@1> **A_b** \\", r"\-\# \<\@1\> \*\*A\_b\*\* \\"),
+    ],
+)
+def test_a_name_stays_text(game: Game, name: str, posted: str) -> None:
+    game.open(units=UNITS, settings=WEBHOOK)
+    game.join(name, "Viper")
+    game.destroy("Tank", {"by": "Viper"})
+    game.advance(10)
+    assert game.requests()[0].json["content"] == f"{posted} destroyed T-72."
