@@ -7,7 +7,7 @@ local NONE, ANYONE = {}, true
 
 ---@class hardpoint.bridge.Attempt
 ---@field action string
----@field player? string the name that `players` may list
+---@field player? string the name that `players` may list. A player's name or id is given as `key_of` makes it
 ---@field id? string the player's lasting id
 ---@field side? string
 ---@field roles? table<string, boolean> those that the game itself gives
@@ -16,13 +16,6 @@ local NONE, ANYONE = {}, true
 ---@field unit? string the seat, or the one harmed
 ---@field group? string that unit's
 ---@field unit_side? string
-
-local function set_of(list)
-  if not list then return nil end
-  local set = {}
-  for _, name in ipairs(list) do set[name] = true end
-  return set
-end
 
 -- The edge is inside.
 local function is_in_polygon(corners, x, z)
@@ -58,9 +51,17 @@ end
 
 ---@param tell fun(fact: table)
 ---@param now fun(): number real seconds
-return function(tell, now)
+---@param key_of? fun(name: string): string for a game in which a player's name has several spellings
+return function(tell, now, key_of)
   local rules, described, by_action, holders = {}, {}, {}, {}
   local second, refused, told = nil, {}, 0
+
+  local function set_of(list)
+    if not list then return nil end
+    local set = {}
+    for _, name in ipairs(list) do set[name], set[key_of and key_of(name) or name] = true, true end
+    return set
+  end
 
   ---The command `rule`.
   function rules.describe(rule)

@@ -7,7 +7,10 @@ local function refuse(text, ...)
 end
 
 local function player_named(name)
-  return core.get_player_by_name(name) or refuse("'%s' is not in the game", name)
+  for _, player in ipairs(core.get_connected_players()) do
+    if player:get_player_name():lower() == name:lower() then return player end
+  end
+  refuse("'%s' is not in the game", name)
 end
 
 -- Only a name is taken. The game's item strings also carry metadata, which some mods run as code.

@@ -5,6 +5,13 @@ return function(bridge)
   local usual_side, sides, to_look_at = nil, {}, {}
   bridge.people = people
 
+  ---Luanti lets no two accounts differ only in case. Units' names may, so a key is never one of those.
+  ---@param name string
+  ---@return string
+  function people.key_of(name)
+    return "\n" .. name:lower()
+  end
+
   local function tell(name)
     local roles = {}
     for privilege in pairs(privileges[name]) do roles[#roles + 1] = privilege end
@@ -28,13 +35,15 @@ return function(bridge)
   end
 
   function people.take_sides(command)
-    usual_side, sides = command.side, command.sides or {}
+    usual_side, sides = command.side, {}
+    for name, side in pairs(command.sides or {}) do sides[people.key_of(name)] = side end
   end
 
   ---The start of an attempt. Other mods' machines act under the name "", which has no side.
   function people.describe(name)
     local roles = privileges[name] or name ~= "" and core.get_player_privs(name) or nil
-    return { player = name, id = name, side = sides[name] or name ~= "" and usual_side or nil, roles = roles }
+    local key = people.key_of(name)
+    return { player = key, id = key, side = sides[key] or name ~= "" and usual_side or nil, roles = roles }
   end
 
   core.register_on_joinplayer(bridge.guarded(function(player)

@@ -170,7 +170,7 @@ class Arrivals:
 
     def _side_of(self, player: str) -> Side:
         settings = self._settings()
-        return settings.players.get(player, settings.side)
+        return settings.players.get(self._people.spelt(player, settings.players), settings.side)
 
 
 def _nature(spec: UnitSpec, side: Side) -> tuple[object, ...]:

@@ -51,7 +51,9 @@ class RuleSender:
         people, settings = self._world.people, self._settings()
         latest = dict(islice(reversed(people.given_sides.items()), MOST_ABSENTEES))
         present = {player: side for player in people.connected if (side := people.given_sides.get(player))}
-        return settings.for_the_game() | {"roles": people.roles, "sides": settings.players | latest | present}
+        given, moved = latest | present, {people.folded(player) for player in (*latest, *present)}
+        listed = {player: side for player, side in settings.players.items() if people.folded(player) not in moved}
+        return settings.for_the_game() | {"roles": people.roles, "sides": listed | given}
 
 
 def _worded(rule: rules.Rule) -> Command:

@@ -23,10 +23,13 @@ class Addresser:
         self.game_knows_sides = False
         self._people = people
 
+    def is_for(self, mark: Mark, player: str) -> bool:
+        return self._people.is_among(mark.player, [player])
+
     def addressed(self, to: link.Addressee, worded: Command) -> list[Command]:
         """Nothing if it is for nobody, since a bridge would take an empty `to` for everyone."""
         if to.player:
-            return [worded | {"to": [to.player]}]
+            return [worded | {"to": [self._people.spelt(to.player)]}]
         if to.side is None or self.game_knows_sides:
             return [worded | {"side": to.side} if to.side else worded]
         players = [player for player, person in self._people.connected.items() if person.side == to.side]
@@ -92,13 +95,15 @@ class MarkSender(link.Marks[Command]):
         return command("erase", key=f"mark {id}")
 
     def _player_moved(self, event: PlayerJoined | PlayerLeft) -> None:
+        to = self._addresser
         for mark in self._ui.marks():
-            if mark.player == event.player or (mark.side == event.side and not self._addresser.game_knows_sides):
+            if to.is_for(mark, event.player) or (mark.side == event.side and not to.game_knows_sides):
                 self._added(mark)
 
     def _side_changed(self, event: SideChanged) -> None:
+        to = self._addresser
         for mark in self._ui.marks():
-            if mark.side and (mark.player == event.player or not (mark.player or self._addresser.game_knows_sides)):
+            if mark.side and (to.is_for(mark, event.player) or not (mark.player or to.game_knows_sides)):
                 self._added(mark)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import hardpoint_lua
-from hardpoint import HardpointError, hookimpl
+from hardpoint import BadValue, HardpointError, hookimpl
 from hardpoint_plugins.bridge import GamePlugin, GameSession, GameSettings
 from hardpoint_plugins.luanti.designator import HandDesignators
 from hardpoint_plugins.luanti.mod_folder import ModFolder
@@ -20,6 +20,12 @@ PRIVILEGES = (
 class LuantiSettings(GameSettings, frozen=True):
     designator: bool | Name = True
     """Who may use a hand designator: everyone, nobody, or the players with this role."""
+
+    def __post_init__(self) -> None:
+        first_spelt: dict[str, str] = {}
+        for name in self.players:
+            if (other := first_spelt.setdefault(name.lower(), name)) != name:
+                raise BadValue(f"has both '{other}' and '{name}' in players, who are one player in Luanti; remove one")
 
     def for_the_game(self) -> dict[str, object]:
         return super().for_the_game() | {"designator": self.designator}
@@ -53,6 +59,11 @@ class LuantiPlugin(GamePlugin):
     def game_roles(self, source: str) -> tuple[str, ...]:
         """With no live game too, so that a mod for Luanti can be tested."""
         return PRIVILEGES if "://" not in source or source.lower().startswith(f"{self._hp.id}://") else ()
+
+    @hookimpl
+    def game_ignores_case(self, source: str) -> bool | None:
+        """Luanti refuses a new account whose name differs from another's only in case."""
+        return source.lower().startswith(f"{self._hp.id}://") or None
 
     @hookimpl
     def game_declaration(self) -> Path:

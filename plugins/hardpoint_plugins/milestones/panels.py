@@ -19,7 +19,7 @@ class StoryPanels:
         hp.on("player_disconnected", lambda event: self._forget(event.player))
 
     def show(self, owner: str, panel: PanelAction) -> None:
-        if panel.player and panel.player not in self._people.connected:
+        if panel.player and self._people.spelt(panel.player) not in self._people.connected:
             return  # as it would have gone with them
         audience = Audience(panel.side, panel.player)
         self._ui.panel(f"{owner} {panel.key}", panel.text, audience)
@@ -37,4 +37,5 @@ class StoryPanels:
             self._ui.panel(f"{owner} {key}", None, audience)
 
     def _forget(self, player: str) -> None:
-        self._shown = {key: shown for key, shown in self._shown.items() if key[2].player != player}
+        is_among = self._people.is_among
+        self._shown = {key: shown for key, shown in self._shown.items() if not is_among(key[2].player, [player])}

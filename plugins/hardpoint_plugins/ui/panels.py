@@ -42,10 +42,10 @@ class Panels:
 
     def seen_by(self, player: str) -> tuple[str, ...]:
         side = self._people.side_of(player)
-        return tuple(text for key, text in self._texts.items() if key.audience.includes(player, side))
+        return tuple(text for key, text in self._texts.items() if key.audience.includes(player, side, self._people))
 
     def _forget_player(self, event: PlayerDisconnected) -> None:
-        for key in [key for key in self._texts if key.audience.player == event.player]:
+        for key in [key for key in self._texts if self._people.is_among(key.audience.player, [event.player])]:
             self._texts.remove(key)
 
     def _count_change(self, key: _Key, old: str | None, new: str | None) -> None:

@@ -20,8 +20,10 @@ class Audience(Record, frozen=True):
     side: Side | None = None
     player: Name | None = None
 
-    def includes(self, player: str | None, side: str | None) -> bool:
-        return self.player in (None, player) and self.side in (None, side)
+    def includes(self, player: str | None, side: str | None, people: People | None = None) -> bool:
+        """With `people`, names are compared as their game does."""
+        is_named = self.player in (None, player) or bool(people and people.is_among(player, [self.player]))
+        return is_named and self.side in (None, side)
 
 
 class MessageOptions(Audience, frozen=True):
@@ -110,7 +112,7 @@ class ByRole(Audience, frozen=True, kw_only=True):
     """Others do not see it, and cannot use it."""
 
     def is_for(self, player: str, side: str | None, people: People) -> bool:
-        return self.includes(player, side) and (self.role is None or people.has_role(player, self.role))
+        return self.includes(player, side, people) and (self.role is None or people.has_role(player, self.role))
 
 
 class MenuOptions(ByRole, frozen=True):

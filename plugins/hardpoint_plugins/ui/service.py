@@ -98,7 +98,8 @@ class Ui:
         if viewer is None:
             return tuple(marks)
         side = self._side_of(viewer.player) if viewer.player else viewer.side
-        return tuple(mark for mark in marks if Audience(mark.side, mark.player).includes(viewer.player, side))
+        player, people = viewer.player, self._people
+        return tuple(mark for mark in marks if Audience(mark.side, mark.player).includes(player, side, people))
 
     def menu(
         self, path: str | tuple[str, ...], f: Callable[[str], object], options: MenuOptions | None = None

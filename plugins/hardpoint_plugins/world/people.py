@@ -1,7 +1,7 @@
 """Who is on the server, in a unit or not: their sides, lasting ids and roles."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -45,20 +45,39 @@ class People:
         self.game_roles: Collection[str] = ()
         self.names_are_ids = True
         """False on a live game, where a name may be anyone's."""
+        self.ignores_case = False
+        """True in a game where `ann` and `Ann` cannot be two players."""
         self.changes = 0
         self._hp = hp
         self._keep = rollback.keep
         rollback.afterwards.append(self._changed)
 
+    def folded(self, name: str) -> str:
+        """The form in which the game compares players' names and ids."""
+        return name.lower() if self.ignores_case else name
+
+    def is_among(self, name: str | None, names: Iterable[str | None]) -> bool:
+        if name and self.ignores_case:
+            return name.lower() in (each.lower() for each in names if each)
+        return name is not None and name in names
+
+    def spelt(self, name: str, names: Collection[str] | None = None) -> str:
+        """As it is spelt among `names`, which are by default those of the connected players."""
+        names = self.connected if names is None else names
+        if name in names or not self.ignores_case:
+            return name
+        return next((each for each in names if each.lower() == name.lower()), name)
+
     def side_of(self, player: str) -> Side | None:
-        return self.connected[player].side if player in self.connected else None
+        person = self.connected.get(self.spelt(player))
+        return person.side if person else None
 
     def id_of(self, player: str) -> str | None:
-        return self.ids.get(player, player if self.names_are_ids else None)
+        return self.ids.get(self.spelt(player, self.ids), player if self.names_are_ids else None)
 
     def has_role(self, player: str, role: str) -> bool:
-        person = self.connected.get(player)
-        return self.id_of(player) in self.roles.get(role, ()) or bool(person and role in person.roles)
+        person = self.connected.get(self.spelt(player))
+        return self.is_among(self.id_of(player), self.roles.get(role, ())) or bool(person and role in person.roles)
 
     def check_role(self, role: str | None) -> None:
         if role is not None and role not in (known := {ADMIN, *self.roles, *self.game_roles}):

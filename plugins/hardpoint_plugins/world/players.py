@@ -25,7 +25,7 @@ class Players:
 
     def player(self, player: str) -> Unit | None:
         """The unit that a player is in, or nothing."""
-        body = self._state.players.get(player)
+        body = self._state.players.get(self._people.spelt(player))
         return body.unit(self._population.now) if body else None
 
     def players(self) -> tuple[str, ...]:
@@ -38,7 +38,7 @@ class Players:
 
     def player_id(self, player: Name) -> str:
         """The game's lasting id for a player, or else their name. Keep scores under this."""
-        return self._people.ids.get(player, player)
+        return self._people.id_of(player) or player
 
     def player_side(self, player: str) -> Side | None:
         """A player's side, even while they are dead. Nothing if they are not connected."""
@@ -57,7 +57,7 @@ class Players:
         """Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses."""
         if not self._orders.permits("join", unit=unit):
             return None
-        body, seats = self._bodies.get(unit), self._state.seats
+        player, body, seats = self._people.spelt(player), self._bodies.get(unit), self._state.seats
         if body is None and unit not in seats:
             raise HardpointError(f"there is no seat or live unit '{unit}'. {suggest(unit, [*seats, *self._bodies])}")
         if (body and body.spec.virtual) or (self._orders.is_live and not (body and body.mirrored)):
@@ -76,18 +76,18 @@ class Players:
 
     def leave(self, player: str) -> bool:
         """Move a player to the spectators. A seat goes with them. False if they are in none, or it cannot be done."""
-        person = self._people.connected.get(player)
+        person = self._people.connected.get(player := self._people.spelt(player))
         # The second seat of a live game's aircraft is no unit.
         may_be_seated = player in self._state.players or bool(person and person.from_game and person.side != "neutral")
         return may_be_seated and self._orders.give_to_player(orders.Leave(player))
 
     def kick(self, player: str, reason: Annotated[str, Meta(max_length=500)] = "") -> bool:
         """Disconnect a player, who sees the reason and may come back. False if that cannot be done."""
-        return self._orders.give_to_player(orders.Kick(player, reason))
+        return self._orders.give_to_player(orders.Kick(self._people.spelt(player), reason))
 
     def set_side(self, player: str, side: Side) -> bool:
         """Put a player and their unit on a side, at once. False if that cannot be done, as where a seat decides it."""
-        body = self._state.players.get(player)
+        body = self._state.players.get(player := self._people.spelt(player))
         if not self._orders.has_player(player, "set_side"):
             return False
         if not self._orders.game_can("set_side") or (body and (body.spec.seat or self._is_recorded(player))):

@@ -80,6 +80,10 @@ class WorldHooks:
     def game_roles(self, source: str) -> Collection[str] | None:
         """The roles that a game gives by itself, which need no line in `[world.roles]`. `source` may be empty."""
 
+    @hookspec(firstresult=True)
+    def game_ignores_case(self, source: str) -> bool | None:
+        """True if that source's game takes a player's name in any case for the same player."""
+
     @hookspec
     def use_terrain(self, terrain: Terrain) -> None:
         """The ground itself, for work on whole arrays. Called as `world` starts, and when a source changes it."""
@@ -124,6 +128,7 @@ class WorldPlugin:
         )
         state.people.names_are_ids = not self._game_is_live
         state.people.game_roles = [role for each in hp.hooks.game_roles(source=settings.source or "") for role in each]
+        state.people.ignores_case = bool(hp.hooks.game_ignores_case(source=settings.source or ""))
         state.people.use_roles(settings.roles)
         simulated, self._from_game = (Applier(hp, state, settings.terrain is not None, each) for each in (False, True))
         self._tell = simulated.apply

@@ -80,17 +80,24 @@ class Rule(NamedTuple):
 
     def refuses(self, attempt: Attempt, people: People) -> bool:
         options, unless, at = self.options, self.options.unless, attempt.position
-        names = {attempt.player, people.id_of(attempt.player)}
         roles = [unless.role, ADMIN if self.action == "connect" else None]
+
+        def lists_player(names: Names) -> bool:
+            return people.is_among(attempt.player, names) or people.is_among(people.id_of(attempt.player), names)
+
+        def lists(names: Names, unit: str | None) -> bool:
+            """A unit may be named after its player."""
+            return people.is_among(unit, names) if unit in people.connected else unit in names
+
         return (
             options.side in (None, attempt.side)
-            and (options.players is None or not names.isdisjoint(options.players))
-            and (options.units is None or attempt.unit in options.units)
-            and (options.groups is None or attempt.group in options.groups)
+            and (options.players is None or lists_player(options.players))
+            and (options.units is None or lists(options.units, attempt.unit))
+            and (options.groups is None or lists(options.groups, attempt.group))
             and options.friendly in (None, attempt.side == attempt.unit_side)
             and (self.zone is None or (at is not None and metres_outside(self.zone, at.x, at.z) <= 0))
             and (unless.side is None or unless.side != attempt.side)
-            and names.isdisjoint(unless.players)
+            and not lists_player(unless.players)
             and not any(people.has_role(attempt.player, role) for role in roles if role)
         )
 
