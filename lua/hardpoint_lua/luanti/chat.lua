@@ -1,8 +1,10 @@
 -- What players say, and the host's messages and sounds.
 
-local SPEECH = { me = true, msg = true } -- the engine's commands that are chat by another name
+-- Commands that are chat by another name: the engine's, and those of common chat mods.
+local SPEECH = { me = true, msg = true, pm = true, dm = true, tell = true, whis = true, whisper = true }
 
 local function move(list, callback, place)
+  if list[place] == callback then return end
   for index, each in ipairs(list) do
     if each == callback then table.insert(list, place, table.remove(list, index)) break end
   end
@@ -30,11 +32,12 @@ return function(bridge)
   core.register_on_chat_message(pass_on)
 
   -- A chat mod may show a line itself, or keep it private. So we are first to refuse, and last to listen.
-  core.register_on_mods_loaded(bridge.guarded(function()
+  -- It is seen to on each step, since some mods add their callback after all have loaded.
+  bridge.on_step(function()
     local callbacks = core.registered_on_chat_messages
     move(callbacks, take_or_refuse, 1)
     move(callbacks, pass_on, #callbacks)
-  end))
+  end)
 
   function bridge.commands.message(command)
     local text = looks.text(command.text)

@@ -25,7 +25,7 @@ end
 
 return function(bridge, units)
   local storage = core.get_mod_storage()
-  local sort = {}
+  local sort, read_place = {}, units.read_motion
   local known = {} -- by name, whether or not this host watches their type
   local patterns, watched, hooked = {}, {}, {}
   local unsaved, check_at = false, 0
@@ -60,11 +60,6 @@ return function(bridge, units)
     units.gone(unit, reason, blame)
   end
 
-  local function read_place(unit)
-    local object = unit.object
-    unit.pos, unit.velocity, unit.heading = object:get_pos(), object:get_velocity(), units.heading_of(object:get_yaw())
-  end
-
   local function read_health(unit)
     local health, before = health_of(unit.entity), unit.health
     if health == before then return end
@@ -81,7 +76,7 @@ return function(bridge, units)
     if not unit then return end
     if bridge.refuses_harm(unit, puncher) then return true end
     read_health(unit) -- an earlier punch in this step keeps its own blame
-    unit.blame, unit.punched_at = units.blame(puncher), bridge.time
+    unit.blame, unit.punched_at = units.blame(puncher, entity.object), bridge.time
   end)
 
   local note_leaving = bridge.guarded(function(entity, removal)
@@ -204,6 +199,7 @@ return function(bridge, units)
     object:set_pos(pos)
     if heading then object:set_yaw(units.yaw_of(heading)) end
     if velocity then object:set_velocity(velocity) end
+    unit.track = nil
     read_place(unit)
     units.tell_course(unit)
   end

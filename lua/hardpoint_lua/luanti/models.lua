@@ -35,7 +35,7 @@ return function(bridge, units)
   local take_punch = bridge.guarded(function(object, puncher, damage)
     local unit = units.by_object[object]
     if unit and damage > 0 and not bridge.refuses_harm(unit, puncher) then
-      unit.sort.damage(unit, damage / HEALTH, units.blame(puncher))
+      unit.sort.damage(unit, damage / HEALTH, units.blame(puncher, object))
     end
   end)
 

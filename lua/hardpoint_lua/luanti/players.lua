@@ -1,17 +1,11 @@
 -- Players as units. One appears on joining and on each respawn.
 
 return function(bridge, units)
-  local sort = {}
+  local sort, read = {}, units.read_motion
   local ordered_blame -- set while an order takes a player's health
 
   local function full_health(player)
     return math.max(1, player:get_properties().hp_max)
-  end
-
-  local function read(unit)
-    local player = unit.object
-    unit.pos, unit.velocity = player:get_pos(), player:get_velocity()
-    unit.heading = units.heading_of(player:get_look_horizontal())
   end
 
   local function appear(player)
@@ -45,9 +39,9 @@ return function(bridge, units)
     end
   end)
 
-  local function blame_for(reason)
+  local function blame_for(player, reason)
     if ordered_blame then return ordered_blame end
-    if reason.object then return units.blame(reason.object) end
+    if reason.object then return units.blame(reason.object, player) end
     return { weapon = reason.node or reason.type ~= "set_hp" and reason.type or nil }
   end
 
@@ -58,13 +52,13 @@ return function(bridge, units)
     if change >= 0 then
       if life > unit.life then units.heal(unit, life) end
     elseif not player:get_armor_groups().immortal then
-      units.hit(unit, life, blame_for(reason))
+      units.hit(unit, life, blame_for(player, reason))
     end
   end))
 
   core.register_on_dieplayer(bridge.guarded(function(player, reason)
     local unit = units.by_object[player]
-    if unit then units.gone(unit, "destroyed", blame_for(reason)) end
+    if unit then units.gone(unit, "destroyed", blame_for(player, reason)) end
   end))
 
   core.register_on_leaveplayer(bridge.guarded(function(player)
@@ -78,6 +72,7 @@ return function(bridge, units)
     player:set_pos(pos)
     if heading then player:set_look_horizontal(units.yaw_of(heading)) end
     if velocity then player:add_velocity(vector.subtract(velocity, player:get_velocity())) end
+    unit.track = nil
     read(unit)
     units.tell_course(unit)
   end

@@ -6,8 +6,8 @@ local ACCEPTS = {
 
 return function(bridge)
   local looks = dofile(bridge.folder .. "/looks.lua")
-  local rules = dofile(bridge.folder .. "/bridge/rules.lua")(bridge.tell, bridge.now)
   local people, units = bridge.people, bridge.units
+  local rules = dofile(bridge.folder .. "/bridge/rules.lua")(bridge.tell, bridge.now, people.key_of)
   local entity_sides, who_may_lase = {}, true
   for _, name in ipairs(ACCEPTS) do table.insert(bridge.accepts, name) end
 
@@ -34,7 +34,10 @@ return function(bridge)
     if not rules.are_on(action) then return nil end
     local attempt = people.describe(name)
     attempt.action, attempt.x, attempt.z = action, pos and pos.z, pos and pos.x
-    if unit then attempt.unit, attempt.group, attempt.unit_side = unit.name, unit.group or unit.name, side_of(unit) end
+    if unit then
+      attempt.unit = unit.player and people.key_of(unit.player) or unit.name
+      attempt.group, attempt.unit_side = unit.group or attempt.unit, side_of(unit)
+    end
     return rules.against(attempt)
   end)
 
@@ -59,17 +62,15 @@ return function(bridge)
 
   -- Harm
 
-  local function name_of(object)
-    return object and object.get_player_name and object:get_player_name() or ""
-  end
+  local player_behind = bridge.guarded(function(puncher, victim) return units.blame(puncher, victim).by_player end)
 
   local function rule_against_harm(unit, name)
-    return unit and name ~= "" and rule_against(name, "harm", unit.pos, unit) or nil
+    return unit and name and rule_against(name, "harm", unit.pos, unit) or nil
   end
 
   ---@param by any a player's name, or an object
   bridge.refuses_harm = bridge.guarded(function(unit, by)
-    local name = type(by) == "string" and by or name_of(by)
+    local name = type(by) == "string" and by or unit and player_behind(by, unit.object)
     return refuse(rule_against_harm(unit, name), name)
   end)
 
@@ -119,7 +120,7 @@ return function(bridge)
       return is_protected(pos, name, ...) or rule_against_building(pos, name) ~= nil
     end
     function core.calculate_knockback(player, hitter, ...)
-      if rule_against_harm(units.by_object[player], name_of(hitter)) then return 0 end
+      if rule_against_harm(units.by_object[player], player_behind(hitter, player)) then return 0 end
       return calculate_knockback(player, hitter, ...)
     end
   end)

@@ -24,7 +24,7 @@ return function(bridge)
   ---Ties a unit to an engine object, or to none.
   function units.embody(unit, object)
     if unit.object then by_object[unit.object] = nil end
-    unit.object = object
+    unit.object, unit.track = object, nil
     if object then by_object[object] = unit end
   end
 
@@ -36,14 +36,8 @@ return function(bridge)
     return -math.rad(heading) % (2 * math.pi)
   end
 
-  ---Who punched, and with what. A projectile that is no unit counts as the weapon.
-  function units.blame(puncher)
-    if not puncher then return {} end
-    local by, entity = bridge.unit_of(puncher), puncher:get_luaentity()
-    if entity then return { by = by, weapon = not by and entity.name or nil } end
-    local item = puncher:get_wielded_item():get_name()
-    return { by = by, weapon = item ~= "" and item or nil }
-  end
+  units.blame = dofile(bridge.folder .. "/blame.lua")(units)
+  units.read_motion = dofile(bridge.folder .. "/motion.lua")(bridge, units)
 
   local function note_told(unit, velocity)
     unit.told = { pos = vector.copy(unit.pos), velocity = velocity, heading = unit.heading, time = bridge.time }
@@ -84,9 +78,15 @@ return function(bridge)
     units.follow(unit)
   end
 
+  local function tell_blamed(fact, blame)
+    fact.by, fact.weapon = blame.by, blame.weapon
+    if not blame.by then fact.by_player = blame.by_player end -- or the host knows it from the unit
+    bridge.tell(fact)
+  end
+
   function units.hit(unit, life, blame)
     unit.life = life
-    bridge.tell({ is = "hit", unit = unit.name, life = life, by = blame.by, weapon = blame.weapon })
+    tell_blamed({ is = "hit", unit = unit.name, life = life }, blame)
   end
 
   function units.heal(unit, life)
@@ -105,9 +105,8 @@ return function(bridge)
   end
 
   function units.gone(unit, reason, blame)
-    blame = blame or {}
     units.forget(unit)
-    bridge.tell({ is = "gone", unit = unit.name, reason = reason, by = blame.by, weapon = blame.weapon })
+    tell_blamed({ is = "gone", unit = unit.name, reason = reason }, blame or {})
   end
 
   for _, sort in ipairs({ "players", "entities", "spawned" }) do

@@ -184,6 +184,107 @@ def test_another_mods_entity_is_moved_and_steered_unless_it_rides_on_something(g
     assert "attached" in str(host.order("move", unit=crate, at=[8, 12, 8]))
 
 
+MOVERS = """
+local function mover(name, step, physical)
+  core.register_entity(":zoo:" .. name, { initial_properties = { physical = physical }, on_step = step })
+end
+mover("lift", function(self, dtime) self.object:set_pos(vector.offset(self.object:get_pos(), 0, 0.5 * dtime, 0)) end)
+mover("digger", function(self) self.object:set_velocity(vector.new(0, -3, 0)) end, true)
+mover("stone", nil, true)
+"""
+
+
+def north_up_east(host, unit):
+    return [round(each, 1) for each in (host.told("move", unit=unit) or [{"velocity": [0, 0, 0]}])[-1]["velocity"]]
+
+
+def test_a_rider_has_the_velocity_and_heading_of_what_carries_it(game, host):
+    start(game, host)
+    game.lua("cart = core.add_entity(vector.new(2, 10, 2), 'zoo:crate')")
+    cart = host.hear("unit", type="zoo:crate")["name"]
+    game.lua("""
+        local seat = core.add_entity(cart:get_pos(), "boats:boat")
+        rider = core.add_entity(cart:get_pos(), "zoo:crate")
+        seat:set_attach(cart)
+        rider:set_attach(seat, "", vector.zero(), vector.new(0, 10, 0))
+        cart:set_yaw(-math.pi / 2)
+        cart:set_velocity(vector.new(0.4, 0, 0))""")
+    [rider] = wait_for(lambda: {unit["name"] for unit in host.told("unit")} - {cart})
+    wait_for(lambda: north_up_east(host, rider) == [0, 0, 0.4])
+    assert host.hear("move", unit=rider)["heading"] == pytest.approx(100)
+    game.lua("rider:set_detach()")
+    wait_for(lambda: north_up_east(host, rider) == [0, 0, 0])
+
+
+def test_a_velocity_is_what_an_entity_does_and_not_what_it_claims(game, host):
+    game.add_mod("movers", MOVERS)
+    start(game, host)
+    game.lua("""
+        core.add_entity(vector.new(2, 0, 2), "zoo:lift")
+        core.add_entity(vector.new(5, 9, 5), "zoo:digger")
+        core.add_entity(vector.new(8, 14, 8), "zoo:stone"):set_acceleration(vector.new(0, -2, 0))""")
+    lift, digger, stone = (host.hear("unit", type=f"zoo:{name}")["name"] for name in ("lift", "digger", "stone"))
+    wait_for(lambda: any(0.3 < move["velocity"][1] < 0.7 for move in host.told("move", unit=lift)))
+    for unit in (digger, stone):
+        wait_for(lambda unit=unit: host.told("move", unit=unit) and north_up_east(host, unit) == [0, 0, 0])
+        assert host.hear("move", unit=unit)["at"][1] == pytest.approx(GROUND + 0.5, abs=0.05)
+    assert min(move["velocity"][1] for move in host.told("move", unit=stone)) < -1
+
+
+def test_a_teleport_is_no_speed(game, host):
+    start(game, host)
+    game.lua("crate = core.add_entity(vector.new(2, 10, 2), 'zoo:crate')")
+    crate = host.hear("unit", type="zoo:crate")["name"]
+    game.lua("crate:set_pos(vector.new(14, 10, 14)) core.after(2, function() crate:set_yaw(math.pi) end)")
+    wait_for(lambda: any(move["heading"] for move in host.told("move")))
+    assert host.hear("move", unit=crate)["at"] == [14, 10, 14]
+    assert {tuple(move["velocity"]) for move in host.told("move")} == {(0, 0, 0)}
+
+
+def test_an_arrow_is_blamed_on_whoever_it_names(game, host):
+    game.copy_mod(MOBS_REDO)
+    game.add_mod("farm", COW, depends="mobs")
+    game.add_mod("bows", 'core.register_entity("bows:arrow", {})')
+    start(game, host)
+    host.spawn("Tank")
+    game.lua("""
+        core.get_auth_handler().create_auth("Ann", "")
+        tank, cow = all("hardpoint:unit")[1], core.add_entity(vector.new(2, 9, 2), "farm:cow")
+        function shoot(field, value, damage)
+          local arrow = core.add_entity(vector.new(3, 10, 3), "bows:arrow")
+          arrow:get_luaentity()[field] = value
+          punch(cow, arrow, damage or 1)
+        end""")
+    host.hear("unit", type="farm:cow")
+    game.lua("""
+        shoot("_shooter", tank) shoot("owner_id", tostring(tank)) shoot("player", "Ann") shoot("owner", "Nobody")
+        shoot("user", { "odd" }) punch(cow, cow, 1) shoot("shooter_name", "Ann", 50)""")
+    gone = host.hear("gone", reason="destroyed")
+    assert (gone["by_player"], gone["weapon"]) == ("Ann", "bows:arrow")
+    blamed = [hit.get("by") or hit.get("by_player") for hit in host.told("hit")]
+    assert blamed == ["Tank", "Tank", "Ann", None, None, None, "Ann"]
+
+
+@pytest.mark.parametrize("order", ["earlier", "later", "once running"])
+def test_commands_pass_a_chat_mod_and_the_lines_that_it_takes_are_not_heard(game, host, order):
+    source = 'core.register_on_chat_message(function(_, text) return text ~= "for all" end)'
+    source = f"core.after(0, function() {source} end)" if order == "once running" else source
+    game.add_mod("ranks", source, depends="" if order == "earlier" else "hardpoint")
+    if order == "earlier":
+        game.load_bridge_after("ranks")
+    game.start()
+    host.hear("swept")
+    host.commands.put({"do": "commands", "commands": [{"name": "ping", "help": ""}]})
+    wait_for(lambda: game.lua("core.registered_chatcommands.ping ~= nil"))
+    game.lua("""
+        core.get_auth_handler().create_auth("Ann", "")
+        for _, text in ipairs({ "-ping", "@Bob psst", "/ping", "for all" }) do
+          core.run_callbacks(core.registered_on_chat_messages, 5, "Ann", text)
+        end""")
+    host.hear("chat", text="for all")
+    assert [line["text"] for line in host.told("chat")] == ["-ping", "-ping", "for all"]
+
+
 def test_neither_sides_restart_leaves_strays(game):
     with ScriptedHost(game) as host:
         start(game, host)

@@ -64,6 +64,7 @@ LIGHT = {"fps_max": 4, "fps_max_unfocused": 4, "viewing_range": 20}
 def game(tmp_path_factory):
     server = LuantiServer(tmp_path_factory.mktemp("people") / "luanti", {"active_block_mgmt_interval": 0.2})
     server.add_mod("aaa", NEIGHBOURS)
+    server.add_mod("bows", 'core.register_entity("bows:arrow", {})')
     with contextlib.ExitStack() as running:
         running.callback(server.stop)
         server.start().lua(TRIES)
@@ -181,6 +182,70 @@ def test_panels_and_messages_follow_a_side_and_the_designator_a_role(rig, game):
     assert not link.world.leave("Ann")
 
 
+def test_a_name_in_any_case_is_that_player(rig, game):
+    settings = {"luanti.players": {"ANN": "red", "bob": "neutral"}, "world.roles": {"veteran": ["aNN"]}}
+    host = rig.open(settings=game.settings | settings | {"world.allow": {"*": "all"}, "luanti.terrain_radius": 0})
+    world, ui, used = host.use("world"), host.use("ui"), []
+    ui.panel("own", "Hers", {"player": "ann"})
+    ui.command("own", lambda player, rest: used.append(player), {"player": "ann", "role": "veteran"})
+    settle = rule_examples.settler(rig, lambda f: host.use("luanti").items("ann", f))
+
+    def lua(source):
+        settle()
+        return game.lua(source, lambda: host.step(0.05))
+
+    settle()
+    assert (world.player("ann").side, world.player_side("BOB"), world.player_id("ann")) == ("red", "neutral", "Ann")
+    assert [world.has_role(*each) for each in (("ANN", "veteran"), ("bob", "shout"))] == [True, True]
+    assert world.set_side("BOB", "blue")
+    for options, refused in [
+        ({"players": ["ann"]}, [True, False]),
+        ({"unless": {"players": ["ann"]}}, [False, True]),
+        ({"unless": {"role": "veteran"}}, [False, True]),
+        ({"side": "red"}, [True, False]),
+        ({"side": "blue"}, [False, True]),
+    ]:
+        rule = world.forbid("dig", options)
+        assert lua('{ not try_dig("Ann", 7, 7), not try_dig("Bob", 7, 7) }') == refused, options
+        rule.cancel()
+    world.forbid("connect", {"players": ["eve"]})
+    world.forbid("harm", {"units": ["bob"]})
+    assert lua('{ try_connect("EVE"), try_connect("Evelyn") }') == [False, True]
+    assert lua('local bob = object_called("Bob") bob:set_hp(20) strike("Ann", "Bob") return bob:get_hp()') == 20
+    lua('_G.told = {} try_chat("Ann", "-own")')
+    ui.message("psst", {"player": "bob"})
+    wait_for(lambda: "Bob: psst" in (lua("told") or ()) and lua('panel_of("Ann")') == "Hers")
+    assert (used, rig.events("order_failed")) == (["Ann"], [])
+
+
+def test_an_arrow_is_its_shooters_blow(rig, game):
+    link = Link(rig, game)
+    shoot = """
+        local arrow, bob = core.add_entity(vector.new(3, 10, 3), "bows:arrow"), object_called("Bob")
+        arrow:get_luaentity()._shooter = object_called("Ann")
+        bob:set_hp(20)
+        bob:punch(arrow, 9, { damage_groups = { fleshy = 1 } }, vector.zero())
+        arrow:remove()
+        return bob:get_hp()"""
+    assert link.lua(shoot) == 19
+    hit = rig.until(lambda: rig.events("unit_hit"))[-1]
+    assert (hit.by, hit.by_player, hit.weapon) == ("Ann", "Ann", "bows:arrow")
+    link.world.forbid("harm", {"players": ["Ann"]})
+    link.settle()
+    assert link.lua(shoot) == 20
+
+
+def test_a_player_in_a_boat_has_its_velocity(rig, game):
+    link = Link(rig, game)
+    link.lua("""
+        boat = core.add_entity(vector.new(0, 10, 0), "aaa:crate")
+        object_called("Ann"):set_attach(boat)
+        boat:set_velocity(vector.new(0, 0, 1))""")
+    rig.until(lambda: link.world.player("Ann").velocity.x == pytest.approx(1))
+    link.lua('object_called("Ann"):set_detach() boat:remove()')
+    rig.until(lambda: link.world.player("Ann").velocity.x == 0)
+
+
 def test_the_designator_can_be_switched_off(rig, game):
     link = Link(rig, game, {"luanti.designator": False})
     assert link.answer_to("Ann", "/hp designator") == "Ann: You cannot use a designator in this mission."
@@ -205,7 +270,7 @@ def test_a_kicked_player_is_kept_out_and_sees_why(rig, game):
     with comes("first"):
         wait_for(lambda: link.world.player("Eve"), lambda: link.host.step(0.05), seconds=90)
         link.world.forbid("connect", {"players": ["Eve"], "message": "Not today"})
-        link.world.kick("Eve", "Go \x1b(c@#f00)away]")
+        link.world.kick("eve", "Go \x1b(c@#f00)away]")
         rig.until(lambda: has_read("first", "Kicked: Go  (c@#f00)away]") and "Eve" not in link.world.connected())
     link.settle()
     with comes("second"):
