@@ -25,12 +25,20 @@ CONFIG = {
     "secure.http_mods": "hardpoint",
 }
 PRIVATE = {"bind_address": "127.0.0.1", "ipv6_server": "false", "server_announce": "false"}
+PRIVATE |= {"prometheus_listener_address": "127.0.0.1:0"}
+IPV6 = {"bind_address": "::1", "ipv6_server": "true"}
 
 
 def program(*names):
     path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
     found = next(filter(None, (shutil.which(name, path=path) for name in names)), None)
     return skip_without(found, f"{names[-1]} is not installed")
+
+
+def current_server():
+    """One of version 5.10 or later."""
+    advice = "run `.ci/current-luanti FOLDER`, and set HARDPOINT_CURRENT_LUANTI to FOLDER/luantiserver"
+    return skip_without(os.environ.get("HARDPOINT_CURRENT_LUANTI"), advice)
 
 
 def free_port(kind=socket.SOCK_STREAM):
@@ -42,15 +50,15 @@ def free_port(kind=socket.SOCK_STREAM):
 class LuantiServer:
     """`port` is the host's, and `game_port` the one that clients join. Change `config` and add mods before `start`."""
 
-    def __init__(self, folder, config=(), game="minetest"):
-        self.program = program("luantiserver", "minetestserver")
+    def __init__(self, folder, config=(), game="minetest", is_current=False):
+        self.program = current_server() if is_current else program("luantiserver", "minetestserver")
         self.folder, self.world = folder, folder / "world"
         self.world.mkdir(parents=True)
         (self.world / "world.mt").write_text(f"gameid = {game}\nbackend = sqlite3\nmod_storage_backend = sqlite3\n")
         self.port, self.secret, _ = ModFolder(self.world).install(free_port())
         self.game_port = free_port(socket.SOCK_DGRAM)
         self.config = {**CONFIG, **dict(config)}
-        self.process = None
+        self.process, self.environment, self.uses_ipv6 = None, {}, False
         self.copy_mod(Path(__file__).with_name("luanti_control"))
 
     @property
@@ -72,8 +80,12 @@ class LuantiServer:
         skip_without(folder.is_dir(), f"{folder.name} is not installed")
         shutil.copytree(folder, self.world / "worldmods" / folder.name)
 
+    def load_bridge_after(self, *mods):
+        with (self.world / "worldmods/hardpoint/mod.conf").open("a") as file:
+            file.write(f"depends = {', '.join(mods)}\n")
+
     def start(self):
-        config = {**self.config, **PRIVATE, "port": self.game_port}
+        config = {**self.config, **PRIVATE, **(IPV6 if self.uses_ipv6 else {}), "port": self.game_port}
         (file := self.folder / "server.conf").write_text("".join(f"{key} = {config[key]}\n" for key in config))
         with (self.folder / "server.log").open("ab") as log:
             self.process = subprocess.Popen(
@@ -81,7 +93,7 @@ class LuantiServer:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env={**os.environ, "HOME": str(self.folder)},
+                env={**os.environ, "HOME": str(self.folder), **self.environment},
             )
         self.lua("true")
         return self

@@ -20,6 +20,7 @@ local REMEMBERED_ORDERS, MOST_UNOBEYED, MOST_WARNINGS = 100, 20, 100
 ---@field status fun(): table a request's `time` and `accepts`, and any other keys
 ---@field obey fun(command: table): string? gives a call's result as JSON, or raises the reason why it cannot
 ---@field clear fun(forget: boolean) erases all that a host drew. With `forget`, the next host knows nothing yet
+---@field suspicion? string what may keep it from the host, to be said with each complaint
 ---@field can_skip_sweep? boolean it tells no `move` facts, so those that are kept are the whole story
 
 ---@param game hardpoint.bridge.Game
@@ -36,7 +37,7 @@ return function(game)
   local host = "The host at " .. game.address
 
   local function complain(level, problem)
-    if problem ~= last_problem then game.log(level, problem) end
+    if problem ~= last_problem then game.log(level, problem .. (game.suspicion and " " .. game.suspicion or "")) end
     last_problem = problem
   end
 

@@ -79,18 +79,29 @@ function bridge.commands.begin(command)
   bridge.tell({ is = "swept" })
 end
 
+-- With no link, this file is the doctor's only way to learn why.
+local note = core.get_worldpath() .. "/hardpoint_problem.txt"
+os.remove(note)
+core.register_on_shutdown(function() os.remove(note) end)
+
+local function stay_off(why)
+  bridge.log("error", "The bridge is off: " .. why)
+  core.safe_file_write(note, "The bridge is off: " .. why)
+end
+
 local function start()
   if not http then
-    return bridge.log("error", "The bridge is off: add hardpoint to secure.http_mods in minetest.conf, and restart.")
+    return stay_off("quit Luanti, add hardpoint to secure.http_mods in its configuration file, and start it again.")
   end
   local found, settings = pcall(dofile, folder .. "/settings.lua")
   if not (found and type(settings) == "table" and tonumber(settings.port) and type(settings.secret) == "string") then
-    return bridge.log("error", "The bridge is off: settings.lua is missing or damaged. Run `hardpoint luanti install`.")
+    return stay_off("settings.lua is missing or damaged. Run `hardpoint luanti install`.")
   end
-  local host = settings.host or "127.0.0.1"
+  local host, suspicion = dofile(folder .. "/way.lua")(settings.host or "127.0.0.1")
+  if suspicion then core.safe_file_write(note, suspicion) end
   local address = (host:find(":") and "[" .. host .. "]" or host) .. ":" .. settings.port
   local client = dofile(folder .. "/bridge/client.lua")({
-    name = "luanti", address = address, log = bridge.log, clear = clear,
+    name = "luanti", address = address, log = bridge.log, clear = clear, suspicion = suspicion,
     batch_bytes = 900 * 1024,
     longest_pause = 10, -- the engine logs each failed fetch
     encode = json.encode,

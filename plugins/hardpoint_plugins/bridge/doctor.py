@@ -45,14 +45,17 @@ class Doctor:
             return
         with contextlib.closing(listener):
             try:
-                yield from self._examine_transport(link := DoctorsLink(listener), address.port)
+                yield from self._examine_transport(link := DoctorsLink(listener), address.port, folder)
                 yield from self._examine_game(link)
             except Fault as fault:
                 yield Finding("WRONG", *fault.args)
 
-    def _examine_transport(self, link: DoctorsLink, port: int) -> Iterator[Finding]:
+    def _examine_transport(self, link: DoctorsLink, port: int, folder: Path | None) -> Iterator[Finding]:
         yield Finding("note", "port", f"{port} is open. Waiting for the bridge, which can take half a minute in all.")
-        link.hear("port", f"{port} got no request. {self._installer.why_silent}")
+        if not link.is_called():
+            why = self._installer(folder).explain_silence() if folder else self._installer.why_silent
+            raise Fault("port", f"{port} got no request. {why}")
+        link.hear("port")
         yield Finding("ok", "secret", "of the bridge is right.")
         yield Finding("ok", "version", f"is {VERSION}.")
         if link.request.state in ("down", "loading"):

@@ -26,9 +26,13 @@ class DoctorsLink:
         self.id = secrets.token_hex(8)
         self._listener = listener
 
-    def hear(self, subject: str, silence: str = "the bridge has stopped sending requests.") -> None:
+    def is_called(self) -> bool:
+        """Waits for the first request."""
+        return self._comes_true(lambda: self._listener.arrived)
+
+    def hear(self, subject: str) -> None:
         """Wait for the next request."""
-        self._wait(lambda: self._listener.arrived, subject, silence)
+        self._wait(lambda: self._listener.arrived, subject, "the bridge has stopped sending requests.")
         self._exchange = self._listener.arrived.popleft()
         self.request = self._exchange.request
         if faults := self._exchange.reading.faults:
@@ -74,10 +78,15 @@ class DoctorsLink:
         self._listener.answer(self._exchange, [Raw(encode(each)) for each in commands])
 
     def _wait(self, condition: Callable[[], object], subject: str, silence: str) -> None:
+        if not self._comes_true(condition):
+            raise Fault(subject, silence)
+
+    def _comes_true(self, condition: Callable[[], object]) -> bool:
         deadline = time.monotonic() + WAIT_SECONDS
         while not condition():
             if refusal := next((each for each in list(self._listener.refusals) if each.status != 503), None):
                 raise Fault(_SUBJECTS.get(refusal.status, "request"), f"is refused: {refusal}.")
             if time.monotonic() > deadline:
-                raise Fault(subject, silence)
+                return False
             time.sleep(0.005)
+        return True

@@ -56,6 +56,10 @@ class Installer:
     def is_current(self) -> bool:
         raise NotImplementedError
 
+    def explain_silence(self) -> str:
+        """Like `why_silent`, but with what the game's folder shows."""
+        return self.why_silent
+
     def uninstall(self) -> bool:
         raise NotImplementedError
 

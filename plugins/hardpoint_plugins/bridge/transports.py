@@ -15,15 +15,22 @@ IDLE_SECONDS = 600.0
 """A game sends nothing while it loads a mission."""
 _QUIET = logging.Logger("hardpoint.bridge", logging.CRITICAL)
 """aiohttp would print a traceback for whatever is not HTTP."""
+_OTHER_LOOPBACK = {"127.0.0.1": "::1", "0.0.0.0": "::1", "::1": "127.0.0.1", "::": "127.0.0.1"}
 
 
 class Posts(BridgeListener):
+    """It listens on both loopback addresses, since a game that is bound to IPv6 cannot call IPv4, nor the reverse."""
+
     async def _serve(self, listening: socket.socket) -> None:
         app = web.Application(client_max_size=MOST_BYTES + 1)
         app.router.add_post(PATH, self._handle)
         runner = web.AppRunner(app, access_log=None, logger=_QUIET, shutdown_timeout=0.05, auto_decompress=False)
         await runner.setup()
         await web.SockSite(runner, listening).start()
+        host, port = listening.getsockname()[:2]
+        if other := _OTHER_LOOPBACK.get(host):
+            with contextlib.suppress(OSError):  # the machine may have no IPv6
+                await web.TCPSite(runner, other, port).start()
         await self._closing.wait()
         await runner.cleanup()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import hardpoint_lua
 from hardpoint import MissionError, Place, read_text
 from hardpoint_plugins.bridge import Address, Installer
+from hardpoint_plugins.luanti.installation import usual_worlds
 
 _LUA = Path(hardpoint_lua.__file__).parent
 _LIST = "installed.txt"
@@ -20,15 +21,17 @@ _SETTINGS = re.compile(
 class ModFolder(Installer):
     usual_port = 10390
     next_step = (
-        "Put this in the server's minetest.conf, and restart it:\n\nsecure.http_mods = hardpoint\n\n"
+        "Quit Luanti or stop its server first, since Luanti writes over its settings as it quits.\n"
+        "Then put this in its minetest.conf, and start it again:\n\nsecure.http_mods = hardpoint\n\n"
         "If that setting is there, add hardpoint after a comma."
     )
-    why_silent = f"{Installer.why_silent} Luanti needs hardpoint in secure.http_mods, in its minetest.conf."
+    why_silent = f"{Installer.why_silent} Its log names any other cause, such as secure.http_mods or a proxy."
 
     def __init__(self, world: Path) -> None:
         self.path = world / "worldmods" / "hardpoint"
+        self._problem_file = world / "hardpoint_problem.txt"  # the bridge writes it
         if not (world / "world.mt").is_file():
-            worlds = [*sorted(world.glob("*/world.mt")), *sorted(world.glob("worlds/*/world.mt"))]
+            worlds = [*sorted(world.glob("*/world.mt")), *sorted(world.glob("worlds/*/world.mt")), *usual_worlds()]
             example = worlds[0].parent if worlds else Path("worlds", "my_world")
             raise MissionError(f"is no Luanti world: it has no world.mt. Name one, as in {example}.", Place(str(world)))
 
@@ -43,6 +46,11 @@ class ModFolder(Installer):
 
     def is_current(self) -> bool:
         return all(_digest_of(self.path / name) == _digest(content) for name, content in _bridge().items())
+
+    def explain_silence(self) -> str:
+        if self._problem_file.is_file():
+            return read_text(self._problem_file.read_bytes())
+        return Installer.why_silent if self.is_current() else self.why_silent
 
     def _write(self, address: Address) -> None:
         """If a file is in the way, nothing is written."""
@@ -65,6 +73,7 @@ class ModFolder(Installer):
             return False
         self._remove(written)
         (self.path / _LIST).unlink()
+        self._problem_file.unlink(missing_ok=True)
         for folder in [*sorted(self.path.rglob("*"), reverse=True), self.path]:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()

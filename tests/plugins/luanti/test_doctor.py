@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from hardpoint.cli import main
 from hardpoint_plugins.bridge import doctors_link
 from luanti_server import free_port
+from support import wait_for
 
 
 def doctor(*words):
@@ -64,6 +65,49 @@ def test_a_taken_port_and_a_silent_one(monkeypatch):
         port = taken.getsockname()[1]
         assert "Stop the mission first" in doctor("--port", port, "--secret", "s").output
     assert "secure.http_mods" in doctor("--port", port, "--secret", "s").output
+
+
+def test_it_learns_from_the_world_that_the_bridge_has_no_http(unstarted_server, monkeypatch):
+    monkeypatch.setattr(doctors_link, "WAIT_SECONDS", 0.1)
+    unstarted_server.config["secure.http_mods"] = ""
+    world = unstarted_server.start().world
+    assert "quit Luanti, add hardpoint to secure.http_mods" in doctor(world).output
+    unstarted_server.stop()
+    output = doctor(world).output
+    assert "Start the game" in output
+    assert "secure.http_mods" not in output
+
+
+def test_a_proxy_in_the_way_is_named_and_the_advice_mends_it(rig, unstarted_server, monkeypatch):
+    server = unstarted_server
+    with socket.socket() as proxy, monkeypatch.context() as patch:
+        proxy.bind(("127.0.0.1", 0))  # and it never listens
+        patch.setattr(doctors_link, "WAIT_SECONDS", 0.1)
+        address = f"http://ann:sesame@127.0.0.1:{proxy.getsockname()[1]}"
+        server.environment = {"http_proxy": address, "no_proxy": "", "NO_PROXY": ""}
+        output = doctor(server.start().world).output
+        assert "http_proxy. Start it with no_proxy=127.0.0.1" in output
+        assert "secure.http_mods" not in output
+        wait_for(lambda: "no_proxy=127.0.0.1" in server.log, seconds=60)
+    assert "sesame" not in output + server.log
+    server.environment["no_proxy"] = "localhost,127.0.0.1"
+    server.stop()
+    rig.open(settings=server.settings)
+    server.start()
+    rig.until(lambda: "linked to the game." in rig.logs())
+
+
+@pytest.mark.parametrize(("uses_ipv6", "host"), [(True, "127.0.0.1"), (False, "[::1]")])
+def test_a_server_links_whichever_loopback_it_is_bound_to(rig, unstarted_server, uses_ipv6, host):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    unstarted_server.uses_ipv6 = uses_ipv6
+    CliRunner().invoke(main, ["luanti", "install", str(unstarted_server.world), "--host", host])
+    rig.open(settings=unstarted_server.settings | {"world.source": f"luanti://{host}:{unstarted_server.port}"})
+    unstarted_server.start()
+    rig.until(lambda: "linked to the game." in rig.logs())
 
 
 def test_the_real_bridge_passes_and_keeps_no_unit(server):

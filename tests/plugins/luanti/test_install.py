@@ -29,6 +29,19 @@ def test_installing_again_keeps_the_port_and_secret(tmp_path, bridge):
     assert run("install", tmp_path, "--secret", "new").output == first.replace(settings["luanti"]["secret"], "new")
 
 
+def test_it_says_to_quit_before_the_settings_are_edited(tmp_path, bridge):
+    output = run("install", tmp_path).output
+    assert output.index("Quit Luanti") < output.index("secure.http_mods")
+
+
+@pytest.mark.parametrize("folder", [".minetest", ".var/app/org.luanti.luanti/.minetest"])
+def test_for_a_wrong_folder_it_names_one_of_the_users_worlds(tmp_path, monkeypatch, folder):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (world := tmp_path / folder / "worlds/home").mkdir(parents=True)
+    (world / "world.mt").touch()
+    assert str(world) in run("install", tmp_path / "nowhere").output
+
+
 @pytest.mark.parametrize("command", ["install", "uninstall"])
 def test_anothers_mod_of_that_name_is_left_alone(tmp_path, bridge, command):
     bridge.mkdir(parents=True)
