@@ -19,7 +19,7 @@ files["lua/hardpoint_lua/types/testing.lua"] = {
   globals = { "game", "describe", "it", "before_each", "after_each", "assert" },
 }
 files["tests/stand_in"] = { std = "lua51", max_line_length = 140 }
-files["examples/luanti/game"] = { std = "luajit", read_globals = { "core", "PcgRandom" } }
+files["lua/hardpoint_lua/meadow"] = { std = "luajit", read_globals = { "core", "PcgRandom" } }
 files["tests/luanti_control"] = { std = "luajit", read_globals = { "minetest" } }
 files["**/*_test.lua"] = { std = "max+busted", read_globals = { "game" } }
 files["tools/generate/dcs_survey"] = { read_globals = { "hp" } }

@@ -1,6 +1,6 @@
 """Installs Hardpoint in .venv, then runs a task: `python dev.py demo`, `python dev.py play`, `python dev.py test`.
 
-Further arguments go to `hardpoint run` or to pytest. HARDPOINT_VENV names another place for the environment.
+Further arguments go to `hardpoint` or to pytest. HARDPOINT_VENV names another place for the environment.
 """
 
 import os
@@ -12,12 +12,23 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 TASKS = {
     "demo": (".", ["hardpoint", "run", "examples/convoy"]),
-    "play": (".", ["tools.play"]),
+    "play": (".", ["hardpoint", "luanti", "play", "--folder", ".hardpoint/play"]),
     "test": (".[dev]", ["pytest", "-n", "auto"]),
     "soak": (".[dev,soak]", ["tests.soak"]),
     "generate": (".[dev]", ["tools.generate"]),
     "bench": (".[dev]", ["tests.benchmarks"]),
 }
+GAMES = {"convoy": "examples/luanti", "defence": "examples/defence", "hill": "examples/hill"}
+
+
+def with_mission(words: tuple[str, ...]) -> tuple[str, ...]:
+    """`play` takes an example's name for its folder, and by default plays the convoy."""
+    name = next((word for word in words if word in GAMES), None)
+    if name is None and words and not words[0].startswith("-"):
+        if not (ROOT / words[0]).exists():
+            sys.exit(f"There is no example '{words[0]}'. Choose from {', '.join(GAMES)}, or give a mission's folder.")
+        return words
+    return GAMES[name or "convoy"], *(word for word in words if word != name)
 
 
 def install(requirement: str) -> Path:
@@ -39,7 +50,12 @@ def main(task: str = "", *more: str) -> int:
     if task not in TASKS:
         sys.exit(f"usage: python dev.py {'|'.join(TASKS)} [arguments]")
     requirement, command = TASKS[task]
-    process = subprocess.Popen([install(requirement), "-m", *command, *more], cwd=ROOT)
+    more = with_mission(more) if task == "play" else more
+    words = [str(install(requirement).absolute()), "-m", *command, *more]
+    os.chdir(ROOT)
+    if sys.platform != "win32":
+        os.execv(words[0], words)  # so that every signal reaches the task
+    process = subprocess.Popen(words)
     while True:
         try:
             return process.wait()

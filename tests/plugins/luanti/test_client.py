@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from luanti_client import HEIGHT, WIDTH, joined
-from support import Process, wait_for
+from support import Process, hardpoint, wait_for
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[3]
@@ -58,7 +58,11 @@ def server(meadow):
     return meadow
 
 
-def test_a_player_lases_the_convoy_and_the_bomb_hits_through_a_reload(server, tmp_path):
+@pytest.mark.parametrize("is_current", [False, True], ids=["installed", "current"])
+def test_a_player_lases_the_convoy_and_the_bomb_hits_through_a_reload(server, tmp_path, is_current):
+    if is_current:  # test_doctor.py has the installed one
+        doctor = hardpoint("luanti", "doctor", server.world, "--orders")
+        assert doctor.returncode == 0, doctor.stdout
     for folder in ("examples/luanti", "mods/glide_bomb"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     link = [part for key, value in server.settings.items() for part in ("--set", f"{key}={value}")]
