@@ -2,11 +2,18 @@
 
 import contextlib
 import gzip
+import ssl
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
+
+
+def system_trusts(authority, monkeypatch):
+    """As if the operating system's store had a root that Python's lacks."""
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setattr("truststore.SSLContext", lambda _: ssl.create_default_context(cadata=authority.decode()))
 
 
 class Seen(NamedTuple):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hardpoint.core.ownership import Handle
     from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped, Record
     from hardpoint.core.systems.schedule import System, SystemInfo
+    from hardpoint.core.tls import tls_context
     from hardpoint.core.values.shapes import convert
     from hardpoint.core.values.times import clock, parse_time
     from hardpoint.handle import Mod
@@ -79,6 +80,7 @@ __all__ = [
     "reserved_ids",
     "run_options",
     "suggest",
+    "tls_context",
 ]
 
 # Imported on first use, so that `hardpoint --help` need not load the host.
@@ -95,6 +97,7 @@ _HOMES = {
     "core.holdings": "Holdings",
     "core.ownership": "Handle",
     "core.records": "Event Log ModFailed ModReloaded ModStarted ModStopped Record",
+    "core.tls": "tls_context",
     "core.values.shapes": "convert",
     "core.systems.schedule": "System SystemInfo",
     "core.values.times": "clock parse_time",

@@ -1,6 +1,5 @@
 """Where mods come from, and what is refused."""
 
-import importlib
 import os
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ import pytest
 
 from mod_sources import ModServer, files_under, lua_mod, zipped
 from support import ROOT, skip_without
+from web_server import system_trusts
 
 MOD = lua_mod("1.0", **{"lib/util.lua": "return 1\r\n", "README.md": "Hello"})
 BYTES = {name: text.encode() for name, text in MOD.items()}
@@ -194,13 +194,10 @@ def test_a_bad_address_is_refused(admin, server, monkeypatch):
         assert "certificate that is not trusted" in admin.is_refused("add", source, "--yes")
 
 
-def test_the_system_judges_a_certificate(admin, server, monkeypatch):
-    asked, truststore = [], importlib.import_module("truststore._api")
-    monkeypatch.setattr(truststore, "_verify_peercerts_impl", lambda *args, **options: asked.append(options))
-    for source in (f"{server.url}/none.zip", f"{server.url}/none.git"):
-        admin.is_refused("add", source, "--yes")
-        assert asked.pop() == {"server_hostname": server.url.removeprefix("https://").partition(":")[0]}
-        asked.clear()
+def test_by_default_the_systems_own_store_decides(admin, server, monkeypatch):
+    system_trusts(server.certificate.read_bytes(), monkeypatch)
+    assert "status 404" in admin.is_refused("add", f"{server.url}/none.zip", "--yes")
+    assert "no git repository" in admin.is_refused("add", f"{server.url}/none.git", "--yes")
 
 
 def test_credentials_are_used_and_neither_shown_nor_stored(admin, server, elsewhere, monkeypatch):

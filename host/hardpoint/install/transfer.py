@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import netrc
-import ssl
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -11,12 +10,12 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
-import truststore
 import urllib3
 from dulwich.client import default_urllib3_manager
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
+from hardpoint.core.tls import tls_context
 from hardpoint.install.source import Source, is_private
 from hardpoint.mods.files import MAX_MOD_BYTES
 
@@ -27,8 +26,7 @@ SILENT_SECONDS = 20
 def connections(source: Source) -> Any:
     """They use the environment's proxy and the system's certificates."""
     pool: Any = default_urllib3_manager(None, base_url=source.address, timeout=SILENT_SECONDS)
-    pool.connection_pool_kw["ssl_context"] = authorities = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    authorities.set_default_verify_paths()  # for SSL_CERT_FILE
+    pool.connection_pool_kw["ssl_context"] = tls_context()
     open_url = pool.urlopen
 
     def open_if_private(method: str, url: str, *args: Any, **options: Any) -> Any:

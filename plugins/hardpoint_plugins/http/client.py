@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import json
 import re
-import ssl
 import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
@@ -12,9 +11,9 @@ from typing import Literal, Self
 from urllib.parse import quote, urljoin, urlsplit
 
 import aiohttp
-import truststore
 from yarl import URL
 
+from hardpoint import tls_context
 from hardpoint_plugins.http.hosts import AllowList, HostAndPort
 from hardpoint_plugins.http.records import MAX_BODY_BYTES, Answer, HttpRequest, HttpResponse, RequestJob, response_of
 
@@ -40,10 +39,8 @@ class HttpClient:
         self._answer = answer
         self._tasks: set[asyncio.Task[None]] = set()
         self._turns: dict[URL, asyncio.Lock] = {}
-        authorities = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        authorities.set_default_verify_paths()  # for SSL_CERT_FILE
         # No connection is used twice: a POST on one that the server has just closed would be lost.
-        connector = aiohttp.TCPConnector(ssl=authorities, limit=0, force_close=True)
+        connector = aiohttp.TCPConnector(ssl=tls_context(), limit=0, force_close=True)
         self._session = aiohttp.ClientSession(
             connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),

@@ -7,18 +7,16 @@ during the outage. The client's thread only moves bytes, so it holds the GIL for
 import asyncio
 import contextlib
 import math
-import ssl
 import threading
 import time
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-import truststore
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 
-from hardpoint import PluginHandle
+from hardpoint import PluginHandle, tls_context
 from hardpoint_plugins.net.inboxes import STALE_SECONDS, Inboxes
 from hardpoint_plugins.net.nats_credentials import signing_in_with
 from hardpoint_plugins.net.packets import MAX_PACKET_BYTES
@@ -194,12 +192,7 @@ def _options(hp: PluginHandle, settings: NetSettings) -> dict[str, Any]:
         # Only this scheme makes the client refuse a server that offers no TLS.
         options["servers"] = [f"tls://{str(settings.url).partition('://')[2]}"]
         try:
-            if "tls_ca" in files:
-                context = ssl.create_default_context(cafile=files["tls_ca"])
-            else:
-                context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-                context.set_default_verify_paths()  # for SSL_CERT_FILE
-            options["tls"] = context
+            options["tls"] = context = tls_context(files.get("tls_ca"))
             if "tls_certificate" in files:
                 context.load_cert_chain(files["tls_certificate"], files.get("tls_key"))
         except OSError as error:

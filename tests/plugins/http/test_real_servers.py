@@ -2,14 +2,13 @@ import json
 import ssl
 import subprocess
 import sys
-from importlib import import_module
 from urllib.parse import quote
 
 import pytest
 import trustme
 
 from support import hardpoint
-from web_server import WebServer
+from web_server import WebServer, system_trusts
 
 MOD = 'hp.on("t.ask", function(o) hp.use("http").request(o, function(r) hp.emit("m.got", r) end) end)'
 
@@ -151,19 +150,13 @@ def test_certificates_are_checked(rig, monkeypatch, trusted, name):
         assert server.seen == []
 
 
-def test_the_system_judges_a_certificate(rig, monkeypatch):
-    def refuse(*args, **options):
-        error = ssl.SSLCertVerificationError()
-        error.verify_message = "the system says no"
-        raise error
-
+def test_by_default_the_systems_own_store_decides(rig, monkeypatch):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
-    monkeypatch.setenv("SSL_CERT_FILE", str(rig.write("ca.pem", authority.cert_pem.bytes())))
-    monkeypatch.setattr(import_module("truststore._api"), "_verify_peercerts_impl", refuse)  # it asks Windows or macOS
     with WebServer(tls) as server:
+        system_trusts(authority.cert_pem.bytes(), monkeypatch)
         start(rig, server)
-        assert ask(rig, server.url)["error"].endswith("was refused: the system says no")
+        assert ask(rig, server.url)["status"] == 200
 
 
 @pytest.mark.parametrize(
