@@ -8,6 +8,7 @@ from hardpoint import Event, Record
 from hardpoint_plugins.world import Kind
 
 LinkState = Literal["running", "paused", "loading", "down"]
+Sensor = Literal["optic", "irst", "rwr", "surface_radar"]
 _Amount = Annotated[float, Meta(ge=0, le=1e7)]
 
 
@@ -38,6 +39,8 @@ class DcsSettings(Record, frozen=True):
     """How far around each unit a live game's ground is sampled; 0 samples none."""
     ejections: Annotated[float, Meta(ge=0, le=1)] = 0
     """The share of simulated planes lost in the air whose pilot ejects."""
+    engage: bool = True
+    """Simulated groups fire at what they detect, if a task or a script has let them."""
     strict: bool = True
     """A Lua error that a script catches and logs, as MOOSE's scheduler does, fails the run."""
     maps: dict[str, DcsMap] = {}  # noqa: RUF012
@@ -79,6 +82,8 @@ class UnitType(Record, frozen=True):
     max_mass: _Amount = 0
     hides_radar_range: bool = False
     """Its radar works, but `getSensors` gives its range as 0, as with the game's S-300."""
+    sensors: tuple[Sensor, ...] = ()
+    """Those that it has besides the radar of `radar_range`."""
 
 
 class Stand(Record, frozen=True):

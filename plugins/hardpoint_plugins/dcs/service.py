@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 
 from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.dcs.catalogue.theatres import projection_of, theatre_of
@@ -21,7 +20,6 @@ class Dcs:
         self._world: World = hp.use("world")
         self._catalogue = catalogue
         self._theatre = theatre
-        self._airfields = cache(lambda theatre: catalogue().airfields(theatre))
         self._flags = access.flags
         self._maps = hp.settings_as(DcsSettings).maps
 
@@ -53,11 +51,12 @@ class Dcs:
 
     def airfields(self) -> tuple[Airfield, ...]:
         """The map's."""
-        return tuple(field for field, _ in self._airfields(self.theatre()))
+        return tuple(field for field, _ in self._catalogue().airfields(self.theatre()))
 
     def parking(self, airfield: int) -> tuple[Stand, ...]:
         """An airfield's stands."""
-        return next((stands for field, stands in self._airfields(self.theatre()) if field.id == airfield), ())
+        airfields = self._catalogue().airfields(self.theatre())
+        return next((stands for field, stands in airfields if field.id == airfield), ())
 
     def to_degrees(self, x: Metres, z: Metres) -> tuple[float, ...]:
         """Latitude and longitude."""

@@ -8,11 +8,12 @@ from typing import Any
 
 import msgspec
 
+from hardpoint_plugins.dcs.catalogue import aircraft
 from hardpoint_plugins.dcs.catalogue.attributes import attributes_of
 from hardpoint_plugins.dcs.records import Airfield, Stand, UnitType
 from hardpoint_plugins.world import Kind
 
-AWACS_RADAR_METRES, USUAL_MISSILES, USUAL_SHELLS = 400_000, 4, 500
+USUAL_MISSILES, USUAL_SHELLS = 4, 500
 _CATEGORIES = {"Fortification": "Fortifications", "Cargo": "Cargos"}
 
 
@@ -49,6 +50,8 @@ def _unit_type(kind: Kind, category: str, source: Any) -> UnitType:
         fact("threat_range"),
         bool(fact("plane_num") or fact("helicopter_num")),
     )
+    if flies := kind in ("plane", "helicopter"):
+        reach = aircraft.GUN_METRES if aircraft.has_gun(source.id) else 0
     task = getattr(getattr(source, "task_default", None), "name", "")
     traits = [task, "deck" if fact("plane_num") else "", "armed" if reach else ""]
     attributes = attributes_of(kind, category, "|".join([name, source.id, *traits, ""]))
@@ -56,17 +59,17 @@ def _unit_type(kind: Kind, category: str, source: Any) -> UnitType:
     fires_missiles = bool(reach) and ("SAM" in attributes or (kind == "ship" and fact("air_weapon_dist") > 5000))
     return UnitType(
         kind, name, attributes,
-        radar_range=AWACS_RADAR_METRES if "AWACS" in attributes else fact("detection_range") if has_radar else 0,
+        radar_range=aircraft.radar_range(source.id) if flies else fact("detection_range") if has_radar else 0,
         weapon_range=reach, ceiling=min(reach, 20_000) if fires_missiles else 0,
         missiles=USUAL_MISSILES if fires_missiles else 0, shells=USUAL_SHELLS if reach and not fires_missiles else 0,
         length=fact("length", 100 if kind == "ship" else 6), width=fact("width", 3), height=fact("height", 3),
-        deck=deck,
+        deck=deck, sensors=aircraft.sensors(source.id) if flies else (),
         max_speed=fact("max_speed", 72) / 3.6, max_fuel=fact("fuel_max"),
     )  # fmt: skip
 
 
 def _stand(slot: Any) -> Stand:
-    kind = 68 if slot.shelter else 40 if not slot.airplanes else 104 if slot.large else 72
+    kind = 68 if slot.shelter else 40 if not slot.airplanes else 104 if slot.large or slot.helicopter else 72
     return Stand(slot.crossroad_idx, kind, slot.position.x, slot.position.y)
 
 

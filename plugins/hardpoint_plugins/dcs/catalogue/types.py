@@ -20,6 +20,7 @@ from hardpoint_plugins.dcs.records import Airfield, Stand, UnitType
 from hardpoint_plugins.world import Kind
 
 _HERE = Path(__file__).parent
+Airfields = list[tuple[Airfield, tuple[Stand, ...]]]
 
 
 class _Facts(msgspec.Struct):
@@ -32,6 +33,7 @@ class Catalogue:
     def __init__(self, corrections: Path | None, warn: Callable[[str], None]) -> None:
         self._warn = warn
         self._unknown: set[str] = set()
+        self._airfields: dict[str, Airfields] = {}
         facts = _read_facts(warn)
         self._complete = facts is not None
         self.types, self._theatres = (facts.types, facts.theatres) if facts else ({}, {})
@@ -51,9 +53,11 @@ class Catalogue:
             self._warn(f"the type '{name}' is not known, so it works as any {kind}. Describe it in a dcs.types file.")
         return UnitType(kind, known.display_name if known else name, attributes_of(kind, category or kind, ""))
 
-    def airfields(self, theatre: str) -> list[tuple[Airfield, tuple[Stand, ...]]]:
-        found = self._theatres.get(theatre)
-        return msgspec.json.decode(found, type=list[tuple[Airfield, tuple[Stand, ...]]]) if found else []
+    def airfields(self, theatre: str) -> Airfields:
+        if theatre not in self._airfields:
+            found = self._theatres.get(theatre)
+            self._airfields[theatre] = msgspec.json.decode(found, type=Airfields) if found else []
+        return self._airfields[theatre]
 
     def _correct(self, file: Path, may_add: bool) -> None:
         try:
@@ -77,7 +81,9 @@ def _read_facts(warn: Callable[[str], None]) -> _Facts | None:
         warn('unit types and airfields need the dcs extra: run pip install ".[dcs]" in the clone.')
         return None
     rules = zlib.crc32(
-        b"".join((_HERE / name).read_bytes() for name in ("attributes.py", "read_pydcs.py", "../records.py"))
+        b"".join(
+            (_HERE / name).read_bytes() for name in ("aircraft.py", "attributes.py", "read_pydcs.py", "../records.py")
+        )
     )
     cache = cache_folder() / f"pydcs-{version}-{rules:x}.json"
     with contextlib.suppress(OSError, ValueError):

@@ -15,22 +15,26 @@ from hardpoint import Record
 from hardpoint_plugins.dcs.records import UnitType
 
 BURST_SUFFIX = " round"
-_HEAVY_GUNS = {"Artillery", "Tanks", "Ships", "SS_missile"}
-_MULTIPLE = re.compile(r"(?<![\w-])(\d+) ?[x*](?![a-z])|[x*] ?(\d+)$|^(\d+) ")
-"""As in `2 x LAU-68 - 7 x Hydra`, `GBU-12 * 2` and `3 Mk-82`."""
+_HEAVY_GUNS = {"Artillery", "Tanks", "Ships"}
+_COUNT_BEFORE = re.compile(r"(?<![\w-])(\d+) ?[x*](?![a-z])|(?:^|MAK79 )(\d+) (?!x)")
+"""As in `2 x LAU-68 - 7 x Hydra` and `3 Mk-82`."""
+_COUNT_AT_END = re.compile(r"[x*] ?(\d+)$")
+"""As in `GBU-12 * 2`. Any other number after a weapon's name counts its bomblets."""
 
 
 class Munition(Record, frozen=True):
     """The words in capitals are those of the scripts' `Weapon` enums."""
 
     name: str
-    category: Literal["SHELL", "MISSILE", "ROCKET", "BOMB"]
+    category: Literal["SHELL", "MISSILE", "ROCKET", "BOMB", "TORPEDO"]
     power: float
     range: float = 0
     role: str | None = None
     guidance: str | None = None
     burst: bool = False
     """A light gun's, which fires many at once."""
+    rounds: int = 1
+    """In one store."""
     match: str | None = None
     units: tuple[str, ...] = ()
 
@@ -55,7 +59,7 @@ def munition(name: str) -> Munition | None:
 
 
 def built_in(type: str, facts: UnitType) -> Counter[Munition]:
-    """A ground unit's or a ship's missiles and shells."""
+    """A unit's own missiles and shells."""
     own = {each.category == "MISSILE": each.name for each in _table().values() if type in each.units}
     gun = " shell" if _HEAVY_GUNS & set(facts.attributes) else BURST_SUFFIX
     load: Counter[Munition] = Counter()
@@ -66,10 +70,18 @@ def built_in(type: str, facts: UnitType) -> Counter[Munition]:
 
 
 def on_pylons(stores: Iterable[str]) -> Counter[Munition]:
-    """From the stores' display names. Tanks, pods and weapons that the table lacks are left out."""
+    """From the stores' display names. Those that are no weapons are left out."""
     load: Counter[Munition] = Counter()
     for store in stores:
-        fitting = (each for each in _table().values() if each.match and re.search(each.match, store, re.IGNORECASE))
-        if found := next(fitting, None):
-            load[found] += math.prod(int("".join(digits)) for digits in _MULTIPLE.findall(store))
+        if found := _in_store(store):
+            load[found[0]] += found[1]
     return load
+
+
+@cache
+def _in_store(store: str) -> tuple[Munition, int] | None:
+    for weapon in _table().values():
+        if name := weapon.match and re.search(weapon.match, store, re.IGNORECASE):
+            counts = _COUNT_BEFORE.findall(store[: name.start()]) + _COUNT_AT_END.findall(store[name.end() :])
+            return weapon, weapon.rounds * math.prod(int("".join(digits)) for digits in counts)
+    return None
