@@ -36,16 +36,21 @@ FIRING = {
 
 
 def write_miz(path, script, triggers=(), forces=FORCES):
-    """`script` is loaded at the start, as `script.lua`. Each trigger is (kind, condition, action)."""
+    """`script` is loaded at the start, as `script.lua`. Each trigger is (kind or event, condition, action)."""
     conditions, actions, polled = "", "[1] = [[a_do_script_file(getValueResourceByKey('ResKey_1'));]],", ""
+    events = ""
     for index, (kind, condition, action) in enumerate(triggers):
         n = 3 + 2 * index  # the editor leaves gaps
         calls = {"test": f"mission.trig.conditions[{n}]()", "act": f"mission.trig.actions[{n}]()"}
         conditions += f"[{n}] = [=[return({condition})]=],"
         actions += f"[{n}] = [=[{action}]=],"
-        polled += f"[{n}] = [=[{FIRING[kind].format(n=n, **calls)}]=],"
+        firing = f"[{n}] = [=[{FIRING.get(kind, FIRING['continuous']).format(n=n, **calls)}]=],"
+        if kind in FIRING:
+            polled += firing
+        else:
+            events += f"['{kind}'] = {{ {firing} }},"
     trig = f"conditions = {{ {conditions} }}, actions = {{ {actions} }}, func = {{ {polled} }}, flag = {{}}"
-    start = "funcStartup = { 'mission.trig.actions[1]()' }"
+    start = f"funcStartup = {{ 'mission.trig.actions[1]()' }}, events = {{ {events} }}"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mission", f"mission = {{ {forces} trig = {{ {trig}, {start} }} }}")
         archive.writestr("l10n/DEFAULT/dictionary", "dictionary = { DictKey_1 = 'Through the gate' }")
@@ -56,6 +61,11 @@ def write_miz(path, script, triggers=(), forces=FORCES):
 def play(rig, script, triggers=(), settings=(), forces=FORCES, **options):
     write_miz(rig.folder / "test.miz", script, triggers, forces)
     return rig.open(settings={"world.source": "test.miz", **dict(settings)}, **options)
+
+
+def dcs_mod(rig, script, name="other"):
+    rig.write(f"mods/{name}/mod.toml", 'api = "dcs"\nscripts = ["main.lua"]')
+    rig.write(f"mods/{name}/main.lua", script)
 
 
 def said(rig):

@@ -2,11 +2,14 @@
 local format, gsub, byte, concat = string.format, string.gsub, string.byte, table.concat
 
 local KINDS = { "plane", "helicopter", "vehicle", "ship", "static" }
-local POINT = { "x", "y", "alt", "alt_type", "speed", "type", "linkUnit" }
+local POINT = { "x", "y", "alt", "alt_type", "speed", "type", "linkUnit", "airdromeId" }
 local UNIT = { "x", "y", "alt", "alt_type", "type", "name", "heading", "skill", "category", "unitId", "key" }
 local GROUP = { "name", "lateActivation", "uncontrolled", "dead", "start_time", "key" }
 local ZONE = { "x", "y", "name", "radius", "linkUnit", "key" }
 local QUAD = 2
+--- Missions that a tool wrote hold such values as `uncontrolled = ""` and `speed = "150"`, and the game takes them.
+local SWITCHES = { lateActivation = true, uncontrolled = true, dead = true }
+local NUMBERS = { x = true, y = true, alt = true, speed = true, heading = true, start_time = true, radius = true }
 
 local dictionary
 
@@ -59,6 +62,10 @@ local function object(value, keys, ...)
     local item = value[key]
     if key == "name" and item ~= nil then
       item = tostring(dictionary[item] or item)
+    elseif SWITCHES[key] then
+      item = item ~= nil and item ~= false and item ~= "" and item ~= 0 and item ~= "false"
+    elseif NUMBERS[key] or key == "airdromeId" then
+      item = tonumber(item) or NUMBERS[key] and item or nil
     end
     if item ~= nil then
       parts[#parts + 1] = '"' .. key .. '":' .. scalar(item)

@@ -112,6 +112,13 @@ function guard.raise(message)
   error(at_line(message), 0)
 end
 
+--- A plugin's API may replace this, to put an error in better words.
+---@param message string
+---@return string
+function guard.explain(message)
+  return message
+end
+
 --- A library function blames the line that called it. Where that is in a wrapper, blame the mod's instead.
 ---@param problem any
 ---@param thread? thread
@@ -119,6 +126,7 @@ end
 function guard.relocate(problem, thread)
   local rest = type(problem) == "string" and match(problem, "^sandbox/[%l_]+:%d+: ()")
   problem = rest and at_line(sub(problem, rest), thread) or problem
+  problem = type(problem) == "string" and guard.explain(problem) or problem
   if guard.on_caught then
     guard.on_caught(problem, thread)
   end
@@ -150,7 +158,7 @@ end
 function guard.describe(problem, thread)
   local kind = type(problem)
   -- Never tostring: an error object's __tostring is mod code.
-  local message = (kind == "string" or kind == "number") and sub(problem, 1, 4000)
+  local message = (kind == "string" or kind == "number") and guard.explain(sub(problem, 1, 4000))
     or "error() was given a " .. kind .. "; give it text"
   local file, line = guard.where(thread)
   if guard.on_failure then

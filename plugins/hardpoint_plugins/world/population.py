@@ -12,6 +12,7 @@ from hardpoint_plugins.world.rollback import Rollback
 from hardpoint_plugins.world.terrain import Terrain
 
 SQUARE_METRES = 1000.0
+DECK_HEIGHT, DECK_RADIUS, DECK_SPEED = 22, 170, 30
 _ROUNDING = 1e-9
 Square = tuple[int, int]
 
@@ -165,7 +166,16 @@ class Population:
         for watcher in self.watchers:
             watcher(body)
 
+    def _is_on_deck(self, body: Body) -> bool:
+        """The ground under a carrier is the sea, so an aircraft on its deck would seem to fly."""
+        at, going = body.origin, body.velocity
+        if at.y > DECK_HEIGHT or going.y > 0 or math.hypot(going.x, going.z) > DECK_SPEED or body.mirrored:
+            return False
+        return any("AircraftCarrier" in each.spec.attributes for each in self.around(at, DECK_RADIUS))
+
     def _index(self, body: Body) -> None:
+        if body.aloft and self._is_on_deck(body):
+            body.aloft = False
         for watcher in self.watchers:
             watcher(body)
         if body.aloft != body.in_air and not body.mirrored:

@@ -63,8 +63,8 @@ def test_an_aircraft_leaves_its_route_to_bomb_and_then_goes_on(rig):
         local jet = add(2, 0, "Jet", "FA-18C_hornet", 0, { points = {
           { x = 0, y = 50000, alt = 2000, speed = 200, task = task }, { x = -90000, y = 50000, alt = 2000, speed = 200 },
         } }):getUnit(1)
-        at(110, function() env.info(tostring(jet:getAmmo()) .. " " .. tostring(jet:getPoint().x < 0)) end)
-    """) == ["shot Mk_82 3", "shot Mk_82 3", "hit Mk_82 3", "kill Mk_82 3", "nil true"]  # fmt: skip
+        at(110, function() env.info(#jet:getAmmo() .. " " .. tostring(jet:getPoint().x < 0)) end)
+    """) == ["shot Mk_82 3", "shot Mk_82 3", "hit Mk_82 3", "kill Mk_82 3", "1 true"]  # fmt: skip
 
 
 def test_a_weapon_has_a_place_only_while_it_flies(rig):
@@ -103,6 +103,9 @@ def test_an_attack_that_cannot_be_made_says_why(rig, script, warning):
         ("2xAGM-114K", {"AGM_114K": 2}),
         ("3 Mk-82", {"Mk_82": 3}),
         ("AIM-9X Sidewinder IR AAM", {"AIM_9X": 1}),
+        ("BRU-33 with 2 x Mk-20 Rockeye - 490lbs CBU, 247 x HEAT Bomblets", {"ROCKEYE": 2}),
+        ("500 lb GP Mk.I", {"British_GP_500LB_Bomb_Mk1": 1}),
+        ("Mk 84*28", {"Mk_84": 28}),
         ("Fuel tank 370 gal", {}),
     ],
 )

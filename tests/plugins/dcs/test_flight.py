@@ -110,3 +110,22 @@ def test_an_aircraft_destroyed_on_the_runway_tells_of_no_takeoff(rig):
     world = fly(rig, "add(0, { at(0, { type = 'TakeOff', alt = 0 }) }) Group.getByName('F'):destroy()", 2)
     assert said(rig) == []
     assert world.unit("F") is None
+
+
+def test_a_start_and_a_landing_are_at_the_airfields_that_their_points_name(rig):
+    points = "at(0, { type = 'TakeOffParkingHot', airdromeId = 24 }), at(50, { type = 'Land', airdromeId = 22 })"
+    fly(rig, f"add(0, {{ {points} }})", 600)
+    fields = {each.name: (each.x, each.z) for each in rig.host.use("dcs").airfields()}
+    start, end = rig.events("unit_spawned")[0].position, rig.host.use("world").unit("F").position
+    assert math.dist((start.x, start.z), fields["Kobuleti"]) < 2000
+    assert (end.x, end.z) == pytest.approx(fields["Batumi"], abs=2000)
+
+
+def test_its_doors_are_open_while_it_stands_or_hovers(rig):
+    script = """
+    add(1, { at(0, { alt = 10 }), at(1000, { alt = 10 }) })
+    local function look() env.info(Unit.getByName("F"):getDrawArgumentValue(43)) end
+    timer.scheduleFunction(look, nil, 5) timer.scheduleFunction(look, nil, 15)
+    """
+    fly(rig, script, 20)
+    assert said(rig) == ["0", "1"]

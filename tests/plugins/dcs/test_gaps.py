@@ -1,6 +1,6 @@
 import pytest
 
-from dcs_missions import play, write_miz
+from dcs_missions import play, said, write_miz
 from support import hardpoint
 
 SCHEDULER = """
@@ -63,3 +63,38 @@ def test_a_task_that_is_not_simulated_is_counted_at_the_line_that_gave_it(tmp_pa
         tmp_path, "\nlocal column = Group.getByName('Column')\ncolumn:getController():setTask({ id = 'Dance' })"
     )
     assert "the task Dance: 1 time(s), first at script.lua:2" in output.stdout
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        ("Unit.getByName('Tank'):getSeats()", "Unit.getSeats"),
+        ("trigger.misc.addZone({})", "trigger.misc.addZone"),
+        ("net.get_stat(1, 2)", "net.get_stat"),
+        ("VoiceChat.createRoom('a')", "VoiceChat"),
+    ],
+)
+def test_a_function_that_only_the_game_has_is_named_and_counted(tmp_path, call, name):
+    done = run(tmp_path, f"local function use() {call} end\npcall(use) pcall(use) use()")
+    assert f"script.lua:1: the game has {name}, but Hardpoint lacks it" in done.stdout + done.stderr
+    assert f"{name}: 3 time(s), first at script.lua:1" in done.stdout + done.stderr
+
+
+def test_a_script_may_test_for_such_a_function_and_its_own_slips_are_not_blamed_on_us(rig):
+    play(rig, "assert(not Unit.getSeats) Unit.getSeat()")
+    assert "attempt to call field 'getSeat' (a nil value)" in rig.failures()[0].message
+
+
+def test_a_trigger_on_the_missions_start_runs_and_runs_again_after_a_reload(rig):
+    host = play(rig, "", [("mission start", "true", "a_do_script('env.info(1)')")])
+    host.advance(1)
+    host.reload("dcs_mission")
+    host.advance(1)
+    assert said(rig) == ["1", "1"]
+
+
+@pytest.mark.parametrize("event", ["refuel", "refuel stop", "failure", "base captured", "unheard of"])
+def test_a_trigger_on_an_event_that_never_comes_is_named(tmp_path, event):
+    assert (
+        f"the trigger event '{event}': 1 time(s), first at trigger 3" in run(tmp_path, "", [(event, "true", "")]).stdout
+    )

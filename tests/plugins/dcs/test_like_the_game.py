@@ -1,6 +1,6 @@
 import pytest
 
-from dcs_missions import play, said
+from dcs_missions import FORCES, play, said
 
 HERE = "local action, here, there = trigger.action, { x = 0, y = 0, z = 0 }, { x = 9, y = 0, z = 9 }; "
 KILL_JET = "trigger.action.explosion(Unit.getByName('Jet'):getPoint(), 1000)"
@@ -125,3 +125,15 @@ def test_the_games_other_names_answer(rig):
     script = "".join(f"env.info(tostring({each}))\n" for each in answers)
     play(rig, f"local tank = Unit.getByName('Tank')\n{script} log.write('Ours', log.INFO, '%d up', 2); log.info('5%')")
     assert said(rig) == [*answers.values(), "Ours: 2 up", "5%"]
+
+
+def test_a_units_category_comes_with_its_kind(rig):
+    play(rig, "env.info(table.concat({ Unit.getByName('Tank'):getCategory() }, ' '))")
+    assert said(rig) == ["1 2"]
+
+
+def test_a_miz_that_a_tool_wrote_is_read_as_loosely_as_the_game_reads_it(rig):
+    forces = FORCES.replace("groupId = 1,", 'groupId = 1, uncontrolled = "", lateActivation = 0,')
+    host = play(rig, "", forces=forces.replace("speed = 10", 'speed = "10"'))
+    host.advance(10)
+    assert host.use("world").unit("Tank").position.z == pytest.approx(100)

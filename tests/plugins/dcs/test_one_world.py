@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from dcs_missions import FORCES, play, said, write_miz
+from dcs_missions import FORCES, dcs_mod, play, said, write_miz
 from support import ROOT, corpus, hardpoint, unit
 
 EVENTS = """
@@ -28,11 +28,6 @@ SHIP = """
     static = { group = { { name = "Crate", route = { points = { { x = 5000, y = 20, linkUnit = 1 } } },
       units = { { name = "Crate", x = 5000, y = 20 } } } } } } } } },
 """
-
-
-def dcs_mod(rig, script, name="other"):
-    rig.write(f"mods/{name}/mod.toml", 'api = "dcs"\nscripts = ["main.lua"]')
-    rig.write(f"mods/{name}/main.lua", script)
 
 
 def test_twenty_thousand_respawns_need_no_more_memory(rig):
@@ -175,7 +170,7 @@ def test_a_landing_names_its_airfield(rig):
     field = next(each for each in host.use("dcs").airfields() if each.name == "Batumi")
     host.use("world").move("Jet", {"x": field.x, "z": field.z})
     host.advance(1)
-    assert (said(rig), rig.events("unit_landed")[0].place) == (["LAND Jet Batumi"], "Batumi")
+    assert (said(rig), rig.events("unit_landed")[0].place) == (["RUNWAY_TOUCH Jet Batumi", "LAND Jet Batumi"], "Batumi")
 
 
 def test_a_polygon_in_mission_toml_has_its_corners(rig):
@@ -294,3 +289,48 @@ def test_groups_with_empty_names_are_each_given_one(rig):
     host = play(rig, ADD + "drive(add({ name = '' })); add({ name = '', unit = 'V' })")
     host.advance(10)
     assert host.use("world").unit("U").position.x == pytest.approx(100, abs=1)
+
+
+ASK = """
+    local function ask()
+      local unit, group, pad = Unit.getByName("U"), Group.getByName("G"), Airbase.getByName("Pad")
+      env.info(table.concat({ unit:getID(), group:getID(), unit:getCountry(), unit:getCallsign(), #unit:getAmmo(),
+        Unit.getByName("Own"):getID(), Unit.getByName("Tank"):getID(), pad:getID() }, " "))
+    end
+    timer.scheduleFunction(ask, nil, timer.getTime() + 2)
+"""
+
+
+@pytest.mark.parametrize("ids", ["unit.unitId, group.groupId = 77, 78", ""])
+def test_every_mod_is_told_the_same_of_an_added_unit_even_after_a_reload(rig, ids):
+    script = f"""
+        local unit = {{ name = "U", type = "A-10C", x = 0, y = 0, alt = 900, callsign = {{ name = "Hawg11" }} }}
+        unit.payload = {{ pylons = {{ {{ CLSID = "{{BRU33_2X_MK-82}}" }} }} }}
+        local group = {{ name = "G", units = {{ unit }} }}
+        {ids}
+        coalition.addGroup(country.id.GERMANY, 0, group)
+        coalition.addGroup(0, 2, {{ name = "Column", units = {{ {{ name = "Tank", unitId = 55, type = "T-90", x = 0, y = 0 }} }} }})
+        coalition.addStaticObject(2, {{ name = "Pad", type = "FARP", category = "Heliports", x = 9, y = 9 }})
+    """
+    dcs_mod(rig, ASK)
+    host = play(rig, ASK + script)
+    host.use("world").spawn(unit("Own", "red", "vehicle"))
+    host.advance(3)
+    host.reload("other")
+    host.advance(3)
+    (answer,) = said(rig)
+    assert rig.logs("other") == [answer, answer]
+    words = answer.split()
+    assert (words[2:5], words[6], len({*words[:2], words[5], words[7]})) == (["6", "Hawg11", "2"], "55", 4)
+    assert not ids or words[:2] == ["77", "78"]
+
+
+def test_an_aircraft_that_stops_on_a_carriers_deck_has_landed(rig):
+    world = play(rig, EVENTS, forces=SHIP).use("world")
+    world.spawn(unit("Jet", "blue", "plane") | {"position": {"x": 5000, "y": 200, "z": -900}})
+    world.move("Jet", {"x": 5000, "y": 20, "z": 30})
+    rig.host.advance(1)
+    world.route("Jet", [{"x": 9000, "y": 500, "z": 30, "speed": 80}])
+    rig.host.advance(1)
+    assert [line.split()[0] for line in said(rig)] == ["BIRTH", "RUNWAY_TOUCH", "LAND", "RUNWAY_TAKEOFF", "TAKEOFF"]
+    assert said(rig)[1] == "RUNWAY_TOUCH Jet Boat"

@@ -135,11 +135,14 @@ function Airbase.getParking(base)
     spots[index].vTerminalPos = { x = x, y = world.height(x, z), z = z }
     spots[index].fDistToRW = math.sqrt((x - at[1]) ^ 2 + (z - at[3]) ^ 2)
   end
-  -- As in the game, each runway is a spot too. Scripts look for one before a start from the runway.
-  for index in ipairs(record.field and record.field.runways or {}) do
-    local spot = { Term_Index = FIRST_RUNWAY_SPOT + index, Term_Index_0 = -1, Term_Type = RUNWAY_SPOT, TO_AC = false }
-    spot.vTerminalPos, spot.fDistToRW = G.Object.getPoint(base), 0
-    spots[#spots + 1] = spot
+  -- As in the game, each end of a runway is a spot too. Scripts find its heading from them.
+  for _, heading in ipairs(record.field and record.field.runways or {}) do
+    for _, along in ipairs({ -RUNWAY_METRES / 2, RUNWAY_METRES / 2 }) do
+      local x, z = at[1] + along * math.cos(math.rad(heading)), at[3] + along * math.sin(math.rad(heading))
+      local spot = { Term_Index = FIRST_RUNWAY_SPOT + #spots, Term_Index_0 = -1, Term_Type = RUNWAY_SPOT, TO_AC = false }
+      spot.vTerminalPos, spot.fDistToRW = { x = x, y = world.height(x, z), z = z }, 0
+      spots[#spots + 1] = spot
+    end
   end
   return spots
 end

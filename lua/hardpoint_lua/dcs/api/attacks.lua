@@ -1,96 +1,101 @@
--- The tasks that fire, and each unit's ammunition. Both are kept by `_dcs_attacks`.
+-- The tasks that fire, which `_dcs_tasks` carries out. Each gives an activity, as task_steps.lua describes.
 local api = import("api")
+local ammunition = import("api_ammunition")
 local entities = import("api_entities")
-local weapons = import("api_weapons")
-local G, hp = api.globals, api.hp
-local service, support = hp.use("_dcs_attacks"), hp.use("_dcs_scripts")
+local gaps = import("api_gaps")
+local mission = import("api_mission")
+local G, hp, service = api.globals, api.hp, api.hp.use("_dcs_tasks")
 
-local attacks = { TASKS = { FireAtPoint = true, Bombing = true, AttackUnit = true, AttackGroup = true } }
-
-local function pylons(unit)
-  local stores = {}
-  for _, pylon in pairs((unit.data.payload or {}).pylons or {}) do
-    stores[#stores + 1] = type(pylon) == "table" and type(pylon.CLSID) == "string" and pylon.CLSID or nil
-  end
-  table.sort(stores)
-  return stores
-end
-
-function G.Unit.getAmmo(handle)
-  local unit, ammo = entities.of(handle), {}
-  unit.load = unit.load or service.load(unit.type, unit.kind, pylons(unit))
-  local spent = unit.load[1] and service.spent(unit.name) or {}
-  for _, each in ipairs(unit.load) do
-    local munition = each[1]
-    local count = each[2] - (spent[munition.name] or 0)
-    if count > 0 then
-      ammo[#ammo + 1] = { count = count, desc = weapons.describe(munition, entities.type_of(unit).ceiling) }
-    end
-  end
-  return ammo[1] and ammo or nil
-end
-
---- The names of the units that a task means, by the editor's id of one unit or of their group.
-local function targets(id, params)
-  local names, wanted = {}, tonumber(id == "AttackUnit" and params.unitId or params.groupId)
-  for _, unit in ipairs(entities.unit_list) do
-    if (id == "AttackUnit" and unit or unit.group).editor_id == wanted and entities.exists(unit) then
-      names[#names + 1] = unit.name
-    end
-  end
-  return names
-end
+--- The editor's "Auto", less guns.
+local ANY_BUT_GUNS = G.Weapon.flag.AnyBomb + G.Weapon.flag.AnyRocket + G.Weapon.flag.AnyMissile
+local attacks = {}
 
 local function positive(value)
   value = tonumber(value)
   return value and value > 0 and value < math.huge and value or nil
 end
 
-function attacks.add(group, id, params)
-  local task = { name = id, weapon_flags = positive(params.weaponType) }
+--- Each of these fills in what a task aims at, or gives the reason why it cannot.
+local function at_units(task, params)
+  local is_unit = string.find(task.name, "Unit$")
+  local wanted = tonumber(is_unit and params.unitId or params.groupId)
+  task.targets = {}
+  for _, unit in ipairs(entities.unit_list) do
+    if (is_unit and unit or unit.group).editor_id == wanted and entities.exists(unit) then
+      task.targets[#task.targets + 1] = unit.name
+    end
+  end
+  return not task.targets[1] and "no live target has its id"
+end
+
+local function at_point(task, params)
+  local point = type(params.point) == "table" and params.point or params
+  task.x, task.z = tonumber(point.x), tonumber(point.z or point.y)
+  task.radius = positive(params.radius or params.zoneRadius)
+  return not (task.x and task.z) and "give it a point, or x and y"
+end
+
+local function at_runway(task, params)
+  for _, base in ipairs(G.world.getAirbases()) do
+    if entities.of(base).field and entities.of(base).editor_id == tonumber(params.runwayId) then
+      return at_point(task, { point = G.Object.getPoint(base) })
+    end
+  end
+  return "no airfield has its runwayId"
+end
+
+local function at_anything() end
+
+local function order(run, id, params, aim)
+  local group, task = run.group, { name = id, weapon_flags = positive(params.weaponType), attributes = {} }
   task.expend = type(params.expend) == "string" and params.expend or nil
   task.rounds = params.expendQtyEnabled ~= false and positive(params.expendQty) or nil
-  if id == "Bombing" then
+  task.passes = params.attackQtyLimit and positive(params.attackQty) or nil
+  task.max_distance = params.maxDistEnabled ~= false and positive(params.maxDist) or nil
+  for _, attribute in ipairs((mission.items(params.targetTypes))) do
+    task.attributes[#task.attributes + 1] = type(attribute) == "string" and attribute or nil
+  end
+  if entities.flies(group) and (aim == at_point or aim == at_runway) and not string.find(id, "^Engage") then
     task.passes = positive(params.attackQty) or 1
-  elseif params.attackQtyLimit then
-    task.passes = positive(params.attackQty)
+    task.weapon_flags = task.weapon_flags or id ~= "Strafing" and ANY_BUT_GUNS or nil
   end
-  if id == "AttackUnit" or id == "AttackGroup" then
-    task.targets = targets(id, params)
-    if not task.targets[1] then
-      return hp.warn(("the %s task of '%s' does nothing: no live target has its id."):format(id, group.name))
-    end
-  else
-    local point = type(params.point) == "table" and params.point or params
-    task.x, task.z = tonumber(point.x), tonumber(point.z or point.y)
-    task.radius = positive(params.radius or params.zoneRadius)
-    if not (task.x and task.z) then
-      return hp.warn(("the %s task of '%s' does nothing: give it a point, or x and y."):format(id, group.name))
-    end
-  end
-  local loads = {}
-  for index, unit in ipairs(group.units) do
-    loads[index] = { unit.name, pylons(unit) }
-  end
-  if entities.first_unit(group) then
-    group.task_is_attack = service.add(group.name, task, loads)
-    if not group.task_is_attack then
-      support.note_recorded("the task " .. id)
-    end
+  local problem = aim(task, params)
+  if problem then
+    hp.warn(("the %s task of '%s' does nothing: %s."):format(id, group.name, problem))
+  elseif entities.first_unit(group) then
+    ammunition.arm(group)
+    return service.fire(group.name, task, run.rank) or gaps.note("the task " .. id, "the group " .. group.name)
   end
 end
 
---- A group that has gone takes no orders, since another may have its name.
----@param change "push"|"pop"|"clear"
-function attacks.change(group, change)
-  group.task_is_attack = nil
-  if entities.first_unit(group) then
-    service[change](group.name)
-  end
-end
+local AIMS = {
+  FireAtPoint = at_point,
+  Bombing = at_point,
+  CarpetBombing = at_point,
+  Strafing = at_point,
+  AttackMapObject = at_point,
+  BombingRunway = at_runway,
+  AttackUnit = at_units,
+  AttackGroup = at_units,
+  EngageUnit = at_units,
+  EngageGroup = at_units,
+  EngageTargets = at_anything,
+  EngageTargetsInZone = at_point,
+}
 
-function attacks.is_over(group)
-  return group.task_is_attack == true and not service.is_attacking(group.name)
+for id, aim in pairs(AIMS) do
+  attacks[id] = function(group, params, run)
+    local given = order(run, id, params, aim)
+    return given and {
+      is_en_route = string.find(id, "^Engage") ~= nil,
+      is_over = function()
+        return not service.is_firing(group.name, given)
+      end,
+      stop = function()
+        service.cease(group.name, given)
+      end,
+    }
+  end
 end
 
 return attacks

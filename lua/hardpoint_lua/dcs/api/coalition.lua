@@ -1,11 +1,13 @@
 -- `coalition`: lists by side, and spawning.
 local api = import("api")
+local ammunition = import("api_ammunition")
 local entities = import("api_entities")
 local events = import("api_events")
 local mission = import("api_mission")
 local routes = import("api_routes")
+local tasks = import("api_tasks")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
-local coalition, view = G.coalition, api.hp.use("_dcs_world")
+local coalition, view, identities = G.coalition, api.hp.use("_dcs_world"), api.hp.use("_dcs_identities")
 
 local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" }
 
@@ -59,21 +61,33 @@ function coalition.getPlayers(side)
   end)
 end
 
-local function copy(value, depth)
-  if type(value) ~= "table" or depth > 20 then
-    return value
+--- Tell other DCS mods what the world does not keep, and give each unit an id if it has none.
+local function share(data, units, names, country)
+  local told = {}
+  for index, unit in ipairs(units) do
+    local callsign = type(unit.callsign) == "table" and unit.callsign.name or unit.callsign
+    told[index] = {
+      name = names[index],
+      id = tonumber(unit.unitId),
+      group_id = data.groupId,
+      country = tonumber(country),
+      category = unit.category and tostring(unit.category),
+      callsign = callsign and type(callsign) ~= "table" and tostring(callsign) or nil,
+      fuel = type(unit.payload) == "table" and tonumber(unit.payload.fuel) or nil,
+      mass = tonumber(unit.mass),
+      pylons = ammunition.pylons(unit),
+    }
   end
-  local copied = {}
-  for key, item in pairs(value) do
-    copied[key] = copy(item, depth + 1)
+  for index, identity in ipairs(identities.add(told)) do
+    units[index].unitId = identity.id
   end
-  return copied
 end
 
 --- As in the game, a name that is in use replaces what had it.
 local function add(data, kind, country)
   local units, side = mission.items(data.units), coalition.getCountryCoalition(country)
-  local name = tostring(mission.text(data.name ~= "" and data.name or entities.next_group_name(data)))
+  data.groupId = tonumber(data.groupId) or identities.spare_id()
+  local name = tostring(mission.text(data.name ~= "" and data.name or "Group #" .. data.groupId))
   local wanted = { name = name, kind = kind, side = entities.SIDE_NAMES[side], units = {} }
   wanted.late, wanted.uncontrolled = not not data.lateActivation, not not data.uncontrolled
   local replaced = {}
@@ -104,11 +118,14 @@ local function add(data, kind, country)
     events.replace(unit)
   end
   local group = entities.add_group(name, data, kind, side, country)
+  share(data, units, added.names, country)
   for index, unit in ipairs(units) do
     entities.live(entities.add_unit(group, unit, added.names[index])) -- notes whether it is there at once
   end
   group.route_id, group.added = added.route_id, true
-  routes.watch(group, 0)
+  if kind ~= "static" then
+    tasks.watch_route(group, 0)
+  end
   return group
 end
 
@@ -118,15 +135,16 @@ function coalition.addGroup(country, category, data)
   end
   local first = mission.items(data.units)[1] or {}
   local kind = KINDS[category] or dcs.kind_of_type(tostring(first.type)) or "static"
-  return entities.handle(add(copy(data, 0), kind, country), G.Group)
+  return entities.handle(add(mission.copy(data), kind, country), G.Group)
 end
 
 function coalition.addStaticObject(country, data)
   if type(data) ~= "table" then
     api.raise("coalition.addStaticObject takes a country and an object's table")
   end
-  data = copy(data, 0)
-  local static = entities.unit_handle(add({ name = data.name, units = { data } }, "static", country).units[1])
+  data = mission.copy(data)
+  local group = add({ name = data.name, groupId = data.groupId, units = { data } }, "static", country)
+  local static = entities.unit_handle(group.units[1])
   return G.Unit.getAirbase(static) or static
 end
 

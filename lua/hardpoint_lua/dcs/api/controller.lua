@@ -1,12 +1,13 @@
--- Controller: route orders are obeyed, other orders are recorded, and detection is the world's.
+-- Controller's orders.
 local api = import("api")
-local attacks = import("api_attacks")
+local commands = import("api_commands")
+local descriptions = import("api_descriptions")
 local entities = import("api_entities")
 local routes = import("api_routes")
-local G, view, of = api.globals, api.hp.use("_dcs_world"), entities.of
+local tasks = import("api_tasks")
+local G, of = api.globals, entities.of
 local Controller = entities.class(G.Controller, "Controller")
-
-local EYESIGHT_METRES = 5000
+local OPTION, VALUE = G.AI.Option.Ground.id, G.AI.Option.Ground.val
 
 local function get(object)
   local record = of(object)
@@ -17,94 +18,57 @@ end
 G.Unit.getController, G.Group.getController = get, get
 
 function Controller.setCommand(controller, command)
-  routes.perform(of(controller).group, command)
-end
-
-local function give(controller, task, change)
-  attacks.change(of(controller).group, change)
-  of(controller).group.has_task = true
-  routes.perform(of(controller).group, task)
+  tasks.command(of(controller).group, command)
 end
 
 function Controller.setTask(controller, task)
-  give(controller, task, "clear")
+  tasks.clear(of(controller).group)
+  tasks.push(of(controller).group, task)
 end
 
 function Controller.pushTask(controller, task)
-  give(controller, task, "push")
+  tasks.push(of(controller).group, task)
 end
 
 function Controller.resetTask(controller)
-  local group = of(controller).group
-  group.has_task = false
-  attacks.change(group, "clear")
-  routes.order(group, "halt")
+  tasks.clear(of(controller).group)
+  routes.order(of(controller).group, "halt")
 end
 
 function Controller.popTask(controller)
-  attacks.change(of(controller).group, "pop")
-  routes.order(of(controller).group, "resume")
+  tasks.pop(of(controller).group)
 end
 
 function Controller.hasTask(controller)
-  return of(controller).group.has_task == true and not attacks.is_over(of(controller).group)
+  local group = of(controller).group
+  return entities.first_unit(group) ~= nil and api.hp.use("_dcs_tasks").has_any(group.name)
 end
 
 function Controller.setOnOff(controller, on)
   routes.order(of(controller).group, "switch", "ai", not not on)
 end
 
+--- Scripts that run air defences give them no task. They only tell a site that it may fire.
+local function stand_guard(group)
+  for _, unit in ipairs(group.units) do
+    if descriptions.has_attribute(unit, "Armed Air Defence") then
+      return routes.order(group, "guard")
+    end
+  end
+end
+
 function Controller.setOption(controller, id, value)
-  routes.set_option(of(controller).group, id, value)
+  local group, number = of(controller).group, tonumber(value) or math.huge
+  commands.Option(group, { name = id, value = value })
+  if id == OPTION.ALARM_STATE and number == VALUE.ALARM_STATE.RED or id == OPTION.ROE and number <= VALUE.ROE.OPEN_FIRE then
+    stand_guard(group)
+  end
 end
 
 for name, order in pairs({ setSpeed = "set_speed", setAltitude = "set_altitude" }) do
   Controller[name] = function(controller, value)
     routes.order(of(controller).group, order, math.max(0, value))
   end
-end
-
---- By name: true if seen, false if only on radar.
-local function detected(controller, ...)
-  local record, methods = of(controller), { ... }
-  local by_radar, by_sight = not next(methods), not next(methods)
-  for _, method in pairs(methods) do -- scripts pass nil for each method that they leave out
-    by_radar = by_radar or method == Controller.Detection.RADAR
-    by_sight = by_sight or method == Controller.Detection.VISUAL or method == Controller.Detection.OPTIC
-  end
-  local names, visible = {}, {}
-  local function look(unit, range, is_radar)
-    for _, name in ipairs(range > 0 and view.detect(unit.name, range, is_radar) or {}) do
-      names[#names + 1] = visible[name] == nil and name or nil
-      visible[name] = visible[name] or not is_radar
-    end
-  end
-  for _, unit in ipairs(record.unit and { record.unit } or record.group.units) do
-    if not unit.ended then
-      look(unit, by_sight and EYESIGHT_METRES or 0, false)
-      look(unit, by_radar and entities.radar_range(unit) or 0, true)
-    end
-  end
-  return names, visible
-end
-
-function Controller.getDetectedTargets(controller, ...)
-  local names, visible = detected(controller, ...)
-  local targets = {}
-  for index, name in ipairs(names) do
-    local object = entities.unit_handle(entities.adopt(name))
-    targets[index] = { object = object, visible = true, type = visible[name], distance = true }
-  end
-  return targets
-end
-
-function Controller.isTargetDetected(controller, target, ...)
-  local _, visible = detected(controller, ...)
-  local seen = visible[of(target).name]
-  if seen == nil then
-    return false, false
-  end
-  return true, true, seen, true, api.hp.now(), G.Object.getPoint(target), G.Object.getVelocity(target)
 end
 
 return {}

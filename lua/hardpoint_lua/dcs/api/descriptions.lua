@@ -1,7 +1,7 @@
 -- What `getDesc` gives. A figure that the type table lacks follows the rules in docs/dcs-simulation.md.
 local entities = import("api_entities")
 
-local descriptions = { LIFE = { plane = 20, helicopter = 15, vehicle = 3, ship = 1000, static = 10 } }
+local descriptions = { LIFE = { plane = 20, helicopter = 15, vehicle = 3, ship = 1000, static = 10, scenery = 100 } }
 
 local USUAL_MASS = { plane = 10000, helicopter = 5000, vehicle = 10000, ship = 5000000, static = 1000 }
 local SOLDIER_MASS, EMPTY_MASS_PER_FUEL, FULL_MASS_PER_EMPTY = 90, 2.5, 2
@@ -22,14 +22,30 @@ local function add_flight(desc, facts, usual)
   desc.speedMax0, desc.speedMax10K, desc.NyMin, desc.NyMax = facts.max_speed, facts.max_speed, -1, 4
 end
 
-function descriptions.of(record)
-  local facts, attributes = entities.type_of(record), {}
-  for _, name in ipairs(facts.attributes) do
+local function attributes_of(record)
+  local attributes = {}
+  for _, name in ipairs(record.is_scenery and { "Buildings" } or entities.type_of(record).attributes) do
     attributes[name] = true
   end
   for _, name in ipairs(record.attributes or {}) do
     attributes[name] = true
   end
+  return attributes
+end
+
+function descriptions.has_attribute(record, name)
+  record.has = record.has or attributes_of(record)
+  return record.has[name] == true
+end
+
+function descriptions.of(record)
+  local attributes = attributes_of(record)
+  if record.is_scenery then
+    local box = { min = { x = -5, y = 0, z = -5 }, max = { x = 5, y = 10, z = 5 } }
+    local life, category = descriptions.LIFE.scenery, entities.CATEGORIES.static
+    return { typeName = record.type, displayName = "", category = category, life = life, attributes = attributes, box = box }
+  end
+  local facts = entities.type_of(record)
   local half = { x = facts.length / 2, y = facts.height / 2, z = facts.width / 2 }
   local desc = {
     typeName = record.type,

@@ -4,9 +4,9 @@ local api = import("api")
 local mission = import("api_mission")
 local hp = api.hp
 local world, dcs, support = hp.use("world"), hp.use("dcs"), hp.use("_dcs_scripts")
-local view = hp.use("_dcs_world")
+local view, identities = hp.use("_dcs_world"), hp.use("_dcs_identities")
 
-local FIRST_UNIT_ID, FIRST_SPARE_EDITOR_ID = 16777216, 100000
+local FIRST_UNIT_ID = 16777216
 --- Of the records that have ended, at least this many are kept, for the scripts that still hold their handles.
 local MOST_ENDED = 500
 local MOST_ANSWERS = 50000
@@ -25,11 +25,11 @@ local entities = {
   unit_list = {},
   group_list = {},
 }
-local last_id, spare_id, types, ended = FIRST_UNIT_ID, FIRST_SPARE_EDITOR_ID, {}, {}
+local last_id, types, ended = FIRST_UNIT_ID, {}, {}
 
 function entities.register(record, editor_id)
-  last_id, spare_id = last_id + 1, spare_id + 1
-  record.id, record.editor_id, entities.by_id[last_id] = last_id, tonumber(editor_id) or spare_id, record
+  last_id = last_id + 1
+  record.id, record.editor_id, entities.by_id[last_id] = last_id, tonumber(editor_id) or last_id, record
   return record
 end
 
@@ -61,11 +61,6 @@ function entities.add_group(name, data, kind, side, country)
     entities.groups[name], entities.group_list[#entities.group_list + 1] = group, group
   end
   return entities.register(group, data.groupId)
-end
-
---- What a group with no name is called.
-function entities.next_group_name(data)
-  return "Group #" .. (tonumber(data.groupId) or spare_id + 1)
 end
 
 local function known_only(records)
@@ -146,7 +141,7 @@ end
 --- Its share of life: -1 while it is yet to come, and 0 once it has gone.
 function entities.life(unit)
   if unit.ended or unit.fixed then
-    return unit.ended and 0 or -1
+    return unit.ended and 0 or unit.is_scenery and unit.life() or -1
   end
   local life = entities.ask("life", unit.name)
   unit.seen_live = unit.seen_live or life > 0
@@ -178,10 +173,19 @@ function entities.adopt(name)
     return nil
   end
   local side, group = entities.SIDES[found.side], entities.groups[found.group]
-  if not group or group.kind ~= found.kind or not entities.first_unit(group) then
-    group = entities.add_group(found.group, {}, found.kind, side, entities.USUAL_COUNTRY[side])
+  group = group and group.kind == found.kind and entities.first_unit(group) and group or nil
+  local known = identities.of(name, group and group.editor_id)
+  if not group or group.editor_id ~= known.group_id then
+    local country = known.country or entities.USUAL_COUNTRY[side]
+    group = entities.add_group(found.group, { groupId = known.group_id }, found.kind, side, country)
+    group.added = known.is_added
   end
-  unit = entities.add_unit(group, { type = found.type, x = found.position.x, y = found.position.z }, name)
+  local data = { type = found.type, x = found.position.x, y = found.position.z, unitId = known.id, mass = known.mass }
+  data.category, data.callsign, data.payload = known.category, known.callsign, { fuel = known.fuel, pylons = {} }
+  for index, store in ipairs(known.pylons) do
+    data.payload.pylons[index] = { CLSID = store }
+  end
+  unit = entities.add_unit(group, data, name)
   unit.attributes, unit.radar_range, unit.seen_live = found.attributes, found.detection_range, true
   return unit
 end
@@ -255,10 +259,11 @@ function entities.handle(record, class)
 end
 
 local G = api.globals
-local Unit, StaticObject = G.Unit, G.StaticObject
+local Unit, StaticObject, SceneryObject = G.Unit, G.StaticObject, G.SceneryObject
 
 function entities.unit_handle(unit)
-  return entities.handle(unit, unit and unit.kind == "static" and StaticObject or Unit)
+  local class = unit and unit.kind == "static" and (unit.is_scenery and SceneryObject or StaticObject)
+  return entities.handle(unit, class or Unit)
 end
 
 --- By id, never by the table's identity, so that a copied handle works.
@@ -266,9 +271,14 @@ function entities.of(handle)
   local id = type(handle) == "table" and rawget(handle, "id_")
   return entities.by_id[id]
     or type(id) == "number" and id > FIRST_UNIT_ID and id <= last_id and FORGOTTEN
+    or type(id) == "number" and id > 0 and id < 2 ^ 32 and id % 1 == 0 and entities.unknown(id)
     or api.raise("this needs an object, as in unit:getName(); it was given a " .. type(handle))
 end
 
+local is_respawned = {}
+for _, name in ipairs(identities.names()) do
+  is_respawned[name] = true
+end
 for _, placed in ipairs(view.placed_groups()) do
   local country = mission.data.coalition[placed.side].country[placed.country]
   local data = country[placed.kind].group[placed.key]
@@ -276,7 +286,9 @@ for _, placed in ipairs(view.placed_groups()) do
   group.route_id = 0
   for index, name in ipairs(placed.names) do
     local unit = entities.add_unit(group, data.units[placed.keys[index]], name)
-    unit.from_mission, unit.ended = true, not unit.seat and world.is_dead(name) and not entities.exists(unit)
+    unit.from_mission = true
+    local is_dead = world.is_dead(name) and not entities.exists(unit)
+    unit.ended = not unit.seat and (is_dead or is_respawned[name] and entities.live(unit))
   end
 end
 for _, name in ipairs(world.names()) do

@@ -44,7 +44,7 @@ end
 local function data_of(object)
   local record = object and entities.of(object)
   return record and {
-    unit_name = record.name,
+    unit_name = tostring(record.name),
     unit_type = record.type,
     coalition = record.side,
     object_category = G.Object.getCategory(object),
@@ -88,7 +88,7 @@ local function named(name)
 end
 
 --- Scripts expect a shooter or a weapon in these, so damage with neither is not told.
-local function fire_blame(id, target, event)
+function events.fire_blame(id, target, event)
   if not (event.by or event.weapon) then
     return
   end
@@ -118,15 +118,20 @@ hp.on("unit_hit", function(event)
   if unit and event.life == 0 then
     unit.fatal_hit = event -- told with its death, which says where it was
   elseif unit then
-    fire_blame(E.S_EVENT_HIT, unit, event)
+    events.fire_blame(E.S_EVENT_HIT, unit, event)
   end
 end)
+
+local AT_AN_AIRBASE = { [E.S_EVENT_TAKEOFF] = E.S_EVENT_RUNWAY_TAKEOFF, [E.S_EVENT_LAND] = E.S_EVENT_RUNWAY_TOUCH }
 
 for name, id in pairs({ unit_took_off = E.S_EVENT_TAKEOFF, unit_landed = E.S_EVENT_LAND }) do
   hp.on(name, function(event)
     local unit = named(event.unit)
     if unit and not hp.use("_dcs_world").is_going(event.unit) then -- scripts hear no more of what they destroyed
       local place = event.place and G.Airbase.getByName(event.place) or airbases.near(unit)
+      if place then
+        events.fire(AT_AN_AIRBASE[id], { initiator = entities.unit_handle(unit), place = place })
+      end
       events.fire(id, { initiator = entities.unit_handle(unit), place = place })
     end
   end)
@@ -158,10 +163,10 @@ hp.on("unit_destroyed", function(event)
   end
   unit.is_wreck = unit.kind == "static"
   if hit then
-    fire_blame(E.S_EVENT_HIT, unit, hit)
+    events.fire_blame(E.S_EVENT_HIT, unit, hit)
   end
   if event.by then
-    fire_blame(E.S_EVENT_KILL, unit, event)
+    events.fire_blame(E.S_EVENT_KILL, unit, event)
   end
   fire_for(unit, E.S_EVENT_UNIT_LOST)
   if entities.flies(unit) then

@@ -1,4 +1,4 @@
--- `land`, `coord` and `atmosphere`.
+-- `land`, `Disposition`, `coord` and `atmosphere`.
 local api = import("api")
 local mission = import("api_mission")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
@@ -57,6 +57,17 @@ function land.getIP(origin, direction, range)
     end
   end
   return along(blocked)
+end
+
+G.Disposition = {}
+
+function G.Disposition.getSimpleZones(point, radius, clear_radius, count)
+  local places = {}
+  radius, clear_radius = math.max(0, radius), math.max(0, clear_radius)
+  for index, at in ipairs(surface.open_places(point.x, point.z or point.y, radius, clear_radius, tonumber(count) or 1)) do
+    places[index] = { x = at[1], y = at[2] }
+  end
+  return places
 end
 
 G.coord = {}

@@ -60,6 +60,7 @@ local SIGNATURES = {
   ["land.isVisible land.profile"] = { place, place },
   ["land.getIP"] = { vec3, vec3, amount },
   ["coord.LOtoLL"] = { vec2_or_3 },
+  ["Disposition.getSimpleZones"] = { vec2_or_3, amount, amount },
   ["coord.LLtoLO coord.LLtoMGRS"] = { amount, amount, number },
   ["atmosphere.getWind atmosphere.getWindWithTurbulence atmosphere.getTemperatureAndPressure"] = { vec3 },
   ["world.searchObjects"] = { number, volume },

@@ -1,11 +1,9 @@
 -- The DCS mission scripting environment. Each file adds its area to the scripts' globals.
 local api = import("api")
 
-local AREAS = "enums language files timer mission objects weapons groups airbases controller coalition events "
-  .. "wrecks engines search "
-  .. "geography messages marks menus spots effects actions net recorded"
-  .. " os packages persistence player_marks"
-  .. " log weapon_flags"
+local AREAS = [[enums weapon_flags language files timer mission objects weapons ammunition groups airbases controller
+  sensors coalition events wrecks engines scenery search geography messages marks menus spots effects actions net
+  recorded os packages persistence player_marks log lacking]]
 
 for area in string.gmatch(AREAS, "%S+") do
   import("api_" .. area)

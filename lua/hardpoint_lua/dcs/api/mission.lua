@@ -56,6 +56,23 @@ function mission.items(numbered)
   return items, keys
 end
 
+local function copy(value, copies)
+  if type(value) == "table" and not copies[value] then
+    local copied = {}
+    copies[value] = copied
+    for key, item in pairs(value) do
+      -- A framework's own objects may hang on a task, and reach all that it has.
+      copied[key] = getmetatable(item) and item or copy(item, copies)
+    end
+  end
+  return copies[value] or value
+end
+
+--- The game reads a table when it is given, so a script may change it afterwards.
+function mission.copy(value)
+  return copy(value, {})
+end
+
 G.env = { mission = mission.data, warehouses = mission.warehouses, getValueDictByKey = mission.text }
 
 function G.env.getMissionName()

@@ -3,21 +3,17 @@ local api = import("api")
 local descriptions = import("api_descriptions")
 local entities = import("api_entities")
 local stricter = import("api_stricter")
-local G, world = api.globals, api.hp.use("world")
-local view = api.hp.use("_dcs_world")
+local G, view = api.globals, api.hp.use("_dcs_world")
 local position = import("services").front("world").position
 local of, pose, type_of = entities.of, entities.pose, entities.type_of
 local Object = entities.class(G.Object, "Object")
 local Unit = entities.class(G.Unit, "Unit", Object)
 local StaticObject = entities.class(G.StaticObject, "StaticObject", Object)
-entities.class(G.SceneryObject, "SceneryObject", Object)
 
-local SENSOR_SHARE = 0.2 ^ 0.25 -- the game reports a radar's range for a target of 1 square metre, not 5
 local LIFE, describe = descriptions.LIFE, descriptions.of
-
-local function single_precision(number)
-  local fraction, exponent = math.frexp(number)
-  return math.ldexp(math.floor(fraction * 2 ^ 24 + 0.5), exponent - 24)
+local DOORS, DOOR_SPEED = {}, 5
+for _, argument in ipairs({ 34, 38, 43, 44, 86, 87, 88, 400, 401, 402, 403, 1215, 1216, 1217, 1220, 1221 }) do
+  DOORS[argument] = true
 end
 
 local function field(name)
@@ -39,6 +35,8 @@ function Object.getCategory(object)
     return entities.CATEGORIES[record.kind]
   elseif record.is_weapon then
     return Object.Category.WEAPON
+  elseif record.is_scenery then
+    return Object.Category.SCENERY
   elseif record.airbase then
     return Object.Category.BASE
   elseif record.kind ~= "static" then
@@ -89,7 +87,9 @@ end
 
 function Object.destroy(object)
   local record = of(object)
-  if record.fixed or record.airbase or not entities.exists(record) then
+  if record.is_scenery then
+    return import("api_scenery").remove(record.id)
+  elseif record.fixed or record.airbase or not entities.exists(record) then
     return
   end
   local was_live = entities.live(record)
@@ -109,13 +109,18 @@ function Object.getDesc(object)
   return describe(of(object))
 end
 
+function Object.getAttributes(object)
+  return describe(of(object)).attributes
+end
+
 function Object.hasAttribute(object, name)
-  return describe(of(object)).attributes[name] == true
+  return descriptions.has_attribute(of(object), name)
 end
 
 function Object.getLife(object)
-  warn_if_removed(of(object))
-  return math.abs(entities.life(of(object))) * LIFE[of(object).kind]
+  local record = of(object)
+  warn_if_removed(record)
+  return math.abs(entities.life(record)) * LIFE[record.is_scenery and "scenery" or record.kind]
 end
 
 local function by_name(static)
@@ -159,6 +164,15 @@ function Unit.isDead(unit)
   return not entities.exists(of(unit))
 end
 
+--- Scripts take a unit's own category from the second result.
+function Unit.getCategory(unit)
+  local category = Object.getCategory(unit)
+  if category == Object.Category.UNIT and not of(unit).units then
+    return category, entities.CATEGORIES[of(unit).kind]
+  end
+  return category
+end
+
 function Unit.getCategoryEx(unit)
   return entities.CATEGORIES[of(unit).kind]
 end
@@ -178,32 +192,15 @@ function Unit.getFuel(unit)
   return fuel and most > 0 and fuel / most or 1
 end
 
-function Unit.getSensors(unit)
+--- Scripts read an aircraft's doors from these, before they load or unload. They open whenever it stands or hovers.
+function Unit.getDrawArgumentValue(unit, argument)
   local record = of(unit)
-  local range = single_precision(entities.radar_range(record) * single_precision(SENSOR_SHARE))
-  local shown = type_of(record).hides_radar_range and 0 or range
-  local distances = {
-    upperHemisphere = { headOn = shown, tailOn = shown },
-    lowerHemisphere = { headOn = shown, tailOn = shown },
-  }
-  return range > 0 and { { { type = 1, typeName = record.type, detectionDistanceAir = distances } } } or nil
-end
-
-function Unit.hasSensors(unit, kind)
-  return entities.radar_range(of(unit)) > 0 and (kind == nil or kind == Unit.SensorType.RADAR)
-end
-
-function Unit.enableEmission(unit, on)
-  local record = of(unit)
-  if not record.ended then
-    view.switch(record.group.name, "emission", not not on, record.name)
+  if DOORS[tonumber(argument)] and entities.flies(record) then
+    local at = pose(record)
+    return at[4] ^ 2 + at[6] ^ 2 < DOOR_SPEED ^ 2 and 1 or 0
   end
-end
-
-function Unit.getRadar(unit)
-  local record = of(unit)
-  local found = not record.ended and entities.radar_range(record) > 0 and world.unit(record.name)
-  return found and found.emitting or false, nil
+  import("api_gaps").note("Unit.getDrawArgumentValue (other than doors)")
+  return 0
 end
 
 function StaticObject.getCargoWeight(cargo)

@@ -2,6 +2,7 @@
 local api = import("api")
 local entities = import("api_entities")
 local mission = import("api_mission")
+local scenery = import("api_scenery")
 local G, world = api.globals, api.hp.use("world")
 local VOLUME, view = G.world.VolumeType, api.hp.use("_dcs_world")
 
@@ -60,6 +61,10 @@ function G.world.searchObjects(categories, volume, f, argument)
   end
   for _, base in ipairs(wanted[G.Object.Category.BASE] and G.world.getAirbases() or {}) do
     objects[#objects + 1] = size(minus(G.Object.getPoint(base), centre)) <= radius and base or nil
+  end
+  for _, record in ipairs(wanted[G.Object.Category.SCENERY] and scenery.placed or {}) do
+    local is_near = (record.data.x - centre.x) ^ 2 + (record.data.y - centre.z) ^ 2 <= radius ^ 2
+    objects[#objects + 1] = is_near and entities.exists(record) and entities.unit_handle(record) or nil
   end
   for _, object in ipairs(objects) do
     if wanted[G.Object.getCategory(object)] and (not inside or inside(G.Object.getPoint(object))) then

@@ -104,4 +104,6 @@ hp.after(0, function()
   end
 end)
 
+Spot.getCategoryEx = Spot.getCategory
+
 return {}

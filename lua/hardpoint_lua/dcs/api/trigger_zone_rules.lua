@@ -1,8 +1,9 @@
--- The editor's rules about zones that move, and about the weapons and flares in a zone.
+-- The editor's rules about zones that move, and about the scenery, weapons and flares in a zone.
 local api = import("api")
 local editor_ids = import("api_editor_ids")
 local entities = import("api_entities")
 local gaps = import("api_gaps")
+local scenery = import("api_scenery")
 local search = import("api_search")
 local G, hp = api.globals, api.hp
 
@@ -33,6 +34,34 @@ for name, wanted in pairs({ c_unit_in_zone_unit = true, c_unit_out_zone_unit = f
     local zone = search.zone(zone_id) or { x = 0, y = 0, radius = tonumber(zone_id) or 0 }
     local at, from = entities.pose(unit), entities.pose(centre)
     return contains(zone, zone.x + at[1] - from[1], zone.y + at[3] - from[3]) == wanted
+  end
+end
+
+local function scenery_in(zone_id)
+  local zone, found = search.zone(zone_id), {}
+  for _, record in ipairs(zone and scenery.placed or {}) do
+    found[#found + 1] = contains(zone, record.data.x, record.data.y) and record or nil
+  end
+  if not found[1] then
+    gaps.note("scenery that no zone is assigned to")
+  end
+  return found
+end
+
+function rules.c_dead_zone(zone_id)
+  for _, record in ipairs(scenery_in(zone_id)) do
+    if not entities.exists(record) then
+      return true
+    end
+  end
+  return false
+end
+
+function rules.a_scenery_destruction_zone(zone_id, percent)
+  for _, record in ipairs(scenery_in(zone_id)) do
+    if hp.random() * 100 < tonumber(percent) then
+      scenery.remove(record.id)
+    end
   end
 end
 

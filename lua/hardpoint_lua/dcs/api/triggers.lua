@@ -5,14 +5,18 @@ local gaps = import("api_gaps")
 local mission = import("api_mission")
 local routes = import("api_routes")
 local rules = import("api_trigger_rules")
+local tasks = import("api_tasks")
 local G, hp, support = api.globals, api.hp, api.hp.use("_dcs_scripts")
 
 local POLL_SECONDS = 1
 local EVENTS = {
   dead = "DEAD", shot = "SHOT", crash = "CRASH", eject = "EJECTION", refuel = "REFUELING",
   ["pilot dead"] = "PILOT_DEAD", ["base captured"] = "BASE_CAPTURED", ["took control"] = "PLAYER_ENTER_UNIT",
-  ["mission end"] = "MISSION_END",
+  ["refuel stop"] = "REFUELING_STOP", failure = "HUMAN_FAILURE",
+  ["mission start"] = "MISSION_START", ["mission end"] = "MISSION_END",
 }
+--- The simulation never raises these, though a script may.
+local NEVER_RAISED = { refuel = true, ["refuel stop"] = true, failure = true, ["base captured"] = true }
 
 local triggers = {}
 -- The game carries on after a script's error. But in a reload it must fail the start, so the old scripts run on.
@@ -117,13 +121,20 @@ function triggers.start()
   end
   run_all(trig.funcStartup)
   if reloading then
+    run_all((trig.events or {})["mission start"])
     run_all(trig.func)
   end
   attempt = api.attempt
 
   for _, group in ipairs(import("api_entities").group_list) do
-    if group.route_id == 0 and not group.watched then
-      routes.watch(group, reloading and routes.reached(group) or 0)
+    if group.route_id == 0 and not group.route then
+      tasks.watch_route(group, reloading and routes.reached(group) or 0)
+    end
+  end
+  for name, numbered in pairs(trig.events or {}) do
+    local first = select(2, mission.items(numbered))[1]
+    if first and (NEVER_RAISED[name] or not EVENTS[name]) then
+      gaps.note("the trigger event '" .. tostring(name) .. "'", "trigger " .. first)
     end
   end
   G.world.addEventHandler({

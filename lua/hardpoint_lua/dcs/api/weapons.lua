@@ -61,7 +61,7 @@ end
 local function munition_of(weapon)
   local record = of(weapon)
   record.munition = record.munition
-    or api.hp.use("_dcs_attacks").describe(record.type)
+    or api.hp.use("_dcs_ammunition").describe(record.type)
     or { name = record.type, category = "MISSILE", role = "OTHER", power = 0, range = 0 }
   return record.munition
 end

@@ -31,7 +31,7 @@ _ZIP_ERRORS = (
 )
 
 
-class MizPoint(msgspec.Struct, rename={"link": "linkUnit", "id": "unitId"}):
+class MizPoint(msgspec.Struct, rename={"link": "linkUnit", "id": "unitId", "airfield": "airdromeId"}):
     """In a mission file, `x` is north and `y` is east."""
 
     x: float
@@ -42,6 +42,8 @@ class MizPoint(msgspec.Struct, rename={"link": "linkUnit", "id": "unitId"}):
     type: str = ""
     link: int | str | None = None
     """The id of the unit that it is tied to."""
+    airfield: float | None = None
+    """The id of the one that it takes off from or lands on."""
 
 
 class MizUnit(MizPoint, kw_only=True):

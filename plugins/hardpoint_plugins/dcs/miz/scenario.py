@@ -9,7 +9,7 @@ from msgspec import structs
 
 from hardpoint import BadValue, MissionError, Place, convert
 from hardpoint_plugins.dcs.catalogue.theatres import projection_of
-from hardpoint_plugins.dcs.catalogue.types import Catalogue
+from hardpoint_plugins.dcs.catalogue.types import Airfields, Catalogue
 from hardpoint_plugins.dcs.miz.reader import REMEDY, Miz, MizGroup, MizPoint, MizUnit, MizZone
 from hardpoint_plugins.dcs.records import DcsMap
 from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT, TAXI_SECONDS, departure, start_of
@@ -41,6 +41,8 @@ def scenario_of(miz: Miz, file: str, catalogue: Catalogue, maps: dict[str, DcsMa
     by_id = {unit.id: unit for unit in reversed(placed) if unit.id is not None}
     places = [Zone(field.name, field.x, field.z, AIRFIELD_METRES) for field, _ in catalogue.airfields(miz.theatre)]
     places += [Zone(str(pad.name), pad.x, pad.y, AIRFIELD_METRES) for pad in placed if pad.category == "Heliports"]
+    for group in groups:
+        move_to_airfields(group.points, group.units, catalogue.airfields(miz.theatre))
     try:
         units = [unit for group in groups for unit in units_of(group, catalogue, by_id.get)]
         zones = [zone_of(zone, by_id.get(zone.link or "")) for zone in miz.zones]
@@ -67,6 +69,20 @@ def units_of(
             spec |= {"follows": carrier.name, "offset": _seen_from(carrier, unit.x - carrier.x, unit.y - carrier.y)}
         specs.append(convert(spec, UnitSpec, f"the unit '{unit.name}'"))
     return specs
+
+
+def move_to_airfields(points: list[MizPoint], units: list[MizUnit], airfields: Airfields) -> None:
+    """The game goes by a point's airfield, so the tools and scripts that write one may give it any place."""
+    for point in points:
+        at_airfield = point.type.startswith(("TakeOff", "Land")) and "Ground" not in point.type and not point.link
+        for field, stands in airfields if at_airfield and point.airfield else ():
+            if field.id != point.airfield:
+                continue
+            starting = units if point is points[0] and point.type.startswith("TakeOff") else []
+            for index, each in [(0, point), *enumerate(starting)]:
+                if math.hypot(each.x - field.x, each.y - field.z) > 2 * AIRFIELD_METRES:
+                    place = stands[index % len(stands)] if starting and stands else field
+                    each.x, each.y = place.x, place.z
 
 
 def first_legs(group: MizGroup) -> tuple[Waypoint, ...]:

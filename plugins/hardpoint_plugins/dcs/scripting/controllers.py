@@ -36,8 +36,8 @@ from hardpoint_plugins.world import (
     WorldAccess,
 )
 
-Switch = Literal["emission", "ai", "alarm"]
-"""A radar is on only while all three are."""
+Switch = Literal["emission", "ai", "alarm", "fire", "visible", "mortal"]
+"""A radar is on only while the first three are."""
 
 
 @dataclass
@@ -83,6 +83,7 @@ class Controllers:
         hp.on("unit_spawned", self._spawned)
         hp.on("unit_destroyed", self._destroyed)
         hp.on("unit_took_off", self._took_off)
+        access.orders.simulation.blast_shields.append(lambda group: self.is_off(group, "mortal"))
         self._group_of: dict[str, str] = {}
         """For the units of groups that have orders."""
 
@@ -202,16 +203,22 @@ class Controllers:
         if changed := off != orders.off:
             self._keep(name)
             orders.off, orders.mod = off, self._hp.calling_mod()
-        if changed or switch == "emission" or not on:
+        if switch in ("emission", "ai", "alarm") and (changed or switch == "emission" or not on):
             for each in self._world.read(units):
                 if each.emitting != _emits(orders, each.name):
                     self._world.set_emission(each.name, not each.emitting)
         if changed and switch == "ai":
             self.adjust(name, None, None)
 
-    def is_off(self, name: str) -> bool:
-        """Whether its AI is."""
-        return name in self._orders and ("ai", None) in self._orders[name].off
+    def is_off(self, name: str, switch: Switch = "ai") -> bool:
+        return name in self._orders and (switch, None) in self._orders[name].off
+
+    def is_halted(self, name: str) -> bool:
+        return self._of(name).halted
+
+    def has_way_to_go(self, name: str) -> bool:
+        orders = self._of(name)
+        return bool(orders.detour) or (not orders.halted and max(orders.reached, 1) < len(orders.points))
 
     def take_effect(self, unit: str) -> None:
         """A late unit comes in with the route and the radar that it was told to have."""

@@ -14,6 +14,7 @@ class Gaps:
         self._hp = hp
         self._is_strict = is_strict
         self._uses: Counter[str] = Counter()
+        self._lacked: Counter[str] = Counter()
         self._first_places: dict[str, str | None] = {}
         self._caught: Counter[str] = Counter()
         self._failed: set[str] = set()
@@ -23,6 +24,10 @@ class Gaps:
         if name in self._uses or len(self._uses) < MOST_KINDS:
             self._uses[name] += 1
             self._first_places.setdefault(name, place)
+
+    def lacked(self, name: str, place: str | None) -> None:
+        self._lacked[name] += 1
+        self._first_places.setdefault(name, place)
 
     def caught(self, error: str) -> None:
         """Repeats are only counted."""
@@ -42,8 +47,12 @@ class Gaps:
             self._hp.warn(f"scripts caught and logged {self._caught.total():,} error(s).{advice}")
             for error, count in self._caught.most_common(MOST_ERRORS_LISTED):
                 self._hp.warn(f"  {count:,} time(s): {error}")
-        if self._uses:
-            self._hp.log(f"only recorded, not simulated: {', '.join(sorted(self._uses))}.")
-            for name, count in self._uses.most_common():
-                place = self._first_places[name]
-                self._hp.log(f"  {name}: {count:,} time(s)" + (f", first at {place}" if place else ""))
+        self._list(self._hp.warn, "scripts called what the game has and Hardpoint lacks", self._lacked)
+        self._list(self._hp.log, "only recorded, not simulated", self._uses)
+
+    def _list(self, say: Callable[[str], None], heading: str, counts: Counter[str]) -> None:
+        if counts:
+            say(f"{heading}: {', '.join(sorted(counts))}.")
+        for name, count in counts.most_common():
+            place = self._first_places[name]
+            say(f"  {name}: {count:,} time(s)" + (f", first at {place}" if place else ""))

@@ -187,6 +187,10 @@ class ScriptSupport:
         """Say that such a function was used."""
         self._gaps.used(name, place)
 
+    def note_lacking(self, name: Name, place: str | None = None) -> None:
+        """Say that a script failed for want of one of the game's functions."""
+        self._gaps.lacked(name, place)
+
     def caught_error(self, text: str) -> None:
         """Say that a script caught this error, and logged it."""
         self._gaps.caught(text)

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.dcs.catalogue.types import Catalogue
+from hardpoint_plugins.dcs.catalogue.types import Airfields, Catalogue
 from hardpoint_plugins.dcs.miz.reader import Miz, MizGroup, MizPoint
-from hardpoint_plugins.dcs.miz.scenario import name_everything, units_of
+from hardpoint_plugins.dcs.miz.scenario import move_to_airfields, name_everything, units_of
 from hardpoint_plugins.dcs.scripting.controllers import Controllers, Switch
-from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.scripting.detection import Detection
 from hardpoint_plugins.dcs.scripting.spawns import Spawns
-from hardpoint_plugins.world import Metres, Point, Terrain, UnitFilter, World, WorldAccess, Zone, detect
+from hardpoint_plugins.dcs.scripting.tasks import Tasks
+from hardpoint_plugins.world import Metres, Point, UnitFilter, World, WorldAccess, Zone
 
 WAITING = -1.0
 
@@ -28,7 +28,8 @@ class ScriptWorld:
         spawns: Spawns,
         miz: Callable[[], Miz],
         catalogue: Callable[[], Catalogue],
-        terrain: Callable[[], Terrain],
+        detection: Detection,
+        tasks: Tasks,
     ) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
@@ -38,7 +39,8 @@ class ScriptWorld:
         self._spawns = spawns
         self._miz = miz
         self._catalogue = catalogue
-        self._terrain = terrain
+        self._detection = detection
+        self._tasks = tasks
 
     def placed_groups(self) -> list[dict[str, Any]]:
         """Where each group and unit is in the mission's table, and its name in the world."""
@@ -95,28 +97,27 @@ class ScriptWorld:
         """The names of the units within `radius`, nearest first."""
         return tuple(unit.name for unit in self._world.units(UnitFilter(near=point, radius=max(radius, 0))))
 
-    def detect(self, name: str, radius: float, by_radar: bool) -> tuple[str, ...]:
-        """The enemies that a unit's radar or eyes have within `radius`. A radar finds only aircraft."""
-        unit = self._world.unit(name)
-        if unit is None or unit.side == "neutral" or self._controllers.is_off(unit.group):
-            return ()
-        sensor = replace(unit, detection_range=radius, emitting=unit.emitting or not by_radar)
-        at, kinds = unit.position, AIRCRAFT if by_radar else (*AIRCRAFT, "vehicle", "ship")
-        near = UnitFilter(
-            side="red" if unit.side == "blue" else "blue", near=Point(x=at.x, y=at.y, z=at.z), radius=radius
-        )
-        enemies = [each for each in self._world.units(near) if each.kind in kinds] if sensor.emitting else []
-        return tuple(each.name for each in detect([sensor], enemies, self._terrain()))
+    def detect(self, names: tuple[str, ...], methods: int) -> list[tuple[str, int]]:
+        """The enemies that those units detect, each with the sum of the `Controller.Detection` methods that do."""
+        found: dict[str, int] = {}
+        for unit in self._world.read(names):
+            for name, by in self._detection.around(unit, methods).items():
+                found[name] = found.get(name, 0) | by
+        return list(found.items())
 
     def add_group(self, group: MizGroup) -> dict[str, Any]:
         """As in the game, it replaces whatever has its names. Gives its units' names, and its route's id."""
         name_everything([group], [], lambda problem: self._hp.warn(f"the group '{group.name}' has {problem}"))
+        move_to_airfields(group.points, group.units, self._airfields())
         specs = units_of(group, self._catalogue(), lambda _: None, self._controllers.simulates)
         namesake = None if group.kind == "static" else self._controllers.group(str(group.name))
         coming = self._spawns.coming_in(str(group.name)) if group.kind != "static" else []
         replaced = list(dict.fromkeys([*(namesake.units if namesake else ()), *(s.name for s in coming + specs)]))
         self._spawns.check_replaceable(replaced)
-        route_id = 0 if group.kind == "static" else self._controllers.begin(group)
+        route_id = 0
+        if group.kind != "static":
+            self._tasks.forget(str(group.name))
+            route_id = self._controllers.begin(group)
         self._spawns.add(specs, replaced)
         return {"names": [spec.name for spec in specs], "route_id": route_id}
 
@@ -143,6 +144,7 @@ class ScriptWorld:
 
     def follow(self, group: str, points: list[MizPoint]) -> int:
         """Give it a new route, and get that route's id."""
+        move_to_airfields(points, [], self._airfields())
         return self._controllers.follow(group, points)
 
     def go_to(self, group: str, point: Annotated[int, Meta(ge=1)]) -> None:
@@ -152,6 +154,13 @@ class ScriptWorld:
     def halt(self, group: str) -> None:
         """Until its next order."""
         self._controllers.halt(group)
+
+    def guard(self, group: str) -> None:
+        """From now on it fires at the aircraft that it detects, whatever its task."""
+        self._tasks.guard(group)
+
+    def is_halted(self, group: str) -> bool:
+        return self._controllers.is_halted(group)
 
     def resume(self, group: str) -> None:
         """Send it on from where it halted."""
@@ -203,5 +212,8 @@ class ScriptWorld:
         self._controllers.adjust(group, None, altitude)
 
     def switch(self, group: str, switch: Switch, on: bool, unit: str | None = None) -> None:
-        """Its radars' emission, its AI or its alarm state. Only emission is switched for one unit."""
+        """Only emission is switched for one unit."""
         self._controllers.switch(group, switch, on, unit)
+
+    def _airfields(self) -> Airfields:
+        return self._catalogue().airfields(self._hp.use("dcs").theatre())

@@ -35,6 +35,10 @@ class Simulation(Source):
         self.ahead = 0.0
         """All the time that has been skipped."""
         self.allows_harm: Callable[[str, Blame], bool] = lambda unit, blame: True
+        self.after_explosion: list[Callable[[orders.Explode], None]] = []
+        """For what a blast harms besides units."""
+        self.blast_shields: list[Callable[[str], bool]] = []
+        """Each says whether a group is safe from blasts."""
         self._starts: dict[str, Handle] = {}
 
     def advance(self, tell: Tell) -> None:
@@ -79,6 +83,8 @@ class Simulation(Source):
                 for body, share in self.caught_in(order):
                     if not body.mirrored:
                         self._damage(body, share, order.blame)
+                for tell_of in self.after_explosion:
+                    tell_of(order)
         self.advance(tell)
 
     def expect(self, spec: UnitSpec) -> None:
@@ -113,6 +119,7 @@ class Simulation(Source):
         population, at, power = self._state.population, explosion.position, explosion.power
         near = population.around(at, blast.REACH * blast.lethal_metres(power)) if power else ()
         ranked = sorted((body.position(population.now).distance_to(at), body.name, body) for body in near)
+        ranked = [each for each in ranked if not any(shields(each[2].group) for shields in self.blast_shields)]
         shares = [(body, share) for distance, _, body in ranked if (share := blast.share_of_life(power, distance))]
         return [(body, share) for body, share in shares if self.allows_harm(body.name, explosion.blame)]
 
