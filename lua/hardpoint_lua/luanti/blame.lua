@@ -16,7 +16,7 @@ return function(units)
   local function named_by(value)
     if type(value) == "userdata" then return value.get_player_name and blame_on(value) end
     if type(value) ~= "string" or value == "" then return nil end
-    if value:find("^userdata: ") then
+    if value:find(" ") then -- which no player's name has
       for object in pairs(units.by_object) do
         if tostring(object) == value then return blame_on(object) end
       end

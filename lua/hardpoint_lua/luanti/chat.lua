@@ -3,13 +3,6 @@
 -- Commands that are chat by another name: the engine's, and those of common chat mods.
 local SPEECH = { me = true, msg = true, pm = true, dm = true, tell = true, whis = true, whisper = true }
 
-local function move(list, callback, place)
-  if list[place] == callback then return end
-  for index, each in ipairs(list) do
-    if each == callback then table.insert(list, place, table.remove(list, index)) break end
-  end
-end
-
 return function(bridge)
   local looks = dofile(bridge.folder .. "/looks.lua")
 
@@ -32,12 +25,7 @@ return function(bridge)
   core.register_on_chat_message(pass_on)
 
   -- A chat mod may show a line itself, or keep it private. So we are first to refuse, and last to listen.
-  -- It is seen to on each step, since some mods add their callback after all have loaded.
-  bridge.on_step(function()
-    local callbacks = core.registered_on_chat_messages
-    move(callbacks, take_or_refuse, 1)
-    move(callbacks, pass_on, #callbacks)
-  end)
+  bridge.keep_at_ends(core.registered_on_chat_messages, take_or_refuse, pass_on)
 
   function bridge.commands.message(command)
     local text = looks.text(command.text)

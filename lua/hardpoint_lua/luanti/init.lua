@@ -48,6 +48,24 @@ bridge.on_step, step = signal()
 bridge.on_begin, begin = signal()
 bridge.on_clear, clear = signal()
 
+local function move(list, callback, place)
+  if list[place] == callback then return end
+  for index, each in ipairs(list) do
+    if each == callback then return table.insert(list, place, table.remove(list, index)) end
+  end
+end
+
+---Keeps two registered callbacks before and after all other mods', even those that are added once all have loaded.
+---@param callbacks function[] one of the engine's lists
+---@param first function
+---@param last function
+function bridge.keep_at_ends(callbacks, first, last)
+  bridge.on_step(function()
+    move(callbacks, first, 1)
+    move(callbacks, last, #callbacks)
+  end)
+end
+
 ---@param at number[] north, up and east
 function bridge.to_game(at)
   return vector.new(at[3], at[2], at[1])

@@ -87,6 +87,13 @@ return function(bridge)
   local engine_is_doing
   bridge.on_step(function() engine_is_doing = nil end) -- in case another mod caught an error in the middle
 
+  -- Some protection mods stop blows in a protected place. A rule on building is no reason for that.
+  local function begin_blow() engine_is_doing = "blow" end
+  local function end_blow() engine_is_doing = nil end
+  core.register_on_punchplayer(begin_blow)
+  core.register_on_punchplayer(end_blow)
+  bridge.keep_at_ends(core.registered_on_punchplayers, begin_blow, end_blow)
+
   local function rule_against_building(pos, name)
     name = type(name) == "string" and name or ""
     if engine_is_doing then return rule_against(name, engine_is_doing, pos) end

@@ -241,6 +241,7 @@ def test_a_teleport_is_no_speed(game, host):
     assert {tuple(move["velocity"]) for move in host.told("move")} == {(0, 0, 0)}
 
 
+@pytest.mark.parametrize("is_current", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_an_arrow_is_blamed_on_whoever_it_names(game, host):
     game.copy_mod(MOBS_REDO)
     game.add_mod("farm", COW, depends="mobs")

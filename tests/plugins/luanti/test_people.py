@@ -12,6 +12,8 @@ from support import Rig, wait_for
 pytestmark = pytest.mark.slow
 NEIGHBOURS = """
 function core.is_protected(pos) return pos.x == 3 and pos.z == -3 end -- it asks no earlier mod
+core.register_on_punchplayer(function(player, by) return core.is_protected(player:get_pos(), by:get_player_name()) end)
+core.register_chatcommand("pm", { func = function() return true, "their pm" end })
 core.register_on_prejoinplayer(function(name) return name == "Mallory" and "theirs" or nil end)
 core.register_chatcommand("camp", { func = function() return true, "their camp" end })
 core.register_entity("aaa:crate", { initial_properties = { hp_max = 10 } })
@@ -135,7 +137,8 @@ def test_rules_live_beside_other_mods_and_hold_with_no_host(rig, game):
     assert 0 < len(told := game.lua(flood)) < 10
     assert told[0] == "Bob: Keep  (c@#f00)out"
     assert game.lua('{ try_place("Bob", 10, 10), core.is_protected(vector.new(10, 9, 10), "") }') == [True, True]
-    assert game.lua('_G.told = {} try_chat("Bob", "/msg Ann psst") return told') == ["Bob: You may not chat now."]
+    said = '_G.told = {} try_chat("Bob", "/msg Ann psst") try_chat("Bob", "/pm Ann psst") return told'
+    assert set(game.lua(said)) == {"Bob: You may not chat now."}
     assert game.lua('strike("Ann", "aaa:crate") return object_called("aaa:crate"):get_hp()') == 2
     game.lua('object_called("aaa:crate"):remove()')
 
@@ -233,6 +236,13 @@ def test_an_arrow_is_its_shooters_blow(rig, game):
     link.world.forbid("harm", {"players": ["Ann"]})
     link.settle()
     assert link.lua(shoot) == 20
+
+
+def test_a_rule_on_digging_is_no_shelter_where_a_mod_stops_blows_in_protected_places(rig, game):
+    link = Link(rig, game)
+    link.world.forbid("dig")
+    assert link.harms("Ann", "Bob")
+    assert link.lua('strike("Ann", "Bob") return core.is_protected(vector.zero(), "Ann")')
 
 
 def test_a_player_in_a_boat_has_its_velocity(rig, game):
