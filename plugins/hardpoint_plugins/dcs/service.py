@@ -20,7 +20,7 @@ class Dcs:
         self._world: World = hp.use("world")
         self._catalogue = catalogue
         self._theatre = theatre
-        self._flags = access.flags
+        self._flags, self._orders = access.flags, access.orders
         self._maps = hp.settings_as(DcsSettings).maps
 
     def flag(self, name: Name) -> float:
@@ -29,7 +29,9 @@ class Dcs:
 
     def set_flag(self, name: Name, value: float) -> None:
         """Set a user flag, for triggers and every DCS mod."""
-        self._world.set_flag(name, value)
+        # Scripts set the same value over and over. A live game's copy may differ, so it is always told.
+        if self._orders.is_live or value != self._flags.get(name, (0, 0))[0]:
+            self._world.set_flag(name, value)
 
     def flag_age(self, name: Name) -> float:
         """Seconds since the flag became true."""

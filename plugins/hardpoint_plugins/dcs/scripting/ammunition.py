@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.dcs.catalogue.types import Catalogue
@@ -14,6 +15,7 @@ class Ammunition:
     def __init__(self, hp: PluginHandle, catalogue: Callable[[], Catalogue]) -> None:
         self._world: World = hp.use("world")
         self._catalogue = catalogue
+        self._loads = lru_cache(1000)(self._work_out_load)
         self._pylons: dict[str, tuple[str, ...]] = {}
         self._spent: dict[str, Counter[str]] = {}
         hp.on("unit_destroyed", self._destroyed)
@@ -24,6 +26,9 @@ class Ammunition:
 
     def load(self, type: str, kind: Kind, pylons: tuple[str, ...]) -> list[tuple[Munition, int]]:
         """What such a unit begins with. `pylons` are the `CLSID`s of its payload."""
+        return self._loads(type, kind, pylons)
+
+    def _work_out_load(self, type: str, kind: Kind, pylons: tuple[str, ...]) -> list[tuple[Munition, int]]:
         catalogue = self._catalogue()
         hung = munitions.on_pylons(catalogue.stores.get(each, each) for each in pylons)
         return list((munitions.built_in(type, catalogue.unit_type(type, kind)) + hung).items())

@@ -13,10 +13,12 @@ from hardpoint_plugins.dcs.scripting.attacks import Attacks
 from hardpoint_plugins.dcs.scripting.controllers import Controllers
 from hardpoint_plugins.dcs.scripting.engagements import Engagements
 from hardpoint_plugins.dcs.scripting.firing import Attack, AttackTask
-from hardpoint_plugins.world import World, WorldAccess
+from hardpoint_plugins.world import Unit, World, WorldAccess
 
 MOST_WAITING = 100
 """Tasks for one group, and likewise orders to fire. Beyond that the oldest are dropped."""
+LOOK_SECONDS = 5
+"""How often an engagement looks for a target."""
 _GUARD = AttackTask("EngageTargets", attributes=("Air",))
 
 
@@ -42,7 +44,8 @@ class Tasks:
         self._stacks: dict[str, list[int]] = {}
         self._fire_orders: dict[str, dict[int, Attack]] = {}
         """These outlast a reload, as routes do."""
-        hp.every(1, self._advance)
+        hp.every(1, partial(self._advance, self._attack))
+        hp.every(LOOK_SECONDS, partial(self._advance, self._engage))
 
     def push(self, group: str) -> int:
         """Put a task before the group's others. Gives its id."""
@@ -118,23 +121,31 @@ class Tasks:
             if any(attack.left_route for attack in ended.values()):
                 self._controllers.resume(group)
 
-    def _advance(self) -> None:
-        for name, orders in list(self._fire_orders.items()):
-            group = self._controllers.group(name)
-            if not (group and orders and (group.active or any(map(self._world.is_waiting, group.units)))):
-                del self._fire_orders[name]
-            elif group.active and not self._controllers.is_off(name):
-                self._press(name, group.units, orders)
+    def _advance(self, press: Callable[[str, dict[int, Attack]], None]) -> None:
+        for group, orders in list(self._fire_orders.items()):
+            if orders:
+                press(group, orders)
+            else:
+                del self._fire_orders[group]
 
-    def _press(self, group: str, names: tuple[str, ...], orders: dict[int, Attack]) -> None:
-        units, newest = self._world.read(names), self._newest(group)
+    def _units(self, name: str) -> tuple[Unit, ...]:
+        """Those that can fire. The orders of a group that has gone are dropped."""
+        group = self._controllers.group(name)
+        if not (group and (group.active or any(map(self._world.is_waiting, group.units)))):
+            del self._fire_orders[name]
+        return self._world.read(group.units) if group and group.active and not self._controllers.is_off(name) else ()
+
+    def _attack(self, group: str, orders: dict[int, Attack]) -> None:
+        newest = self._newest(group)
         due = [id for id, attack in orders.items() if attack.rank >= newest and not _is_engagement(attack)]
-        if due:
+        if due and (units := self._units(group)):
             with self._access.on_behalf_of(orders[due[-1]].mod):
                 if not self._attacks.press(group, units, orders[due[-1]]):
                     self.cease(group, due[-1])
+
+    def _engage(self, group: str, orders: dict[int, Attack]) -> None:
         holds_fire = self._controllers.is_off(group, "fire") or self._controllers.is_off(group, "alarm")
-        if self._may_engage() and not holds_fire:
+        if (units := self._units(group)) and self._may_engage() and not holds_fire:
             for attack in filter(_is_engagement, orders.values()):
                 with self._access.on_behalf_of(attack.mod):
                     self._engagements.press(units, attack)
