@@ -86,6 +86,7 @@ def test_a_light_gun_fires_bursts(rig):
     ("script", "warning"),
     [
         ("truck:getController():setTask(shell(8100))", "'Lorry' has no weapon for its FireAtPoint task"),
+        ("gun:getController():setTask(shell(90000))", "68,000 m out of range"),
         ("gun:getController():setTask({ id = 'Bombing' })", "give it a point"),
         ("gun:getController():setTask({ id = 'AttackUnit', params = { unitId = -1 } })", "no live target"),
     ],

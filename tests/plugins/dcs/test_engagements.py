@@ -58,11 +58,19 @@ def test_a_site_fires_one_missile_at_each_aircraft_in_its_reach(rig, order):
         "site:setTask(engage()) group:getUnit(1):destroy()",
         "site:setTask(engage()) command(near, 'SetInvisible')",
         "site:setTask(engage()) site:resetTask()",
+        "site:pushTask(engage()) site:popTask()",
+        "site:setTask(engage()) group:getUnit(1):destroy() add(2, 0, 'Seen', 3000, 1000, 'C-130')",
         "site:setTask({ id = 'ControlledTask', params = { task = engage(), stopCondition = { duration = 0.2 } } })",
     ],
 )
 def test_it_holds_its_fire(rig, script):
     assert targets(rig, script) == []
+
+
+def test_a_heat_seeker_needs_no_radar(rig):
+    assert targets(rig, "add(0, 2, 'Igla', 10000, nil, 'SA-18 Igla manpad'):getController():setTask(engage())") == [
+        "Near1"
+    ]
 
 
 def test_a_setting_keeps_every_site_quiet(rig):

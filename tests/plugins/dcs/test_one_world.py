@@ -334,3 +334,13 @@ def test_an_aircraft_that_stops_on_a_carriers_deck_has_landed(rig):
     rig.host.advance(1)
     assert [line.split()[0] for line in said(rig)] == ["BIRTH", "RUNWAY_TOUCH", "LAND", "RUNWAY_TAKEOFF", "TAKEOFF"]
     assert said(rig)[1] == "RUNWAY_TOUCH Jet Boat"
+
+
+def test_a_units_table_is_left_as_it_was_even_if_it_has_a_metatable(rig):
+    script = """
+        local unit = setmetatable({ name = "U", type = "Hummer", x = 0, y = 0 }, {})
+        coalition.addGroup(0, 2, { name = "G", units = { unit } })
+        env.info(tostring(unit.unitId))
+    """
+    play(rig, script)
+    assert said(rig) == ["nil"]

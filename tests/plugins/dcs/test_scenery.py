@@ -63,10 +63,10 @@ def test_what_brings_it_down(rig, script, action, is_down):
 
 
 def test_scenery_that_only_a_script_names_is_far_from_all_else_and_can_be_destroyed(rig):
-    script = "local kept = { id_ = 124 } Object.getPoint(kept) trigger.action.explosion(Object.getPoint({ id_ = 123 }), 1000)"
+    script = "local kept = { id_ = 70000124 } Object.getPoint(kept) trigger.action.explosion(Object.getPoint({ id_ = 70000123 }), 1000)"
     play(rig, PRELUDE + script).advance(1)
     (warning,) = rig.warnings()
-    assert (said(rig), "scenery 124" in warning, "assign as" in warning) == (["dead 123 5"], True, True)
+    assert (said(rig), "scenery 70000124" in warning, "assign as" in warning) == (["dead 70000123 5"], True, True)
 
 
 def test_a_runway_has_a_spot_at_each_end(rig):

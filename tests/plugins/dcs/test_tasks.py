@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from dcs_missions import dcs_mod, play, said
+from dcs_missions import FORCES, dcs_mod, play, said
 
 NO_FORCES = "coalition = {}, coalitions = { blue = { 2 } },"
 WORDS = """
@@ -177,3 +177,47 @@ def test_a_broken_condition_is_reported_once_and_holds_up_nothing(rig):
     script = "gun:setTask(combo(shell(2), say('done'))) gun:pushTask(controlled(hold, { condition = 'return SHOTS > 0 or timer.getTime() > 5 and x.y' }))"
     play(rig, WORDS + GUN + script, forces=NO_FORCES).advance(60)
     assert (len(rig.failures()), rig.logs("dcs_mission")) == (1, ["done after 2"])
+
+
+FAR = "{ id = 'FireAtPoint', params = { x = 90000, y = 0 } }"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"gun:setTask(mission(point(10, combo({FAR}, say('never'))), point(200, say('there'))))",
+        f"gun:setTask(mission(point(10), point(200, say('there')))) gun:pushTask(combo({FAR}, say('never')))",
+    ],
+)
+def test_a_task_that_lets_the_group_drive_on_holds_up_no_later_waypoint(rig, script):
+    assert run(rig, script) == ["there after 0"]
+
+
+@pytest.mark.parametrize(
+    "script", ["jet:pushTask(controlled(orbit, { duration = 10 }))", "jet:pushTask(orbit) jet:popTask()"]
+)
+def test_an_orbit_that_ends_before_the_take_off_is_not_flown(rig, script):
+    run(rig, script, 300, JET.replace("speed = 100 }, {", "speed = 100, type = 'TakeOffParking' }, {"))
+    assert place(rig, "Jet").z > 15000
+
+
+def test_popping_an_engagement_leaves_the_task_beneath_it(rig):
+    run(rig, "jet:pushTask(orbit) jet:pushTask({ id = 'EngageTargets' }) jet:popTask()", 200, JET)
+    assert math.hypot(place(rig, "Jet").x, place(rig, "Jet").z) < 2000
+
+
+def test_another_mod_drops_a_waypoints_task_too(rig):
+    dcs_mod(rig, WORDS + "at(5, function() Group.getByName('Gun'):getController():resetTask() end)")
+    assert run(rig, "gun:setTask(mission(point(1, combo(shell(3), say('done')))))") == []
+
+
+@pytest.mark.parametrize("task", ["{ id = 'Hold' }", "{ id = 'FireAtPoint', params = { x = 0, y = -2000 } }"])
+def test_a_reload_begins_an_unfinished_waypoints_task_again(rig, task):
+    first = f"task = {{ id = 'ControlledTask', params = {{ task = {task}, stopCondition = {{ duration = 30 }} }} }}"
+    host = play(rig, "", forces=FORCES.replace("y = 0, speed = 10 }", f"y = 0, speed = 10, {first} }}"))
+    host.advance(10)
+    host.reload("dcs_mission")
+    host.advance(25)
+    assert place(rig, "Tank").z < 30
+    host.advance(110)
+    assert (said(rig), place(rig, "Tank").z) == (["at Column"], 1000)

@@ -5,7 +5,7 @@ local entities = import("api_entities")
 local events = import("api_events")
 local mission = import("api_mission")
 local routes = import("api_routes")
-local tasks = import("api_tasks")
+local waypoints = import("api_waypoints")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
 local coalition, view, identities = G.coalition, api.hp.use("_dcs_world"), api.hp.use("_dcs_identities")
 
@@ -87,6 +87,9 @@ end
 local function add(data, kind, country)
   local units, side = mission.items(data.units), coalition.getCountryCoalition(country)
   data.groupId = tonumber(data.groupId) or identities.spare_id()
+  for index, unit in ipairs(units) do
+    units[index] = getmetatable(unit) and mission.copy(unit) or unit -- as the others have been
+  end
   local name = tostring(mission.text(data.name ~= "" and data.name or "Group #" .. data.groupId))
   local wanted = { name = name, kind = kind, side = entities.SIDE_NAMES[side], units = {} }
   wanted.late, wanted.uncontrolled = not not data.lateActivation, not not data.uncontrolled
@@ -124,7 +127,7 @@ local function add(data, kind, country)
   end
   group.route_id, group.added = added.route_id, true
   if kind ~= "static" then
-    tasks.watch_route(group, 0)
+    waypoints.watch(group, 0)
   end
   return group
 end

@@ -56,7 +56,7 @@ end
 
 function commands.SwitchWaypoint(group, params)
   local index = math.floor(math.max(1, tonumber(params.goToWaypointIndex or params.nWaypointIndx) or 1))
-  import("api_tasks").watch_route(group, index - 1)
+  import("api_waypoints").watch(group, index - 1)
   routes.order(group, "go_to", index)
 end
 commands.GoToWaypoint = commands.SwitchWaypoint

@@ -25,7 +25,7 @@ local function detour(group, name, leave, is_done)
     id = leave()
   end
   function activity.stop()
-    routes.order(group, "resume")
+    routes.order(group, "rejoin")
   end
   function activity.is_over()
     if not id then -- a late group, until it comes in
@@ -73,7 +73,7 @@ function detours.Hold(group)
     routes.order(group, "halt")
   end
   function activity.stop()
-    routes.order(group, "resume")
+    routes.order(group, "rejoin")
   end
   function activity.is_over()
     return not view.is_halted(group.name)

@@ -6,7 +6,7 @@ local hp = api.hp
 local world, dcs, support = hp.use("world"), hp.use("dcs"), hp.use("_dcs_scripts")
 local view, identities = hp.use("_dcs_world"), hp.use("_dcs_identities")
 
-local FIRST_UNIT_ID = 16777216
+local FIRST_UNIT_ID, LEAST_SCENERY_ID = 16777216, 65536
 --- Of the records that have ended, at least this many are kept, for the scripts that still hold their handles.
 local MOST_ENDED = 500
 local MOST_ANSWERS = 50000
@@ -271,7 +271,7 @@ function entities.of(handle)
   local id = type(handle) == "table" and rawget(handle, "id_")
   return entities.by_id[id]
     or type(id) == "number" and id > FIRST_UNIT_ID and id <= last_id and FORGOTTEN
-    or type(id) == "number" and id > 0 and id < 2 ^ 32 and id % 1 == 0 and entities.unknown(id)
+    or type(id) == "number" and id >= LEAST_SCENERY_ID and id < 2 ^ 32 and id % 1 == 0 and entities.unknown(id)
     or api.raise("this needs an object, as in unit:getName(); it was given a " .. type(handle))
 end
 

@@ -70,7 +70,8 @@ local function meant(message)
   if kind == "global" then
     return string.find(" " .. GLOBALS .. " ", " " .. name .. " ", 1, true) and name
   elseif sought and (name or string.find(message, "attempt to call a nil value$")) then
-    return (name == string.match(sought, "[^.]+$") or not name and sought_at == place()) and sought
+    local is_alias = kind == "local" or kind == "upvalue"
+    return (not name or name == string.match(sought, "[^.]+$")) and (is_alias or sought_at == place()) and sought
   end
 end
 

@@ -18,7 +18,7 @@ end
 
 local function follow_route(group, params, run)
   routes.follow(group, params.route and (params.route.points or params.route))
-  local route = import("api_tasks").watch_route(group, 0, run.rank)
+  local route = import("api_waypoints").watch(group, 0, run.rank)
   local id = group.route_id
   return {
     is_over = function()
@@ -91,19 +91,19 @@ end
 
 --- It begins once no newer task comes before it, and begins again when such a task has ended.
 local function lasting(run, begin, params, must_stop)
-  local has_begun, activity = false, nil
+  local has_begun, activity, interruptions = false, nil, nil
   local step = {}
   function step.go()
     if not run.is_first() then
-      run.was_interrupted = true
+      interruptions = nil
       return false
     elseif not has_begun then
       has_begun = true
       activity = begin(run.group, params, run)
-    elseif run.was_interrupted and activity and activity.resume then
+    elseif interruptions ~= run.interruptions and activity and activity.resume then
       activity.resume()
     end
-    run.was_interrupted = false
+    interruptions = run.interruptions
     if activity and activity.is_en_route then
       leave_running(run, activity, must_stop)
       return true

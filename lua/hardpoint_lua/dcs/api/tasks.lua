@@ -14,7 +14,7 @@ local checks = 0
 
 --- `own` is its id, if it is a task. `go` does what it can, and says whether the run is over.
 local function new_run(group, rank, own, go)
-  local run = { group = group, rank = rank, own = own, go = go }
+  local run = { group = group, rank = rank, own = own, go = go, interruptions = 0 }
   local function newest()
     return not run.is_over and entities.first_unit(group) and service.newest(group.name, own)
   end
@@ -53,10 +53,7 @@ api.hp.every(CHECK_SECONDS, function()
   runs, checks = {}, checks + 1
   for _, run in ipairs(before) do
     if not run.is_over and not api.attempt(advance, run) then
-      run.step = nil -- a route goes on with its next waypoint
-      if not run.is_route then
-        finish(run)
-      end
+      (run.after_error or finish)(run)
     end
     runs[#runs + 1] = not run.is_over and run or nil
   end
@@ -67,43 +64,12 @@ function tasks.keep_checking(group, check)
   new_run(group, 0, nil, check)
 end
 
---- The number of the last point that has something to do. The editor gives every point a task, mostly an empty one.
-local function last_task(points)
-  for index = #points, 1, -1 do
-    local task = points[index].task
-    if type(task) == "table" and (task.id ~= "ComboTask" or next((task.params or {}).tasks or {})) then
-      return index
-    end
+--- Call `go(run)` until it gives true, as a route's tasks are run.
+function tasks.start_route(group, rank, go)
+  if group.route then
+    group.route.is_over = true
   end
-  return 0
-end
-
---- Run the tasks on the group's waypoints after `done`, each once it has been reached.
-function tasks.watch_route(group, done, rank)
-  local points, last, old = group.points, last_task(group.points), group.route
-  if old then
-    old.is_over = true
-  end
-  group.route = new_run(group, rank or old and old.rank or 0, nil, function(run)
-    local reached = routes.reached(group)
-    while reached and not run.is_over and (run.step or done < math.min(reached, last)) do
-      if not run.step then
-        -- The game runs the first point's commands at the spawn, so before any task that has been given since.
-        run.leeway = done == 0 and math.max(run.rank, service.newest(group.name)) or nil
-        if not run.may_go_on() then
-          return false
-        end
-        done = done + 1
-        run.step = steps.of(run, points[done].task)
-      end
-      if not run.step.go() then
-        return false
-      end
-      run.step = nil
-    end
-    return not reached or done >= last
-  end)
-  group.route.is_route, group.route.is_over = true, done >= last
+  group.route = new_run(group, rank, nil, go)
   return group.route
 end
 
@@ -119,48 +85,43 @@ end
 function tasks.clear(group)
   if entities.first_unit(group) then
     service.clear(group.name)
-    group.tasks = nil
-    if group.route and group.route.step then
-      tasks.watch_route(group, routes.reached(group) or #group.points)
-    end
   end
+end
+
+local function start(group, rank, own, task)
+  local step
+  return new_run(group, rank, own, function(run)
+    step = step or steps.of(run, task)
+    return step.go()
+  end)
 end
 
 function tasks.push(group, task)
   if not entities.first_unit(group) then
     return
   end
-  local id, copied = service.push(group.name), mission.copy(task)
-  local given = new_run(group, id, id, function(run)
-    run.step = run.step or steps.of(run, copied)
-    return run.step.go()
-  end)
-  local waiting = runs_of(group)
+  local id, waiting = service.push(group.name), runs_of(group)
+  local given = start(group, id, id, mission.copy(task))
   group.tasks = { given }
   for _, run in ipairs(waiting) do
     group.tasks[#group.tasks + 1] = run.own and run or nil
   end
   advance(given)
   for _, run in ipairs(given.is_over and {} or waiting) do
-    run.was_interrupted = true
+    run.interruptions = run.interruptions + 1
   end
 end
 
 --- It drops what the group is busy with, which may be a waypoint's task.
 function tasks.pop(group)
-  if not entities.first_unit(group) then
+  local route = group.route or {}
+  if not entities.first_unit(group) or service.pop_engagement(group.name, route.rank or 0) then
     return
   end
-  local route = group.route
-  if route and route.step and route.is_first() then
-    route.step.stop()
-    tasks.watch_route(group, routes.reached(group) or #group.points)
-  else
-    service.pop(group.name)
-  end
-  routes.order(group, "resume")
+  service.pop(group.name, route.is_busy and not route.is_over and route.rank or 0)
+  routes.order(group, "rejoin")
   for _, run in ipairs(runs_of(group)) do
-    if run.was_interrupted then
+    if run.own or run.is_busy then
       advance(run)
     end
   end
@@ -168,11 +129,7 @@ end
 
 --- A command is done at once, whatever the group is busy with.
 function tasks.command(group, command)
-  local run = new_run(group, math.huge, nil, function(run)
-    run.step = run.step or steps.of(run, command)
-    return run.step.go()
-  end)
-  advance(run)
+  advance(start(group, math.huge, nil, command))
 end
 
 return tasks

@@ -3,9 +3,8 @@ local api = import("api")
 local events = import("api_events")
 local gaps = import("api_gaps")
 local mission = import("api_mission")
-local routes = import("api_routes")
 local rules = import("api_trigger_rules")
-local tasks = import("api_tasks")
+local waypoints = import("api_waypoints")
 local G, hp, support = api.globals, api.hp, api.hp.use("_dcs_scripts")
 
 local POLL_SECONDS = 1
@@ -128,7 +127,7 @@ function triggers.start()
 
   for _, group in ipairs(import("api_entities").group_list) do
     if group.route_id == 0 and not group.route then
-      tasks.watch_route(group, reloading and routes.reached(group) or 0)
+      waypoints.watch_placed(group, reloading)
     end
   end
   for name, numbered in pairs(trig.events or {}) do

@@ -45,6 +45,13 @@ class Attacks:
         if shortfall > 0 and all(unit.in_air for unit in units):
             self._controllers.divert(group, aim)
             attack.left_route = True
-        elif shortfall <= 0 and any(unit.kind == "vehicle" and (unit.velocity.x or unit.velocity.z) for unit in units):
+        elif shortfall <= 0 and units[0].kind == "vehicle" and not self._controllers.is_halted(group):
             self._controllers.halt(group)
             attack.left_route = True
+        elif shortfall > 0 and not attack.has_warned and self._stays_out_of_range(group, units[0], attack):
+            attack.has_warned = True
+            self._hp.warn(f"the group '{group}' is {shortfall:,.0f} m out of range for its {attack.task.name} task.")
+
+    def _stays_out_of_range(self, group: str, leader: Unit, attack: Attack) -> bool:
+        may_close = attack.task.targets or leader.kind in AIRCRAFT or self._controllers.has_way_to_go(group)
+        return not (attack.rounds or may_close)

@@ -66,6 +66,7 @@ class GroupOrders:
     detour: tuple[Waypoint, ...] = ()
     """An orbit or a landing that it has left its route for."""
     detour_id: int = 0
+    resets: int = 0
     mod: str | None = None
     """Who gave the last order. What waited for a unit to come in is done with that mod's permission."""
 
@@ -142,9 +143,9 @@ class Controllers:
             if self._world.route(unit.name, route):
                 orders.given[unit.name] = route
 
-    def resume(self, name: str) -> None:
+    def resume(self, name: str, keeps_orbit: bool = True) -> None:
         orders = self._changing(name)
-        waiting = orders.detour if orders.start and len(orders.detour) > 1 else ()  # an orbit, until take-off
+        waiting = orders.detour if keeps_orbit and orders.start and len(orders.detour) > 1 else ()  # until take-off
         self._send(name, orders, max(orders.reached + 1, orders.first))
         orders.halted, orders.detour = bool(waiting), waiting
 
@@ -215,6 +216,12 @@ class Controllers:
 
     def is_halted(self, name: str) -> bool:
         return self._of(name).halted
+
+    def drop_waypoint_task(self, name: str) -> None:
+        self._changing(name).resets += 1
+
+    def resets(self, name: str) -> int:
+        return self._orders[name].resets if name in self._orders else 0
 
     def has_way_to_go(self, name: str) -> bool:
         orders = self._of(name)

@@ -25,7 +25,7 @@ class Engagements:
         task = attack.task
         able = [unit for unit in units if not unit.player and (unit.in_air or unit.kind not in AIRCRAFT)]
         for unit in filter(self._firing.is_ready, able):
-            weapons = self._firing.asked_for(unit, task)
+            weapons = [each for each in self._firing.asked_for(unit, task) if self._can_guide(units, unit, each[0])]
             near = self._detection.enemies(unit, weapons[0][0].range + unit.position.y) if weapons else []
             wanted = [enemy for enemy in near if self._is_wanted(unit, enemy, task)]
             under_fire = {weapon.target for weapon in self._in_flight()} if wanted else set()
@@ -38,6 +38,13 @@ class Engagements:
             in_reach = [enemy for enemy in wanted if enemy.name in shots]
             if in_reach and (target := self._first_detected(units, in_reach)):
                 self._firing.fire(unit, *shots[target.name], target, attack)
+
+    def _can_guide(self, units: tuple[Unit, ...], unit: Unit, weapon: Munition) -> bool:
+        """A missile that the table lacks is taken to need a radar, unless its launcher's type says otherwise."""
+        facts = self._catalogue().unit_type(unit.type, unit.kind)
+        if weapon.guidance != "RADAR_SEMI_ACTIVE" or "IR Guided SAM" in facts.attributes:
+            return True
+        return any(map(self._detection.radar_range, units))
 
     def _first_detected(self, units: tuple[Unit, ...], enemies: list[Unit]) -> Unit | None:
         detected = {name for unit in units for name in self._detection.among(unit, enemies)}
@@ -59,7 +66,6 @@ class Engagements:
             suits(weapon, enemy)
             and distance <= weapon.range
             and at.y - unit.position.y <= (ceiling or math.inf)
-            and (unit.emitting or weapon.guidance != "RADAR_SEMI_ACTIVE")
             and (enemy.kind == "ship" or not (weapon.role == "ANTI_SHIP" or weapon.category == "TORPEDO"))
             and (weapon.guidance != "RADAR_PASSIVE" or self._detection.radar_range(enemy) > 0)
         )

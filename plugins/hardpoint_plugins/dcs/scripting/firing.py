@@ -51,6 +51,7 @@ class Attack:
     rounds: int = 0
     passes: Counter[str] = field(default_factory=Counter)
     left_route: bool = False
+    has_warned: bool = False
 
 
 class Firing:

@@ -19,7 +19,7 @@ MOST_WAITING = 100
 """Tasks for one group, and likewise orders to fire. Beyond that the oldest are dropped."""
 LOOK_SECONDS = 5
 """How often an engagement looks for a target."""
-_GUARD = AttackTask("EngageTargets", attributes=("Air",))
+_GUARD = AttackTask("EngageOnGuard", attributes=("Air",))
 
 
 class Tasks:
@@ -57,15 +57,27 @@ class Tasks:
     def finish(self, id: int) -> None:
         self._given.remove(id)
 
-    def pop(self, group: str) -> None:
-        """Drop the newest task."""
-        self._given.remove(newest := self._newest(group))
+    def pop_engagement(self, group: str, route_rank: int) -> bool:
+        """If the newest thing that it was given is an engagement, drop that."""
+        orders = self._fire_orders.get(group, {}).values()
+        rank = max((attack.rank for attack in orders if _is_engagement(attack)), default=0)
+        if is_newest := rank > max(self._newest(group), route_rank):
+            self._cease(group, lambda id, attack: attack.rank == rank)
+        return is_newest
+
+    def pop(self, group: str, waypoint_rank: int) -> None:
+        """Drop the newest task, or if that is the route of that rank, the task of its waypoint."""
+        if (newest := self._newest(group)) > waypoint_rank:
+            self._given.remove(newest)
+        else:
+            self._controllers.drop_waypoint_task(group)
         self._cease(group, lambda id, attack: attack.rank >= newest and not _is_engagement(attack))
 
     def clear(self, group: str) -> None:
         """Drop them all, and every order to fire."""
         for id in list(self._stacks.get(group, ())):
             self._given.remove(id)
+        self._controllers.drop_waypoint_task(group)
         self._cease(group, lambda id, attack: attack.task is not _GUARD)
 
     def forget(self, group: str) -> None:
@@ -74,8 +86,7 @@ class Tasks:
         self._cease(group, lambda id, attack: True)
 
     def guard(self, group: str) -> None:
-        if not any(attack.task is _GUARD for attack in self._fire_orders.get(group, {}).values()):
-            self.fire(group, _GUARD, 0)
+        self.fire(group, _GUARD, 0)
 
     def newest(self, group: str, own: int | None = None) -> int | None:
         """The id of the group's newest task, or 0 if it has none. Nothing if the task `own` has been dropped."""
@@ -90,6 +101,8 @@ class Tasks:
         if not self._access.knows_all_names:
             return None
         id, attack = next(self._ids), Attack(task, self._hp.calling_mod() or self._hp.id, rank)
+        # A patrol's waypoint gives its order again on each lap, and so does a reload.
+        self._cease(group, lambda id, old: (old.task, old.rank) == (task, rank))
         self._replace(group, dict([*self._fire_orders.get(group, {}).items(), (id, attack)][-MOST_WAITING:]))
         return id
 

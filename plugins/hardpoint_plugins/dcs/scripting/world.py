@@ -162,6 +162,14 @@ class ScriptWorld:
     def is_halted(self, group: str) -> bool:
         return self._controllers.is_halted(group)
 
+    def resets(self, group: str) -> int:
+        """How many times its waypoint's task has been dropped."""
+        return self._controllers.resets(group)
+
+    def rejoin(self, group: str) -> None:
+        """Like `resume`, but an orbit that waits for its take-off is dropped too."""
+        self._controllers.resume(group, keeps_orbit=False)
+
     def resume(self, group: str) -> None:
         """Send it on from where it halted."""
         self._controllers.resume(group)
