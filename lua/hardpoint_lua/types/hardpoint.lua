@@ -12,6 +12,7 @@
 
 ---@alias hardpoint.Kind "plane"|"helicopter"|"vehicle"|"ship"|"static"
 ---@alias hardpoint.LinkState "running"|"paused"|"loading"|"down"
+---@alias hardpoint.Sensor "optic"|"irst"|"rwr"|"surface_radar"
 ---@alias hardpoint.Reason "removed"|"expired"|"owner_stopped"|"target_dead"|"designator_dead"|"out_of_range"|"out_of_los"
 ---@alias hardpoint.Method "GET"|"HEAD"|"POST"|"PUT"|"PATCH"|"DELETE"|"OPTIONS"
 ---@alias hardpoint.SmokeColour "green"|"red"|"white"|"orange"|"blue"
@@ -866,6 +867,8 @@
 ---@field max_mass number
 ---Its radar works, but `getSensors` gives its range as 0, as with the game's S-300.
 ---@field hides_radar_range boolean
+---Those that it has besides the radar of `radar_range`.
+---@field sensors hardpoint.Sensor[]
 
 ---Without `y`, a flying aircraft keeps its altitude. Without `speed`, the last one given holds.
 ---@class hardpoint.Waypoint
