@@ -23,12 +23,10 @@ GAMES = {"convoy": "examples/luanti", "defence": "examples/defence", "hill": "ex
 
 def with_mission(words: tuple[str, ...]) -> tuple[str, ...]:
     """`play` takes an example's name for its folder, and by default plays the convoy."""
-    name = next((word for word in words if word in GAMES), None)
-    if name is None and words and not words[0].startswith("-"):
-        if not (ROOT / words[0]).exists():
-            sys.exit(f"There is no example '{words[0]}'. Choose from {', '.join(GAMES)}, or give a mission's folder.")
-        return words
-    return GAMES[name or "convoy"], *(word for word in words if word != name)
+    name, *options = words if words and not words[0].startswith("-") else ("convoy", *words)
+    if name not in GAMES and not (ROOT / name).exists():
+        sys.exit(f"There is no example '{name}'. Choose from {', '.join(GAMES)}, or give a mission's folder.")
+    return GAMES.get(name, name), *options
 
 
 def install(requirement: str) -> Path:

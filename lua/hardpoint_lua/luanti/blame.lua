@@ -46,7 +46,7 @@ return function(units)
       blame.weapon = item ~= "" and item or nil
       return blame
     end
-    local acts_by_itself = blame.by or entity._cmi_is_mob or entity.is_mob
+    local acts_by_itself = blame.by or entity._cmi_is_mob or entity.is_mob or tonumber(entity.hp or entity.health)
     local shooter = first_named(entity, SHOOTER_FIELDS) or not acts_by_itself and first_named(entity, OWNER_FIELDS)
     if shooter or not blame.by then
       blame = shooter or blame

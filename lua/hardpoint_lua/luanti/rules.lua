@@ -84,12 +84,12 @@ return function(bridge)
 
   -- Digging and placing. The engine asks `is_protected` for both, and so do other mods' tools, fires and explosives.
 
-  local engine_is_doing
-  bridge.on_step(function() engine_is_doing = nil end) -- in case another mod caught an error in the middle
+  local engine_is_doing, fighters
+  bridge.on_step(function() engine_is_doing, fighters = nil, nil end) -- in case a mod caught an error midway
 
   -- Some protection mods stop blows in a protected place. A rule on building is no reason for that.
-  local function begin_blow() engine_is_doing = "blow" end
-  local function end_blow() engine_is_doing = nil end
+  local function begin_blow(player, hitter) fighters = { player, hitter } end
+  local function end_blow() fighters = nil end
   core.register_on_punchplayer(begin_blow)
   core.register_on_punchplayer(end_blow)
   bridge.keep_at_ends(core.registered_on_punchplayers, begin_blow, end_blow)
@@ -97,6 +97,10 @@ return function(bridge)
   local function rule_against_building(pos, name)
     name = type(name) == "string" and name or ""
     if engine_is_doing then return rule_against(name, engine_is_doing, pos) end
+    for _, object in ipairs(fighters or {}) do
+      local at = object:get_pos()
+      if at and vector.distance(at, pos) < 1 then return nil end
+    end
     return rule_against(name, "dig", pos) or rule_against(name, "place", pos)
   end
 

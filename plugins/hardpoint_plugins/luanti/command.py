@@ -15,7 +15,7 @@ luanti = commands_for(
 
 
 @luanti.command(context_settings={"ignore_unknown_options": True})
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", type=click.Path(path_type=Path))
 @click.argument("run_options", nargs=-1, type=click.UNPROCESSED)
 @click.option("--luanti", "program", metavar="PATH", help="The game's server or client (default one that is found).")
 @click.option("--port", type=click.IntRange(1, 65535), help="The port that you join (default 30000, or the next free).")
@@ -31,5 +31,8 @@ def play(path: Path, run_options: tuple[str, ...], program: str | None, port: in
     """
     from hardpoint_plugins.luanti.play import play
 
+    if not path.exists():
+        advice = "Put the mission before the options for its run." if str(path).startswith("-") else "Check its name."
+        raise click.UsageError(f"there is no mission at {path}. {advice}")
     folder = folder or (path if path.is_dir() else path.parent) / ".hardpoint" / "play"
     raise click.exceptions.Exit(play(path, run_options, program, port, folder.resolve()))

@@ -15,6 +15,7 @@ import click
 import psutil
 
 import hardpoint_lua
+from hardpoint import OutputFile
 from hardpoint_plugins.bridge import Address
 from hardpoint_plugins.luanti.installation import server_command
 from hardpoint_plugins.luanti.mod_folder import ModFolder
@@ -41,10 +42,17 @@ If it is somewhere unusual, name its program with --luanti PATH."""
 
 def play(mission: Path, run_arguments: Iterable[str], program: str | None, port: int | None, folder: Path) -> int:
     """Gives the host's exit status."""
+    if mission.is_dir() and not (mission / "mission.toml").exists():
+        raise click.ClickException(f"{mission} has no mission.toml. Make one with: hardpoint new mission NAME")
     if not (server := server_command(program, folder)):
         raise click.ClickException(f"--luanti {program} is no program. {_NOT_INSTALLED}" if program else _NOT_INSTALLED)
     if not (game_port := _free_port(socket.SOCK_DGRAM, [port] if port else USUAL_PORTS)):
         raise click.ClickException(f"port {port or USUAL_PORTS[0]} is taken. Stop what has it, or give another --port.")
+    with _claimed(folder):
+        return _play(mission, run_arguments, server, game_port, folder)
+
+
+def _play(mission: Path, run_arguments: Iterable[str], server: list[str], game_port: int, folder: Path) -> int:
     address, log = _set_up(folder, game_port), folder / "server.log"
     server += ["--world", str(folder / "world"), "--config", str(folder / "server.conf"), "--logfile", ""]
     # The process list shows a command line, so the secret goes by the environment, in place of the mission's own.
@@ -68,6 +76,23 @@ def _free_port(kind: socket.SocketKind, ports: Iterable[int]) -> int | None:
             probe.bind(("127.0.0.1", port))
             return int(probe.getsockname()[1])
     return None
+
+
+def _claimed(folder: Path) -> "contextlib.closing[OutputFile]":
+    """Its world and settings are rewritten, so they must be nobody's own server, nor another play's."""
+    for file, mark in (
+        (folder / "server.conf", b"Only this machine can join"),
+        (folder / "world/world.mt", b"= field"),
+    ):
+        if file.exists() and mark not in file.read_bytes():
+            raise click.ClickException(f"{file} is another server's, and is left alone. Give an empty --folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return contextlib.closing(OutputFile(folder / "in-use"))
+    except BlockingIOError:
+        raise click.ClickException(f"another play is using {folder}. Stop it, or give another --folder.") from None
+    except OSError as error:
+        raise click.ClickException(f"{folder} cannot be written ({error.strerror}). Give another --folder.") from None
 
 
 def _set_up(folder: Path, port: int) -> Address:

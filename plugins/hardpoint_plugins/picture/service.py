@@ -25,7 +25,7 @@ class Picture:
         self, hp: PluginHandle, access: WorldAccess, ui: UiAccess, collector: Collector, terrain: Callable[[], Terrain]
     ) -> None:
         self._hp = hp
-        self._permits = access.orders.permits
+        self._permits, self._spelt = access.orders.permits, access.people.spelt
         self._rules, self._commands = access.rules, ui.commands
         self._world: World = hp.use("world")
         self._ui: Ui = hp.use("ui")
@@ -85,6 +85,7 @@ class Picture:
         """Speak as a player, to that side's controllers, or give a `-command`. One not connected needs a `side`."""
         if not self._permits("say", self._hp.calling_mod()):
             return
+        player = self._spelt(player)
         unit = self._world.player(player)
         side = unit.side if unit else side or self._world.player_side(player)
         if side is None:

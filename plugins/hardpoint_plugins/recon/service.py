@@ -50,6 +50,7 @@ class Recon:
 
     def start(self, player: str) -> bool:
         """Scan, in place of any earlier scan, and refresh from then on. False if it is refused."""
+        player = self._spelt(player)
         unit, settings = self._unit_of(player), self._scanner.settings
         altitude = unit.position.y - self._world.height(unit.position.x, unit.position.z)
         if not settings.enabled:
@@ -74,6 +75,7 @@ class Recon:
 
     def stop(self, player: str) -> bool:
         """Remove the player's marks, and keep their choice of layers. False if they have no scan."""
+        player = self._spelt(player)
         if player not in self._scans:
             self._known(player)
             return False
@@ -88,6 +90,7 @@ class Recon:
 
     def toggle_layer(self, player: str, layer: str) -> bool:
         """Switch a layer, and scan again at once if a scan is active. Gives whether it is now on."""
+        player = self._spelt(player)
         side, label = self._unit_of(player).side, self._layers.named(layer).label
         self._before_change(player)
         self._layers_on[player] = self._layers_on.get(player, frozenset()) ^ {layer}
@@ -101,6 +104,7 @@ class Recon:
 
     def set_auto_refresh(self, player: str, on: bool) -> bool:
         """Off freezes the marks. False if the player has no scan."""
+        player = self._spelt(player)
         self._unit_of(player)
         scan = self._scans.get(player)
         if scan and scan.auto_refresh != on:
@@ -110,6 +114,7 @@ class Recon:
 
     def active_scan(self, player: str) -> ScanState | None:
         """The player's scan, or nothing."""
+        player = self._spelt(player)
         scan = self._scans.get(player)
         if scan is None:
             self._known(player)
@@ -118,6 +123,7 @@ class Recon:
 
     def layers(self, player: str) -> tuple[LayerState, ...]:
         """Every layer in order, and whether the player has it on."""
+        player = self._spelt(player)
         self._known(player)
         on = self._on(player)
         return tuple(LayerState(e.name, e.label, e.attribute, e.name in on) for e in self._layers.by_name.values())
@@ -180,6 +186,11 @@ class Recon:
 
     def _on(self, player: str) -> frozenset[str]:
         return self._layers_on.get(player, frozenset()).intersection(self._layers.by_name)
+
+    def _spelt(self, player: str) -> str:
+        """As the game spells it, where names match in any case."""
+        unit = self._world.player(player)
+        return (unit and unit.player) or player
 
     def _unit_of(self, player: str) -> Unit:
         unit = self._world.player(player) or (self._world.is_mirrored(player) and self._world.unit(player))

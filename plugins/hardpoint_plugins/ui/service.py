@@ -85,7 +85,9 @@ class Ui:
         """Draw a mark as that player would, so that it outlasts your mod. Gives its id, if it is allowed."""
         if not self._permits("place_mark", self._hp.calling_mod()):
             return None
-        options = MarkOptions(position=position, text=text, side=self._unit_of(player).side, author=player)
+        options = MarkOptions(
+            position=position, text=text, side=self._unit_of(player).side, author=self._people.spelt(player)
+        )
         return self._marks.draw_for_player(self._hp.id, None, options)
 
     def remove_placed_mark(self, id: int) -> bool:
@@ -118,7 +120,7 @@ class Ui:
     def click(self, player: str, path: str | tuple[str, ...]) -> None:
         """Press an entry as that player would."""
         if self._permits("click", self._hp.calling_mod()):
-            self._menus.click(player, self._unit_of(player), read_path(path))
+            self._menus.click(self._people.spelt(player), self._unit_of(player), read_path(path))
 
     def command(self, name: Name, f: Callable[[str, str], object], options: CommandOptions | None = None) -> Handle:
         """Call `f(player, rest)` when a player says `-name rest`, in any case, or in Luanti `/name rest`."""

@@ -306,6 +306,8 @@ class World(Players):
     def _checked(self, blame: Blame | None) -> Blame:
         if blame and blame.by:
             self._state.check_known(blame.by)
+        if blame and blame.by_player:
+            return replace(blame, by_player=self._state.people.spelt(blame.by_player))
         return blame or Blame()
 
     def _place_of(self, end: str | Point) -> Position:

@@ -259,11 +259,14 @@ def test_an_arrow_is_blamed_on_whoever_it_names(game, host):
     host.hear("unit", type="farm:cow")
     game.lua("""
         shoot("_shooter", tank) shoot("owner_id", tostring(tank)) shoot("player", "Ann") shoot("owner", "Nobody")
-        shoot("user", { "odd" }) punch(cow, cow, 1) shoot("shooter_name", "Ann", 50)""")
+        shoot("user", { "odd" }) punch(cow, cow, 1)
+        local pet = core.add_entity(vector.new(3, 10, 3), "bows:arrow")
+        pet:get_luaentity().owner, pet:get_luaentity().hp = "Ann", 10
+        punch(cow, pet, 1) shoot("shooter_name", "Ann", 50)""")
     gone = host.hear("gone", reason="destroyed")
     assert (gone["by_player"], gone["weapon"]) == ("Ann", "bows:arrow")
     blamed = [hit.get("by") or hit.get("by_player") for hit in host.told("hit")]
-    assert blamed == ["Tank", "Tank", "Ann", None, None, None, "Ann"]
+    assert blamed == ["Tank", "Tank", "Ann", None, None, None, None, "Ann"]
 
 
 @pytest.mark.parametrize("order", ["earlier", "later", "once running"])

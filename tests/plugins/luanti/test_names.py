@@ -22,3 +22,18 @@ def test_only_luanti_ignores_case(rig, source, is_same):
 def test_one_player_cannot_be_listed_on_two_sides(rig):
     with pytest.raises(MissionError, match="both 'ann' and 'Ann'"):
         rig.open(settings={"luanti.players": {"ann": "red", "Ann": "blue"}})
+
+
+def test_every_call_gives_on_the_players_own_spelling(rig):
+    host = rig.open([unit("Ann", "blue", player="Ann"), unit("Tank", "red")], LUANTI, dry=True)
+    ui, clicked = host.use("ui"), []
+    ui.menu("Go", clicked.append)
+    ui.click("ann", "Go")
+    ui.place_mark("ann", {"x": 0, "z": 0}, "here")
+    host.use("picture").say("ann", "hello")
+    host.use("recon").toggle_layer("ann", "infantry")
+    host.use("world").damage("Tank", 0.5, {"by_player": "ann"})
+    host.advance(1)
+    (hit,), (chat,), (toggled,) = (rig.events(name) for name in ("unit_hit", "chat", "recon_layer_toggled"))
+    assert {*clicked, ui.marks()[0].author, chat.sender, toggled.player, hit.by_player} == {"Ann"}
+    assert hit.by_side == "blue"

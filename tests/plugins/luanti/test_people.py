@@ -12,7 +12,10 @@ from support import Rig, wait_for
 pytestmark = pytest.mark.slow
 NEIGHBOURS = """
 function core.is_protected(pos) return pos.x == 3 and pos.z == -3 end -- it asks no earlier mod
-core.register_on_punchplayer(function(player, by) return core.is_protected(player:get_pos(), by:get_player_name()) end)
+core.register_on_punchplayer(function(player, by)
+  far_is_protected_in_a_blow = core.is_protected(vector.offset(player:get_pos(), 0, -5, 0), by:get_player_name())
+  return core.is_protected(player:get_pos(), by:get_player_name())
+end)
 core.register_chatcommand("pm", { func = function() return true, "their pm" end })
 core.register_on_prejoinplayer(function(name) return name == "Mallory" and "theirs" or nil end)
 core.register_chatcommand("camp", { func = function() return true, "their camp" end })
@@ -243,6 +246,7 @@ def test_a_rule_on_digging_is_no_shelter_where_a_mod_stops_blows_in_protected_pl
     link.world.forbid("dig")
     assert link.harms("Ann", "Bob")
     assert link.lua('strike("Ann", "Bob") return core.is_protected(vector.zero(), "Ann")')
+    assert link.lua("far_is_protected_in_a_blow")
 
 
 def test_a_player_in_a_boat_has_its_velocity(rig, game):

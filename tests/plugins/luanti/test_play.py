@@ -9,6 +9,7 @@ import sys
 import psutil
 import pytest
 
+from hardpoint import OutputFile
 from hardpoint_plugins.luanti.installation import server_command
 from luanti_server import current_server, free_port, program
 from support import COMMAND, ROOT, hardpoint, wait_for
@@ -71,6 +72,29 @@ def test_a_taken_port_is_named(rig):
         taken.bind(("127.0.0.1", 0))
         result = hardpoint("luanti", "play", rig.folder, "--luanti", sys.executable, "--port", taken.getsockname()[1])
     assert "is taken" in result.stderr
+
+
+@pytest.mark.parametrize(("file", "text"), [("server.conf", "name = admin"), ("world/world.mt", "gameid = minetest")])
+def test_ones_own_server_is_never_overwritten(rig, file, text):
+    own = rig.write(f"server/{file}", text)
+    result = hardpoint("luanti", "play", rig.folder, "--luanti", sys.executable, "--folder", rig.folder / "server")
+    assert "is another server's" in result.stderr
+    assert [(each, each.read_text()) for each in (rig.folder / "server").rglob("*.*")] == [(own, text)]
+
+
+def test_two_plays_do_not_share_a_world(rig):
+    with contextlib.closing(OutputFile(rig.folder / "in-use")):
+        result = hardpoint("luanti", "play", rig.folder, "--luanti", sys.executable, "--folder", rig.folder)
+    assert "another play is using" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"), [(["--no-console", "."], "Put the mission before"), (["."], "no mission.toml")]
+)
+def test_a_wrong_mission_is_refused_before_anything_is_set_up(tmp_path, words, advice):
+    (empty := tmp_path / "empty").mkdir()
+    result = hardpoint("luanti", "play", *words, "--luanti", sys.executable, cwd=empty)
+    assert (advice in result.stderr, list(empty.iterdir())) == (True, [])
 
 
 def test_a_server_that_dies_stops_the_mission(rig):
