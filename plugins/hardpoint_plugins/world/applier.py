@@ -1,6 +1,7 @@
 """The one place where facts change the world, and where the world's events are raised."""
 
 import itertools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -173,7 +174,7 @@ class Applier:
             self._seating.seat(spec.player, body, found)
 
     def _judge_flight(self, fact: facts.Moved, body: Body) -> None:
-        in_air = seems_in_air(body, fact.position, fact.velocity.distance_to(AT_REST))
+        in_air = seems_in_air(body, fact.position, math.hypot(fact.velocity.x, fact.velocity.z))
         if not body.was_reported:  # only now is its speed known
             body.in_air, body.was_reported = in_air, True
         if in_air != body.in_air:

@@ -84,10 +84,10 @@ def test_flight_is_judged_from_moves_where_the_game_does_not_say(rig, game):
     assert [name for name in rig.names() if name.startswith("unit_")] == ["unit_took_off", "unit_landed"]
 
 
-def test_a_plane_that_climbs_straight_up_has_not_landed(rig, game):
+def test_flight_is_judged_by_speed_over_the_ground_as_stored_journals_expect(rig, game):
     for velocity in (Position(80, 0, 0), Position(0, 80, 0), Position(-80, 0, 0)):
         game.tell(facts.Moved("Jet", Position(0, 900, 0), velocity, 0, rig.host.now(), 0))
-    assert [name for name in rig.names() if name.startswith("unit_")] == []
+    assert [name for name in rig.names() if name.startswith("unit_")] == ["unit_landed", "unit_took_off"]
 
 
 def test_the_games_chat_clicks_and_marks_reach_mods(rig, game):
