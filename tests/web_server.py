@@ -6,6 +6,7 @@ import ssl
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,6 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 def system_trusts(authority, monkeypatch):
     """As if the operating system's store had a root that Python's lacks."""
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setattr("hardpoint.core.tls.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("truststore.SSLContext", lambda _: ssl.create_default_context(cadata=authority.decode()))
 
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 from typing import Literal, Self
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, urlsplit
 
 import aiohttp
 from yarl import URL
@@ -133,7 +133,7 @@ class HttpClient:
                 if reply.status not in _REDIRECTS or "location" not in reply.headers:
                     return await _read(reply), method
             try:
-                url = _as_given(urljoin(str(url), reply.headers["location"]))
+                url = _redirected(url, reply.headers["location"])
             except ValueError:
                 raise _Refused("redirected, but not to a valid URL") from None
             before, origin = origin, self._permitted(request.mod, url, "redirected, but ")
@@ -165,6 +165,17 @@ def _as_given(text: str) -> URL:
         for part in (parts.path, parts.query)
     )
     return URL.build(scheme=url.scheme, authority=url.raw_authority, path=path, query_string=query, encoded=True)
+
+
+def _redirected(url: URL, location: str) -> URL:
+    """yarl's own join would decode the old URL's folders, and leave the dots in a location that names its host."""
+    target = _as_given(location)
+    if target.scheme or target.raw_host:
+        url = url.join(target)
+    if target.raw_path:
+        folder = "" if target.raw_path.startswith("/") else url.raw_path.rpartition("/")[0] + "/"
+        target = URL.build(path=folder + target.raw_path, query_string=target.raw_query_string, encoded=True)
+    return url.join(target)
 
 
 async def _read(reply: aiohttp.ClientResponse) -> HttpResponse:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 import pytest
 import trustme
 
+from hardpoint import tls_context
 from support import hardpoint
 from web_server import WebServer, system_trusts
 
@@ -159,6 +160,17 @@ def test_by_default_the_systems_own_store_decides(rig, monkeypatch):
         assert ask(rig, server.url)["status"] == 200
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems check certificates themselves")
+@pytest.mark.parametrize("has_roots", [True, False])
+def test_on_linux_roots_are_read_once_unless_python_cannot_find_them(monkeypatch, has_roots):
+    default = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if has_roots:
+        trustme.CA().configure_trust(default)
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setattr("ssl.create_default_context", lambda: default)
+    assert (tls_context() is default) == has_roots
+
+
 @pytest.mark.parametrize(
     ("given", "sent"),
     [
@@ -172,6 +184,25 @@ def test_a_url_is_sent_as_given_and_so_is_a_redirects(rig, server, given, sent):
     ask(rig, server.url + given)
     ask(rig, f"{server.url}/redirect?to={quote(server.url + (sent or given))}")
     assert server.paths[::2] == [sent or given] * 2
+
+
+@pytest.mark.parametrize(
+    ("location", "sent"),
+    [
+        ("a//b", "/redirect//d%2Fe/a//b"),
+        ("../up?q=%2F", "/redirect//up?q=%2F"),
+        ("/p;", "/p;"),
+        ("/x y", "/x%20y"),
+        ("?to=/end", "/redirect//d%2Fe/f?to=/end"),
+        ("http://HERE/a/../b/./c", "/b/c"),
+        ("//HERE/a//b/../%2F", "/a//%2F"),
+        ("http://HERE?x=1", "/?x=1"),
+    ],
+)
+def test_a_redirect_is_resolved_as_a_browser_does(rig, server, location, sent):
+    start(rig, server)
+    ask(rig, f"{server.url}/redirect//d%2Fe/f?to={quote(location.replace('HERE', server.name))}")
+    assert server.paths[1] == sent
 
 
 def test_a_user_in_the_url_signs_in(rig, server):
