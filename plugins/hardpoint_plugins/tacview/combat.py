@@ -8,7 +8,6 @@ from hardpoint_plugins.tacview.acmi.reader import AcmiObject
 from hardpoint_plugins.tacview.flight import Flight
 from hardpoint_plugins.tacview.identity import Identifier
 from hardpoint_plugins.tacview.notes import Notes
-from hardpoint_plugins.tacview.projection import ProjectionFitter
 from hardpoint_plugins.tacview.settings import TacviewSettings
 from hardpoint_plugins.tacview.track import Track
 from hardpoint_plugins.world import Fate, Position, Tell, UnitSpec, facts
@@ -39,10 +38,7 @@ class Imported:
 
 
 class Combat:
-    def __init__(
-        self, settings: TacviewSettings, identifier: Identifier, fitter: ProjectionFitter, notes: Notes
-    ) -> None:
-        self._fitter = fitter
+    def __init__(self, settings: TacviewSettings, identifier: Identifier, notes: Notes) -> None:
         self._settings = settings
         self._identifier = identifier
         self._notes = notes
@@ -68,13 +64,12 @@ class Combat:
         if shooter:
             track.velocity = shooter.track.velocity
         self.shots[thing.id] = RecordedShot(weapon, by, track)
-        velocity = self._fitter.projection.true_velocity(position, track.velocity)
-        tell(facts.Fired(thing.id, weapon, by, position, velocity, target.spec.name if target else None))
+        tell(facts.Fired(thing.id, weapon, by, position, track.velocity, target.spec.name if target else None))
 
     def move(self, thing: AcmiObject, position: Position, tell: Tell) -> None:
         track = self.shots[thing.id].track
         track.add(thing.moved_at, position)
-        tell(facts.WeaponMoved(thing.id, position, self._fitter.projection.true_velocity(position, track.velocity)))
+        tell(facts.WeaponMoved(thing.id, position, track.velocity))
 
     def end(self, id: str, time: float, units: Iterable[Imported], tell: Tell) -> None:
         """`units` are those that it may have struck."""

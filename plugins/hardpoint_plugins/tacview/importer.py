@@ -17,6 +17,7 @@ from hardpoint_plugins.tacview.track import Track
 from hardpoint_plugins.world import Kind, Point, Position, Scenario, Tell, UnitSpec, facts
 
 _IDENTITY = attrgetter("name", "side", "kind", "type")
+_MOST_STRETCH = 1.01
 
 TELLS = (
     "unit_spawned", "unit_destroyed", "weapon_fired", "unit_took_off", "unit_landed", "group_destroyed",
@@ -31,13 +32,14 @@ class Importer:
         self._identifier = Identifier(settings.corrections, notes)
         self._ground = ground
         self._fitter = ProjectionFitter()
-        self._combat = Combat(settings, self._identifier, self._fitter, notes)
+        self._combat = Combat(settings, self._identifier, notes)
         self._units: dict[str, Imported] = {}
         """By the object's id."""
         self._names: set[str] = set()
         self._ships: dict[str, Track] = {}
         """By name."""
         self._waited_at = -math.inf
+        self._ours = False
         self._bullseyes = RecordedBullseyes()
 
     def scenario(self, reader: AcmiReader) -> Scenario:
@@ -54,6 +56,7 @@ class Importer:
 
     def show(self, reader: AcmiReader, tell: Tell, offset: float) -> None:
         """Take the reader's changes. `offset` turns its times into the host's."""
+        self._ours = reader.ours
         if self._fit_projection(reader):
             tell(facts.Mapped(self._fitter.projection.text))
         # Moves come first, since shooters and killers are judged by where things are.
@@ -215,15 +218,21 @@ class Importer:
     def _move(
         self, unit: Imported, thing: AcmiObject, position: Position, heading: float | None, tell: Tell, offset: float
     ) -> None:
-        track = unit.track
-        track.add(thing.moved_at, position)
-        velocity = self._fitter.projection.true_velocity(position, track.velocity)
+        track, stretch = unit.track, self._fitter.projection.stretch(position)
+        if stretch > _MOST_STRETCH:
+            self._notes.warn_once(
+                "stretch",
+                f"it has no map, and {unit.spec.name} is {math.hypot(position.x, position.z) / 1000:,.0f} km from its "
+                f"first object. That far out, speeds and distances are stretched by up to {stretch - 1:.0%}.",
+            )
+        track.add(thing.moved_at, position, stretch)
+        velocity = track.velocity
         if heading is None and (velocity.x or velocity.z):
             heading = math.degrees(math.atan2(velocity.z, velocity.x))
         unit.heading = unit.heading if heading is None else heading
         tell(facts.Moved(unit.spec.name, position, velocity, unit.heading, thing.moved_at + offset, track.coast))
         if unit.flight:
-            unit.flight.follow(thing.properties.get("OnGround"), tell)
+            unit.flight.follow(thing, self._ours, tell)
 
 
 def _range(text: str | None) -> float:

@@ -14,7 +14,7 @@ Transform = list[float | None]
 _UTM_ZONE_DEGREES = 6
 _LEAST_METRES, _ENOUGH_METRES = 50, 20_000
 _EARTH = pyproj.Geod(ellps="WGS84")
-_STRIDE_METRES = 10
+_WIDEST_ARC = 3.14
 
 
 class Projection:
@@ -23,8 +23,8 @@ class Projection:
         self._project = pyproj.Proj(text)
         meridian = re.search(r"proj=tmerc .*lon_0=(\S+)", text)
         self._meridian = float(meridian[1]) if meridian else None
-        self._is_globe = "proj=aeqd" in text
-        """For a recording with no map. No flat map is true all over, so speeds and headings are the globe's."""
+        self._centre = self._project(0, 0, inverse=True) if "proj=aeqd" in text else None
+        """Only for a recording with no map."""
 
     @classmethod
     def about(cls, longitude: float, latitude: float) -> Self:
@@ -61,32 +61,26 @@ class Projection:
             heading = yaw - self._convergence(*_degrees(transform, reference))
         return Position(north, transform[ALTITUDE] or 0.0, east), heading
 
-    def true_velocity(self, at: Position, going: Position) -> Position:
-        """From a velocity across the map."""
-        if not (self._is_globe and (speed := math.hypot(going.x, going.z))):
-            return going
-        seconds = _STRIDE_METRES / speed
-        here = self._project(at.z, at.x, inverse=True)
-        ahead = self._project(at.z + going.z * seconds, at.x + going.x * seconds, inverse=True)
-        course, _, metres = _EARTH.inv(*here, *ahead)
-        if not math.isfinite(metres):
-            return going
-        course, speed = math.radians(course), metres / seconds
-        return Position(speed * math.cos(course), going.y, speed * math.sin(course))
+    def stretch(self, at: Position) -> float:
+        """The most that a metre on the earth can measure on the map."""
+        arc = min(math.hypot(at.x, at.z) / _EARTH.a, _WIDEST_ARC) if self._centre else 0
+        return arc / math.sin(arc) if arc else 1.0
 
     def write(self, position: Position, heading: float | None = None, pitch: float = 0) -> str:
         longitude, latitude = self._project(position.z, position.x, inverse=True)
         if not math.isfinite(longitude + latitude):  # far off the map; U and V still say where
             longitude = latitude = 0.0
         place, flat = f"{longitude:.7f}|{latitude:.7f}|{position.y:.2f}", f"{position.z:.2f}|{position.x:.2f}"
-        if self._is_globe:  # with U and V, a reader would take it for a flat map
-            return place if heading is None else f"{place}|0|{pitch:.2f}|{heading % 360:.2f}"
         if heading is None:
-            return f"{place}|{flat}"
-        yaw = (heading + self._convergence(longitude, latitude)) % 360
-        return f"{place}|0|{pitch:.2f}|{yaw:.2f}|{flat}|{heading:.2f}"
+            return place if self._centre else f"{place}|{flat}"
+        place += f"|0|{pitch:.2f}|{(heading + self._convergence(longitude, latitude)) % 360:.2f}"
+        # With U and V, a reader would take a recording that has no map for one that has.
+        return place if self._centre else f"{place}|{flat}|{heading:.2f}"
 
     def _convergence(self, longitude: float, latitude: float) -> float:
+        if self._centre:
+            outwards, back, _ = _EARTH.inv(*self._centre, longitude, latitude)
+            return float(back + 180 - outwards)
         if self._meridian is None:
             return 0.0
         return ((longitude - self._meridian + 180) % 360 - 180) * math.sin(math.radians(latitude))

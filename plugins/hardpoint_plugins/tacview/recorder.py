@@ -44,6 +44,8 @@ class AcmiRecorder:
         self._sample(self._world.names())
         hp.on("unit_spawned", self._unit_spawned)
         hp.on("unit_destroyed", self._unit_destroyed)
+        hp.on("unit_took_off", lambda event: self._flew("TakenOff", event.unit))
+        hp.on("unit_landed", lambda event: self._flew("Landed", event.unit))
         hp.on("weapon_fired", self._weapon_fired)
         hp.on("player_joined", lambda event: self._sample((event.unit,)))
         hp.on("designation_published", self._laser_changed)
@@ -110,6 +112,11 @@ class AcmiRecorder:
             self._exporter.destroy(event.unit, event.by, event.weapon)
         else:
             self._exporter.leave(event.unit)
+
+    def _flew(self, kind: str, name: str) -> None:
+        self._sample((name,))
+        if name in self._exporter.objects:
+            self._exporter.event(kind, "", about=name)
 
     def _weapon_fired(self, event: WeaponFired) -> None:
         """One that has come down already is shown at its shooter or its target."""

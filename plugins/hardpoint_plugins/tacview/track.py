@@ -20,7 +20,8 @@ class Track:
         self.samples = deque([(time, position)], maxlen=64)
         self._fastest = FASTEST[kind]
 
-    def add(self, time: float, position: Position) -> None:
+    def add(self, time: float, position: Position, stretch: float = 1.0) -> None:
+        """`stretch` is the map's, at that place."""
         samples, velocity, coast = self.samples, AT_REST, LEAST_COAST
         while samples and samples[-1][0] >= time:
             samples.pop()
@@ -28,7 +29,7 @@ class Track:
             samples.popleft()
         if samples and position != samples[-1][1]:
             seconds, then = time - samples[0][0], samples[0][1]
-            if position.distance_to(then) <= self._fastest * seconds:
+            if position.distance_to(then) <= self._fastest * stretch * seconds:
                 velocity = Position(
                     (position.x - then.x) / seconds, (position.y - then.y) / seconds, (position.z - then.z) / seconds
                 )

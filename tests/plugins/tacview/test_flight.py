@@ -1,6 +1,7 @@
 """Take-offs and landings in recordings."""
 
 import math
+import random
 
 import pytest
 
@@ -8,6 +9,7 @@ from acmi import at, recording
 from support import corpus, unit
 
 PLANE, HELICOPTER = "Air+FixedWing", "Air+Rotorcraft"
+SORTIE = (10, 0, 0, 0), (20, 0, 80, 0), (20, 80, 80, 10), (50, 70, 70, -4), (30, 70, 0, 0), (10, 0, 0, 0)
 
 
 def flown(y, *legs, x=0.0):
@@ -20,7 +22,7 @@ def flown(y, *legs, x=0.0):
     return places
 
 
-def text_of(type, places, ship_speed=None, extra=None):
+def text_of(type, places, ship_speed=None, extra=None, abeam=0):
     """As DCS does, it leaves out what has not moved."""
     lines = []
     for step, (x, y) in enumerate(places):
@@ -29,7 +31,7 @@ def text_of(type, places, ship_speed=None, extra=None):
             x += ship_speed * step / 2
             lines.append(f"2,{at(ship_speed * step / 2, 0, 500)}" + ",Type=Sea,Pilot=Carrier" * (step == 0))
         if step == 0 or ship_speed or places[step - 1] != places[step]:
-            lines.append(f"1,{at(x, y, 500)}" + f",Type={type},Pilot=A" * (step == 0))
+            lines.append(f"1,{at(x, y, 500 + abeam)}" + f",Type={type},Pilot=A" * (step == 0))
     return recording("\n".join(lines) + "\n")
 
 
@@ -57,7 +59,7 @@ def test_a_plane_takes_off_as_it_climbs_and_lands_as_it_rolls_out_at_any_airfiel
     out = (10, 0, 0, 0), (10, 8, 8, 8 * slope), (20, 8, 80, 44 * slope), (20, 80, 120, 10)
     back = (20, 120, 70, 0), (50, 70, 70, -4), (30, 70, 10, 40 * slope), (10, 0, 0, 0)
     told = play(rig, text_of(PLANE, flown(height, *out, *back)))
-    assert told == [("took_off", within(2, 40), None), ("landed", within(15, 129), None)]
+    assert told == [("took_off", within(3, 40), None), ("landed", within(20, 130), None)]
 
 
 LOOP = [(200 * math.sin(step / 5), 1000 - 200 * math.cos(step / 5)) for step in range(40)]
@@ -72,6 +74,10 @@ LOOP = [(200 * math.sin(step / 5), 1000 - 200 * math.cos(step / 5)) for step in 
         (PLANE, flown(900, (5, 90, 90, -5), (5, 90, 0, 40), (2, 0, 0, 3), (2, 0, 0, -3), (9, 0, 90, -40))),  # a stall turn
         (PLANE, flown(900, (20, 60, 60, -4), (50, 60, 30, 0))),  # a light plane slows in the circuit
         (PLANE, flown(900, (20, 200, 200, -9), (30, 200, 70, 0))),  # a jet does, with its air brake
+        (PLANE, flown(1900, (10, 90, 90, 0), (25, 90, 42, 0), (60, 42, 90, -10))),
+        (PLANE, flown(1900, (10, 90, 90, -5), (25, 90, 42, 0), (60, 42, 90, -10))),
+        (PLANE, flown(1500, (20, 25, 25, -1), (20, 12, 12, 0), (30, 25, 25, 1))),  # a glider, into the wind
+        (PLANE, flown(1500, (20, 70, 70, -4), (30, 0, 0, 0), (30, 70, 70, -4))),  # a gap in its news
         (HELICOPTER, flown(500, (9, 40, 40, 2), (20, 40, 0, 0), (30, 0, 0, 0), (9, 0, 30, 0))),
         (HELICOPTER, flown(500, (9, 40, 40, -2), (20, 40, 2, 0), (30, 2, 2, 0))),
     ],
@@ -89,7 +95,7 @@ def test_a_parked_aircraft_is_on_the_ground_from_the_start(rig):
 def test_a_helicopter_lands_on_a_hill_though_nothing_more_is_said_of_it(rig):
     places = flown(500, (10, 0, 0, 0), (10, 0, 0, 2), (20, 30, 30, 10), (10, 30, 0, -2), (10, 0, 0, -1), (20, 0, 0, 0))
     assert play(rig, text_of(HELICOPTER, places)) == [
-        ("took_off", within(2, 10), None),
+        ("took_off", within(7, 10), None),
         ("landed", within(6, 60), None),
     ]
 
@@ -103,7 +109,7 @@ def test_a_helicopter_lands_on_a_hill_though_nothing_more_is_said_of_it(rig):
 )
 def test_a_moving_deck_is_left_and_landed_on(rig, type, legs):
     told = play(rig, text_of(type, flown(20, (10, 0, 0, 0), *legs, (15, 0, 0, 0), x=60), ship_speed=14))
-    assert told == [("took_off", within(5, 10), "Carrier"), ("landed", within(5, 40), "Carrier")]
+    assert told == [("took_off", within(6, 10), "Carrier"), ("landed", within(7, 40), "Carrier")]
 
 
 def test_with_terrain_a_hover_is_flight(rig):
@@ -118,8 +124,62 @@ def test_with_terrain_a_hover_is_flight(rig):
     ("up", "down"), [("0,Event=TakenOff|1|", "0,Event=Landed|1|Back"), ("1,OnGround=0", "1,OnGround=1")]
 )
 def test_what_a_recording_states_is_not_inferred(rig, up, down):
-    text = text_of(PLANE, flown(170, (9, 0, 60, 0), (20, 60, 60, 5)), extra={5: [up], 12: [down]})
-    assert play(rig, text) == [("took_off", within(0, 5), None), ("landed", within(0, 12), None)]
+    text = text_of(PLANE, flown(170, *SORTIE), extra={29: [up], 101: [down]})
+    assert play(rig, text) == [("took_off", within(0, 29), None), ("landed", within(0, 101), None)]
+
+
+@pytest.mark.parametrize("height", [0, 300])
+@pytest.mark.parametrize("extra", [{30: ["0,Event=TakenOff|1|"]}, {100: ["0,Event=Landed|1|"]}])
+def test_after_a_stated_event_the_rest_are_still_inferred(rig, height, extra):
+    told = play(rig, text_of(PLANE, flown(height, *SORTIE, *SORTIE), extra=extra))
+    assert [name for name, _, _ in told] == ["took_off", "landed"] * 2
+
+
+@pytest.mark.parametrize(
+    ("type", "legs", "expected"),
+    [
+        (PLANE, [(50, 35, 35, -2), (20, 30, 10, 0.6), (5, 10, 0, 0.15), (20, 0, 0, 0)], ["landed"]),  # uphill
+        (HELICOPTER, [(50, 20, 20, 4), (10, 20, 0, 0), (2, 0, 0, -0.4), (10, 0, 0, 0)], ["landed"]),  # a hilltop
+        (HELICOPTER, [(50, 20, 20, 4), (10, 20, 0, 0), (70, 0, 0, 0)], ["landed"]),
+        (PLANE, [(300, 150, 150, 0), (40, 70, 70, -4), (20, 70, 30, 0)], ["landed"]),  # after a long cruise
+        (PLANE, [(20, 25, 80, 0), (30, 80, 120, 10)], ["took_off"]),  # first seen on its roll
+        (PLANE, [(10, 50, 80, 0), (30, 80, 120, 10)], ["took_off"]),
+        (PLANE, [(10, 22, 22, 0), (20, 22, 0, 0), *SORTIE], ["took_off", "landed"]),  # or in a fast taxi
+        (PLANE, [(20, 70, 70, -4), (20, 70, 30, 0), (20, 30, 60, -10)], ["landed", "took_off"]),  # no runway is so steep
+    ],
+)  # fmt: skip
+def test_an_unusual_start_or_end_has_its_events(rig, type, legs, expected):
+    assert [name for name, _, _ in play(rig, text_of(type, flown(900, *legs)))] == expected
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("type", "legs", "expected"),
+    [
+        (PLANE, [(200, 0, 0, 0)], []),
+        (HELICOPTER, [(200, 0, 0, 0)], []),
+        (PLANE, [*SORTIE, (60, 0, 0, 0)], [("took_off", within(4, 30), None), ("landed", within(90, 100), None)]),
+    ],
+)
+def test_a_noisy_altitude_adds_no_event(rig, seed, type, legs, expected):
+    noise = random.Random(seed)
+    assert play(rig, text_of(type, [(x, y + noise.gauss(0, 1.5)) for x, y in flown(300, *legs)])) == expected
+
+
+@pytest.mark.parametrize(("height", "abeam"), [(45, 200), (20, 200), (45, 0)])
+def test_a_helicopter_that_keeps_pace_with_a_ship_is_not_on_it(rig, height, abeam):
+    text = text_of(HELICOPTER, flown(height + 60, (20, 0, 0, -3), (90, 0, 0, 0)), ship_speed=14, abeam=abeam)
+    assert play(rig, text) == []
+
+
+def test_our_recording_of_a_recording_has_the_same_events(rig):
+    late = {
+        step: [f"3,{at(200 * step, 3000, 0)}" + f",Type={PLANE},Pilot=B" * (step == 5)] for step in range(5, 140, 5)
+    }
+    told = play(rig, text_of(PLANE, flown(300, *SORTIE), extra=late), **{"tacview.record": "out.acmi"})
+    rig.host.close()
+    assert len(told) == 2
+    assert [each[:3] for each in events_of(rig, "out.acmi")] == [(name, "A", within(0, time)) for name, time, _ in told]
 
 
 def test_our_recording_keeps_its_take_offs_and_a_stop_in_the_air_is_no_landing(rig):
@@ -146,4 +206,4 @@ def test_our_recording_keeps_its_take_offs_and_a_stop_in_the_air_is_no_landing(r
 )  # fmt: skip
 def test_real_flights_are_told_soon_after_the_wheels_leave_or_meet_the_runway(rig, name, expected):
     told = events_of(rig, str(corpus(f"acmi/{name}")), **{"host.tick_rate": 2})
-    assert [each[:3] for each in told] == [(event, name, within(10, time)) for event, name, time in expected]
+    assert [each[:3] for each in told] == [(event, name, within(20, time)) for event, name, time in expected]

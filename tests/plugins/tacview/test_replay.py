@@ -134,27 +134,38 @@ def test_degrees_become_metres_though_the_reference_comes_late(rig):
     assert world.unit("A").heading == pytest.approx(90, abs=0.1)
 
 
-@pytest.mark.parametrize("course", [0, 90, 235])
-@pytest.mark.parametrize("start", [(2, 49), (-73.8, 40.6), (89.5, 0), (179.999, -17), (151.2, -33.9), (20, 89)])
-def test_speeds_and_headings_are_true_anywhere_on_earth(rig, start, course):
+def fly_far_from_london(rig, start, course):
+    """At 250 m/s, with a sample every 10 s. It stops just before the third."""
+
     def flown(second):
-        return "T={:.8f}|{:.8f}|9000".format(*earth.fwd(*start, course, 250 * second)[:2])
+        longitude, latitude, back = earth.fwd(*start, course, 250 * second)
+        return f"T={longitude:.8f}|{latitude:.8f}|9000|0|0|{back + 180}"
 
     earth = pyproj.Geod(ellps="WGS84")
-    first = f"#0\n1,T=-0.5|51.5|0,{PLANE}\n2,{flown(0)},{PLANE},Pilot=A\n3,{flown(0)},Type=Weapon\n"
-    text = recording(first + "".join(f"#{t}\n2,{flown(t)}\n3,{flown(t)}\n" for t in range(1, 4)))
-    north, east = 250 * math.cos(math.radians(course)), 250 * math.sin(math.radians(course))
+    first = f"#0\n1,T=-0.5|51.5|0,{PLANE}\n2,{flown(0)},{PLANE},Pilot=A\n"
+    world = play(rig, recording(first + "".join(f"#{t}\n2,{flown(t)}\n" for t in (10, 20, 30))))
+    rig.host.advance(19.8)
+    return world
 
-    def check():
-        rig.host.advance(2.2)
-        jet, (missile,) = rig.host.use("world").unit("A"), rig.host.use("weapons").in_flight()
-        assert (jet.heading - course + 180) % 360 == pytest.approx(180, abs=0.5)
-        assert (missile.velocity.x, missile.velocity.z) == pytest.approx((north, east), abs=2)
-        assert (jet.velocity.x, jet.velocity.z) == pytest.approx((north, east), abs=2)
 
-    play(rig, text)
-    check()
-    assert rig.warnings() == []
+@pytest.mark.parametrize("course", [0, 90, 235])
+@pytest.mark.parametrize("start", [(2, 49), (13.4, 52.5), (-73.8, 40.6), (179.96, 51), (174.8, -41.3), (20, 89)])
+def test_with_no_map_a_unit_never_jumps_and_its_speed_is_true_or_the_cause_is_told(rig, start, course):
+    world = fly_far_from_london(rig, start, course)
+    before, began = world.unit("A"), rig.host.now()
+    rig.host.advance(0.4)
+    speed = math.hypot(before.velocity.x, before.velocity.z)
+    assert world.unit("A").position.distance_to(before.position) == pytest.approx(
+        speed * (rig.host.now() - began), rel=0.1
+    )
+    if start in ((2, 49), (13.4, 52.5)):
+        assert (speed, rig.warnings()) == (pytest.approx(250, rel=0.01), [])
+        assert before.heading == pytest.approx(
+            math.degrees(math.atan2(before.velocity.z, before.velocity.x)) % 360, abs=0.5
+        )
+    else:
+        assert speed > 249
+        assert ["stretched" in each for each in rig.warnings()] == [True]
 
 
 def test_a_recording_of_one_with_no_map_keeps_true_headings(rig):

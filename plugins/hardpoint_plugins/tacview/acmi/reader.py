@@ -23,7 +23,7 @@ _WHOLE, _DECIMALS = re.compile(r"(.*\|)?-?\d+"), re.compile(r"\d+([eE][-+]?\d+)?
 
 
 class AcmiObject:
-    __slots__ = ("described", "destroyed", "id", "left", "moved_at", "properties", "removed", "transform")
+    __slots__ = ("described", "destroyed", "id", "left", "moved_at", "properties", "removed", "took_off", "transform")
 
     def __init__(self, id: str) -> None:
         self.id = id
@@ -33,6 +33,8 @@ class AcmiObject:
         self.described = True
         """Set when a property changes, for whoever takes the changes to clear."""
         self.removed = self.destroyed = self.left = False
+        self.took_off: bool | None = None
+        """Set by a `TakenOff` or `Landed` event, for whoever takes the changes to clear."""
 
     @property
     def gone(self) -> bool:
@@ -179,7 +181,7 @@ class AcmiReader:
                     self._depart(thing)
                     thing.destroyed = True
                 else:
-                    thing.properties["OnGround"], self.changed[thing] = "1" if kind == "Landed" else "0", None
+                    thing.took_off, self.changed[thing] = kind == "TakenOff", None
             return
         properties, (longitude, latitude) = self._properties(text), self.reference
         longitude = float(properties.get("ReferenceLongitude", longitude))
