@@ -22,15 +22,18 @@ if TYPE_CHECKING:
     from hardpoint.hookspecs import hookimpl, hookspec
     from hardpoint.host import Host
     from hardpoint.install.ready_made import ready_made_mods
+    from hardpoint.journal.outline import outline_of
     from hardpoint.journal.writer import JournalWriter
     from hardpoint.limits.profiler import Cost, ModCost, Profile, Profiler
     from hardpoint.mission.text import read_text
     from hardpoint.mission.toml_file import read_toml
+    from hardpoint.mods.about import Permission
     from hardpoint.mods.beside import libraries_beside
     from hardpoint.mods.manifest import reserved_ids
     from hardpoint.mods.permissions import covers
     from hardpoint.mods.slot import ModInfo
     from hardpoint.plugin_handle import PluginHandle
+    from hardpoint.replay_controls import ReplayControls
     from hardpoint.storage.output_file import OutputFile
 
 __all__ = [
@@ -55,11 +58,13 @@ __all__ = [
     "ModStarted",
     "ModStopped",
     "OutputFile",
+    "Permission",
     "Place",
     "PluginHandle",
     "Profile",
     "Profiler",
     "Record",
+    "ReplayControls",
     "Report",
     "Spool",
     "System",
@@ -72,6 +77,7 @@ __all__ = [
     "hookspec",
     "libraries_beside",
     "nearest_name",
+    "outline_of",
     "parse_time",
     "printable",
     "read_text",
@@ -89,6 +95,7 @@ _HOMES = {
     "check.face": "Check",
     "cli.output": "printable",
     "cli.options": "finite run_options",
+    "replay_controls": "ReplayControls",
     "storage.output_file": "OutputFile",
     "cli.report": "Report",
     "cli.spool": "Spool",
@@ -105,9 +112,11 @@ _HOMES = {
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
     "install.ready_made": "ready_made_mods",
+    "journal.outline": "outline_of",
     "journal.writer": "JournalWriter",
     "mission.text": "read_text",
     "mission.toml_file": "read_toml",
+    "mods.about": "Permission",
     "mods.beside": "libraries_beside",
     "mods.manifest": "reserved_ids",
     "limits.profiler": "Cost ModCost Profile Profiler",

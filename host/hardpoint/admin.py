@@ -13,6 +13,7 @@ from hardpoint.core.records import ModFailed
 from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.journal.recorder import Recorder
 from hardpoint.journal.writer import Writer
+from hardpoint.mods.about import AboutMod, Permission, about
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.slot import ModInfo
 from hardpoint.replay_controls import ReplayControls
@@ -57,6 +58,8 @@ class Admin:
         """Each gives lines that `hardpoint run` and `replay` print as they end, while the mods still run."""
         self.debugger_views: dict[str, Callable[[], object]] = {}
         """By its heading, each gives data that the debugger shows beside a mod's own. It must change nothing."""
+        self.permission_lists: list[Callable[[str], Iterable[Permission]]] = []
+        """Each gives what a mod asks of one plugin, and what that plugin allows it."""
         self.replay: ReplayControls | None = None
         """For a host that plays a journal."""
         self.checkpoints = checkpoints
@@ -104,6 +107,12 @@ class Admin:
     def mods(self) -> tuple[ModInfo, ...]:
         """The mods, in load order."""
         return self._mods.describe()
+
+    def about(self, mod: str) -> AboutMod:
+        """Where a mod on disk came from, and its permissions."""
+        permissions = (each for permissions_of in self.permission_lists for each in permissions_of(mod))
+        lock_file = None if self.replaying else self._edited.mission.lock_file
+        return self._kernel.secrets.hide(about(self._mods.listings.by_id[mod], lock_file, permissions))
 
     def settings(self, mod: str) -> "ModSettings":
         """A mod's settings as they are now, to show or to save. A save takes effect as any edit of the file does."""

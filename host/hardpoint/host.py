@@ -336,9 +336,13 @@ class Host:
         else:
             self._recorder = self._admin._recorder = Recorder(self._kernel, self._edited.mission, self._edited.secrets)
         if explain or Inspector.debugger:
-            Inspector(self._kernel, self._languages, self._admin.debugger_views, explain)
+            inspector = Inspector(self._kernel, self._languages, self._admin.debugger_views, explain)
+            if self._admin.replay:
+                inspector.on_explained = self._admin.replay.note_values
         with self._monitor.with_alarm():
             self._exclusively(self._start, plugins)
+        if self._admin.replay:
+            self._admin.replay.start = self.now()
         self._admin._recorder = None
         if self._recorder and not self._recorder.is_kept():
             self._recorder = None

@@ -1,19 +1,24 @@
 """How whoever watches a replay steers it and looks into it. It is `hp.admin.replay`."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from hardpoint.checkpoints import Checkpoints
 from hardpoint.core.errors import HardpointError
+from hardpoint.core.events import Emitted
 from hardpoint.core.kernel import Kernel
-from hardpoint.core.records import Record
+from hardpoint.core.records import ModFailed, Record
 from hardpoint.core.runner import Task
 from hardpoint.core.values.times import clock
 from hardpoint.journal.player import Player
 from hardpoint.mods.manager import ModManager
 
 T = TypeVar("T")
+MOST_FAILURES_KEPT = 1_000
 
 
 class ReplayStatus(Record, frozen=True):
@@ -24,12 +29,23 @@ class ReplayStatus(Record, frozen=True):
     failures: int
     left_record_at: float | None
     """When the prompt changed something."""
+    start: float
+    """The time at which its journal begins."""
+    going_to: float | None
+
+
+class SeenFailure(Record, frozen=True):
+    t: float
+    message: str
+    values: str = ""
+    """Those that the failing function had, as the terminal shows them."""
 
 
 class ReplayControls:
     def __init__(self, kernel: Kernel, player: Player, mods: ModManager, checkpoints: Checkpoints) -> None:
         self.journal = player.path
-        self.speed = 1.0
+        self.speed, self.start = 1.0, 0.0
+        self.failures = deque[SeenFailure](maxlen=MOST_FAILURES_KEPT)
         self.is_paused = self.has_ended = False
         self.arrived: Callable[[], bool] | None = None
         """While it is on its way somewhere, at full speed."""
@@ -38,6 +54,8 @@ class ReplayControls:
         self.idle_tasks: list[Task] = []
         self.is_watched: Callable[[], bool] = lambda: False
         self._kernel, self._player, self._mods, self._checkpoints = kernel, player, mods, checkpoints
+        self._goal: float | None = None
+        kernel.events.listen(self._hear)
 
     def watch(self, while_idle: Callable[[], object], is_watched: Callable[[], bool]) -> None:
         """While starting: have `while_idle()` called when no frame runs. The replay stays open while `is_watched()`."""
@@ -47,7 +65,12 @@ class ReplayControls:
     def status(self) -> ReplayStatus:
         state = "ended" if self.has_ended else "going" if self.arrived else "paused" if self.is_paused else "playing"
         state = state if self.back_to is None else "going"
-        return ReplayStatus(self._kernel.clock.now, state, self.speed, self._kernel.failures, self._player.changed_at)
+        now, failures, goal = self._kernel.clock.now, self._kernel.failures, self._goal if state == "going" else None
+        return ReplayStatus(now, state, self.speed, failures, self._player.changed_at, self.start, goal)
+
+    def note_values(self, text: str) -> None:
+        """Of the failure that was heard last."""
+        self.failures[-1] = replace(self.failures[-1], values=text)
 
     def pause(self) -> None:
         self.is_paused, self.arrived = True, None
@@ -72,6 +95,7 @@ class ReplayControls:
             self.pause()
         else:
             self._go(lambda: time.now >= seconds - 1e-9)
+        self._goal = seconds
 
     def go_to_failure(self) -> None:
         """Pause after the frame of the next one."""
@@ -94,7 +118,11 @@ class ReplayControls:
 
     def _go(self, arrived: Callable[[], bool]) -> None:
         self._check_not_ended()
-        self.is_paused, self.arrived = True, arrived
+        self.is_paused, self.arrived, self._goal = True, arrived, None
+
+    def _hear(self, emitted: Emitted) -> None:
+        if isinstance(emitted.data, ModFailed):
+            self.failures.append(SeenFailure(emitted.t, emitted.data.message))
 
     def _check_not_ended(self) -> None:
         if self.has_ended:

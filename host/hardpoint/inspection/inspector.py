@@ -59,6 +59,7 @@ class Inspector:
         """The latest text of each file, even one that did not compile."""
         self.on_start: Callable[[Subject], None] = lambda subject: None
         self.on_failure: Callable[[Failure], None] = lambda failure: None
+        self.on_explained: Callable[[str], None] = lambda text: None
         self._explain = explain
         self._heard: tuple[int, Emitted] | None = None
         self._in_service: Failure | None = None
@@ -128,3 +129,4 @@ class Inspector:
             place = Place(failed.file, failed.line) if failed.file and failed.phase != "limit" else None
             if text := self._explanations.pop((failed.mod, place), ""):
                 self._explain(text)
+                self.on_explained(text)

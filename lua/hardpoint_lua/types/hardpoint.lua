@@ -908,6 +908,8 @@
 ---@field due? number
 ---The parts of an `all`, `any`, `none` or `of` follow it, and are one deeper.
 ---@field depth integer
+---From 0 to 1, for a part that does not hold and that counts or waits its way there.
+---@field progress? number
 
 ---The recording is over, and the run ends with this frame.
 ---@class hardpoint.WorldEnded

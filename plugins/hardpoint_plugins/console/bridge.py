@@ -13,7 +13,7 @@ from typing import Any
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.console import registry
-from hardpoint_plugins.console.actions import READS, AdminActions
+from hardpoint_plugins.console.actions import AdminActions
 from hardpoint_plugins.console.ground_file import GroundFile
 from hardpoint_plugins.console.link import Broken, Link
 from hardpoint_plugins.console.outbox import WorkerOutbox
@@ -101,8 +101,11 @@ class Bridge:
     def _start_worker(self, left: Sequence[Any] = ()) -> None:
         admin, port, key = self._hp.admin, self._port or self.settings.port, bytes.fromhex(self._ticket_key)
         given = self._token, admin.mission_name, self.settings, port, str(self.ground.path)
+        journal = str(admin.replay.journal.absolute()) if admin.replay else None
         try:
-            self._link = Link(partial(Setup, *given, ticket_key=key, supervisor=admin.supervisor), left)
+            self._link = Link(
+                partial(Setup, *given, ticket_key=key, supervisor=admin.supervisor, journal=journal), left
+            )
             if left:
                 self._link.send(GroundChanged())
         except OSError as error:
@@ -141,7 +144,7 @@ class Bridge:
                 case Request() if self._hp.admin.replaying:
                     self._asked_at = time.monotonic()
                     link.send(self._actions.do_in_replay(message))
-                case Request() if message.action in READS:  # which a journal need not keep
+                case Request() if message.action in self._actions.reads:  # which a journal need not keep
                     self._hp.post(partial(self.answer, (self._actions.worker_restarts, message)))
                 case Request() if message.action in SAVES:
                     self._saves.start(message, partial(self._reply, self._actions.worker_restarts))

@@ -2,11 +2,12 @@
 
 import reprlib
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 
 from hardpoint import Emitted, Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped
 from hardpoint_plugins.console.protocol import LogEntry, Logged
+from hardpoint_plugins.milestones import MilestoneReached
 
 MOST_PER_FRAME = {"routine": 20, "info": 200, "warning": 1000, "error": 1000}
 REMEMBERED = {"routine": 0, "info": 200, "warning": 1000, "error": 1000}
@@ -19,7 +20,8 @@ _Heard = tuple[int, int, Emitted, str, str | None]
 class LogOutbox:
     """It keeps the newest of a burst. So whatever is dropped leaves a gap in `nth`, which readers show."""
 
-    def __init__(self) -> None:
+    def __init__(self, mission_time: Callable[[], float]) -> None:
+        self._mission_time = mission_time
         self._heard = {kind: deque[_Heard](maxlen=most) for kind, most in MOST_PER_FRAME.items()}
         self._past = {kind: deque[LogEntry](maxlen=most) for kind, most in REMEMBERED.items()}
         self._counts = Counter[str]()
@@ -37,9 +39,9 @@ class LogOutbox:
     def take(self) -> Logged | None:
         if self._taken == self._seq:
             return None
-        self._taken, entries = self._seq, []
+        self._taken, entries, now = self._seq, [], self._mission_time()
         for kind, heard in self._heard.items():
-            fresh = [_entry(*each) for each in heard]
+            fresh = [_entry(*each, now) for each in heard]
             heard.clear()
             self._past[kind] += fresh
             entries += fresh
@@ -53,8 +55,9 @@ def _in_order(entries: Iterable[LogEntry]) -> Logged:
     return Logged(sorted(entries, key=attrgetter("seq")))
 
 
-def _entry(seq: int, nth: int, emitted: Emitted, level: str, text: str | None) -> LogEntry:
+def _entry(seq: int, nth: int, emitted: Emitted, level: str, text: str | None, now: float) -> LogEntry:
     data = emitted.data
     details = None if text is not None else data if isinstance(data, Event) else _SHORT.repr(data)
     about = data.mod if isinstance(data, ModStarted | ModReloaded | ModStopped | ModFailed) else emitted.source
-    return LogEntry(seq, emitted.t, emitted.event, emitted.source, level, text, details, nth, about)
+    time = data.at if isinstance(data, MilestoneReached) else now  # a jump in time passes several in one frame
+    return LogEntry(seq, emitted.t, emitted.event, emitted.source, level, text, details, nth, about, time)

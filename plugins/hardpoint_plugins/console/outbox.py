@@ -18,7 +18,7 @@ class WorkerOutbox:
         self._last_cycle: list[ToWorker] = []
         self._overlays, self._talk = OverlayFeed(hp, world), TalkFeed(hp)
         self._labels: dict[str, dict[object, Relabel]] = {}
-        self._log = LogOutbox()
+        self._log = LogOutbox(lambda: float(hp.use("milestones").time()))
 
     def slice_read(self, units: tuple[Unit, ...], seconds: float) -> None:
         self.reading_seconds += seconds
@@ -52,5 +52,5 @@ class WorkerOutbox:
     def start_over(self) -> None:
         """For a new worker, which knows nothing."""
         labels = [change for by_view in self._labels.values() for change in by_view.values()]
-        self._messages = [*self._last_cycle, *self._cycle, *labels, self._log.past()]
+        self._messages = [*self._last_cycle, *self._cycle, *labels, *self._talk.past(), self._log.past()]
         self._overlays.start_over()

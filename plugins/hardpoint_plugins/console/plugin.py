@@ -84,7 +84,7 @@ class ConsolePlugin:
             self._bridge.answer(asked)
             return None
         request = asked[1]
-        if request.action not in vars(type(self._actions)) or request.action.startswith("_"):
+        if request.action not in self._actions.changes | self._actions.reads:
             return f"the console's action '{request.action}'"
         match self._actions.do(request).status != 200, request.action, request.arguments:
             case True, "click", [player, [*path]]:

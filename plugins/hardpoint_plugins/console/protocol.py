@@ -28,6 +28,8 @@ class Setup(msgspec.Struct):
     ticket_key: bytes
     supervisor: int | None = None
     """While that process lives, another host may follow this one."""
+    journal: str | None = None
+    """The one that is being replayed."""
 
 
 class Configure(_Message):
@@ -131,6 +133,7 @@ class LogEntry(msgspec.Struct, array_like=True):
     nth: int
     """Its number among those of its kind: routine, or else its level."""
     about: str
+    mission_time: float
 
 
 class Logged(_Message):
@@ -204,6 +207,8 @@ ToWorker = (
 )
 ToFrame = Listening | Failed | Request
 HEADER = 4
+TALK_HISTORY = 50
+"""Lines of chat, and as many messages, that are kept for each side."""
 FRAME_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, math.inf)
 _ENCODER = msgspec.msgpack.Encoder()
 

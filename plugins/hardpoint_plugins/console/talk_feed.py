@@ -1,9 +1,11 @@
 """Gathers in the frame the chat, and the messages that mods show to a side or to everyone."""
 
-from collections import Counter
+import heapq
+from collections import Counter, defaultdict, deque
+from itertools import count
 
 from hardpoint import Emitted, PluginHandle
-from hardpoint_plugins.console.protocol import Announced, ChatLine
+from hardpoint_plugins.console.protocol import TALK_HISTORY, Announced, ChatLine
 from hardpoint_plugins.picture import Chat
 from hardpoint_plugins.ui import Message
 from hardpoint_plugins.world import Side
@@ -19,6 +21,9 @@ class TalkFeed:
         self._counts: Counter[Side | None] = Counter()
         self._echoes: Counter[tuple[Side | None, str]] = Counter()
         """A controller's line is also shown to players as a message, which must not be listed a second time."""
+        self._numbers = count()
+        self._past: dict[object, deque[tuple[int, ChatLine | Announced]]]
+        self._past = defaultdict(lambda: deque(maxlen=TALK_HISTORY))
 
     def hear(self, emitted: Emitted) -> None:
         match data := emitted.data:
@@ -38,7 +43,13 @@ class TalkFeed:
         if lines:
             self._counts.clear()
             self._echoes = +self._echoes
+        for line in lines:
+            self._past[line.side, type(line)].append((next(self._numbers), line))
         return lines
+
+    def past(self) -> list[ChatLine | Announced]:
+        """For a new worker."""
+        return [line for _, line in heapq.merge(*self._past.values())]
 
     def _time(self) -> float:
         return float(self._hp.use("milestones").time())

@@ -2,11 +2,11 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from hardpoint import PluginHandle
+from hardpoint import Permission, PluginHandle
 from hardpoint_plugins.http.records import HttpSettings
 
 _USUAL_PORTS = {"http": 80, "https": 443}
@@ -59,6 +59,11 @@ class AllowList:
             for index, entry in enumerate(entries)
             for origin in self._origins(mod, index, entry)
         }
+
+    def of(self, mod: str) -> Iterator[Permission]:
+        asked = {origin.name for origin in _named(self._hp.asked_by(mod)) if origin.scheme == "https"}
+        allowed = {origin.name for each, origin in self._allowed if each == mod and origin.scheme == "https"}
+        return (Permission("http", name, name in asked, name in allowed) for name in sorted(asked | allowed))
 
     def note_use(self, mod: str, origin: HostAndPort, is_sure: bool = True) -> None:
         if self._hp.dry and origin not in _named(self._hp.asked_by(mod)):

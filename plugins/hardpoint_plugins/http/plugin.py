@@ -16,6 +16,7 @@ class HttpPlugin:
     @hookimpl
     def on_start(self, hp: PluginHandle) -> None:
         self._allowed = AllowList(hp)
+        hp.admin.permission_lists.append(self._allowed.of)
         self._outbox = Outbox(hp, self._allowed)
         hp.provide("http", Http(hp, self._allowed, self._outbox))
         if isinstance(sender := self._outbox.sender, StandIn):

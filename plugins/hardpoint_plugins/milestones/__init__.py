@@ -1,5 +1,6 @@
 """Milestone tables. Other plugins and mods import only what is named here."""
 
+from hardpoint_plugins.milestones.graph import StoryGraph
 from hardpoint_plugins.milestones.records import (
     Actions,
     Condition,
@@ -24,6 +25,7 @@ __all__ = [
     "Milestones",
     "MissionEnded",
     "Pose",
+    "StoryGraph",
     "WhyPart",
     "in_lines",
     "still_waiting",

@@ -10,9 +10,11 @@ from hardpoint_plugins.milestones.calls import Calls
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.exchange import Exchange
 from hardpoint_plugins.milestones.faults import Faults
+from hardpoint_plugins.milestones.graph import StoryView
 from hardpoint_plugins.milestones.memory import Memories
 from hardpoint_plugins.milestones.needs import Needs
 from hardpoint_plugins.milestones.peers_dead import PeersDead
+from hardpoint_plugins.milestones.picture import mermaid
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings, MissionEnded
 from hardpoint_plugins.milestones.resuming import Resuming, keep_in_checkpoints
@@ -20,6 +22,7 @@ from hardpoint_plugins.milestones.service import MOST_FAULTS_TOLD, Milestones, s
 from hardpoint_plugins.milestones.sharing import Sharing
 from hardpoint_plugins.milestones.timeline import MISSION, Table, Timeline
 from hardpoint_plugins.milestones.tracks import Tracks
+from hardpoint_plugins.milestones.why import Why
 from hardpoint_plugins.net import Network
 from hardpoint_plugins.world import UnitSpawned, WorldAccess, facts
 
@@ -78,15 +81,15 @@ class MilestonesPlugin:
         self._faults_of = partial(self._faults.of, check_world=self._access.knows_all_names)
         self.on_settings()
         parts = self._access, clock, timeline, progress, self._faults_of, self._tell_of_lack, self._correction
-        hp.provide("milestones", service := Milestones(hp, *parts))
+        why = Why(hp, self._access, clock, timeline, progress)
+        hp.provide("milestones", service := Milestones(hp, *parts, why))
+        hp.provide("_story", StoryView(timeline, why))
         hp.admin.last_words.append(partial(still_waiting, service))
         self._started = True
 
     @hookimpl
     def on_check(self, check: "Check") -> None:
-        # Here, so that a run does not wait for them.
-        from hardpoint_plugins.milestones.picture import mermaid
-        from hardpoint_plugins.milestones.review import Review
+        from hardpoint_plugins.milestones.review import Review  # here, so that a run does not wait for it
 
         self._tell_of_lack(MISSION, self._settings.entries)  # now that mods have spawned their virtual units
         has_faults = any(self._faults_of(MISSION, self._settings.entries))

@@ -199,6 +199,8 @@ class WhyPart(Record, frozen=True):
     """The mission time at which it will hold, if only time has to pass."""
     depth: int = 0
     """The parts of an `all`, `any`, `none` or `of` follow it, and are one deeper."""
+    progress: float | None = None
+    """From 0 to 1, for a part that does not hold and that counts or waits its way there."""
 
 
 class Correction(Record, frozen=True):

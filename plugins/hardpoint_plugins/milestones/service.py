@@ -29,6 +29,7 @@ class Milestones:
         faults: Callable[[str, Table], Iterator[BadValue]],
         tell_of_lack: Callable[[str, Table], None],
         correction: Callable[[], Correction],
+        why: Why,
     ) -> None:
         self._hp = hp
         self._permits = access.orders.permits
@@ -38,7 +39,7 @@ class Milestones:
         self._faults = faults
         self._tell_of_lack = tell_of_lack
         self._correction = correction
-        self._why = Why(hp, access, clock, timeline, progress)
+        self._why = why
 
     def define(self, entries: tuple[Entry, ...]) -> Handle:
         """Set your mod's table, in place of any it had. A table with a fault is refused whole."""

@@ -47,9 +47,9 @@ class Why:
         if entry.name in self._judge.watcher.runaways.stopped:
             yield WhyPart("it was stopped, since it sets itself off for ever", False)
         if not count and (entry.at is not None or entry.when is None):
-            yield self._timed(f"its time is {_seconds(entry.at or 0)}", entry.at or 0)
+            yield self._timed(f"its time is {_seconds(entry.at or 0)}", 0, entry.at or 0)
         if entry.every and latest:
-            yield self._timed(f"it repeats every {_seconds(entry.every)}", latest.due + entry.every)
+            yield self._timed(f"it repeats every {_seconds(entry.every)}", latest.due, latest.due + entry.every)
         if wait and wait.root:
             reasons = list(self._of_part(wait.root, 0))
             yield from reasons
@@ -75,14 +75,14 @@ class Why:
             count = sum(each.holds for each in within if each.depth == depth + 1)
             wanted = {"all": "all", "any": "one", "none": "none"}.get(part.kind, part.least)
             text = f"{wanted} of these must hold, and {count} {'does' if count == 1 else 'do'}"
-            reason = WhyPart(text, part.least <= count <= part.most)
+            reason = WhyPart(text, part.least <= count <= part.most, progress=_share(count, part.least))
         else:
             reason = self._of_simple(part)
         if seconds := part.condition.for_seconds:
             if reason.holds:
                 since = self._judge.held.get(part.key, self._clock.time())
                 lasted = f"it has held for {_seconds(self._clock.time() - since)} of {_seconds(seconds)}"
-                reason = self._timed(f"{reason.text}; {lasted}", since + seconds)
+                reason = self._timed(f"{reason.text}; {lasted}", since, since + seconds)
             else:
                 reason = WhyPart(f"{reason.text}; then it must hold for {_seconds(seconds)}", False)
         yield replace(reason, depth=depth)
@@ -104,9 +104,13 @@ class Why:
             needs = bounds_in_words(part.condition).removeprefix("at least ").replace("below", "to be below", 1)
             advice = f", and needs {needs or 'to be set'}" * (found is None and not part.negated)
             advice += self._near_flag(part.name) if advice else ""
-            return WhyPart(f"the flag {part.name} is {as_text(self._world.flag(part.name))}{advice}", found is not None)
+            value = self._world.flag(part.name)
+            progress = _share(value, part.condition.at_least or part.condition.equals or 0)
+            return WhyPart(f"the flag {part.name} is {as_text(value)}{advice}", found is not None, progress=progress)
+        if found is None and part.kind == "group_dead":
+            return self._of_living_group(part.name)
         if found is None:
-            return WhyPart(self._outside(part) if part.kind == "in_zone" else self._alive(part), False)
+            return WhyPart(self._outside(part) if part.kind == "in_zone" else self._alive(part.name), False)
         return WhyPart(f"{found['unit']} is in {part.name}" if part.kind == "in_zone" else f"{part.name} is dead", True)
 
     def _of_after(self, part: Part) -> WhyPart:
@@ -115,8 +119,8 @@ class Why:
         if first is None:
             return WhyPart(f"{part.name} has not happened", False)
         if part.is_trigger and first + seconds <= self._clock.time() and (coming := self._judge.next_after(part)):
-            return self._timed(f"{part.name} has happened again{delay}", coming[1])
-        reason = self._timed(f"{part.name} happened at {_seconds(first)}{delay}", first + seconds)
+            return self._timed(f"{part.name} has happened again{delay}", coming[1] - seconds, coming[1])
+        reason = self._timed(f"{part.name} happened at {_seconds(first)}{delay}", first, first + seconds)
         return replace(reason, text=f"{part.name} happened at {_seconds(first)}") if reason.holds else reason
 
     def _of_event(self, part: Part) -> WhyPart:
@@ -138,23 +142,28 @@ class Why:
         metres = self._world.distance(when.unit, Point(x=zone.x, y=unit.position.y, z=zone.z))
         return f"{when.unit} is not in {part.name}: it is {metres:,.0f} m from its centre"
 
-    def _alive(self, part: Part) -> str:
-        if part.kind == "unit_dead":
-            is_live = self._world.unit(part.name)
-            return f"{part.name} is alive" if is_live else f"{part.name} is not dead: it {self._absence(part.name)}"
-        if (group := self._world.group(part.name)) is None:
-            return f"the group {part.name} has not appeared"
-        left = [unit for unit in group.units if not self._judge.senses.is_dead_anywhere(unit)]
-        return (
-            f"{part.name} has {len(left)} of {len(group.units)} left: {', '.join(left[:5])}{', ...' * (len(left) > 5)}"
-        )
+    def _alive(self, unit: str) -> str:
+        return f"{unit} is alive" if self._world.unit(unit) else f"{unit} is not dead: it {self._absence(unit)}"
+
+    def _of_living_group(self, name: str) -> WhyPart:
+        if (group := self._world.group(name)) is None:
+            return WhyPart(f"the group {name} has not appeared", False)
+        left, size = [unit for unit in group.units if not self._judge.senses.is_dead_anywhere(unit)], len(group.units)
+        text = f"{name} has {len(left)} of {size} left: {', '.join(left[:5])}{', ...' * (len(left) > 5)}"
+        return WhyPart(text, False, progress=_share(size - len(left), size))
 
     def _absence(self, unit: str) -> str:
         return "has gone" if self._world.is_dead(unit) else "has not appeared"
 
-    def _timed(self, text: str, due: float) -> WhyPart:
-        left = due - self._clock.time()
-        return WhyPart(text, True) if left <= ROUNDING else WhyPart(f"{text}: due in {_seconds(left)}", False, due)
+    def _timed(self, text: str, since: float, due: float) -> WhyPart:
+        now = self._clock.time()
+        if due - now <= ROUNDING:
+            return WhyPart(text, True)
+        return WhyPart(f"{text}: due in {_seconds(due - now)}", False, due, progress=_share(now - since, due - since))
+
+
+def _share(done: float, needed: float) -> float | None:
+    return max(0, done / needed) if done < needed and needed > 0 else None
 
 
 def in_lines(name: str, reasons: Sequence[WhyPart]) -> list[str]:

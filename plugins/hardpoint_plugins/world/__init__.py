@@ -3,6 +3,7 @@
 from hardpoint_plugins.world import facts, mgrs, orders, rules
 from hardpoint_plugins.world.access import WorldAccess
 from hardpoint_plugins.world.body import USUAL_SPEED
+from hardpoint_plugins.world.calls_in_words import call_in_words
 from hardpoint_plugins.world.events import (
     ActionRefused,
     FlagChanged,
@@ -113,6 +114,7 @@ __all__ = [
     "ZoneLeft",
     "ZoneSpec",
     "blast",
+    "call_in_words",
     "detect",
     "facts",
     "mgrs",

@@ -1,15 +1,17 @@
 """`[world.allow]` and `mods.lock`: which mod may make which calls on a live game."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from hardpoint import BadValue, covers, suggest
+from hardpoint import BadValue, Permission, covers, suggest
 from hardpoint_plugins.world.orders import CALLS, STANDING_CALLS
 
 ACTS = ("click", "place_mark", "say", "join", "reach")
 """The calls that act in another's name. They are done in the host, and yet players see what follows."""
 Allowed = tuple[str, ...] | str
 _ADMINS = ("host", "console")
+_CONSOLE_CALLS = ("kick", "set_flag")
+"""The admin has asked for each of these, and would be the one to allow it."""
 
 
 class Permissions:
@@ -31,9 +33,13 @@ class Permissions:
                     raise BadValue(f"has '{call}', which is no call. {suggest(call, self.names)}", "allow", mod)
 
     def allows(self, mod: str, call: str) -> bool:
-        given = (*self._calls.get(mod, ()), *self._calls.get("*", ()), *self._locked.get(mod, ()))
-        is_free = self._declared.get(call) or (call in ACTS and mod in _ADMINS)
-        return is_free or covers(given, call)
+        is_admins = (call in ACTS and mod in _ADMINS) or (call in _CONSOLE_CALLS and mod == "console")
+        return self._declared.get(call) or is_admins or covers(self._given(mod), call)
+
+    def of(self, mod: str, asked: Sequence[str]) -> Iterator[Permission]:
+        given = self._given(mod)
+        for name in dict.fromkeys((*asked, *given)):
+            yield Permission("world", name, covers(asked, name), self.allows(mod, name))
 
     def is_needed_for(self, call: str) -> bool:
         """A flag works without it."""
@@ -45,6 +51,9 @@ class Permissions:
         if not self._has_table:
             return f"Add these lines to mission.toml:\n[world.allow]\n{line}"
         return f"Under [world.allow], {'change its line to' if mod in self._calls else 'add this line'}:\n{line}"
+
+    def _given(self, mod: str) -> tuple[str, ...]:
+        return *self._calls.get(mod, ()), *self._calls.get("*", ()), *self._locked.get(mod, ())
 
 
 def _all_of(call: str) -> str:

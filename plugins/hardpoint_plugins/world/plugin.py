@@ -146,6 +146,7 @@ class WorldPlugin:
         if self._game_is_live:
             hp.admin.restart_after_crashes()
         self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game, self._game_is_live)
+        hp.admin.permission_lists.append(lambda mod: dispatcher.permissions.of(mod, hp.asked_by(mod)))
         dispatcher.permissions = self._permissions()
         dispatcher.checks_a_live_game = self._live and hp.admin.dry and self._game is None
         before_spawn: list[Callable[[str], None]] = []

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hardpoint_plugins.console.actions import Refusal
+from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.settings import ConsoleSettings
 from hardpoint_plugins.console.worker import gate as gate_module
 

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import msgspec
 
-from hardpoint_plugins.console.actions import Refusal
 from hardpoint_plugins.console.protocol import HEADER, Reply, Request, Setup, ToFrame, ToWorker, framed
+from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.worker.health import RESTARTING
 
 MOST_WAITING = 64

@@ -6,7 +6,7 @@ import ipaddress
 import time
 from urllib.parse import urlsplit
 
-from hardpoint_plugins.console.actions import Refusal
+from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.settings import ConsoleSettings
 
 FREE_FAILURES = 5

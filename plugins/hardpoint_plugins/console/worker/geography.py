@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 
-from hardpoint_plugins.console.actions import Refusal
+from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.worker.chart import chart_message, where
 from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.world import Bullseye

@@ -6,9 +6,9 @@ import os
 from typing import Any
 
 from hardpoint_plugins.console import protocol
-from hardpoint_plugins.console.actions import Refusal
 from hardpoint_plugins.console.ground_file import read_ground
 from hardpoint_plugins.console.protocol import Setup, ToWorker
+from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.console.worker.frame_line import FrameLine
 from hardpoint_plugins.console.worker.gate import Gate
@@ -34,6 +34,7 @@ class Hub:
         self.views = Views(terrain)
         self.clients: dict[PageClient, str] = {}
         """Each with the password that it gave."""
+        self.journal = setup.journal
         self._mission = setup.mission
         self._ground_file = setup.ground_file
         self._reading_ground: asyncio.Task[None] | None = None
@@ -82,11 +83,8 @@ class Hub:
         self.clients[client] = password
         role = "admin" if client.is_admin else "controller"
         ticket = client.own_side and self.gate.ticket(side, password)
-        client.queue(
-            message(
-                "welcome", role=role, side=side, mission=self._mission, mode=self._mode, symbols=SYMBOLS, ticket=ticket
-            )
-        )
+        run = {"mission": self._mission, "mode": self._mode, "replay": bool(self.journal)}
+        client.queue(message("welcome", role=role, side=side, symbols=SYMBOLS, ticket=ticket, **run))
         self.geography.welcome(client)
         if self._terrain:
             client.queue(self._terrain)

@@ -8,7 +8,7 @@ import msgspec
 from aiohttp import WSMsgType, web
 from msgspec import Meta
 
-from hardpoint_plugins.console.actions import Refusal
+from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.console.worker.gate import RateLimit
 from hardpoint_plugins.console.worker.heartbeat import send_heartbeat

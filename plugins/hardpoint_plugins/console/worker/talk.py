@@ -8,11 +8,9 @@ from typing import get_args
 
 import msgspec
 
-from hardpoint_plugins.console.protocol import Announced, ChatLine
+from hardpoint_plugins.console.protocol import TALK_HISTORY, Announced, ChatLine
 from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.world import Side
-
-HISTORY_LENGTH = 50
 
 
 class Talk:
@@ -20,7 +18,7 @@ class Talk:
         self._numbers = itertools.count()
         self._history: defaultdict[tuple[str | None, str], deque[tuple[int, bytes]]]
         """By reader (a side, or None for the admin) and kind, so that no side or mod crowds another's lines out."""
-        self._history = defaultdict(lambda: deque(maxlen=HISTORY_LENGTH))
+        self._history = defaultdict(lambda: deque(maxlen=TALK_HISTORY))
 
     def tell(self, line: ChatLine | Announced, clients: Iterable[PageClient]) -> None:
         kind = "chat" if isinstance(line, ChatLine) else "message"

@@ -31,7 +31,7 @@ _WORLD = {
 }
 
 
-def in_words(call: str) -> str:
+def call_in_words(call: str) -> str:
     service, dot, name = call.partition(".")
     if not dot:
         return _WORLD.get(call, "make a call that this Hardpoint does not know")

@@ -1,0 +1,56 @@
+"""How long a journal is, and its notable moments, read without playing it."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.records import Record
+from hardpoint.journal.reader import Reader
+from hardpoint.journal.records import Step
+from hardpoint.mission.text import shown
+
+MOST_OF_EACH_KIND = 1_000
+_MARKED = {"mod_failed": ("failure", "message"), "mod_reloaded": ("reload", "mod")}
+_MARKED |= {"milestone_reached": ("milestone", "name")}
+_SIGNS = tuple(f'"event": "{event}"'.encode() for event in _MARKED)
+
+
+class Mark(Record, frozen=True):
+    t: float
+    kind: str
+    text: str
+    """A failure's message, a reloaded mod's id or a milestone's name."""
+
+
+class Outline(Record, frozen=True):
+    seconds: float
+    marks: list[Mark]
+    crash: str | None
+    """What ended the run, if it was a crash."""
+
+
+def outline_of(journal: Path) -> Outline:
+    reader, seconds, frame, marks, counts = Reader(journal), 0.0, 0.0, [], Counter[str]()
+    try:
+        for record in reader:
+            step = msgspec.convert(record, Step, builtin_types=(bytes,))
+            seconds += step.idle * frame + max(step.dt, 0)
+            frame = frame if step.dt < 0 else step.dt
+            for line in step.events:
+                if any(sign in line for sign in _SIGNS) and (mark := _mark(json.loads(line))):
+                    counts[mark.kind] += 1
+                    marks += [mark] if counts[mark.kind] <= MOST_OF_EACH_KIND else []
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(journal))) from None
+    crash = reader.crash
+    where = f"{Place(crash.file, crash.line)}: " if crash and crash.file else ""
+    return Outline(seconds, marks, crash and f"{where}{crash.mod or 'the host'} {crash.what}.")
+
+
+def _mark(event: dict[str, Any]) -> Mark | None:
+    kind, field = _MARKED.get(event["event"], ("", ""))
+    return Mark(float(event["t"]), kind, str(event["data"][field])) if kind else None
