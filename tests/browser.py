@@ -11,6 +11,9 @@ from support import Process, skip_without, wait_for
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
+DESK = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+
 expect.set_options(timeout=20_000)
 
 

@@ -5,9 +5,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from browser import contact, overlap
+from browser import PHONE, contact, overlap
 
-PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 MISSION = """
 [mission]
 name = "Operation Northern Watch, part two"
@@ -42,7 +41,7 @@ FAULTS = """() => {
     if (!each.checkVisibility({ visibilityProperty: true })) continue;
     const name = each.id || each.ariaLabel || each.textContent;
     const box = (each.type === "checkbox" ? each.closest("label") : each).getBoundingClientRect();
-    if ((box.left < 0 || box.right > 390) && !each.closest("#milestones")) faults.push(`${name} is off the screen`);
+    if ((box.left < 0 || box.right > 390) && !each.closest("#story-graph")) faults.push(`${name} is off the screen`);
     if (each.matches(".scroll")) {
       if (each.scrollWidth > each.clientWidth) faults.push(`${name} scrolls sideways`);
     } else if (!each.matches("header > :not(button)") && Math.min(box.width, box.height) < 44) {
@@ -71,7 +70,7 @@ def touch(page, *steps):
 
 def test_the_admin_reaches_everything(console):
     page = console.admin(**PHONE)
-    for each in (page.locator("#connection"), page.locator("#clock"), page.locator("#peers").get_by_text("commander")):
+    for each in (page.locator("#connection"), page.locator("#clock"), page.locator("#alert")):
         expect(each).to_be_in_viewport(ratio=1)
     visit(page, "Log")
     line = page.locator("#log").get_by_text(LINE)

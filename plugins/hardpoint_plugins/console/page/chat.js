@@ -1,17 +1,35 @@
 // Chat, and mods' messages. A controller speaks to their side; the admin speaks to any side, or as any player.
 
 import { on } from "./bus.js";
-import { appendLine, byId, inputById, make, onSubmit, optionList, selectById } from "./dom.js";
+import { appendLine, byId, inputById, make, onSubmit, optionList, selectById, setText } from "./dom.js";
 import { clock } from "./format.js";
+import { isInSight } from "./sections.js";
 import { send } from "./socket.js";
 
 const MOST_MESSAGES = 50;
+const READ_KEY = "hardpoint.read";
 const TO_SIDES = ["blue", "red", "neutral"].map((side) => [JSON.stringify({ side }), `to ${side}`]);
 
 export function startChat() {
   const [voice, input] = [selectById("chat-voice"), inputById("chat-text")];
   const showVoices = optionList(voice);
   let isAdmin = false;
+  /** Lines come again after a break, so each is known by its words. @type {Set<string>} */
+  const read = new Set(JSON.parse(sessionStorage.getItem(READ_KEY) ?? "[]"));
+  const showUnread = () => {
+    const lines = [...byId("chat").querySelectorAll("p:not(.message)")].map((line) => line.textContent ?? "");
+    if (isInSight(byId("chat")) && lines.some((line) => !read.has(line))) {
+      read.clear();
+      lines.forEach((line) => read.add(line));
+      sessionStorage.setItem(READ_KEY, JSON.stringify(lines));
+    }
+    const unread = lines.filter((line) => !read.has(line)).length;
+    byId("unread").hidden = !unread;
+    setText(byId("unread"), String(unread));
+  };
+  on("section", showUnread);
+  byId("talk-panel").addEventListener("click", showUnread);
+  document.addEventListener("visibilitychange", showUnread);
 
   showVoices(TO_SIDES);
   on("welcome", ({ role }) => {
@@ -27,6 +45,7 @@ export function startChat() {
     line.dataset.side = side;
     line.title = `${side} ${origin}`;
     appendLine(byId("chat"), line);
+    showUnread();
   });
   on("message", ({ mission_time, side, text }) => {
     const whom = make("strong", "", `To ${side ?? "all"}`);

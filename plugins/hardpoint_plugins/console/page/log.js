@@ -3,8 +3,9 @@
 import { on } from "./bus.js";
 import { byId, followEnd, inputById, keyedList, make, optionList, selectById } from "./dom.js";
 import { clock, dotted } from "./format.js";
+import { searchFor } from "./search.js";
 
-/** @import {LogEntry} from "./types.js" */
+/** @import {LogEntry} from "./admin-types.js" */
 /** @typedef {{seq: number, level: string, note: string}} Gap */
 
 // Of each kind, so that a flood of one pushes out none of another.
@@ -24,10 +25,9 @@ export function startLog() {
   const kept = new Map();
 
   const refresh = () => {
-    const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const hasWords = searchFor(filter.value);
     /** @param {LogEntry} entry */
-    const matches = (entry) => (!mod.value || entry.about === mod.value) &&
-      words.every((word) => dotted(entry.source, entry.event, entry.text).toLowerCase().includes(word));
+    const matches = (entry) => (!mod.value || entry.about === mod.value) && hasWords(dotted(entry.source, entry.event, entry.text));
     const rows = [...kept]
       .filter(([, [first]]) => (routine.checked || !first.routine) &&
         LEVELS.indexOf(first.level) >= LEVELS.indexOf(level.value))
@@ -86,7 +86,7 @@ function withGaps(kind, entries, matches) {
 /** @param {LogEntry | Gap} row */
 function makeRow(row) {
   const element = "note" in row ? make("li", "gap", row.note) : make("li", "",
-    make("span", "dim", clock(row.t)), make("span", "grow source", row.source ?? ""),
+    make("span", "dim", clock(row.mission_time)), make("span", "grow source", row.source ?? ""),
     make("span", "grow dim", row.event), make("pre", "", row.text));
   Object.assign(element.dataset, { level: row.level, routine: "routine" in row && row.routine });
   return { element };

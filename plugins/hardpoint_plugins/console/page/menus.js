@@ -4,7 +4,7 @@ import { act, call } from "./api.js";
 import { on } from "./bus.js";
 import { byId, keyedList, make, onPress, optionList, selectById } from "./dom.js";
 
-/** @import {MenuItem} from "./types.js" */
+/** @import {MenuItem} from "./admin-types.js" */
 
 const POLL_MS = 1500;
 

@@ -1,12 +1,14 @@
 // Each mod's health, with the buttons that act on it.
 
-import { act } from "./api.js";
+import { act, call } from "./api.js";
 import { on } from "./bus.js";
 import { byId, keyedList, make, onPress, setText } from "./dom.js";
 import { count, dotted, size } from "./format.js";
+import { aboutMod } from "./mod-about.js";
 import { settingsButton } from "./mod-settings.js";
+import { ask } from "./question.js";
 
-/** @import {Mod, ModError} from "./types.js" */
+/** @import {Mod, ModError} from "./admin-types.js" */
 
 export function startMods() {
   const show = keyedList(byId("mods"), (mod) => mod.id, modCard);
@@ -21,33 +23,51 @@ export function startMods() {
     show((latest = mods));
     byId("refused-settings").hidden = !refused_settings.length;
     setText(byId("refused-settings"), refused_settings.map(({ message }) => message).join("\n"));
-    setText(byId("mod-count"), `${mods.filter((mod) => mod.status === "running").length} of ${mods.length} running`);
+    const [running, troubled] = [mods.filter((mod) => mod.status === "running").length, mods.filter(hasProblem).length];
+    setText(byId("mod-count"), dotted(`${running} of ${mods.length} running`, troubled && count(troubled, "problem")));
   });
   onPress(byId("reload-all"), () => act("reload", {}, "The host is up to date with the files on disk."));
 }
 
+/** @param {Mod} mod */
+export const hasProblem = ({ status, error }) => status !== "disabled" && (status !== "running" || Boolean(error));
+
 /** @param {Mod} first @returns {import("./dom.js").Row<Mod>} */
 function modCard({ id }) {
-  const [about, status, cost] = [make("span", "dim grow"), make("span", "status"), make("span", "dim grow")];
-  const [reload, toggle] = [make("button", "", "Reload"), make("button")];
+  const [about, status, cost] = [make("span", "dim facts"), make("span", "status"), make("p", "dim")];
+  const [reload, toggle] = [make("button", "live-only", "Reload"), make("button", "live-only")];
+  const [retry, more] = [make("button", "live-only", "Try again"), aboutMod(id, cost)];
   const route = `mods/${encodeURIComponent(id)}`;
   let disabled = false;
   reload.ariaLabel = `Reload ${id}`;
   onPress(reload, () => act(`${route}/reload`, {}, `Reloaded ${id}.`));
   onPress(toggle, () => act(`${route}/${disabled ? "enable" : "disable"}`, {}, `${disabled ? "Enabled" : "Disabled"} ${id}.`));
+  retry.ariaLabel = `Try ${id} again`;
+  retry.onclick = () => ask({
+    title: `Start ${id} again?`,
+    lines: ["It ended or froze the host. If it does so again, everything stops until the host has restarted."],
+    verb: "Start it",
+    act: () => call(`${route}/enable`, {}).then(({ mod }) => `${id} is ${mod.status}.`),
+  });
   const [refusal, error, waits] = [errorBox(), errorBox(), make("p", "mod-waits")];
   const problems = make("div", "mod-error", refusal.element, error.element);
   const heading = make("div", "line", make("strong", "", id), about, status);
-  const element = make("li", "", heading, make("div", "line", cost, settingsButton(id), reload, toggle), waits, problems);
+  const buttons = make("div", "mod-buttons", more.element, settingsButton(id), retry, reload, toggle);
+  const element = make("li", "", heading, waits, problems, buttons);
   element.dataset.mod = id;
   return {
     element,
     update(mod) {
       const version = mod.version !== "0" && mod.version; // "0" stands for none.
       setText(about, dotted(mod.language, version, mod.errors && count(mod.errors, "error")));
-      setText(status, (status.dataset.state = mod.status));
+      const hasCrashed = mod.error?.phase === "crash" && !["disabled", "unknown"].includes(mod.status);
+      element.dataset.problem = String(hasProblem(mod));
+      setText(status, hasCrashed ? "crashed" : mod.status);
+      status.dataset.state = mod.status === "running" && mod.error ? "troubled" : status.textContent ?? "";
+      more.refresh();
       setText(cost, dotted(`${mod.ms_per_frame.toFixed(3)} ms/frame`, mod.memory_bytes && size(mod.memory_bytes)));
-      reload.hidden = disabled = mod.status === "disabled";
+      disabled = mod.status === "disabled";
+      [reload.hidden, retry.hidden] = [disabled || hasCrashed, !hasCrashed];
       setText(toggle, disabled ? "Enable" : "Disable");
       toggle.ariaLabel = `${toggle.textContent} ${id}`;
       waits.hidden = !mod.waits_for || Boolean(mod.error?.message.includes(mod.waits_for));

@@ -2,6 +2,8 @@
 
 import { emit, on } from "./bus.js";
 import { RANKS } from "./labels.js";
+import { forbiddenIn } from "./rules.js";
+import { scene } from "./scene.js";
 import { colorOf } from "./symbols.js";
 
 /**
@@ -11,7 +13,9 @@ import { colorOf } from "./symbols.js";
 
 const TURN = 2 * Math.PI;
 const ZONE = "#b9a7f0";
+const RULE = "#ffa94d";
 const SMALLEST_NAMED_ZONE_PIXELS = 8;
+const LARGEST_DASHED_PIXELS = 5000; // A browser works out every dash, in sight or not.
 const LONGEST_GUESS_SECONDS = 1;
 /** @type {Record<string, string>} */
 const EFFECT_COLORS = {
@@ -53,8 +57,6 @@ export function drawOverlays(frame) {
 
 /** @param {Frame} frame */
 function drawZones({ pen, camera, labels, now }) {
-  pen.strokeStyle = `${ZONE}99`;
-  pen.fillStyle = `${ZONE}0f`;
   pen.lineWidth = 1;
   for (const zone of zones.all) {
     const place = (/** @type {Ground} */ point) => camera.toScreen(movedOn(point, zone.velocity, now - zones.at));
@@ -62,6 +64,11 @@ function drawZones({ pen, camera, labels, now }) {
     const spokes = zone.corners.map(({ x, z }) => Math.hypot(x - zone.x, z - zone.z));
     const reach = (spokes.length ? Math.max(...spokes) : zone.radius) * camera.scale;
     if (!camera.sees(left, top, reach)) continue;
+    const forbidden = scene.side === "all" && forbiddenIn(zone.name);
+    const ink = forbidden ? RULE : ZONE;
+    pen.strokeStyle = forbidden ? ink : `${ink}99`;
+    pen.fillStyle = `${ink}0f`;
+    pen.setLineDash(forbidden && reach < LARGEST_DASHED_PIXELS ? [6, 4] : []);
     pen.beginPath();
     if (spokes.length) for (const corner of zone.corners) pen.lineTo(...place(corner));
     else pen.arc(left, top, reach, 0, TURN);
@@ -69,7 +76,8 @@ function drawZones({ pen, camera, labels, now }) {
     pen.fill();
     pen.stroke();
     if (reach < SMALLEST_NAMED_ZONE_PIXELS || !camera.sees(left, top)) continue;
-    labels.add(zone.name, left, top, ZONE, RANKS.zone);
+    labels.add(zone.name, left, top, ink, RANKS.zone);
+    if (forbidden) labels.add(forbidden, left, top, ink, RANKS.zone);
   }
 }
 

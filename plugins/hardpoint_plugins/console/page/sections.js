@@ -1,19 +1,22 @@
-// The bar with which a small screen goes from one section to another.
+// The bar that goes from one section to another. A wide screen shows all at once, but for the map or the story.
 
+import { emit, on } from "./bus.js";
 import { byId } from "./dom.js";
 
 export function startSections() {
-  const buttons = [...byId("sections").querySelectorAll("button")];
-  /** @param {string} section */
-  const show = (section) => {
-    byId("app").dataset.section = section;
-    for (const button of buttons) button.ariaPressed = String(button.value === section);
-  };
-  for (const button of buttons) button.onclick = () => show(button.value);
+  for (const button of byId("sections").querySelectorAll("button")) button.onclick = () => showSection(button.value);
   // A contact's details are on the map.
-  byId("contacts").addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("button")) show("map");
-  });
-  byId("sign-out").addEventListener("click", () => show("map"));
-  show("map");
+  on("locate", () => showSection("map"));
+  byId("sign-out").addEventListener("click", () => showSection("map"));
+  showSection("map");
 }
+
+/** @param {string} section */
+export function showSection(section) {
+  byId("app").dataset.section = section;
+  for (const button of byId("sections").querySelectorAll("button")) button.ariaPressed = String(button.value === section);
+  emit("section", section);
+}
+
+/** @param {HTMLElement} element */
+export const isInSight = (element) => !document.hidden && element.offsetParent !== null && getComputedStyle(element).visibility === "visible";

@@ -3,25 +3,22 @@
 import { on } from "./bus.js";
 import { forgetCredentials, saveCredentials, savedCredentials, takeTokenFromAddress } from "./credentials.js";
 import { byId, inputById, onSubmit, selectById, setText } from "./dom.js";
-import { dotted } from "./format.js";
 import { connect } from "./socket.js";
 import { toast } from "./toasts.js";
 
 const STATES = { connecting: "Connecting…", live: "Live", silent: "The host does not answer" };
+const REPLAY_STATES = { connecting: "Replay", live: "Replay", silent: "The replay does not answer" };
 
 export function startSession() {
+  let isReplay = false;
   on("connection", (state) => {
-    byId("app").dataset.state = byId("connection").dataset.state = state;
-    setText(byId("connection"), STATES[state]);
+    byId("app").dataset.state = state;
+    byId("connection").dataset.state = isReplay && state === "live" ? "replay" : state;
+    setText(byId("connection"), (isReplay ? REPLAY_STATES : STATES)[state]);
     setText(byId("sign-in-problem"), state === "silent" ? "The host does not answer. Trying again…" : "");
   });
-  on("heartbeat", ({ game }) => {
-    byId("game").hidden = !game;
-    byId("app").dataset.game = byId("game").dataset.state = game ?? "";
-    setText(byId("game"), `Game ${game === "down" ? "does not answer" : game}`);
-  });
-  on("status", ({ source }) => (byId("game").title = dotted(source?.address, source?.problem)));
-  on("welcome", ({ role, side, mission }) => {
+  on("welcome", ({ role, side, mission, replay }) => {
+    document.body.classList.toggle("replay", (isReplay = replay));
     showApp(role === "admin");
     document.title = `${mission} · Hardpoint`;
     setText(byId("mission"), mission);

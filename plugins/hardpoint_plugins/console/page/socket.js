@@ -9,6 +9,9 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 5000;
 const SILENT_MS = 5000;
 const DEAD_MS = 20_000;
+// A replay goes back by starting again, and its server with it.
+const REPLAY_RESTART_MS = 15_000;
+const REPLAY_WAIT_MS = 250;
 export const NOT_SENT = "The host does not answer, so nothing was sent.";
 
 /** @type {WebSocket | null} */
@@ -17,10 +20,12 @@ let welcomed = null;
 let latest = null;
 let retry = 0;
 let watchdog = 0;
+let replayHeardAt = -Infinity;
+let isReplay = false;
 /** @type {import("./types.js").Topics["connection"] | null} */
 let state = null;
 
-export const hostIsSilent = () => state === "silent";
+export const hostIsSilent = () => state !== "live";
 
 /** @param {import("./types.js").Credentials} credentials */
 export function connect(credentials) {
@@ -79,14 +84,17 @@ function open(credentials, wait) {
       welcomed = socket;
       saveTicket(message.ticket);
       wait = FIRST_WAIT_MS;
-      become("live");
+      isReplay = message.replay;
     }
+    if (isReplay) replayHeardAt = performance.now();
     if (message.type === "heartbeat") become(message.frozen ? "silent" : "live");
     emit(message.type, message);
+    if (message.type === "welcome") become("live");
   };
   socket.onclose = () => {
     welcomed = null;
-    become("silent");
-    retry = setTimeout(reopen, wait);
+    const isGoingBack = performance.now() - replayHeardAt < REPLAY_RESTART_MS;
+    become(isGoingBack ? "connecting" : "silent");
+    retry = setTimeout(reopen, isGoingBack ? REPLAY_WAIT_MS : wait);
   };
 }

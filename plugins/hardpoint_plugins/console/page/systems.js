@@ -4,7 +4,7 @@ import { on } from "./bus.js";
 import { byId, keyedList, make, setText } from "./dom.js";
 import { count, dotted } from "./format.js";
 
-/** @import {System} from "./types.js" */
+/** @import {System} from "./admin-types.js" */
 
 export function startSystems() {
   const show = keyedList(byId("systems"), (system) => system.name, systemCard);

@@ -1,10 +1,11 @@
 // The shapes of the server's messages, for the type checker. Nothing loads this file.
 
 /**
+ * @import {LogEntry, Stats, Status} from "./admin-types.js"
  * @typedef {{x: number, z: number}} Ground Metres north and east.
  * @typedef {{x: number, y: number, z: number}} Position
  * @typedef {{token?: string, side?: string, name?: string, password?: string}} Credentials
- * @typedef {{role: string, side: string, mission: string, mode: string, symbols: string[]}} Welcome
+ * @typedef {{role: string, side: string, mission: string, mode: string, symbols: string[], replay: boolean}} Welcome
  * @typedef {{south: number, north: number, west: number, east: number, rows: number, columns: number,
  *   heights: string}} Terrain
  * @typedef {{unit: string, side: string, kind: string, type: string, position: Position, velocity: Position,
@@ -22,25 +23,6 @@
  * @typedef {{weapon: string, side: string | null, position: Position, velocity: Position}} Weapon
  * @typedef {{kind: string, position: Position, color: string}} Effect
  * @typedef {{mission_time: number, side: string, sender: string, origin: string, text: string}} Chat
- * @typedef {{seq: number, t: number, event: string, source: string | null, level: string, text: string,
- *   routine: boolean, nth: number, about: string}} LogEntry
- * @typedef {{phase: string, message: string, file: string | null, line: number | null,
- *   traceback: string | null}} ModError
- * @typedef {{id: string, status: string, version: string | null, language: string | null, ms_per_frame: number,
- *   memory_bytes?: number | null, errors: number, error: ModError | null, refused: ModError | null,
- *   waits_for: string | null}} Mod
- * @typedef {{name: string, point: string, before: string[], after: string[], every: number | null,
- *   components: number, diagnostics: unknown}} System
- * @typedef {{name: string, index: number, at: number | null, reached: boolean, waits_for: string | null}} Milestone
- * @typedef {{mission: string, t: number, peer: number, peers: number[], commander: number | null,
- *   mission_time: number | null, mods: Mod[], systems: System[], milestones: Milestone[],
- *   source: {address: string, state: string, problem: string} | null, refused_settings: ModError[],
- *   players: {player: string, unit: string, side: string}[]}} Status
- * @typedef {{side: string, radar: string | null, clients: number, contacts: number, computed: number,
- *   skipped: number}} View
- * @typedef {{timings: Record<string, {median_ms: number, p99_ms: number, max_ms: number}>, views: View[],
- *   clients: number, units: number, worker_pid: number, worker_restarts: number}} Stats
- * @typedef {{label: string, path: string[], items?: MenuItem[]}} MenuItem
  */
 
 /**
@@ -51,10 +33,10 @@
  *   zones: {zones: Zone[]}, weapons: {weapons: Weapon[]}, effects: {effects: Effect[]}, overlays: null,
  *   clock: {mission_time: number}, message: {mission_time: number, side: string | null, text: string},
  *   events: {events: LogEntry[]}, error: {message: string},
- *   heartbeat: {frozen: boolean, game: string | null},
+ *   heartbeat: {frozen: boolean, game: string | null, silent_seconds: number | null},
  *   connection: "connecting" | "live" | "silent", refused: string, scene: null, locate: string,
  *   geography: {projected: boolean, bullseyes: Bullseye[]}, chart: Chart, where: {places: Record<string, Place | null>},
- *   charted: null, placed: null,
+ *   charted: null, placed: null, section: string,
  * }} Topics
  */
 
