@@ -48,7 +48,7 @@ def outline_of(journal: Path) -> Outline:
         raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(journal))) from None
     crash = reader.crash
     where = f"{Place(crash.file, crash.line)}: " if crash and crash.file else ""
-    return Outline(seconds, marks, crash and f"{where}{crash.mod or 'the host'} {crash.what}.")
+    return Outline(round(seconds, 4), marks, crash and f"{where}{crash.mod or 'the host'} {crash.what}.")
 
 
 def _mark(event: dict[str, Any]) -> Mark | None:

@@ -43,5 +43,5 @@ def about(listing: Listing, lock_file: Path | None, permissions: Iterable[Permis
         tag=(entry.tag or entry.branch) if entry else None,
         commit=entry.commit if entry else None,
         has_python=any(name.lower().endswith(".py") for name in snapshot.files),
-        permissions=list(permissions),
+        permissions=sorted(permissions, key=lambda each: each.kind == "http"),
     )

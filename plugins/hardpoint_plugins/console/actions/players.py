@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hardpoint import PluginHandle, suggest
+from hardpoint import PluginHandle
 from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.world import OrderFailed, PlayerDisconnected, Side, WorldAccess
 
@@ -68,7 +68,7 @@ class PlayerActions:
         """An order for a game that is away would wait, and be done when nobody expects it."""
         player, connected = self._people.spelt(player), self._people.connected
         if player not in connected:
-            raise Refusal(404, f"{player} is not connected. {suggest(player, connected)}".rstrip())
+            raise Refusal(404, f"{player} is not connected.")
         if connected[player].from_game and not self._access.orders.is_live:
             raise Refusal(409, f"{player} is in a recording or a Tacview feed, which nothing can be sent to.")
         if (source := self._access.source_status()) and not source.up:

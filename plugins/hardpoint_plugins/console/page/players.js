@@ -24,7 +24,7 @@ function playerCard({ player }) {
   kick.ariaLabel = `Kick ${player}`;
   message.onclick = () => ask({
     title: `Write to ${player}`,
-    lines: ["Nobody else sees it."],
+    lines: ["Other players and controllers do not see it."],
     field: { label: "Text", required: true },
     verb: "Send",
     async act(text) {

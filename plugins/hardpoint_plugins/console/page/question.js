@@ -12,6 +12,9 @@ import { toast } from "./toasts.js";
  * @property {(typed: string) => Promise<string>} act Gives what to tell once it is done.
  */
 
+// The second half of a double tap may land on the button that agrees.
+const SECOND_TAP_MS = 500;
+
 /** @param {Question} question */
 export function ask({ title, lines, verb, field, act }) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
@@ -20,8 +23,8 @@ export function ask({ title, lines, verb, field, act }) {
   const isStillAsked = () => dialog.open && yes.isConnected;
   no.type = "button";
   no.onclick = () => dialog.close();
-  // The second half of a double click may land here.
-  yes.onclick = (event) => void (event.detail > 1 && event.preventDefault());
+  yes.disabled = true;
+  setTimeout(() => (yes.disabled = false), SECOND_TAP_MS);
   setText(byId("question-title"), title);
   setText(problem, "");
   byId("question-lines").replaceChildren(...lines.map((line) => make("p", "", line)));

@@ -30,7 +30,8 @@ export async function visitFailure({ t, kind, text }, go, step) {
   async function found() {
     /** @type {{failures: {t: number, message: string, values: string}[]}} */
     const { failures } = await call("replay/failures");
-    return failures.find((each) => Math.abs(each.t - t) < 1e-4 && each.message === text);
+    const here = failures.filter((each) => Math.abs(each.t - t) < 1e-4);
+    return here.find(({ message }) => message === text) ?? here[0];
   }
 
   async function outcome() {
@@ -40,7 +41,8 @@ export async function visitFailure({ t, kind, text }, go, step) {
     // One that came between two frames is played with the second.
     const failure = (await found()) ?? (replay.state !== "ended" && (await step()) && (await arrival()) && (await found()));
     if (!failure) return "It did not fail here in this replay.";
-    return failure.values || "It left no values to show.";
+    const other = failure.message === text ? "" : `In this replay, the failure here is:\n${failure.message}\n\n`;
+    return other + (failure.values || "It left no values to show.");
   }
 
   setText(values, await outcome().catch((error) => error.message));

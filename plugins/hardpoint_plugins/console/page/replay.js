@@ -68,8 +68,8 @@ function show(latest) {
   bar.value = going_to === null || t > going_to ? 0 : (t - start) / (going_to - start || 1);
   if (isHeld) return;
   Object.assign(slider, { min: start, max: Math.max(end, t), value: going_to ?? t, ariaValueText: clock(going_to ?? t) });
-  const going = `Going ${going_to === null ? "on" : `to ${clock(going_to)}`}… ${Math.floor(bar.value * 100)}%`;
+  const going = `Going to ${clock(going_to ?? 0)}… ${Math.floor(bar.value * 100)}%`;
   const exact = state === "paused" ? (t % 1 + 1e-6).toFixed(3).slice(1, 4) : "";
   const place = state === "ended" ? `Ended at ${clock(t)}` : `${clock(t)}${exact} of ${clock(Math.max(end, t))}`;
-  setText(byId("replay-reading"), state === "going" ? going : place);
+  setText(byId("replay-reading"), state !== "going" ? place : going_to === null ? "Going…" : going);
 }

@@ -7,7 +7,7 @@ import { clock, whole } from "./format.js";
 /** @import {Rules} from "./admin-types.js" */
 
 /** @type {Record<string, string>} */
-const DEEDS = { connect: "connecting", seat: "taking a seat", chat: "chat", harm: "harm", dig: "digging", place: "building" };
+const DEEDS = { connect: "connecting", seat: "seats", chat: "chat", harm: "harm", dig: "digging", place: "building" };
 /** @type {Rules[]} */
 let withZones = [];
 
@@ -38,8 +38,9 @@ function rulesCard({ mod, action }) {
     update({ rules, count, refusals: refused }) {
       const lines = rules.map(({ text, message }) => (message ? `${text}: “${message}”` : text));
       showLines(count > rules.length ? [...lines, `and ${whole(count - rules.length)} more`] : lines);
-      refusals.hidden = !refused.length;
-      setText(refusals, `Refused ${refused.map(({ player, mission_time }) => `${player} at ${clock(mission_time)}`).join(", ")}`);
+      const whom = refused.map(({ player, mission_time }) => `${player} at ${clock(mission_time)}`).join(", ");
+      refusals.hidden = !whom;
+      setText(refusals, whom && `Refused ${whom}`);
     },
   };
 }

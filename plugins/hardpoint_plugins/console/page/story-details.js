@@ -4,22 +4,28 @@ import { call } from "./api.js";
 import { byId, keyedList, make, setText } from "./dom.js";
 import { clock, count } from "./format.js";
 import { ask } from "./question.js";
+import { chosenMilestone, goTo } from "./story-graph.js";
 
-/** @import {Part, Story, StoryNode} from "./admin-types.js" */
+/** @import {Part, Story, StoryGraph, StoryNode} from "./admin-types.js" */
 
 const MOST_NAMED = 5;
 const showParts = keyedList(byId("story-parts"), (part) => part.index, partRow);
+const [showCauses, showEffects] = [neighbourList("story-causes", "Depends on"), neighbourList("story-effects", "Affects")];
 
-/** @param {Story} story @param {StoryNode | undefined} node @param {() => void} changed */
-export function showMilestone(story, node, changed) {
+/** @param {Story} story @param {StoryGraph} graph @param {() => void} changed */
+export function showMilestone(story, graph, changed) {
+  const index = graph.nodes.findIndex(({ kind, name }) => kind === "milestone" && name === chosenMilestone());
+  const node = graph.nodes[index];
   const milestone = story.milestones.find(({ name }) => name === node?.name);
   byId("story-details").hidden = !milestone;
   byId("story-hint").hidden = Boolean(milestone) || !story.milestones.length;
-  if (!milestone || !node) return;
+  if (!milestone) return;
   const { name, at, parts, waiting } = milestone;
   setText(byId("story-name"), name);
   showParts(parts.map((part, index) => ({ ...part, index })));
   setText(byId("story-does"), whatItDoes(node));
+  showCauses(neighbours(graph, index, "effect", "cause"));
+  showEffects(neighbours(graph, index, "cause", "effect"));
   byId("story-reach").hidden = !waiting || Boolean(story.ending);
   byId("story-reach").onclick = () => ask({
     title: `Reach ${name} now?`,
@@ -59,4 +65,22 @@ function partRow() {
       bar.value = part.progress ?? 0;
     },
   };
+}
+
+/**
+ * The milestones at the far ends of a node's arrows, which in a long story may be out of sight.
+ * @param {StoryGraph} graph @param {number} index @param {"cause" | "effect"} near @param {"cause" | "effect"} far
+ * @returns {string[]}
+ */
+function neighbours(graph, index, near, far) {
+  const ends = graph.links.filter((link) => link[near] === index).map((link) => link[far]);
+  return ends.flatMap((end) => (graph.nodes[end].kind === "shared" ? neighbours(graph, end, near, far) : graph.nodes[end].name));
+}
+
+/** @param {string} id @param {string} heading @returns {(names: string[]) => void} */
+function neighbourList(id, heading) {
+  const show = keyedList(byId(id), (/** @type {string} */ name) => name, (name) => ({
+    element: name ? Object.assign(make("button", "", name), { onclick: () => goTo(name) }) : make("span", "", heading),
+  }));
+  return (names) => show(names.length ? ["", ...names] : []);
 }

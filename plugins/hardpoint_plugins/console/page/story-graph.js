@@ -5,8 +5,9 @@ import { clock, count, dotted } from "./format.js";
 import { searchFor } from "./search.js";
 import { startStoryView } from "./story-view.js";
 
-/** @import {Story, StoryGraph, StoryNode} from "./admin-types.js" */
+/** @import {Part, Story, StoryGraph, StoryNode} from "./admin-types.js" */
 
+const MIDDLE = /** @type {const} */ ({ block: "center", inline: "center" });
 /** @type {Map<string, {button: HTMLButtonElement, state: HTMLElement, arrows: Element[]}>} */
 let boxes = new Map();
 /** @type {string | null} */
@@ -20,14 +21,19 @@ export function startGraph(changed) {
   onChoice = changed;
   startStoryView();
   const search = inputById("story-search");
-  search.oninput = () => found()[0]?.scrollIntoView({ block: "center", inline: "center" });
+  search.oninput = () => found()[0]?.scrollIntoView(MIDDLE);
   search.onkeydown = (event) => {
     if (event.key !== "Enter") return;
     const all = found();
     const next = all[(all.findIndex((each) => each.value === chosen) + 1) % all.length];
-    next?.scrollIntoView({ block: "center", inline: "center" });
-    next?.click();
+    if (next) goTo(next.value);
   };
+}
+
+/** @param {string} name */
+export function goTo(name) {
+  choose(name);
+  boxes.get(name)?.button.scrollIntoView(MIDDLE);
 }
 
 /** @param {StoryGraph} graph */
@@ -48,7 +54,7 @@ export function drawGraph({ nodes, links, width, height }) {
   Object.assign(byId("story-linked").style, { width: `${width}px`, height: `${height}px` });
   choose(boxes.has(chosen ?? "") ? chosen : null);
   found();
-  if (isFirst) byId("story-graph").querySelector("button")?.scrollIntoView({ block: "nearest", inline: "center" });
+  if (isFirst) boxes.values().next().value?.button.scrollIntoView(MIDDLE);
 }
 
 /** @param {Story} story */
@@ -60,11 +66,17 @@ export function showProgress({ milestones, mission_time, ending }) {
     // What time alone will not settle comes first, and then what is due last.
     const [part] = lacking.sort((a, b) => (b.due ?? 1e12) - (a.due ?? 1e12));
     const past = times > 1 ? `${count(times, "time")}, last at` : "Happened at";
-    const future = part?.due ? `due in ${clock(Math.ceil(part.due - mission_time))}` : part?.text;
+    const future = part?.due ? `due in ${clock(Math.ceil(part.due - mission_time))}` : part && lackOf(part, parts);
     setText(box.state, dotted(times && `${past} ${clock(at ?? 0)}`, future) || (ending ? "Did not happen" : "Due now"));
     box.button.dataset.state = times ? "happened" : ending ? "missed" : "waiting";
     box.button.style.setProperty("--progress", `${(part?.progress ?? 0) * 100}%`);
   }
+}
+
+/** Where more parts must come to hold, the first of those says most. @param {Part} part @param {Part[]} parts @returns {string} */
+function lackOf(part, parts) {
+  const within = parts.slice(parts.indexOf(part) + 1).find(({ holds, depth }) => depth <= part.depth || (!holds && depth === part.depth + 1));
+  return part.progress !== null && within && within.depth > part.depth ? lackOf(within, parts) : part.text;
 }
 
 /** @param {StoryNode} node @param {Element[]} arrows */

@@ -2,7 +2,8 @@
 
 import { byId } from "./dom.js";
 
-const SMALLEST_ZOOM = 0.1;
+const SMALLEST_ZOOM = 0.02;
+const READABLE_ZOOM = 0.6;
 /** @type {Record<string, number[]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -20,6 +21,11 @@ export function startStoryView() {
   byId("story-fit").onclick = () => {
     zoomTo(1);
     while (zoom > SMALLEST_ZOOM && (view.scrollWidth > view.clientWidth || view.scrollHeight > view.clientHeight)) zoomTo(zoom * 0.9);
+  };
+  view.onclick = ({ target }) => {
+    if (zoom >= READABLE_ZOOM || !(target instanceof Element) || !target.closest("button")) return;
+    zoomTo(1);
+    target.scrollIntoView({ block: "center", inline: "center" });
   };
   view.onpointermove = ({ pointerType, buttons, movementX, movementY }) => {
     if (pointerType === "mouse" && buttons === 1) view.scrollBy(-movementX, -movementY);

@@ -7,7 +7,7 @@ import { showFlags, startFlags } from "./flags.js";
 import { clock, dotted, whole } from "./format.js";
 import { isInSight, showSection } from "./sections.js";
 import { showMilestone } from "./story-details.js";
-import { chosenMilestone, drawGraph, showProgress, startGraph } from "./story-graph.js";
+import { drawGraph, showProgress, startGraph } from "./story-graph.js";
 
 /** @import {Status, Story, StoryGraph} from "./admin-types.js" */
 
@@ -49,8 +49,7 @@ async function refresh() {
 }
 
 function showChosen() {
-  const node = graph?.nodes.find(({ kind, name }) => kind === "milestone" && name === chosenMilestone());
-  if (story) showMilestone(story, node, refresh);
+  if (story && graph) showMilestone(story, graph, refresh);
 }
 
 /** @param {string} text */

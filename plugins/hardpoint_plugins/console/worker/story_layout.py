@@ -36,11 +36,12 @@ def _placed(graph: dict[str, Any], direction: str) -> dict[str, Any]:
     import pygraphviz
 
     nodes, links = graph["nodes"], graph["links"]
-    drawing = pygraphviz.AGraph(directed=True, rankdir=direction, nodesep=0.2, ranksep=0.5, pack=24, nslimit=20)
-    for index in sorted({link[end] for link in links for end in ("cause", "effect")}):
+    drawing = pygraphviz.AGraph(directed=True, rankdir=direction, nodesep=0.2, ranksep=0.5, nslimit=20)
+    order = -1 if direction == "LR" else 1  # sideways, it fills the page from the foot
+    for index in sorted({link[end] for link in links for end in ("cause", "effect")})[::order]:
         width, height = SIZES[nodes[index]["kind"]]
         drawing.add_node(index, shape="box", label="", fixedsize="true", width=width / 72, height=height / 72)
-    for link in links:
+    for link in links[::order]:
         drawing.add_edge(link["cause"], link["effect"])
     drawing.layout("dot")
     left, bottom, right, top = map(float, drawing.graph_attr["bb"].split(","))
