@@ -5,14 +5,23 @@ import re
 import shutil
 from contextlib import contextmanager
 
+import urllib3
 from playwright.sync_api import expect, sync_playwright
 
-from support import Process, skip_without, wait_for
+from support import Process, hardpoint, skip_without, wait_for
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 DESK = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+NOTE_DRAWN_TEXT = """
+window.drawn = new Set();
+const fillText = CanvasRenderingContext2D.prototype.fillText;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+  drawn.add(text);
+  fillText.call(this, text, ...place);
+};
+"""
 
 expect.set_options(timeout=20_000)
 
@@ -38,6 +47,22 @@ class Console:
 
     def admin(self, **options):
         return self.open(self.link, **options)
+
+    def ctl(self, *arguments):
+        return hardpoint("ctl", "--url", self.link, *arguments)
+
+    def api(self, route, body=None):
+        """The status and the reply."""
+        headers = {"Authorization": f"Bearer {self.link.partition('#token=')[2]}"}
+        reply = urllib3.request(
+            "GET" if body is None else "POST", f"{self.address}api/{route}", json=body, headers=headers, timeout=40
+        )
+        return reply.status, reply.json()
+
+    def lua(self, mod, code):
+        status, reply = self.api(f"mods/{mod}/eval", {"code": code})
+        assert status == 200, reply
+        return reply["result"]
 
     def controller(self, name="Magic", password="sky", side="blue", **options):
         page = self.open(self.address, **options)

@@ -169,12 +169,12 @@ class Process:
     suspended process, and ours includes pytest and whatever started it.
     """
 
-    def __init__(self, folder, *args, name="run", program=COMMAND, **options):
+    def __init__(self, folder, *args, name="run", verb="run", program=COMMAND, **options):
         self._events, self._output = folder / f"{name}.jsonl", folder / f"{name}.txt"
         self._events.unlink(missing_ok=True)
         self._family = []
         with self._output.open("w") as output:
-            command = [*program, "run", *map(str, args), "--events", str(self._events)]
+            command = [*program, verb, *map(str, args), "--events", str(self._events)]
             command += [] if any("console" in part for part in command[4:] if "=" in part) else ["--no-console"]
             self.popen = subprocess.Popen(
                 command, stdout=output, stderr=subprocess.STDOUT, start_new_session=True, **options

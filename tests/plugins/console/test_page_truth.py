@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from browser import say, served
 from dcs_server import DcsServer
-from support import Rig, hardpoint
+from support import Rig
 
 SILENT = "The host does not answer"
 CARRIER_GROUP = Path(__file__).parents[3] / "examples/carrier_group"
@@ -28,7 +28,6 @@ local function offer(label, next)
   entry = hp.use("ui").menu(label, function() presses = presses + 1; entry:cancel(); offer(next, label) end)
 end
 offer("Lights on", "Lights off")
-hp.use("milestones").define({ { name = "Hawk is lost", when = { unit_dead = "Hawk" } } })
 """
 FILES = {
     "mission.toml": MISSION,
@@ -38,10 +37,6 @@ FILES = {
     "mods/user/main.lua": USER,
     "mods/sailing_plan.lua": (CARRIER_GROUP / "mods/sailing_plan.lua").read_text(),
 }
-
-
-def ctl(console, *arguments):
-    return hardpoint("ctl", "--url", console.link, *arguments)
 
 
 def press(page, name):
@@ -69,7 +64,7 @@ def test_reload_and_enable_tell_of_a_broken_mod(console):
     expect_status(page, "base", "disabled")
     expect_refusal(console, page, "Enable base", "base is not running")
     for command in (["reload"], ["enable", "base"]):
-        done = ctl(console, *command)
+        done = console.ctl(*command)
         assert (done.returncode, "base.lua:1" in done.stderr) == (1, True)
     console.rig.mod("base.lua", "fine = true")
     press(page, "Reload changes")
@@ -83,7 +78,7 @@ def test_refused_settings_are_told_until_they_are_mended(console, fault):
     for button in ("Reload changes", "Reload base"):
         expect_refusal(console, page, button, "settings stay in force")
     expect(page.locator("#refused-settings")).to_contain_text("mission.toml:")
-    assert "settings stay in force" in ctl(console, "status").stdout
+    assert "settings stay in force" in console.ctl("status").stdout
     console.rig.write("mission.toml", MISSION)
     expect(page.locator("#refused-settings")).to_be_hidden()
 
@@ -97,12 +92,12 @@ def test_a_refused_save_is_shown_until_a_good_one_and_a_waiting_mod_says_why(con
     press(page, "Disable base")
     expect(card).to_contain_text("Waiting: it needs base, which is not running.")
     expect(card).not_to_contain_text(re.compile("old version"))
-    told = ctl(console, "status").stdout
+    told = console.ctl("status").stdout
     assert "user is waiting: it needs base" in told
     assert "user: its last save was refused" in told
     press(page, "Enable base")
     expect_status(page, "user", "running")
-    ctl(console, "eval", "user", "raise = true")
+    console.ctl("eval", "user", "raise = true")
     expect(card).to_contain_text(re.compile("The last save was refused.*main.lua.*old and tired", re.DOTALL))
     console.rig.mod("user/main.lua", USER)
     expect(card.locator(".mod-error")).to_be_hidden()
@@ -110,10 +105,10 @@ def test_a_refused_save_is_shown_until_a_good_one_and_a_waiting_mod_says_why(con
 
 def test_mods_can_be_enabled_in_any_order(console):
     for command in ("disable user", "disable base"):
-        assert ctl(console, *command.split()).returncode == 0
-    done = ctl(console, "enable", "user")
+        assert console.ctl(*command.split()).returncode == 0
+    done = console.ctl("enable", "user")
     assert (done.returncode, "user is waiting: it needs base" in done.stdout) == (0, True)
-    assert ctl(console, "enable", "base").returncode == 0
+    assert console.ctl("enable", "base").returncode == 0
     expect_status(console.admin(), "user", "running")
 
 
@@ -127,7 +122,7 @@ def test_a_double_click_is_one_action(console):
     page.get_by_role("tab", name="Player menus").click()
     page.get_by_role("button", name="Lights on").dblclick()
     expect(page.get_by_role("button", name="Lights off")).to_be_visible()
-    assert ctl(console, "eval", "lights", "presses").stdout == "1\n"
+    assert console.ctl("eval", "lights", "presses").stdout == "1\n"
     expect(page.locator("#toasts .problem")).to_have_count(0)
     expect_status(page, "user", "disabled")
     press(page, "Enable user")
@@ -148,26 +143,6 @@ def test_the_focus_stays_on_a_button_that_is_redrawn(console):
     page.locator("#mission").click()
     expect(page.locator("#clock")).not_to_have_text(page.locator("#clock").inner_text())
     expect(page.locator(":focus")).to_have_count(0)
-
-
-def test_the_strip_follows_the_milestones_and_the_admin_reaches_one(console):
-    page = console.admin()
-    current = page.locator("#milestones [aria-current]")
-    expect(page.locator("#milestones")).to_contain_text(re.compile("Hawk is lost.*waits for: .*Hawk"))
-    press(page, "Reach Hawk is lost")
-    expect(current).to_contain_text("Hawk is lost")
-    with page.expect_event("dialog") as asked:
-        page.once("dialog", lambda dialog: dialog.dismiss())
-        press(page, "Reach Recovery")
-    assert "Move mission time on to 08:00" in asked.value.message
-    assert json.loads(ctl(console, "status", "--json").stdout)["mission_time"] < 480
-    page.once("dialog", lambda dialog: dialog.accept())
-    press(page, "Reach Launch")
-    expect(current).to_contain_text("Launch")
-    assert ctl(console, "milestone", "Recovery").returncode == 0
-    expect(current).to_contain_text("08:00Recovery")
-    expect(current).to_be_in_viewport(ratio=0.95)
-    expect(page.get_by_role("button", name="Reach Launch", exact=True)).to_be_hidden()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot suspend a process by a signal")
