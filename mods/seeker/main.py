@@ -52,13 +52,17 @@ def fly(hp: Mod, flight: System, missile: Missile, dt: float) -> None:
     spot = hp.use("designations").nearest(hp.settings["code"], missile)
     if spot and spot.position:
         to_go = {axis: getattr(spot.position, axis) - missile[axis] for axis in "xyz"}
-        distance, step = math.hypot(*to_go.values()), hp.settings["speed"] * dt
-        if distance > step:
-            missile.update({axis: missile[axis] + to_go[axis] * step / distance for axis in "xyz"})
+        distance, speed = math.hypot(*to_go.values()), hp.settings["speed"]
+        if distance > speed * dt:
+            velocity = {axis: to_go[axis] * speed / distance for axis in "xyz"}
+            missile.update({axis: missile[axis] + velocity[axis] * dt for axis in "xyz"})
+            report = {"position": missile, "velocity": velocity, "by": hp.state.get("launcher"), "target": spot.target}
+            hp.use("weapons").show("missile", report)
             return
         explode(hp, spot.position)
     else:
         hp.log(f"Missile {hp.state['fired']} lost the laser, and missed.")
+    hp.use("weapons").hide("missile")
     flight.remove(missile)
     hp.state["missile"] = None
 

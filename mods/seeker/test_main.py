@@ -11,8 +11,10 @@ def test_a_missile_flies_on_through_a_reload_and_hits(game: Game) -> None:
     game.use("designations").lase("Observer", 1688, "Tank")
     game.advance(5)
     game.reload("seeker")
+    assert [(each.by, each.target) for each in game.use("weapons").in_flight()] == [("Viper", "Tank")]
     assert game.run_until("seeker.hit") == {"unit": "Tank"}
     assert game.state("seeker")["fired"] == 1
+    assert not game.use("weapons").in_flight()
 
 
 def test_a_missile_misses_when_the_laser_goes_out(game: Game) -> None:

@@ -7,6 +7,7 @@ from msgspec import Meta
 from hardpoint import BadValue, HardpointError, PluginHandle, Record, suggest
 from hardpoint_plugins.designations import Designations
 from hardpoint_plugins.weapons.flights import Aim, Flights
+from hardpoint_plugins.weapons.shown import ShownWeapons, ShowOptions
 from hardpoint_plugins.world import Name, Point, Unit, Weapon, World, WorldAccess
 
 
@@ -32,13 +33,14 @@ class FireOptions(Record, frozen=True):
 class Weapons:
     """Weapons in flight. Like units they have no owner, so one flies on through its mod's reload."""
 
-    def __init__(self, hp: PluginHandle, access: WorldAccess, flights: Flights) -> None:
+    def __init__(self, hp: PluginHandle, access: WorldAccess, flights: Flights, shown: ShownWeapons) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
         self._designations: Designations = hp.use("designations")
         self._in_flight = access.weapons
         self._permits = access.orders.permits
         self._flights = flights
+        self._shown = shown
 
     def fire(self, unit: str | Point, options: FireOptions) -> int | None:
         """Launch a weapon from a unit or a point. Gives its id; nothing if a unit is dead, or it may not explode."""
@@ -51,6 +53,14 @@ class Weapons:
             return None
         self._flights.launch(mod, shooter, options.weapon, aim, options.speed, options.power)
         return self._in_flight()[-1].id
+
+    def show(self, key: Name, options: ShowOptions) -> None:
+        """Report a weapon that your mod flies by itself, so that maps draw it. It goes 2 s after the last report."""
+        self._shown.show(self._hp.caller() or self._hp.id, key, options)
+
+    def hide(self, key: Name) -> None:
+        """End a weapon that your mod has shown. It does not explode."""
+        self._shown.hide(self._hp.caller() or self._hp.id, key)
 
     def in_flight(self) -> tuple[Weapon, ...]:
         """Every weapon in the air, whoever fired it, oldest first."""

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _OF_OTHER_SERVICES = {
     "weapons.fire": "explode",
+    "weapons.show": "explode",
     "ui.click": "click",
     "ui.place_mark": "place_mark",
     "picture.say": "say",

@@ -76,3 +76,16 @@ def test_each_mod_has_its_own_limit(rig):
     host.advance(1)
     assert len(host.use("weapons").in_flight()) == 200
     assert ["may have 100 weapons in flight" in each.message for each in rig.failures()] == [True, True]
+
+
+def test_a_weapon_that_a_mod_flies_is_in_flight_until_it_is_hidden_or_unheard_of(rig):
+    host = rig.open([JET, TANK])
+    weapons = host.use("weapons")
+    for key, x in [("a", 0), ("b", 5), ("a", 9)]:
+        at = {"x": x, "y": 900, "z": 0}
+        weapons.show(key, {"position": at, "velocity": {"x": 0, "y": 0, "z": 0}, "by": "Jet", "target": "Tank"})
+    weapons.hide("b")
+    host.advance(1)
+    assert [(each.position.x, each.side, each.target) for each in weapons.in_flight()] == [(9, "blue", "Tank")]
+    host.advance(2)
+    assert (weapons.in_flight(), len(rig.events("weapon_fired")), rig.events("unit_hit")) == ((), 2, [])
