@@ -34,7 +34,7 @@ def usual_symbol(side: str, viewer: str) -> Symbol:
 
 def _contact(unit: Unit, viewer: str, labels: Labels, own: bool) -> Contact:
     symbol, label = labels.get(unit.name) or (usual_symbol(unit.side, viewer), "")
+    private = (unit.player, unit.detection_range, unit.emitting, unit.group) if own else (None, None, None, None)
     return Contact(
-        unit.name, unit.side, unit.kind, unit.type, unit.position, unit.velocity, unit.heading, symbol, label,
-        unit.player if own else None, unit.detection_range if own else None,
-    )  # fmt: skip
+        unit.name, unit.side, unit.kind, unit.type, unit.position, unit.velocity, unit.heading, symbol, label, *private
+    )

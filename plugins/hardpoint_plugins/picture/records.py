@@ -36,8 +36,11 @@ class Contact(Record, frozen=True):
     symbol: Symbol
     label: str
     player: str | None
-    """Only of one's own side, as is `detection_range`."""
+    """Only of one's own side, as are the fields below."""
     detection_range: float | None
+    emitting: bool | None = None
+    """False once its radar has been switched off."""
+    group: str | None = None
 
 
 class SymbolRequest(Record, frozen=True):
