@@ -1,10 +1,12 @@
 """Gathers in the frame what lies on the map besides units. The worker decides who sees what."""
 
 import itertools
+import time
 from collections import deque
 from collections.abc import Iterator
 
 from hardpoint import Emitted, PluginHandle
+from hardpoint_plugins.console.map_clock import MapClock
 from hardpoint_plugins.console.protocol import CarriedZone, Laser, Overlay, Signal, Survey, ToWorker
 from hardpoint_plugins.designations import Designation, DesignationPublished, DesignationRemoved
 from hardpoint_plugins.ui import Effect, Mark, MarkAdded, MarkRemoved
@@ -18,6 +20,7 @@ FLARE_SECONDS = 10
 
 class OverlayFeed:
     def __init__(self, hp: PluginHandle, access: WorldAccess) -> None:
+        self.clock = MapClock(hp, access)
         self._hp = hp
         self._in_flight = access.weapons
         self._marks: dict[int, Mark | None] = {}
@@ -25,7 +28,7 @@ class OverlayFeed:
         self._flares: deque[tuple[float, Effect]] = deque()
         self._fixed_zones: list[Zone] | None = None
         self._effects: list[Effect] | None = None
-        self._due = 0.0
+        self._due = self._due_on_wall = self._speed = 0.0
 
     def hear(self, emitted: Emitted) -> None:
         match data := emitted.data:
@@ -44,8 +47,11 @@ class OverlayFeed:
         if self._marks or self._lasers:
             marks, self._marks = self._marks, {}
             yield Overlay(marks, dict(self._take_lasers()))
-        if (now := self._hp.now()) >= self._due:
-            self._due = now + SECONDS_BETWEEN_SURVEYS
+        # A slow or paused host keeps the beat by the wall clock.
+        now, wall, speed = self._hp.now(), time.monotonic(), self.clock.speed()
+        if now >= self._due or wall >= self._due_on_wall or speed != self._speed:
+            self._due, self._due_on_wall = now + SECONDS_BETWEEN_SURVEYS, wall + SECONDS_BETWEEN_SURVEYS
+            self._speed = speed
             yield self._survey(now)
 
     def start_over(self) -> None:
@@ -59,7 +65,10 @@ class OverlayFeed:
         sides = {unit.name: unit.side for unit in self._hp.use("world").read(designators)} if designators else {}
         for name in designators:
             entry = self._lasers.pop(name)
-            yield name, Laser(entry.code, entry.position, sides.get(name)) if entry and entry.position else None
+            if entry and entry.position:
+                yield name, Laser(entry.code, entry.position, sides.get(name), entry.target)
+            else:
+                yield name, None
 
     def _survey(self, now: float) -> Survey:
         while self._flares and self._flares[0][0] <= now:
@@ -72,8 +81,8 @@ class OverlayFeed:
             signals = [Signal(each.kind, each.position, each.color) for each in effects if each.position and each.color]
         new_zones = None if fixed == self._fixed_zones else fixed
         self._fixed_zones, self._effects = fixed, effects
-        time = self._hp.use("milestones").time()
-        return Survey(time, new_zones, list(self._carried(zones)), self._in_flight(), signals)
+        mission_time, carried = self._hp.use("milestones").time(), list(self._carried(zones))
+        return Survey(mission_time, new_zones, carried, self._in_flight(), signals, self.clock.now(), self._speed)
 
     def _carried(self, zones: tuple[Zone, ...]) -> Iterator[CarriedZone]:
         """A zone lies nowhere until its unit has appeared, and stays behind when that unit goes."""

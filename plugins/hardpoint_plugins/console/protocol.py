@@ -45,6 +45,8 @@ class GroundChanged(_Message):
 
 class Slice(_Message):
     units: tuple[Unit, ...]
+    t: float
+    """On the map's clock."""
 
 
 class CycleEnded(_Message):
@@ -57,6 +59,7 @@ class Laser(msgspec.Struct, array_like=True):
     position: Position
     side: Side | None
     """Its designator's; None if that is no unit."""
+    target: str | None
 
 
 class Overlay(_Message):
@@ -89,6 +92,9 @@ class Survey(_Message):
     carried_zones: list[CarriedZone]
     weapons: tuple[Weapon, ...]
     signals: list[Signal] | None
+    t: float
+    """On the map's clock, which runs at `speed`."""
+    speed: float
 
 
 class Relabel(_Message):

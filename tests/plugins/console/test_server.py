@@ -4,11 +4,13 @@ import os
 import re
 import signal
 import socket
+from unittest import mock
 
 import aiohttp
 import pytest
 
 from hardpoint import hookimpl
+from hardpoint_plugins.console.map_clock import MapClock
 from hardpoint_plugins.world import Bullseye, facts
 from support import unit
 from web import Console
@@ -17,7 +19,7 @@ BLUE, RED = {"side": "blue", "password": "b-pass"}, {"side": "red", "password": 
 UNITS = [
     unit("Red radar", detection_range=5000),
     unit("Red outpost", x=50_000, detection_range=100, player="Ivan"),
-    unit("Seen", "blue", x=1000, player="SECRET pilot"),
+    unit("Seen", "blue", x=1000, player="SECRET pilot", group="SECRET flight"),
     unit("SECRET", "blue", x=77_777, detection_range=9),
 ]
 
@@ -75,7 +77,7 @@ def test_nothing_sent_to_red_tells_of_what_blue_hides(rig):
         world.add_zone({ name = "Bridge [3]", follows = "Doomed", radius = 9 }); fire("Doomed", "SECRET orphan", { position = far })
         world.destroy("Doomed")
         fire("SECRET", "SECRET missile", { target = "Red radar" }); fire("Seen", "SECRET bomb", { position = far })
-        fire(there, "SECRET shell", { position = far }); fire("Red outpost", "SECRET seeker", { target = "SECRET" })
+        fire(there, "SECRET shell", { position = far }); fire("Red outpost", "Igla", { target = "SECRET" })
         fire("Red radar", "Strela", { target = "Seen" })
         ui.smoke(there, "blue"); ui.smoke({ x = 9000, z = 0 }, "orange")
         hp.every(0.2, function()
@@ -133,7 +135,10 @@ def test_nothing_sent_to_red_tells_of_what_blue_hides(rig):
     assert [[zone["name"] for zone in zones] for zones in sent(red, "zones")] == [["Bridge [1]", "Guard"]]
     assert [[effect["color"] for effect in effects] for effects in sent(red, "effects") if effects] == [["orange"]]
     weapons = [weapon for weapons in sent(red, "weapons") for weapon in weapons]
-    assert {(weapon["weapon"], *weapon) for weapon in weapons} == {("Strela", "weapon", "side", "position", "velocity")}
+    fields = ("weapon", "side", "position", "velocity", "t")
+    assert {(each["weapon"], *each) for each in weapons} == {("Strela", *fields), ("Igla", *fields, "shown_at")}
+    blind = {(*each["position"].values(), *each["velocity"].values()) for each in weapons if each["weapon"] == "Igla"}
+    assert blind == {(50_000, 0, 0, 0, 0, 0)}
 
 
 def test_a_view_is_shared_and_freed_and_a_change_reaches_all_its_clients_unless_vetoed(console):
@@ -180,6 +185,48 @@ def test_in_mono_radar_mode_each_radar_has_its_own_view(rig):
         )
 
     assert Console(rig, UNITS, {"picture.mode": "mono_radar"}).talk(script) == (True, False, "red has no such radar.")
+
+
+def test_a_side_sees_its_weapon_fly_at_what_it_lases_but_does_not_detect(console):
+    console.host.use("designations").lase("Red outpost", 1688, "SECRET")
+    console.host.use("weapons").fire("Red radar", {"code": 1688, "speed": 10})
+
+    async def script(connect):
+        return await (await connect(**RED)).next("weapons", lambda message: message["weapons"])
+
+    assert console.talk(script)["weapons"][0]["velocity"]["x"] == pytest.approx(10)
+
+
+def test_labels_follow_only_from_a_radar_that_sees_no_more_and_replace_none(rig):
+    console = Console(rig, UNITS, {"picture.mode": "mono_radar"})
+    picture = console.host.use("picture")
+    for radar, name, label in [
+        ("Red radar", "Seen", "a"),
+        ("Red radar", "Red radar", "b"),
+        ("Red outpost", "Red radar", "c"),
+    ]:
+        picture.change_symbol({"side": "red", "radar": radar, "unit": name, "label": label})
+
+    async def script(connect):
+        page = await connect(**RED, radar="Red radar", name="Olga")
+        await page.next("picture", lambda message: message["contacts"][0]["emitting"] == is_on)
+        await page.send("view", radar="Red outpost", labels_from="Red radar")
+        await page.send("chat", text=f"done {is_on}")
+        await page.next("chat", lambda line: line["text"] == f"done {is_on}")
+
+    for is_on, brought in [(True, []), (False, [("Red outpost", "Seen", "a")])]:
+        console.host.use("world").set_emission("Red radar", is_on)
+        console.talk(script)
+        assert [(e.radar, e.unit, e.label) for e in rig.events("symbol_changed") if e.by == "Olga"] == brought
+
+
+def test_the_maps_clock_stands_still_with_a_paused_game():
+    host, game = mock.Mock(), mock.Mock(state="running")
+    host.admin.replay, host.admin.speed = None, 2
+    clock, readings = MapClock(host, mock.Mock(source_status=lambda: game)), []
+    for host.now.return_value, game.state in [(1, "running"), (2, "paused"), (3, "down"), (4, "running")]:
+        readings.append((clock.now(), clock.speed()))
+    assert readings == [(1, 2), (1, 0), (1, 0), (4, 2)]
 
 
 def test_chat_goes_both_ways(console):

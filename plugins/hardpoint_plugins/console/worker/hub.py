@@ -46,13 +46,13 @@ class Hub:
     def hear(self, news: ToWorker) -> None:
         match news:
             case protocol.Slice():
-                self.views.take_slice(news.units)
+                self.views.take_slice(news)
             case protocol.CycleEnded():
                 self.views.end_cycle(news)
             case protocol.Overlay():
                 self._overlays.change(news)
             case protocol.Survey():
-                self._overlays.take_survey(news)
+                self._overlays.take_survey(news, self.clients)
             case protocol.Relabel():
                 self.views.relabel(news)
             case protocol.Unlabel():
@@ -95,6 +95,16 @@ class Hub:
 
     def look(self, client: PageClient, side: str, radar: str | None) -> None:
         self._show(client, self._view_key(side, radar))
+
+    async def bring_labels(self, client: PageClient, radar: str) -> None:
+        """From a radar that sees no more. Each is an ordinary change, which mods may veto and a journal keeps."""
+        assert client.view
+        side, heir = client.view
+        for unit, (symbol, label) in self.views.labels_left(side, radar).items():
+            if heir and not self.views.is_labelled((side, heir), unit):
+                change = {"side": side, "radar": heir, "unit": unit, "symbol": symbol, "label": label}
+                with contextlib.suppress(Refusal):
+                    await self.line.ask("symbol", change | {"by": client.name})
 
     def drop(self, client: PageClient) -> None:
         self.clients.pop(client, None)

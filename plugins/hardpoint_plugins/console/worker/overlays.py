@@ -28,7 +28,7 @@ class Overlays:
         self._mark_ids: dict[str, dict[int, int]] = {}
         self._next_ids: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
         self._lasers: dict[str, Laser] = {}
-        self._survey = Survey(0, None, [], (), None)
+        self._survey = Survey(0, None, [], (), None, 0, 0)
         self._fixed_zones: list[Zone] = []
         self._signals: list[Signal] = []
         self._touched: set[str] = set()
@@ -47,8 +47,11 @@ class Overlays:
             else:
                 self._lasers.pop(designator, None)
 
-    def take_survey(self, survey: Survey) -> None:
+    def take_survey(self, survey: Survey, clients: Iterable[PageClient]) -> None:
         self._survey = survey
+        time = self._time()
+        for client in clients:  # at once, since any delay would show as a jerk
+            client.replace("time", time)
         self._touched.update(SURVEYED)
         if survey.fixed_zones is not None:
             self._fixed_zones = survey.fixed_zones
@@ -70,10 +73,14 @@ class Overlays:
 
     def send_all(self, client: PageClient, view: PictureView) -> None:
         """A newcomer gets what the view's other clients have, so that all are in step for the next change."""
+        client.replace("time", self._time())
         for kind in ("marks", "lasers", *SURVEYED):
             if len(view.clients) == 1 or not self._sent.get((view.key, kind)):
                 self._sent[view.key, kind] = self._message(view, kind)
             _send(client, kind, self._sent[view.key, kind])
+
+    def _time(self) -> bytes:
+        return message("time", t=self._survey.t, speed=self._survey.speed)
 
     def _message(self, view: PictureView, kind: str) -> bytes:
         return message(kind, **{"mission_time" if kind == "clock" else kind: self._seen(view, kind)})
@@ -91,9 +98,10 @@ class Overlays:
                 return [{"designator": name, "code": each.code, "position": each.position} for name, each in lasers]
             case "zones":
                 shown = next((names for whose, names in self.settings.zones.items() if whose == side), ())
-                return zones_seen(side, self._fixed_zones, survey.carried_zones, shown)
+                return zones_seen(side, self._fixed_zones, survey.carried_zones, shown, survey.t)
             case "weapons":
-                return weapons_seen(side, survey.weapons, view.contacts)
+                lased = {laser.target for laser in self._lasers.values() if laser.side == side}
+                return weapons_seen(side, survey.weapons, view.contacts, lased, survey.t)
             case "effects":
                 return effects_seen(side, self._signals, view.contacts)
         return int(survey.mission_time)

@@ -3,7 +3,7 @@
 No weapon's or effect's id is sent: all sides' are counted together, so a gap would tell of the enemy's.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -14,23 +14,31 @@ from hardpoint_plugins.picture import Contact
 from hardpoint_plugins.world import Position, Weapon, Zone
 
 EYESIGHT_METRES = 10_000
+_AT_REST = Position(0, 0, 0)
 
 
 def zones_seen(
-    side: str, fixed: Iterable[Zone], carried: Iterable[CarriedZone], shown: Sequence[str]
+    side: str, fixed: Iterable[Zone], carried: Iterable[CarriedZone], shown: Sequence[str], t: float
 ) -> list[dict[str, Any]]:
     """A fixed zone has no side, and may mark an ambush. So a side sees only those that `shown` names."""
-    seen = [_zone(zone, None) for zone in fixed if side == "all" or _is_named(zone.name, shown)]
-    return seen + [_zone(each.zone, each.velocity) for each in carried if side in ("all", each.side)]
+    seen = [_zone(zone, None, t) for zone in fixed if side == "all" or _is_named(zone.name, shown)]
+    return seen + [_zone(each.zone, each.velocity, t) for each in carried if side in ("all", each.side)]
 
 
-def weapons_seen(side: str, weapons: Iterable[Weapon], contacts: Mapping[str, Contact]) -> list[dict[str, Any]]:
-    """An enemy's weapon points back at its shooter, and one's own points at its target."""
-    return [
-        {"weapon": each.weapon, "side": each.side, "position": each.position, "velocity": each.velocity}
-        for each in weapons
-        if side == "all" or (each.side == side and (each.target is None or each.target in contacts))
-    ]
+def weapons_seen(
+    side: str, weapons: Iterable[Weapon], contacts: Mapping[str, Contact], lased: Container[str | None], t: float
+) -> list[dict[str, Any]]:
+    """An enemy's weapon points back at its shooter, so it is left out.
+
+    One's own points at its target. Unless the side detects or lases that, it is told only who fired.
+    """
+    seen = []
+    for each in (each for each in weapons if side in ("all", each.side)):
+        if side == "all" or each.target is None or each.target in contacts or each.target in lased:
+            seen.append(_weapon(each, each.position, each.velocity, t))
+        elif shooter := contacts.get(each.by or ""):
+            seen.append(_weapon(each, shooter.position, _AT_REST, None) | {"shown_at": each.by})
+    return seen
 
 
 def effects_seen(side: str, signals: Sequence[Signal], contacts: Mapping[str, Contact]) -> Sequence[Signal]:
@@ -48,8 +56,11 @@ def _is_named(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, pattern.replace("[", "[[]")) for pattern in patterns)
 
 
-def _zone(zone: Zone, velocity: Position | None) -> dict[str, Any]:
+def _weapon(weapon: Weapon, position: Position, velocity: Position, t: float | None) -> dict[str, Any]:
+    return {"weapon": weapon.weapon, "side": weapon.side, "position": position, "velocity": velocity, "t": t}
+
+
+def _zone(zone: Zone, velocity: Position | None, t: float) -> dict[str, Any]:
     corners = [{"x": corner.x, "z": corner.z} for corner in zone.corners] if len(zone.corners) >= 3 else []
-    return {"name": zone.name, "x": zone.x, "z": zone.z, "radius": zone.radius, "corners": corners} | {
-        "velocity": velocity
-    }
+    motion = {"velocity": velocity, "t": None if velocity in (None, _AT_REST) else t}  # or it would be sent each time
+    return {"name": zone.name, "x": zone.x, "z": zone.z, "radius": zone.radius, "corners": corners} | motion

@@ -40,6 +40,7 @@ class Hello(_Request):
 class View(_Request):
     side: Side | Literal["all"] | None = None
     radar: Name | None = None
+    labels_from: Name | None = None
 
 
 class ChangeSymbol(_Request, tag="symbol"):
@@ -137,6 +138,8 @@ async def _handle(hub: Hub, client: PageClient, request: _Asked) -> None:
     match request:
         case View():
             hub.look(client, request.side or side, request.radar)
+            if request.labels_from:
+                await hub.bring_labels(client, request.labels_from)
         case ChangeSymbol():
             if side == "all":
                 raise Refusal(400, "symbols belong to a side's view; choose one first.")

@@ -9,11 +9,11 @@ from typing import Any
 
 import msgspec
 
-from hardpoint_plugins.console.protocol import CycleEnded, Relabel
+from hardpoint_plugins.console.protocol import CycleEnded, Relabel, Slice
 from hardpoint_plugins.console.timings import new_samples, summary
 from hardpoint_plugins.console.worker.client import PageClient, message
 from hardpoint_plugins.picture import Contact, Symbol, compute_view
-from hardpoint_plugins.world import Terrain, Unit
+from hardpoint_plugins.world import Position, Terrain, Unit
 
 Key = tuple[str, str | None]
 """A side or "all", and in `mono_radar` mode a radar."""
@@ -40,18 +40,22 @@ class Views:
         self.by_key: dict[Key, PictureView] = {}
         self.terrain = terrain
         self._t = 0.0
-        self._arriving: dict[str, Unit] = {}
+        self._arriving: list[Slice] = []
+        self._ages: dict[str, float] = {}
+        """How long before the cycle's end each unit was read."""
         self._labels: defaultdict[Key, dict[str, tuple[Symbol, str]]] = defaultdict(dict)
         self._timings = {name: new_samples() for name in ("filtering", "radar", "terrain")}
         self._thread = ThreadPoolExecutor(1)
 
-    def take_slice(self, units: tuple[Unit, ...]) -> None:
-        self._arriving.update((unit.name, unit) for unit in units)
+    def take_slice(self, news: Slice) -> None:
+        self._arriving.append(news)
 
     def end_cycle(self, end: CycleEnded) -> None:
+        slices, self._arriving, self._t = self._arriving, [], end.t
+        self.units = {unit.name: unit for each in slices for unit in each.units}
+        self._ages = {unit.name: slices[-1].t - each.t for each in slices for unit in each.units}
         for name in end.gone:
-            self._arriving.pop(name, None)
-        self.units, self._arriving, self._t = self._arriving, {}, end.t
+            self.units.pop(name, None)
         for view in list(self.by_key.values()):
             side, radar = view.key
             if radar == NO_RADAR and (radars := self.radars(side)):
@@ -61,7 +65,17 @@ class Views:
                 self._refresh(view)
 
     def radars(self, side: str) -> list[str]:
-        return [unit.name for unit in self.units.values() if unit.side == side and unit.detection_range]
+        """Those that are on come first."""
+        radars = [unit for unit in self.units.values() if unit.side == side and unit.detection_range]
+        return [unit.name for unit in sorted(radars, key=lambda unit: not unit.emitting)]
+
+    def labels_left(self, side: str, radar: str) -> dict[str, tuple[Symbol, str]]:
+        """Those of a radar's view, if that radar is lost or off."""
+        unit = self.units.get(radar)
+        return {} if unit and unit.emitting else dict(self._labels.get((side, radar), {}))
+
+    def is_labelled(self, key: Key, unit: str) -> bool:
+        return unit in self._labels.get(key, {})
 
     def join(self, client: PageClient, key: Key) -> None:
         self.leave(client)
@@ -112,11 +126,13 @@ class Views:
             view.work = asyncio.create_task(self._compute(view))
 
     async def _compute(self, view: PictureView) -> None:
-        t, work = self._t, partial(compute_view, list(self.units.values()), self.terrain, *view.key, {})
+        t, ages = self._t, self._ages
+        work = partial(compute_view, list(self.units.values()), self.terrain, *view.key, {})
         contacts, seconds = await asyncio.get_running_loop().run_in_executor(self._thread, work)
         for name, taken in seconds.items():
             self._timings[name].append(taken)
-        view.t, view.contacts, view.computed = t, {contact.unit: contact for contact in contacts}, view.computed + 1
+        view.contacts = {contact.unit: _moved_on(contact, ages[contact.unit]) for contact in contacts}
+        view.t, view.computed = t, view.computed + 1
         self._publish(view)
 
     def _publish(self, view: PictureView) -> None:
@@ -128,3 +144,12 @@ class Views:
         view.picture = message("picture", side=side, radar=radar, t=view.t, contacts=list(view.contacts.values()))
         for client in view.clients:
             client.replace("picture", view.picture)
+
+
+def _moved_on(contact: Contact, seconds: float) -> Contact:
+    """Slices are read at different times, but a picture has only one."""
+    if not seconds:
+        return contact
+    at, going = contact.position, contact.velocity
+    position = Position(at.x + going.x * seconds, at.y + going.y * seconds, at.z + going.z * seconds)
+    return msgspec.structs.replace(contact, position=position)
