@@ -80,6 +80,6 @@ def bench_map_panning(rig):
         f"{rate:.0f} frames a second, {duration(cost)} of processor time each",
         f"with no contacts: {empty_rate:.0f} frames a second, {duration(empty_cost)} each",
         f"{cost / empty_cost:.2f} times the processor time",
-        "at least 30 frames a second",
-        met(rate >= 30),
+        "at least 60 frames a second",
+        met(rate >= 59.5),  # the browser's frames are 16.7 ms apart, and its timer is rounded
     )

@@ -1,12 +1,14 @@
 """Contacts on the map, in the list and in the details, in headless Chromium."""
 
 import re
+import time
 from contextlib import contextmanager
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
-from browser import contact
+from browser import PHONE, contact, overlap
 from support import wait_for
 
 MISSION = """
@@ -45,6 +47,8 @@ WATCH_THE_MAP = """() => {
   const pen = document.getElementById("map").getContext("2d");
   const { fillText, setTransform } = pen;
   pen.setTransform = (...args) => { window.texts = {}; setTransform.apply(pen, args); };
+  const { arc } = pen;
+  pen.arc = (x, y, r, ...rest) => { if (r > 16) texts[`ring ${Math.round(x)}`] = [x, y]; arc.call(pen, x, y, r, ...rest); };
   pen.fillText = (text, x, y) => { texts[text] = [x, y]; fillText.call(pen, text, x, y); };
   window.texts = {};
 }"""
@@ -240,3 +244,155 @@ def test_a_sides_first_radar_is_taken_up(console, lua):
         expect(page.locator("#view-radar")).to_have_value("Dish")
         expect(contact(page, "Eye")).to_be_visible()
         expect(page.locator("#radar-notice")).to_be_hidden()
+
+
+def test_a_radars_view_keeps_its_labels_until_that_radar_is_lost(console, lua):
+    lua("add('Outpost', 0, -4000, { detection_range = 9000 }); add('Mole', 0, -2000, { side = 'red' })")
+    with mono_radar(console):
+        page = console.controller()
+        box = page.locator("#view-radar")
+        box.select_option("Outpost")
+        contact(page, "Mole").click()
+        expect(page.locator("#details")).to_contain_text("belong to the view from Outpost")
+        page.get_by_label("New label").fill("Spy")
+        page.get_by_label("New label").press("Enter")
+        expect(contact(page, "Mole")).to_contain_text("Spy")
+        box.select_option("Eye")
+        expect(page.locator("#labels-notice")).to_contain_text("view from Eye. Symbols and labels set for Outpost stay")
+        expect(contact(page, "Mole")).not_to_contain_text("Spy")
+
+        box.select_option("Outpost")
+        expect(contact(page, "Mole")).to_contain_text("Spy")
+        lua("world.destroy('Outpost')")
+        expect(page.locator("#radar-notice")).to_contain_text("is lost")
+        box.select_option("Eye")
+        expect(contact(page, "Bandit")).to_be_visible()
+        expect(contact(page, "Mole")).to_contain_text("Spy")
+        expect(page.locator("#labels-notice")).to_be_hidden()
+
+
+def test_a_radar_that_is_off_is_told_of_and_has_no_ring(console, lua):
+    page = showing(console.controller(), 2)
+    for _ in range(4):
+        page.locator("#map").press("-")
+
+    def rings():
+        return sum(text.startswith("ring ") for text in texts(page))
+
+    wait_for(lambda: rings() == 1)
+    try:
+        lua("world.set_emission('Eye', false)")
+        expect(page.locator("#radar-notice")).to_contain_text("The blue side's radars are switched off")
+        wait_for(lambda: texts(page) and rings() == 0)
+        with mono_radar(console):
+            expect(page.locator("#radar-notice")).to_contain_text("Radar Eye is switched off")
+            expect(page.locator("#view-radar :checked")).to_have_text("Eye (off)")
+    finally:
+        lua("world.set_emission('Eye', true)")
+    expect(page.locator("#view-radar")).to_be_hidden()
+    expect(page.locator("#radar-notice")).to_be_hidden()
+
+
+def test_a_search_ignores_accents_and_finds_own_groups_and_lost_contacts(console, lua):
+    lua(
+        "add('Unité Sol-1', 0, 500, { group = 'Großer Bodø Łódź' }); add('Ghost', 0, 900, { side = 'red', group = 'Elite' })"
+    )
+    page = showing(console.controller(), 4)
+    search, rows = page.get_by_label("Search contacts"), page.locator("#contacts li")
+    for typed, found in [("unite sol", ["Unité"]), ("elite", []), ("GROSSER bodo lodz", ["Unité"])]:
+        search.fill(typed)
+        expect(rows).to_have_text([re.compile(name) for name in found])
+    lua("world.remove('Ghost')")
+    search.fill("ghost")
+    expect(rows).to_have_text([re.compile("Ghost.*Lost")])
+    contact(page, "Ghost").click()
+    expect(page.locator("#details-lost")).to_be_visible()
+
+
+NOTE_SYMBOLS = """() => {
+  const pen = document.getElementById("map").getContext("2d");
+  const { drawImage, setTransform } = pen;
+  pen.setTransform = (...args) => { window.symbols = []; setTransform.apply(pen, args); };
+  pen.drawImage = (image, x, y, ...size) => {
+    const map = pen.canvas.getBoundingClientRect();
+    if (size.length) symbols.push({ x: map.x + x, y: map.y + y, width: size[0], height: size[1] });
+    drawImage.call(pen, image, x, y, ...size);
+  };
+}"""
+SETTLE = "async () => { for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame); }"
+
+
+def panels(page):
+    shown = page.locator("#map-frame .floating, #map-notices p, #scale, #cursor").filter(visible=True)
+    return [each.bounding_box() for each in shown.all()]
+
+
+def symbols_in_the_clear(page):
+    page.evaluate(SETTLE)
+    covers = panels(page)
+    return [each for each in page.evaluate("symbols") if not any(overlap(each, cover) for cover in covers)]
+
+
+def tap(page, x, y, times):
+    """The taps carry their own times, so they make a double tap however slow the machine is."""
+    session, began = page.context.new_cdp_session(page), time.time()
+    for step, points in enumerate([[{"x": x, "y": y}], []] * times):
+        touch = {"type": "touchStart" if points else "touchEnd", "touchPoints": points}
+        session.send("Input.dispatchTouchEvent", touch | {"timestamp": began + step * 0.06})
+
+
+def note_presses(page):
+    page.evaluate(NOTE_SYMBOLS)
+    page.locator("#details").evaluate("(d) => { window.pressed = []; d.onclick = (e) => pressed.push(e.target.id); }")
+
+
+@pytest.mark.parametrize("taps", [1, 2])
+def test_a_tap_low_on_the_map_only_selects_and_the_unit_stays_in_sight(console, taps):
+    page = console.controller(side="red", password="sea", **PHONE)
+    expect(page.locator("#contact-count")).to_have_text("1")
+    note_presses(page)
+    page.locator("#zoom-fit").tap()
+    (symbol,) = symbols_in_the_clear(page)
+    page.mouse.move(symbol["x"] + 14, symbol["y"] + 14)
+    page.mouse.down()
+    page.mouse.move(345, 600)
+    page.mouse.up()
+    page.evaluate(SETTLE)
+    tap(page, 345, 600, taps)
+    expect(page.locator("#details-name")).to_have_text("Bandit")
+    assert len(symbols_in_the_clear(page)) == 1
+    assert page.evaluate("pressed") == []
+    page.get_by_role("button", name="Follow").tap()
+    assert page.evaluate("pressed") == ["details-follow"]
+
+
+def test_a_double_tap_in_the_list_or_with_the_ruler_counts_once(console, lua):
+    lua("for i = 1, 8 do add('Tank ' .. i, -3000, i * 900) end")
+    page = console.controller(**PHONE)
+    note_presses(page)
+    page.get_by_role("navigation").get_by_role("button", name="Contacts").tap()
+    expect(page.locator("#contact-count")).to_have_text("10")
+    tap(page, 345, contact(page, "Tank 8").bounding_box()["y"] + 20, 2)
+    expect(page.locator("#details-name")).to_have_text("Tank 8")
+    page.get_by_role("button", name="Ruler").tap()
+    tap(page, 60, 300, 2)
+    page.evaluate(SETTLE)
+    expect(page.locator("#ruler-reading")).to_contain_text("Choose the second point")
+    assert page.evaluate("pressed") == []
+
+
+def test_fit_leaves_no_contact_under_a_panel_and_no_panel_under_another(console, lua):
+    lua("for i = 0, 3 do add('A corner with a long name ' .. i, i % 2 * 20000 - 9000, (i < 2 and -9000 or 11000)) end")
+    page = console.admin(**PHONE)
+    page.locator("#view-side").select_option("blue")
+    page.evaluate(NOTE_SYMBOLS)
+    page.get_by_role("navigation").get_by_role("button", name="Contacts").tap()
+    contact(page, "long name 3").tap()
+    page.locator("#ruler").press("Enter")
+    for width, height in [(320, 568), (568, 320), (1000, 620), (1280, 720)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate(SETTLE)
+        page.locator("#map").press("f")
+        assert len(symbols_in_the_clear(page)) == 6, width
+        assert [pair for pair in combinations(panels(page), 2) if overlap(*pair)] == [], width
+        assert page.locator("#details-name").evaluate("(name) => name.scrollWidth <= name.clientWidth")

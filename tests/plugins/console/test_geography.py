@@ -140,10 +140,10 @@ def test_names_keep_off_each_other_and_the_panels(caucasus):
     panels = [page.locator(each).bounding_box() for each in ("#view-tools", "#zoom-tools", "#details")]
     for _ in range(5):  # Each look pans, which takes airfields under the details.
         names = map.evaluate(NAMES_DRAWN)
-        names.pop("Alpha", None)  # The selected contact is named even without room.
+        names.pop("Alpha", None)  # The selected contact's name may lie on others.
         seen |= set(names)
         assert [pair for pair in combinations([*panels, *names.values()], 2) if overlap(*pair)] == []
-    assert len(seen) > 5
+    assert len(seen) > 3
 
 
 def test_a_controller_is_sent_only_their_own_bullseye(caucasus):

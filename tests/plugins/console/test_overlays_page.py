@@ -17,7 +17,7 @@ update_time = 0.3
 
 [world]
 units = [
-  { name = "Eye", side = "blue", kind = "plane", position = { x = 0, y = 3000, z = 0 }, detection_range = 30000 },
+  { name = "Eye", side = "blue", kind = "plane", position = { x = 0, y = 3000, z = 0 }, detection_range = 12000 },
   { name = "Boat", side = "blue", kind = "ship", position = { x = -6000, z = -9000 } },
   { name = "Bandit", side = "red", kind = "plane", position = { x = 6000, y = 3000, z = 9000 } },
 ]
@@ -29,6 +29,8 @@ world.add_zone({ name = "Ambush", x = -4000, z = 6000, radius = 1500 })
 world.add_zone({ name = "Screen", follows = "Boat", radius = 2000 })
 weapons.fire({ x = 4000, z = 3000 }, { position = { x = 0, z = 90000 }, weapon = "Shell", speed = 1 })
 weapons.fire("Boat", { target = "Bandit", weapon = "Sparrow", speed = 30 })
+world.spawn({ name = "Far", side = "red", kind = "ship", position = { x = -9000, z = 9000 } })
+weapons.fire("Eye", { target = "Far", weapon = "Harpoon", speed = 30 })
 ui.smoke({ x = -3000, z = 1000 }, "orange")
 hp.every(1, function() ui.flare({ x = 0, z = 5000 }, "green") end)
 """
@@ -59,7 +61,7 @@ def drawn_once(page, *texts):
 
 def test_zones_weapons_and_effects_are_drawn_for_those_who_may_see_them(console):
     blues = ("Bridge", "Screen", "Sparrow", "orange smoke", "green flare")
-    assert not drawn_once(console.controller(), *blues) & {"Ambush", "Shell"}
+    assert not drawn_once(console.controller(), *blues, "Harpoon: target unseen") & {"Ambush", "Shell"}
     assert drawn_once(console.admin(), *blues) >= {"Ambush", "Shell"}
 
 

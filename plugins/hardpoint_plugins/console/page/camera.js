@@ -1,5 +1,7 @@
 // Between metres and the map's pixels. North is up.
 
+import { clearBox } from "./clearing.js";
+
 /** @import {Ground} from "./types.js" */
 
 const CLOSEST = 4;
@@ -46,22 +48,31 @@ export class Camera {
   zoom(factor, left = this.width / 2, top = this.height / 2) {
     const anchor = this.toGround(left, top);
     this.scale = Math.min(CLOSEST, Math.max(FARTHEST, this.scale * factor));
-    const [newLeft, newTop] = this.toScreen(anchor);
-    this.pan(left - newLeft, top - newTop);
+    this.put(anchor, left, top);
   }
 
-  /** @param {Ground[]} points */
-  fit(points) {
+  /** Puts a point on the given pixel. @param {Ground} point @param {number} left @param {number} top */
+  put(point, left, top) {
+    this.x = point.x + (top - this.height / 2) / this.scale;
+    this.z = point.z - (left - this.width / 2) / this.scale;
+  }
+
+  get box() {
+    return { left: 0, top: 0, right: this.width, bottom: this.height };
+  }
+
+  /** @param {Ground[]} points @param {import("./clearing.js").Box[]} panels To keep them clear of. */
+  fit(points, panels) {
     if (!points.length) return;
     let [south, north, west, east] = [Infinity, -Infinity, Infinity, -Infinity];
     for (const { x, z } of points) {
       [south, north, west, east] = [Math.min(south, x), Math.max(north, x), Math.min(west, z), Math.max(east, z)];
     }
-    this.x = (south + north) / 2;
-    this.z = (west + east) / 2;
     const tall = Math.max(north - south, SMALLEST_FIT_METRES);
     const wide = Math.max(east - west, SMALLEST_FIT_METRES);
-    this.scale = Math.max(FARTHEST, 0.75 * Math.min(this.height / tall, this.width / wide));
+    const { left, top, right, bottom } = clearBox(wide, tall, this.box, panels);
+    this.scale = Math.max(FARTHEST, 0.8 * Math.min((bottom - top) / tall, (right - left) / wide));
+    this.put({ x: (south + north) / 2, z: (west + east) / 2 }, (left + right) / 2, (top + bottom) / 2);
   }
 
   /** The longest round distance, in metres, within so many pixels. @param {number} pixels @param {number} unit In metres. */

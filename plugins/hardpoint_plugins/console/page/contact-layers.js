@@ -20,12 +20,13 @@ let sharpness = 1;
 /** @param {Frame} frame */
 export function drawRings({ pen, camera, now }) {
   for (const track of scene.tracks.values()) {
-    if (!track.detection_range) continue;
+    if (!track.detection_range || !track.emitting) continue;
     const [left, top] = camera.toScreen(reckon(track, now));
     const radius = track.detection_range * camera.scale;
     const fromCentre = Math.hypot(left - camera.width / 2, top - camera.height / 2);
     if (Math.abs(fromCentre - radius) > Math.hypot(camera.width, camera.height) / 2) continue;
-    pen.strokeStyle = colorOf(track.symbol) + (track.unit === scene.selected ? "cc" : "59");
+    const feedsView = !scene.radar || track.unit === scene.radar;
+    pen.strokeStyle = colorOf(track.symbol) + (track.unit === scene.selected ? "cc" : feedsView ? "59" : "26");
     pen.lineWidth = 1;
     pen.beginPath();
     pen.arc(left, top, radius, 0, TURN);

@@ -3,7 +3,10 @@
 import { emit, on } from "./bus.js";
 import { byId, inputById, keyedList, make, setText } from "./dom.js";
 import { dotted, whole } from "./format.js";
+import { spendPress } from "./presses.js";
 import { scene, select } from "./scene.js";
+import { searchFor } from "./search.js";
+import { isInSight } from "./sections.js";
 import { spriteOf } from "./symbols.js";
 
 /** @import {Contact} from "./types.js" */
@@ -37,12 +40,12 @@ export function startContacts() {
     list.style.setProperty("--row", `${rowHeight}px`);
   };
   const refresh = () => {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     sorted = inOrder(sorted);
-    found = sorted.filter((contact) => words.every((word) => mentions(contact, word)));
-    const total = whole(sorted.length);
-    setText(byId("contact-count"), words.length ? `${whole(found.length)} of ${total} match` : total);
-    list.dataset.empty = sorted.length ? "No contact matches." : "No contacts.";
+    const [isSearching, matches] = [search.value.trim() !== "", searchFor(search.value)];
+    const all = isSearching ? [...sorted, ...scene.lost.values()] : sorted;
+    found = isSearching ? all.filter((contact) => matches(wordsOf(contact))) : all;
+    setText(byId("contact-count"), isSearching ? `${whole(found.length)} of ${whole(all.length)} match` : whole(all.length));
+    list.dataset.empty = all.length ? "No contact matches." : "No contacts.";
     showRows();
   };
   search.oninput = () => {
@@ -61,9 +64,9 @@ function inOrder(before) {
   return contacts.sort((a, b) => (a.side === b.side ? compare(a.unit, b.unit) : compare(a.side, b.side)));
 }
 
-/** @param {Contact} contact @param {string} word */
-function mentions({ unit, label, type, kind, side, symbol, player }, word) {
-  return dotted(unit, label, type, kind, side, symbol, player).toLowerCase().includes(word);
+/** @param {Contact} contact */
+function wordsOf({ unit, label, group, type, kind, side, symbol, player }) {
+  return dotted(unit, label, group, type, kind, side, symbol, player, scene.lost.has(unit) && "lost");
 }
 
 /** @param {Contact} first @returns {import("./dom.js").Row<Contact>} */
@@ -73,6 +76,7 @@ function contactRow({ unit }) {
   button.onclick = () => {
     select(unit);
     emit("locate", unit);
+    if (!isInSight(button)) spendPress(); // On a phone, the map has taken the list's place.
   };
   /** @type {ImageBitmap | null} */
   let drawn = null;
@@ -80,7 +84,8 @@ function contactRow({ unit }) {
     element: make("li", "", button),
     update(contact) {
       setText(name, dotted(unit, contact.label !== unit && contact.label));
-      setText(about, dotted(contact.symbol, contact.type, contact.player));
+      setText(about, dotted(scene.lost.has(unit) && "Lost", contact.symbol, contact.type, contact.player));
+      button.title = `${name.textContent}\n${about.textContent}`;
       button.ariaPressed = String(unit === scene.selected);
       if (drawn === spriteOf(contact)) return;
       drawn = spriteOf(contact);

@@ -4,6 +4,7 @@ import { on } from "./bus.js";
 import { byId, inputById, make, onSubmit, setText, textRows } from "./dom.js";
 import { altitude, distance, dotted, speed } from "./format.js";
 import { headingOf, positionFacts } from "./positions.js";
+import { spendPress } from "./presses.js";
 import { scene, select } from "./scene.js";
 import { send } from "./socket.js";
 import { colorOf } from "./symbols.js";
@@ -12,6 +13,8 @@ export function startDetails() {
   const showFacts = textRows(byId("details-facts"));
   const label = inputById("details-label");
   let [shownUnit, shownLabel] = ["", ""];
+  const whose = make("p", "dim");
+  byId("details-controls").prepend(whose);
 
   on("welcome", ({ symbols }) => byId("details-symbols").replaceChildren(...symbols.map(symbolButton)));
   on("scene", () => {
@@ -27,6 +30,8 @@ export function startDetails() {
     setText(byId("details-name"), contact.unit);
     showFacts(factsOf(contact));
     byId("details-controls").hidden = scene.side === "all" || Boolean(lost);
+    whose.hidden = !scene.radar;
+    setText(whose, `Symbols and labels belong to the view from ${scene.radar}.`);
     byId("details-hint").hidden = scene.side !== "all" || Boolean(lost);
     for (const button of byId("details-symbols").children) {
       button.ariaPressed = String(button.textContent === contact.symbol);
@@ -41,7 +46,10 @@ export function startDetails() {
     send({ type: "symbol", unit: scene.selected, label: label.value });
   });
   byId("details").addEventListener("click", ignoreSecondClick, { capture: true });
-  byId("details-close").onclick = () => select(null);
+  byId("details-close").onclick = () => {
+    select(null);
+    spendPress();
+  };
   addEventListener("keydown", ({ key }) => key === "Escape" && select(null));
 }
 
@@ -61,18 +69,19 @@ function symbolButton(symbol) {
 }
 
 /** @param {import("./types.js").Contact} contact */
-function factsOf({ unit, label, symbol, side, type, kind, player, position, velocity, heading, detection_range }) {
+function factsOf({ unit, label, symbol, side, type, kind, group, player, position, velocity, heading, detection_range, emitting }) {
   const codes = scene.lasers.filter((laser) => laser.designator === unit).map((laser) => laser.code);
   return [
     ["Label", label],
     ["Symbol", symbol],
     ["Unit", dotted(side, kind, type !== kind && type)],
+    ["Group", group && group !== unit ? group : ""],
     ["Player", player ?? ""],
     ...positionFacts("contact", position, unit),
     ["Altitude", altitude(position.y)],
     ["Heading", headingOf({ unit, position, heading })],
     ["Speed", speed(Math.hypot(velocity.x, velocity.y, velocity.z))],
-    ["Radar range", detection_range ? distance(detection_range) : ""],
+    ["Radar range", detection_range ? dotted(distance(detection_range), !emitting && "off") : ""],
     ["Lasing", codes.join(", ")],
   ].filter(([, value]) => value);
 }

@@ -1,8 +1,9 @@
 // Keeps the map centred on one contact, until the user pans away.
 
 import { on } from "./bus.js";
+import { clearSpot } from "./clearing.js";
 import { byId, setText } from "./dom.js";
-import { follow, reckon, scene } from "./scene.js";
+import { drawnAt, follow, scene } from "./scene.js";
 
 /** @import {Camera} from "./camera.js" */
 
@@ -21,11 +22,10 @@ export function startFollowing() {
   });
 }
 
-/** @param {Camera} camera @param {number} now */
-export function centreOnFollowed(camera, now) {
-  const track = scene.tracks.get(scene.followed ?? "");
-  const place = track ? reckon(track, now) : scene.lost.get(scene.followed ?? "")?.position;
-  if (place) [camera.x, camera.z] = [place.x, place.z];
+/** @param {Camera} camera @param {import("./clearing.js").Box[]} panels @param {number} now */
+export function centreOnFollowed(camera, panels, now) {
+  const place = drawnAt(scene.followed, now);
+  if (place) camera.put(place, ...clearSpot(camera.width / 2, camera.height / 2, camera.box, panels));
   held = { x: camera.x, z: camera.z, scale: camera.scale };
 }
 

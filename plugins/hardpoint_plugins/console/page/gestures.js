@@ -1,5 +1,7 @@
 // Turns the mouse, touch and keys into moves of the camera.
 
+import { pressIsSpent, spendPress } from "./presses.js";
+
 const DRAG_PIXELS = 4;
 const FINGER_DRAG_PIXELS = 12; // A finger rolls as it taps.
 /** @type {Record<string, [number, number]>} */
@@ -37,7 +39,11 @@ export function watchGestures(surface, camera, { moved, clicked, fit }) {
   };
   surface.onpointerup = ({ pointerId, pointerType, offsetX, offsetY }) => {
     const slack = pointerType === "touch" ? FINGER_DRAG_PIXELS : DRAG_PIXELS;
-    if (pointers.delete(pointerId) && dragged < slack) clicked(offsetX, offsetY);
+    if (!pointers.delete(pointerId) || dragged >= slack || pressIsSpent()) return;
+    const { x, z } = camera;
+    clicked(offsetX, offsetY);
+    // A mouse may click quickly through a stack, as long as that stays under it.
+    if (pointerType !== "mouse" || camera.x !== x || camera.z !== z) spendPress();
   };
   surface.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
   surface.addEventListener("wheel", (event) => {

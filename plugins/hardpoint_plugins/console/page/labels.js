@@ -1,6 +1,11 @@
 // Places the map's labels. One that finds no free room is left out until the map is zoomed in.
 
-/** @import {Camera} from "./camera.js" */
+import { overlap } from "./clearing.js";
+
+/**
+ * @import {Camera} from "./camera.js"
+ * @import {Box} from "./clearing.js"
+ */
 
 export const RANKS = { selected: 0, laser: 1, named: 2, contact: 3, weapon: 3, mark: 4, lost: 4, effect: 5, zone: 6, airfield: 7 };
 
@@ -20,6 +25,12 @@ export class Labels {
   /** @type {{text: string, left: number, top: number, color: string, rank: number}[]} */
   #wanted = [];
 
+  /** @param {Box[]} panels */
+  constructor(panels) {
+    this.panels = panels;
+    for (const { left, top, right, bottom } of panels) this.avoid(left, top, right - left, bottom - top);
+  }
+
   /** Keeps labels off a box. @param {number} left @param {number} top @param {number} width @param {number} height */
   avoid(left, top, width, height) {
     this.#boxes.push([left, top, width, height]);
@@ -30,7 +41,7 @@ export class Labels {
    * @param {number} left
    * @param {number} top
    * @param {string} color
-   * @param {number} rank Lower is placed first, and 0 is shown even without room.
+   * @param {number} rank Lower is placed first, and 0 may lie on anything but a panel.
    */
   add(text, left, top, color, rank) {
     if (text) this.#wanted.push({ text, left, top, color, rank });
@@ -48,15 +59,23 @@ export class Labels {
       const isPlace = rank === RANKS.airfield;
       const spots = spotsAround(left, top, width, GAP);
       if (isPlace) spots.unshift(...spotsAround(left, top, width, PLACE_GAP));
-      const free = spots.find((spot) => room.isFree(spot[0], spot[1], width, HEIGHT));
-      if (!free && rank > 0) continue;
-      const [x, y] = (free ?? spots[0]).map(Math.round);
+      if (rank === 0) for (const y of [top + GAP, top - GAP - HEIGHT]) spots.push([Math.max(1, left + GAP / 2 - width), y]);
+      let free = spots.find((spot) => room.isFree(spot[0], spot[1], width, HEIGHT));
+      if (rank === 0) free ??= spots.find((spot) => this.#showsWhole(camera, spot[0], spot[1], width));
+      if (!free) continue;
+      const [x, y] = free.map(Math.round);
       room.take(x, y, width, HEIGHT);
       pen.fillStyle = "#0b1016b3";
       if (!isPlace) pen.fillRect(x, y - 1, width, HEIGHT + 2);
       pen.fillStyle = color;
       pen.fillText(shown, x + 4, y + HEIGHT / 2 + 0.5);
     }
+  }
+
+  /** @param {Camera} camera @param {number} left @param {number} top @param {number} width */
+  #showsWhole(camera, left, top, width) {
+    const box = { left, top, right: left + width, bottom: top + HEIGHT };
+    return camera.sees(left, top, 0) && camera.sees(box.right, box.bottom, 0) && !this.panels.some((panel) => overlap(panel, box));
   }
 }
 

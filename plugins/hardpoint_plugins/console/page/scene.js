@@ -1,15 +1,16 @@
 // What the current view holds, for the map, the contact list and the details. Only the server changes a contact.
 
 import { emit, on } from "./bus.js";
+import { movedOn, startHostTime } from "./host-time.js";
 
 /**
  * @import {Contact, Ground, Laser, Mark, Picture} from "./types.js"
- * @typedef {Contact & {seenAt: number, slip: Ground, trail: (Ground & {at: number})[]}} Track `slip` is how far off
- *   the last guess was, and `trail` holds earlier reports, oldest first.
+ * @typedef {Contact & {t: number, seenAt: number, slip: Ground, trail: (Ground & {t: number})[]}} Track `t` is on the
+ *   host's clock and `seenAt` on the page's. `slip` is how far off the last guess was, and `trail` holds earlier
+ *   reports, oldest first.
  */
 
-const LONGEST_GUESS_SECONDS = 4;
-const SETTLE_SECONDS = 0.6;
+export const SETTLE_MS = 600;
 const TRAIL_SECONDS = 30;
 const TRAIL_STEP_SECONDS = 1.5;
 export const LOST_SECONDS = 60;
@@ -44,21 +45,25 @@ export function follow(unit) {
 }
 
 /**
- * Where a track probably is. It eases onto each new report, and stops if reports do.
+ * Where a track probably is. It eases onto each new report.
  * @param {Track} track
  * @param {number} now As from `performance.now()`.
  * @returns {Ground}
  */
-export function reckon({ position, velocity, seenAt, slip }, now) {
-  const age = Math.min(Math.max(now - seenAt, 0) / 1000, LONGEST_GUESS_SECONDS);
-  const unsettled = Math.max(0, 1 - age / SETTLE_SECONDS);
-  return {
-    x: position.x + velocity.x * age + slip.x * unsettled,
-    z: position.z + velocity.z * age + slip.z * unsettled,
-  };
+export function reckon({ position, velocity, t, seenAt, slip }, now) {
+  const { x, z } = movedOn(position, velocity, t, now);
+  const unsettled = Math.min(1, Math.max(0, 1 - (now - seenAt) / SETTLE_MS));
+  return { x: x + slip.x * unsettled, z: z + slip.z * unsettled };
+}
+
+/** Where a contact is drawn, lost or not. @param {string | null} unit @param {number} now */
+export function drawnAt(unit, now) {
+  const track = scene.tracks.get(unit ?? "");
+  return track ? reckon(track, now) : scene.lost.get(unit ?? "")?.position;
 }
 
 export function startScene() {
+  startHostTime();
   on("welcome", ({ side }) => change({ side, tracks: new Map(), lost: new Map(), marks: [], lasers: [] }));
   on("picture", takePicture);
   on("marks", ({ marks }) => change({ marks }));
@@ -76,12 +81,12 @@ function change(fields) {
 }
 
 /** @param {Picture} picture */
-function takePicture({ side, radar, contacts }) {
+function takePicture({ side, radar, t, contacts }) {
   const now = performance.now();
   // What another view saw is neither this one's trail nor its loss.
   const isSameView = side === scene.side && radar === scene.radar;
   const tracks = new Map(contacts.map((contact) =>
-    [contact.unit, trackOf(contact, isSameView ? scene.tracks.get(contact.unit) : undefined, now)]));
+    [contact.unit, trackOf(contact, isSameView ? scene.tracks.get(contact.unit) : undefined, t, now)]));
   const lost = isSameView ? lostSince(tracks, now) : new Map();
   const followed = tracks.has(scene.followed ?? "") || lost.has(scene.followed) ? scene.followed : null;
   change({ side, radar, tracks, lost, followed });
@@ -94,16 +99,13 @@ function lostSince(tracks, now) {
   return lost;
 }
 
-/** @param {Contact} contact @param {Track | undefined} old @param {number} now @returns {Track} */
-function trackOf(contact, old, now) {
-  if (!old) return { ...contact, seenAt: now, slip: { x: 0, z: 0 }, trail: [] };
-  const { x, z } = contact.position;
-  const trail = old.trail.filter(({ at }) => now - at < TRAIL_SECONDS * 1000);
-  // A picture can repeat a report, which must not pull the track back.
-  if (old.position.x === x && old.position.z === z) return { ...contact, seenAt: old.seenAt, slip: old.slip, trail };
-  if (now - (trail.at(-1)?.at ?? -Infinity) > TRAIL_STEP_SECONDS * 1000) {
-    trail.push({ x: old.position.x, z: old.position.z, at: now });
-  }
-  const guess = reckon(old, now);
-  return { ...contact, seenAt: now, slip: { x: guess.x - x, z: guess.z - z }, trail };
+/** @param {Contact} contact @param {Track | undefined} old @param {number} t @param {number} now @returns {Track} */
+function trackOf(contact, old, t, now) {
+  if (!old) return { ...contact, t, seenAt: now, slip: { x: 0, z: 0 }, trail: [] };
+  const { x, z } = old.position;
+  const trail = old.trail.filter((point) => t - point.t < TRAIL_SECONDS);
+  const hasMoved = contact.position.x !== x || contact.position.z !== z;
+  if (hasMoved && t - (trail.at(-1)?.t ?? -Infinity) > TRAIL_STEP_SECONDS) trail.push({ x, z, t });
+  const [guess, truth] = [reckon(old, now), movedOn(contact.position, contact.velocity, t, now)];
+  return { ...contact, t, seenAt: now, slip: { x: guess.x - truth.x, z: guess.z - truth.z }, trail };
 }

@@ -26,6 +26,9 @@ const sprites = new Map();
 /** @param {string} symbol */
 export const colorOf = (symbol) => (AFFILIATIONS[symbol] ?? AFFILIATIONS.unknown).color;
 
+/** @param {string} side @param {string} viewer */
+export const usualSymbol = (side, viewer) => (side === viewer ? "friend" : side === "neutral" ? "neutral" : "hostile");
+
 /**
  * Drawn once and then copied, which is what keeps thousands of contacts smooth.
  * @param {{symbol: string, kind: string}} contact

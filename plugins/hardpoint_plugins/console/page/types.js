@@ -9,7 +9,8 @@
  * @typedef {{south: number, north: number, west: number, east: number, rows: number, columns: number,
  *   heights: string}} Terrain
  * @typedef {{unit: string, side: string, kind: string, type: string, position: Position, velocity: Position,
- *   heading: number, symbol: string, label: string, player?: string | null, detection_range?: number | null}} Contact
+ *   heading: number, symbol: string, label: string, player?: string | null, detection_range?: number | null,
+ *   emitting?: boolean | null, group?: string | null}} Contact
  * @typedef {{side: string, radar: string | null, t: number, contacts: Contact[]}} Picture
  * @typedef {{side: string, x: number, z: number}} Bullseye
  * @typedef {{latitude: number, longitude: number, mgrs: string | null, convergence: number}} Place
@@ -19,8 +20,9 @@
  * @typedef {{shape: string, points?: Ground[], radius?: number}} Shape
  * @typedef {{id: number, position: Position, text: string, color: string, shapes: Shape[]}} Mark
  * @typedef {{designator: string, code: number, position: Position}} Laser
- * @typedef {Ground & {name: string, radius: number, corners: Ground[], velocity: Position | null}} Zone
- * @typedef {{weapon: string, side: string | null, position: Position, velocity: Position}} Weapon
+ * @typedef {Ground & {name: string, radius: number, corners: Ground[], velocity: Position | null, t: number | null}} Zone
+ * @typedef {{weapon: string, side: string | null, position: Position, velocity: Position, t: number | null,
+ *   shown_at?: string}} Weapon
  * @typedef {{kind: string, position: Position, color: string}} Effect
  * @typedef {{mission_time: number, side: string, sender: string, origin: string, text: string}} Chat
  */
@@ -36,7 +38,7 @@
  *   heartbeat: {frozen: boolean, game: string | null, silent_seconds: number | null},
  *   connection: "connecting" | "live" | "silent", refused: string, scene: null, locate: string,
  *   geography: {projected: boolean, bullseyes: Bullseye[]}, chart: Chart, where: {places: Record<string, Place | null>},
- *   charted: null, placed: null, section: string,
+ *   charted: null, placed: null, section: string, time: {t: number, speed: number},
  * }} Topics
  */
 
