@@ -58,3 +58,38 @@ def test_a_broken_file_is_not_written_over(file):
         set_key(file, ["m", "a"], 1)
     assert file.read_text() == "[m]\na = \n"
     assert list(file.parent.iterdir()) == [file]
+
+
+MINE = b"[m]\r\nn = 1_000 # plenty\r\nk = 'x'\r\n"
+
+
+@pytest.mark.parametrize("before", [None, b"", MINE, MINE.decode().encode("utf-16")])
+@pytest.mark.parametrize("value", [13, None])
+def test_an_edit_is_undone_to_the_byte(file, before, value):
+    if before is not None:
+        file.write_bytes(before)
+    set_key(file, ["m", "n"], value).undo()
+    assert (file.read_bytes() if file.exists() else None) == before
+
+
+@pytest.mark.parametrize(("key", "value"), [("n", 13), ("n", None), ("new", 13)])
+def test_undoing_keeps_an_edit_that_came_between(file, key, value):
+    def theirs(content):
+        return b"# theirs\r\n" + content.replace(b"'x'", b"'y'")
+
+    file.write_bytes(MINE)
+    edit = set_key(file, ["m", key], value)
+    file.write_bytes(theirs(file.read_bytes()))
+    edit.undo()
+    assert file.read_bytes() == theirs(MINE)
+
+
+def test_undoing_keeps_others_keys_in_a_new_table_and_their_value_for_the_same_key(file):
+    edit = set_key(file, ["m", "n"], 13)
+    set_key(file, ["m", "theirs"], 1)
+    edit.undo()
+    assert TomlFile(file, file.read_bytes()).data == {"m": {"theirs": 1}}
+    edit = set_key(file, ["m", "n"], 13)
+    set_key(file, ["m", "n"], 14)
+    edit.undo()
+    assert TomlFile(file, file.read_bytes()).data == {"m": {"theirs": 1, "n": 14}}

@@ -8,6 +8,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -33,14 +34,70 @@ def literal(value: object) -> str:
     return array.as_string()[1:-1]
 
 
-def set_key(file: Path, path: Sequence[str], value: object) -> None:
+def value_at(value: object, path: Sequence[str]) -> object:
+    for name in path:
+        value = value.get(name) if isinstance(value, Mapping) else None
+    return value
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What `set_key` did. The contents may hold secrets."""
+
+    file: Path
+    path: Sequence[str]
+    old: bytes | None = field(repr=False)
+    """None if there was no file."""
+    new: bytes = field(repr=False)
+
+    def undo(self) -> None:
+        """Whatever others have changed since stays, even if it is this key."""
+        now = read_bytes(self.file) if self.file.exists() else b""
+        if now == self.new:
+            _write(self.file, self.old)
+        elif repr(self._value_in(now)) == repr(self._value_in(self.new)):
+            rewritten = _edited(self.file, now, self.path, self._value_in(self.old or b""))
+            patched = self._with_old_lines(now)
+            _write(self.file, patched if _mean_the_same(self.file, patched, rewritten) else rewritten)
+
+    def _value_in(self, content: bytes) -> object:
+        return value_at(TomlFile(self.file, content).data, self.path)
+
+    def _with_old_lines(self, now: bytes) -> bytes:
+        """Only the lines themselves have the old value's spelling and its comment."""
+        new, old = self.new.splitlines(keepends=True), (self.old or b"").splitlines(keepends=True)
+        for group in difflib.SequenceMatcher(None, new, old).get_grouped_opcodes(0):
+            (_, start, _, old_start, _), (_, _, end, _, old_end) = group[0], group[-1]
+            above = new[start - 1 : start] if start == end else []  # a removed line has nothing else to be found by
+            now = now.replace(b"".join(above + new[start:end]), b"".join(above + old[old_start:old_end]), 1)
+        return now
+
+
+def set_key(file: Path, path: Sequence[str], value: object) -> Edit:
     """None removes the key. The file is replaced whole or not at all."""
+    old = read_bytes(file) if os.path.exists(file) else None  # noqa: PTH110 (Path's raises)
+    if (new := _edited(file, old or b"", path, value)) != (old or b""):
+        _write(file, new)
+    return Edit(file, path, old, new)
+
+
+def _write(file: Path, content: bytes | None) -> None:
+    """None removes the file."""
+    real = Path(os.path.realpath(file))
     try:
-        old = read_bytes(file) if file.exists() else b""
-        if (new := _edited(file, old, path, value)) != old:
-            _replace(Path(os.path.realpath(file)), new)
+        if content is None:
+            real.unlink(missing_ok=True)
+        else:
+            _replace(real, content)
     except OSError as error:
         raise MissionError(f"cannot be written: {error.strerror}.", Place(shown(file))) from None
+
+
+def _mean_the_same(file: Path, one: bytes, other: bytes) -> bool:
+    try:
+        return _leaves(TomlFile(file, one).data) == _leaves(TomlFile(file, other).data)
+    except MissionError:
+        return False
 
 
 def _edited(file: Path, old: bytes, path: Sequence[str], value: object) -> bytes:

@@ -17,6 +17,8 @@ from hardpoint.runtimes.languages import Languages
 from hardpoint.storage.persistence import Persistence, Renamed
 from hardpoint.storage.row import NO_STATE, Row
 
+SAVE_AGAIN = "Save again to reload without it."
+
 
 class Lifecycle:
     def __init__(self, kernel: Kernel, languages: Languages, persistence: Persistence, monitor: Monitor) -> None:
@@ -141,10 +143,8 @@ class Lifecycle:
         except BadValue as error:
             slot.may_drop_state = True
             draft = slot.running.draft
-            raise MissionError(
-                f"the running version's {error}. Save again to reload without it.",
-                Place(draft.shown[draft.main]),
-            ) from None
+            problem = f"the running version's {error}. {SAVE_AGAIN}"
+            raise MissionError(problem, Place(draft.shown[draft.main])) from None
 
     def _salvage(self, slot: Slot, version: Version) -> Memory:
         dropped: list[BadValue] = []

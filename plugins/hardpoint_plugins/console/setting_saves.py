@@ -12,24 +12,33 @@ from typing import Any
 from hardpoint import BadValue, HardpointError, PluginHandle
 from hardpoint_plugins.console.protocol import Reply, Request
 
-SAVES = {"save_setting": "save", "setting_outcome": "outcome"}
-"""Each request, and the method of a mod's settings that answers it."""
+SAVES = ("save_setting", "setting_outcome")
 
 
 class SettingSaves:
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp
         self._thread = ThreadPoolExecutor(1, "hardpoint-settings")
+        self._edit: Any = None
+        """The latest save, until its outcome is known. The worker makes one at a time, and never sees this."""
 
     def start(self, request: Request, send: Callable[[Reply], None]) -> None:
         """`send` is called on the frame's thread."""
         mod, key, *rest = request.arguments
         try:
-            work = getattr(self._hp.admin.settings(mod), SAVES[request.action])
+            settings = self._hp.admin.settings(mod)
         except HardpointError as error:
             send(Reply(request.id, 409, str(error)))
             return
-        future = self._thread.submit(work, tuple(key), *rest)
+
+        def save() -> None:
+            self._edit = settings.save(tuple(key), *rest)
+
+        def outcome() -> object:
+            edit, self._edit = self._edit, None
+            return settings.outcome(tuple(key), edit)
+
+        future = self._thread.submit(save if request.action == "save_setting" else outcome)
         future.add_done_callback(lambda done: self._hp.post(partial(send, _reply(request, done))))
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ import { toast } from "./toasts.js";
  * @property {boolean} overridden
  * @property {boolean} in_force
  * @typedef {{file: string | null, settings: Setting[]}} Settings
- * @typedef {(key: string[], value: string | null) => Promise<{outcome: string, message: string}>} Save
+ * @typedef {(key: string[], value: string | null) => Promise<{outcome: string, message: string, put_back: boolean}>} Save
  */
 
 /** @param {string} mod */
@@ -77,10 +77,10 @@ function settingRow(first, save) {
   let [edited, busy, latest] = [false, false, first];
   field.oninput = () => (edited = true);
 
-  /** @param {string} outcome @param {string} message */
-  function tell(outcome, message) {
+  /** @param {string} outcome @param {string} message @param {boolean} isWrong */
+  function tell(outcome, message, isWrong = outcome === "unsaved") {
     result.dataset.outcome = outcome;
-    field.ariaInvalid = String(outcome === "unsaved");
+    field.ariaInvalid = String(isWrong);
     setText(result, message);
   }
 
@@ -90,10 +90,11 @@ function settingRow(first, save) {
     busy = true;
     tell("saving", "Saving…");
     try {
-      const { outcome, message } = await save(first.key, value);
-      edited = false;
+      const typed = field.value;
+      const { outcome, message, put_back } = await save(first.key, value);
+      if (!put_back && field.value === typed) edited = false;
       update(latest);
-      tell(outcome, message);
+      tell(outcome, message, put_back && value !== null);
     } catch (error) {
       tell("unsaved", /** @type {Error} */ (error).message);
     }
