@@ -1,10 +1,11 @@
 // Chat, and mods' messages. A controller speaks to their side; the admin speaks to any side, or as any player.
 
 import { on } from "./bus.js";
-import { appendLine, byId, inputById, make, onSubmit, optionList, selectById, setText } from "./dom.js";
+import { appendLine, byId, inputById, make, onSubmit, selectById, setText, targetList } from "./dom.js";
 import { clock } from "./format.js";
 import { isInSight } from "./sections.js";
 import { send } from "./socket.js";
+import { toast } from "./toasts.js";
 
 const MOST_MESSAGES = 50;
 const READ_KEY = "hardpoint.read";
@@ -12,7 +13,7 @@ const TO_SIDES = ["blue", "red", "neutral"].map((side) => [JSON.stringify({ side
 
 export function startChat() {
   const [voice, input] = [selectById("chat-voice"), inputById("chat-text")];
-  const showVoices = optionList(voice);
+  const voices = targetList(voice, "left");
   let isAdmin = false;
   /** Lines come again after a break, so each is known by its words. @type {Set<string>} */
   const read = new Set(JSON.parse(sessionStorage.getItem(READ_KEY) ?? "[]"));
@@ -31,13 +32,13 @@ export function startChat() {
   byId("talk-panel").addEventListener("click", showUnread);
   document.addEventListener("visibilitychange", showUnread);
 
-  showVoices(TO_SIDES);
+  voices.show(TO_SIDES);
   on("welcome", ({ role }) => {
     isAdmin = role === "admin";
     byId("chat").replaceChildren(); // The latest lines are about to be sent again.
   });
   on("status", ({ players }) => {
-    showVoices([...TO_SIDES, ...players.map(({ player }) => [JSON.stringify({ player }), `as ${player}`])]);
+    voices.show([...TO_SIDES, ...players.map(({ player }) => [JSON.stringify({ player }), `as ${player}`])]);
   });
   on("chat", ({ mission_time, side, sender, origin, text }) => {
     const who = make("strong", "", isAdmin ? `${sender} (${side})` : sender);
@@ -58,6 +59,9 @@ export function startChat() {
   });
   onSubmit("chat-form", () => {
     const text = input.value.trim();
-    if (text && send({ type: "chat", text, ...(isAdmin ? JSON.parse(voice.value) : {}) })) input.value = "";
+    if (!text) return;
+    const how = isAdmin ? JSON.parse(voice.value) : {};
+    if (isAdmin && voices.hasGone()) toast(`Nothing was sent: ${how.player} has left. Choose another voice.`);
+    else if (send({ type: "chat", text, ...how })) input.value = "";
   });
 }

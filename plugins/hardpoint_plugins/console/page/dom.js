@@ -142,7 +142,39 @@ export function textRows(parent) {
  * @returns {(options: string[][]) => void}
  */
 export function optionList(select) {
-  return keyedList(select, ([value]) => value, ([value, text]) => ({ element: new Option(text ?? value, value) }));
+  /** @type {(options: string[][]) => void} */
+  const show = keyedList(select, ([value]) => value, ([value]) => {
+    const element = new Option("", value);
+    return { element, update: ([, text]) => setText(element, text ?? value) };
+  });
+  return (options) => {
+    const chosen = select.value;
+    show(options);
+    // A browser may forget the choice when its option moves.
+    if (select.value !== chosen && options.some(([value]) => value === chosen)) select.value = chosen;
+  };
+}
+
+/**
+ * A select that says whom an action is for. A choice that goes stays chosen, with `note`, and never slides to another.
+ * @param {HTMLSelectElement} select
+ * @param {string} note
+ */
+export function targetList(select, note) {
+  const showOptions = optionList(select);
+  /** @type {string[] | undefined} */
+  let gone;
+  /** @type {string[][]} */
+  let shown = [];
+  return {
+    /** @param {string[][]} options */
+    show(options) {
+      gone = options.some(([value]) => value === select.value) ? undefined : shown.find(([value]) => value === select.value);
+      shown = gone ? [...options, gone] : options;
+      showOptions(gone ? [...options, [gone[0], `${gone[1] ?? gone[0]} (${note})`]] : options);
+    },
+    hasGone: () => gone?.[0] === select.value,
+  };
 }
 
 /**

@@ -2,14 +2,15 @@
 
 import { call } from "./api.js";
 import { on } from "./bus.js";
-import { appendLine, byId, make, onSubmit, optionList, selectById } from "./dom.js";
+import { appendLine, byId, make, onSubmit, selectById, targetList } from "./dom.js";
+import { toast } from "./toasts.js";
 
 const MOST_ROWS = 6;
 
 export function startLuaPrompt() {
   const [chooser, output] = [selectById("lua-mod"), byId("lua-output")];
   const input = /** @type {HTMLTextAreaElement} */ (byId("lua-code"));
-  const showMods = optionList(chooser);
+  const targets = targetList(chooser, "gone");
   /** The last is the code being written. */
   const history = [""];
   let place = 0;
@@ -21,11 +22,11 @@ export function startLuaPrompt() {
     fit();
   };
 
-  // Mods that are not running stay listed, or a broken save would send the next line to another mod.
-  on("status", ({ mods }) => showMods(mods.filter((mod) => mod.language !== "python").map(({ id }) => [id])));
+  on("status", ({ mods }) => targets.show(mods.filter((mod) => mod.language !== "python").map(({ id }) => [id])));
   onSubmit("lua-form", async () => {
     const code = input.value.trim();
     if (!code) return;
+    if (targets.hasGone()) return toast(`Nothing was run: there is no Lua mod ${chooser.value} any more. Choose another.`);
     if (history.at(-2) !== code) history.splice(-1, 0, code);
     place = history.length - 1;
     write((history[place] = ""));
@@ -62,6 +63,7 @@ async function answerTo(mod, code) {
   /** @type {{output?: string[], result?: string, error?: string}} */
   const { output = [], result, error } = await call(`mods/${encodeURIComponent(mod)}/eval`, { code })
     .catch((failure) => ({ ...failure.cause, error: failure.message }));
-  return [["", output.join("\n")], ["", result], ["problem", error]]
+  const done = result || error || output.join("") ? "" : "done";
+  return [["", output.join("\n")], ["", result], ["dim", done], ["problem", error]]
     .flatMap(([className, text]) => text ? [make("pre", className, text)] : []);
 }

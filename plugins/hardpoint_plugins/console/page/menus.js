@@ -2,7 +2,7 @@
 
 import { act, call } from "./api.js";
 import { on } from "./bus.js";
-import { byId, keyedList, make, onPress, optionList, selectById } from "./dom.js";
+import { byId, keyedList, make, onPress, selectById, targetList } from "./dom.js";
 
 /** @import {MenuItem} from "./admin-types.js" */
 
@@ -10,15 +10,16 @@ const POLL_MS = 1500;
 
 export function startMenus() {
   const chooser = selectById("menu-player");
-  const showPlayers = optionList(chooser);
+  const targets = targetList(chooser, "left");
   let askedAt = -Infinity;
+  const chosen = () => (targets.hasGone() ? "" : chooser.value);
 
   const refresh = async () => {
-    const player = chooser.value;
+    const player = chosen();
     askedAt = performance.now();
     // A failure here is a player who left or a broken connection, and the next status shows either.
     const reply = player ? await call(`menu?${new URLSearchParams({ player })}`).catch(() => null) : { items: [] };
-    if (reply && player === chooser.value) show(reply.items);
+    if (reply && player === chosen()) show(reply.items);
   };
   const show = menuLevel(byId("menu"), async ({ path }) => {
     await act("click", { player: chooser.value, path }, `Pressed ${path.join(" / ")}.`);
@@ -27,10 +28,14 @@ export function startMenus() {
 
   // The server does not announce a changed menu, so it is asked while the menu is in sight.
   on("status", ({ players }) => {
-    showPlayers(players.map(({ player }) => [player]));
+    targets.show(players.map(({ player }) => [player]));
+    if (!chosen()) show([]);
     if (!byId("menu-tab").hidden && performance.now() - askedAt > POLL_MS) refresh();
   });
-  chooser.onchange = refresh;
+  chooser.onchange = () => {
+    show([]); // Or a press on the last player's menu would be made for this one.
+    refresh();
+  };
 }
 
 /**
