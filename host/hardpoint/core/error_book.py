@@ -20,3 +20,8 @@ class ErrorBook:
         key = place if len(self.counts) < MAX_DISTINCT_ERRORS or place in self.counts else None
         self.counts[key] += 1
         return self.counts[key]
+
+    def forget_lines_of(self, file: str) -> None:
+        """The next error at each of its lines is news. The earlier ones still count toward the total."""
+        for place in [each for each in self.counts if each and each.file == file and each.line]:
+            self.counts[Place(file)] += self.counts.pop(place)

@@ -102,8 +102,11 @@ class Version:
 
     def breach(self, error: LimitExceeded) -> ScriptError:
         main = self.draft.shown[self.draft.main]
-        own = error.place and (error.place is PROMPT or self.draft.manifest.api or self.draft.shows(error.place.file))
-        fault = ScriptError(error.problem, error.place if own else Place(main))
+        place, problem = error.place or Place(main), error.problem
+        if place.file == PROMPT.file and place.line:
+            problem = f"code from the Lua prompt passed {self.owner.id}'s limit of {error.limit}. Reload the mod."
+        own = place.file == PROMPT.file or self.draft.manifest.api or self.draft.shows(place.file)
+        fault = ScriptError(problem, place if own else Place(main))
         fault.handling = error.handling
         return fault
 

@@ -129,7 +129,7 @@ end
 
 function entries.defined_at(id)
   local info = debug.getinfo(functions[id], "S")
-  return info.source, info.linedefined
+  return info.source, info.linedefined, guard.is_prompt(info.source)
 end
 
 function entries.release(...)

@@ -12,9 +12,10 @@ local UNWATCHED_WORK, UNASKED_BYTES = 2000, 2 ^ 16
 local MAX_LEVELS, MAX_TRACEBACK_LINES = 1100, 12
 local MOD_CHUNK = byte("@")
 
-local guard = {}
+local guard = { PROMPT = "=prompt" }
 local stopping, asked_at = false, 0
 local stop_file, stop_line
+local blames_prompt -- nil until the prompt is first used
 
 local function frame_at(thread, level, what)
   if thread then
@@ -38,6 +39,40 @@ function guard.where(thread)
   end
 end
 
+--- Told for each line at the prompt. A line from an older journal turns the blame off for good.
+---@param takes_blame boolean
+function guard.note_prompt(takes_blame)
+  blames_prompt = takes_blame and blames_prompt ~= false
+end
+
+---@param source string a function's
+function guard.is_prompt(source)
+  return blames_prompt and source == guard.PROMPT
+end
+
+--- The innermost line on the stack that was typed at the prompt. It takes the blame for whatever it has called.
+---@param thread? thread
+---@return string? file
+---@return integer? line
+local function in_prompt(thread)
+  for level = 0, blames_prompt and MAX_LEVELS or -1 do
+    local frame = frame_at(thread, level, "Sl")
+    if not frame then
+      return
+    elseif guard.is_prompt(frame.source) then
+      return sub(frame.source, 2), frame.currentline
+    end
+  end
+end
+
+local function blamed(thread)
+  local file, line = in_prompt(thread)
+  if not file then
+    file, line = guard.where(thread)
+  end
+  return file, line
+end
+
 local function traceback(thread)
   local lines = {}
   for level = 0, MAX_LEVELS do
@@ -59,8 +94,8 @@ end
 ---@param thread? thread
 function guard.stop(thread)
   stopping = true
-  if not stop_file then
-    stop_file, stop_line = guard.where(thread)
+  if not stop_file or in_prompt(thread) then
+    stop_file, stop_line = blamed(thread)
   end
   error("the mod was stopped", 0)
 end
@@ -160,7 +195,7 @@ function guard.describe(problem, thread)
   -- Never tostring: an error object's __tostring is mod code.
   local message = (kind == "string" or kind == "number") and guard.explain(sub(problem, 1, 4000))
     or "error() was given a " .. kind .. "; give it text"
-  local file, line = guard.where(thread)
+  local file, line = blamed(thread)
   if guard.on_failure then
     guard.on_failure(problem, thread)
   end

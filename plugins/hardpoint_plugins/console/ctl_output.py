@@ -25,6 +25,8 @@ def status(reply: Reply) -> None:
         replay(reply)
     if source := reply["source"]:
         problem = source["problem"] and f" ({source['problem']})"
+        if silent := source.get("silent_seconds"):
+            problem += f"; nothing heard for {silent} s"
         _line(f"source {source['address']}: {source['state']}{problem}", "red" if problem else "")
     if reply["milestones"]:
         _line(
@@ -117,8 +119,10 @@ class LogPrinter:
 
 def result(reply: Reply) -> None:
     _printed(reply)
-    if reply["result"] or "output" not in reply:
+    if reply["result"]:
         _line(reply["result"])
+    elif "output" not in reply:
+        _line("done", "dim")
 
 
 def error(reply: Reply) -> None:

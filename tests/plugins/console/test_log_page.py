@@ -105,3 +105,11 @@ def test_the_log_is_filtered_by_mod(console):
     page.get_by_label("Filter by mod").select_option("quiet")
     expect(page.locator("#log")).to_contain_text(re.compile("reloaded quiet.*hush"))
     expect(page.locator("#log")).not_to_contain_text("not quiet")
+
+
+def test_every_line_gets_a_true_answer(console):
+    page = console.admin()
+    for code, answer in ("spare = 1", "done"), ("spare +", "ends too soon"), ("print(\u201ca\u201d)", "curly quotes"):
+        expect(run(page, "quiet", code).last).to_contain_text(answer)
+    assert ctl(console, "eval", "quiet", "spare = 2").stdout == "done\n"
+    accept_lua_errors(console)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from hardpoint.core.errors import Place, ScriptError
+from hardpoint.runtimes.protocol import PROMPT
 
 _LOCATED = re.compile(r"(?P<file>[^\n]+?):(?P<line>\d+): (?P<problem>.*)", re.DOTALL)
 
@@ -19,7 +20,9 @@ def script_error(message: str, place: Place | None, traceback: str, shown: Mappi
         file = _file(name, shown) or (foreign if is_file else None)
         if file or located["file"].startswith("sandbox/"):
             message = located["problem"]
-        if file:
+        if file and place and place.file == PROMPT.file != file:  # it has called the mod's own code
+            message = f"{file}:{located['line']}: {message}"
+        elif file:
             place = Place(file, int(located["line"]))
     frames = [line.partition(":") for line in reversed(traceback.splitlines())]
     return ScriptError(message, place, "\n".join(f"{shown.get(name, name)}:{rest}" for name, _, rest in frames))

@@ -1,17 +1,23 @@
 """Runs a line from the admin's prompt in a mod's Lua state. A limit cuts the line off, and spares the mod."""
 
 import contextlib
+import re
 from time import thread_time
 
-from hardpoint.core.errors import HardpointError, LimitExceeded
+from hardpoint.core.errors import HardpointError, LimitExceeded, ScriptError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Claim, Owner
+from hardpoint.mission.text import typing_hint
 from hardpoint.runtimes.lua.state import LuaState
 from hardpoint.runtimes.protocol import PROMPT
 
 CUT_OFF = "host.prompt of "
+TAKES_BLAME = "host.prompt takes the blame"
+"""Older journals lack this entry. In their runs, the mod's file was blamed for code from the prompt."""
 MOST_LEFT_BEHIND = 100
 """Of each kind of possession. A line that is cut off with more has made them in its runaway loop."""
+_STRAY_BYTE = re.compile(r"(?<=near ')(\\x[89a-f].|<\\[12]\d\d>)(?='$)")
+_TEXT_OR_STRAY = re.compile(r"""["](?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\[\[.*?\]\]|([^\0-\x7f])""")
 
 
 class _Timekeeper:
@@ -34,14 +40,20 @@ class _Timekeeper:
 
 def run_line(kernel: Kernel, owner: Owner, state: LuaState, code: str) -> str:
     door, name = kernel.door, CUT_OFF + owner.id
-    replaying = door.playback is not None and not door.playback.at_prompt
+    watching = door.playback is not None and door.playback.at_prompt
+    replaying = door.playback is not None and not watching
+    takes_blame = watching or door.ask(TAKES_BLAME, bool, lambda: True, False)
+    if not watching:
+        owner.errors.forget_lines_of(PROMPT.file)  # this code has a line 1 too
     recorded_calls = door.ask(name, int | None, lambda: None, None) if replaying else None
     keeper = _Timekeeper(owner, replaying, recorded_calls)
     claims, memory = set(owner.claims), state.memory_used()
     cut_after: int | None = None
     state.trusted(b"remember_variables")
     try:
-        return _spared(kernel, owner, state, keeper, code)
+        return _spared(kernel, owner, state, keeper, code, takes_blame)
+    except ScriptError as error:
+        raise _explained(error, code) from None
     except LimitExceeded as breach:
         cut_after = keeper.calls
         outcome = _cancel_flood(owner, claims) + _free_memory(owner, state, memory)
@@ -53,16 +65,30 @@ def run_line(kernel: Kernel, owner: Owner, state: LuaState, code: str) -> str:
             door.ask(name, int | None, lambda: cut_after, None)
 
 
-def _evaluate(state: LuaState, code: str) -> str:
-    state.send((code,))
+def _explained(error: ScriptError, code: str) -> ScriptError:
+    """Lua names only the first byte of a stray character."""
+    found = re.match(r"prompt:(\d+): ", problem := str(error))
+    line = "".join(code.split("\n")[int(found[1]) - 1 :][:1]) if found else ""
+    if _STRAY_BYTE.search(problem) and (stray := "".join(_TEXT_OR_STRAY.findall(line))[:1]):
+        hint = typing_hint(stray, 1) or " Lua takes this character only within quotes."
+        return ScriptError(f"{_STRAY_BYTE.sub(stray, problem)}.{hint}")
+    if "unfinished string" in problem and (hint := typing_hint(line, 1)):
+        return ScriptError(f"{problem}.{hint}")
+    if re.search(r"near '?<eof>'?$", problem):
+        return ScriptError(f"{problem}. The code ends too soon; type the rest of it.")
+    return error
+
+
+def _evaluate(state: LuaState, code: str, takes_blame: bool) -> str:
+    state.send((code, takes_blame))
     return str(state.ask(b"evaluate"))
 
 
-def _spared(kernel: Kernel, owner: Owner, state: LuaState, keeper: _Timekeeper, code: str) -> str:
+def _spared(kernel: Kernel, owner: Owner, state: LuaState, keeper: _Timekeeper, code: str, takes_blame: bool) -> str:
     state.timekeeper = keeper
     try:
         with owner.spared(), owner.budget.set_aside():
-            return str(kernel.runner.call(owner, _evaluate, (state, code)))
+            return str(kernel.runner.call(owner, _evaluate, (state, code, takes_blame)))
     finally:
         state.timekeeper = None
 

@@ -20,6 +20,7 @@ from hardpoint.core.values.plain import MAX_TEXT_BYTES
 from hardpoint.runtimes.lua.border import Border, Layout, Token, flatten, layout_of, to_bytes
 from hardpoint.runtimes.lua.errors import script_error
 from hardpoint.runtimes.lua.sources import sandbox_source, trusted_file
+from hardpoint.runtimes.protocol import PROMPT
 from hardpoint.state.freezing import Slices
 from hardpoint.state.nodes import Frozen, Node, check_size
 
@@ -257,8 +258,8 @@ class LuaState:
         self._cap += by
 
     def defined_at(self, id: int) -> Place | None:
-        source, line = self.unguarded(self._entries[b"defined_at"], id)
-        file = self._shown.get(text_of(source[1:]))
+        source, line, at_prompt = self.unguarded(self._entries[b"defined_at"], id)
+        file = PROMPT.file if at_prompt else self._shown.get(text_of(source[1:]))
         return Place(file, line) if file else None
 
     def close(self) -> None:
