@@ -218,7 +218,7 @@ class GameSession(link.Session[Command]):
 
     def _exchange(self) -> None:
         listener, self._arrivals.tell = self._listener, self._tell
-        has_request = bool(listener.arrived)
+        has_request, self.heard_at = bool(listener.arrived), listener.heard_at or self._waiting_since
         if has_request and self._resume_if_same_round():
             return
         self._backlog.new_tick()
@@ -226,7 +226,7 @@ class GameSession(link.Session[Command]):
             self._held = listener.arrived.popleft()
             self._hear(self._held)
         else:
-            self._notice_silence(time.monotonic() - (listener.heard_at or self._waiting_since))
+            self._notice_silence(time.monotonic() - self.heard_at)
         for report in self._backlog.due():
             self._hear_report(report)
         while listener.refusals:

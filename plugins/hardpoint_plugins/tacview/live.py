@@ -1,6 +1,7 @@
 """A real-time feed as the world's source."""
 
 import math
+import time
 from urllib.parse import urlsplit
 
 from hardpoint import MissionError, Place, PluginHandle
@@ -36,6 +37,7 @@ class Live(Source):
 
     def __init__(self, hp: PluginHandle, url: str, settings: TacviewSettings, ground: Ground) -> None:
         self.state, self.problem = "down", "not connected yet"
+        self.heard_at = time.monotonic()
         self._hp = hp
         self._url = url
         self._settings = settings
@@ -59,6 +61,7 @@ class Live(Source):
                     self._show(tell)
                     self._lose(news, tell)
                 case _:
+                    self.heard_at = time.monotonic()
                     for number, text in self._blocks.cut(news):
                         self._read(number, text, tell)
         self._show(tell)
@@ -70,7 +73,7 @@ class Live(Source):
     def _begin(self) -> None:
         self._hp.log(f"connected to {self._url}.")
         self._blocks, self._trouble = Blocks(self._bad_lines), None
-        self.state, self.problem = "running", ""
+        self.state, self.problem, self.heard_at = "running", "", time.monotonic()
 
     def _read(self, number: int, text: str, tell: Tell) -> None:
         """Each header begins a new account of the game, on a new connection or the same."""

@@ -63,10 +63,7 @@ class Receiver:
 
     def _follow(self, password_hash: int) -> None:
         with socket.create_connection(self._address, HANDSHAKE_SECONDS) as self._socket:
-            greeting = b""
-            while b"\0" not in greeting and len(greeting) < MAX_GREETING_BYTES and (data := self._socket.recv(1)):
-                greeting += data
-            if not greeting:
+            if not (greeting := _greeting_on(self._socket)):
                 raise OSError("the server closes the connection at once. It may be full")
             if not is_greeting(greeting):
                 raise OSError("what answers there is no Tacview feed. Check the port")
@@ -96,3 +93,13 @@ class Receiver:
             with contextlib.suppress(queue.Full):
                 return self.news.put(news, timeout=0.5)
         return None
+
+
+def _greeting_on(line: socket.socket) -> bytes:
+    greeting = b""
+    try:
+        while b"\0" not in greeting and len(greeting) < MAX_GREETING_BYTES and (data := line.recv(1)):
+            greeting += data
+    except TimeoutError:
+        raise OSError("the port accepts the connection, but does not greet. Check the port, and the game") from None
+    return greeting

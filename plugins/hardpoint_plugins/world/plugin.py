@@ -222,7 +222,9 @@ class WorldPlugin:
 
     def _source_status(self) -> SourceStatus | None:
         game = self._game
-        return SourceStatus(self._settings.source or "", game.state, game.problem) if game and game.state else None
+        if not (game and game.state):
+            return None
+        return SourceStatus(self._settings.source or "", game.state, game.problem, game.silent_seconds)
 
     def _advance(self) -> None:
         zones = self._state.zones

@@ -1,5 +1,6 @@
 """What the world runs on: the simulation, a recording or a live game."""
 
+import time
 from collections.abc import Callable, Collection
 from typing import Literal
 
@@ -11,6 +12,8 @@ from hardpoint_plugins.world.records import Scenario
 Tell = Callable[[Fact], None]
 """Applies a fact to the world at once."""
 SourceState = Literal["running", "paused", "loading", "down"]
+QUIET_SECONDS = 10
+"""A shorter silence is only a slow frame or a slow network."""
 
 
 class Source:
@@ -28,6 +31,14 @@ class Source:
     """A live game keeps this up to date, for the admin. None for a source that is not live."""
     problem = ""
     """Why it is down."""
+    heard_at: float | None = None
+    """By `time.monotonic`, when a live game last said anything, or when the wait for it began."""
+
+    @property
+    def silent_seconds(self) -> int | None:
+        """None unless it has gone quiet. This is wall time, so it is for the admin, and must cause no fact or event."""
+        seconds = 0 if self.heard_at is None else int(time.monotonic() - self.heard_at)
+        return seconds if seconds >= QUIET_SECONDS else None
 
     def advance(self, tell: Tell) -> None:
         """Called as the world starts, and then first on every tick. It must not wait."""
@@ -46,6 +57,7 @@ class SourceStatus(Record, frozen=True):
     address: str
     state: SourceState
     problem: str
+    silent_seconds: int | None = None
 
     @property
     def up(self) -> bool:

@@ -11,7 +11,8 @@ BEAT_SECONDS = 1.0
 
 def send_heartbeat(health: Health, client: PageClient) -> None:
     source = health.vitals and health.vitals.source
-    client.replace("heartbeat", message("heartbeat", frozen=health.frozen(), game=source.state if source else None))
+    game, silent = (source.state, source.silent_seconds) if source else (None, None)
+    client.replace("heartbeat", message("heartbeat", frozen=health.frozen(), game=game, silent_seconds=silent))
 
 
 async def keep_beating(health: Health, clients: Collection[PageClient]) -> None:

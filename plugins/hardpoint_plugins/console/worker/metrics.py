@@ -67,6 +67,7 @@ def _mods(mods: list[ModVitals]) -> Iterator[Metric]:
 
 def _source(source: SourceStatus) -> Iterator[Metric]:
     yield _gauge("source_up", "1 while the live source is running or paused.", source.up)
+    yield _gauge("source_silent_seconds", "How long the live source has been quiet.", source.silent_seconds or 0)
     states = GaugeMetricFamily("hardpoint_source_state", "1 for the live source's present state.", labels=["state"])
     for state in get_args(SourceState):
         states.add_metric([state], float(state == source.state))
