@@ -48,6 +48,10 @@ class Console:
     def admin(self, **options):
         return self.open(self.link, **options)
 
+    def forget_breaks(self):
+        """The browser logs each try to connect while the server starts again."""
+        self.problems[:] = [each for each in self.problems if "ERR_CONNECTION_" not in each]
+
     def ctl(self, *arguments):
         return hardpoint("ctl", "--url", self.link, *arguments)
 

@@ -55,6 +55,7 @@ from hardpoint_plugins.ui.records import Shape
 from hardpoint_plugins.ui.service import Ui
 from hardpoint_plugins.weapons.service import FireOptions
 from hardpoint_plugins.weapons.service import Weapons
+from hardpoint_plugins.weapons.shown import ShowOptions
 from hardpoint_plugins.world.records import Blame
 from hardpoint_plugins.world.records import Group
 from hardpoint_plugins.world.records import Point
@@ -378,6 +379,18 @@ class ShapeDict(TypedDict):
 
 ShapeLike: TypeAlias = Shape | ShapeDict | dict[str, DeclaredKeysAndTypes]
 
+class ShowOptionsDict(TypedDict):
+    position: PositionLike
+    velocity: PositionLike
+    weapon: NotRequired[str]
+    """What events and maps call it. Only the first report's counts, as with `by` and `target`."""
+    by: NotRequired[str | None]
+    """The unit that fired it, whose side then sees it."""
+    target: NotRequired[str | None]
+    """The unit that it flies at. Give it, or the weapon's path may lead its side to one that is undetected."""
+
+ShowOptionsLike: TypeAlias = ShowOptions | ShowOptionsDict | dict[str, DeclaredKeysAndTypes]
+
 class SmokeActionDict(TypedDict):
     position: PointLike
     color: NotRequired[Literal["green", "red", "white", "orange", "blue"]]
@@ -695,6 +708,10 @@ class WeaponsService(Weapons):
     """Weapons in flight. Like units they have no owner, so one flies on through its mod's reload."""
     def fire(self, unit: str | PointLike, options: FireOptionsLike, /) -> int | None:
         """Launch a weapon from a unit or a point. Gives its id; nothing if a unit is dead, or it may not explode."""
+    def show(self, key: str, options: ShowOptionsLike, /) -> None:
+        """Report a weapon that your mod flies by itself, so that maps draw it. It goes 2 s after the last report."""
+    def hide(self, key: str, /) -> None:
+        """End a weapon that your mod has shown. It does not explode."""
     def in_flight(self, /) -> tuple[Weapon, ...]:
         """Every weapon in the air, whoever fired it, oldest first."""
 

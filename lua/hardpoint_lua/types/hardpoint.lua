@@ -136,9 +136,12 @@
 ---@field heading number
 ---@field symbol hardpoint.Symbol
 ---@field label string
----Only of one's own side, as is `detection_range`.
+---Only of one's own side, as are the fields below.
 ---@field player? string
 ---@field detection_range? number
+---False once its radar has been switched off.
+---@field emitting? boolean
+---@field group? string
 
 ---The largest jumps that other peers have caused here.
 ---@class hardpoint.Correction
@@ -664,6 +667,16 @@
 ---@field value any
 ---Whose key it is.
 ---@field mod string
+
+---@class hardpoint.ShowOptions
+---@field position hardpoint.Position
+---@field velocity hardpoint.Position
+---What events and maps call it. Only the first report's counts, as with `by` and `target`.
+---@field weapon? string
+---The unit that fired it, whose side then sees it.
+---@field by? string
+---The unit that it flies at. Give it, or the weapon's path may lead its side to one that is undetected.
+---@field target? string
 
 ---A connected player is now on another side.
 ---@class hardpoint.SideChanged
@@ -1472,6 +1485,15 @@ local weapons = {}
 ---@param options hardpoint.FireOptions
 ---@return integer?
 function weapons.fire(unit, options) end
+
+---Report a weapon that your mod flies by itself, so that maps draw it. It goes 2 s after the last report.
+---@param key string
+---@param options hardpoint.ShowOptions
+function weapons.show(key, options) end
+
+---End a weapon that your mod has shown. It does not explode.
+---@param key string
+function weapons.hide(key) end
 
 ---Every weapon in the air, whoever fired it, oldest first.
 ---@return hardpoint.Weapon[]

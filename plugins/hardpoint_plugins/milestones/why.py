@@ -30,6 +30,10 @@ class Why:
         self._world: World = hp.use("world")
         self._flags = access.flags
         self._clock, self._timeline, self._progress, self._judge = clock, timeline, progress, progress.judge
+        # The console asks about every part each second, and finding a near name is slow.
+        self._known_at: tuple[object, int] = None, 0
+        self._known: set[str] = set()
+        self._nearest: dict[str, str | None] = {}
 
     def of(self, entry: Entry) -> Iterator[WhyPart]:
         count, wait = self._timeline.done.get(entry.name, 0), self._judge.watcher.waits.get(entry.name)
@@ -65,8 +69,15 @@ class Why:
         return " or ".join(causes) or "its condition to stop holding, and then hold anew"
 
     def _near_flag(self, name: str) -> str:
-        flags = {flag for entry in self._timeline.in_order() for flag in flags_changed_by(entry)}
-        nearest = name not in flags and name not in self._flags and nearest_name(name, {*flags, *self._flags})
+        if name in self._flags:
+            return ""
+        timeline = self._timeline
+        if timeline.changed or self._known_at[0] is not timeline.index_of or self._known_at[1] != len(self._flags):
+            self._known_at, self._nearest = (timeline.index_of, len(self._flags)), {}
+            self._known = {*self._flags, *(flag for entry in timeline.in_order() for flag in flags_changed_by(entry))}
+        if name not in self._known and name not in self._nearest:
+            self._nearest[name] = nearest_name(name, self._known)
+        nearest = self._nearest.get(name)
         return f". Nothing has set it; did you mean '{nearest}'?" if nearest else ""
 
     def _of_part(self, part: Part, depth: int) -> Iterator[WhyPart]:

@@ -192,6 +192,6 @@ def test_the_live_games_state_shows(browser, tmp_path_factory):
             server.run("paused = true")
             expect(game).to_have_text("Game paused")
             server.stop()
-            expect(game).to_have_text("Game does not answer")
+            expect(game).to_have_text(re.compile("Game (does not answer|silent for)"))
     finally:
         server.stop()

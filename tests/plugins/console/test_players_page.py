@@ -2,10 +2,11 @@
 
 import re
 
+import psutil
 import urllib3
 from playwright.sync_api import expect
 
-from browser import NOTE_DRAWN_TEXT
+from browser import NOTE_DRAWN_TEXT, PHONE
 from hands import EVERY_HAND, Hand
 from support import wait_for
 
@@ -100,3 +101,22 @@ def test_each_new_route_is_the_admins_alone(console):
         reply = urllib3.request(method, f"{console.address}api/{route}", headers={"Authorization": "Bearer sky"})
         assert reply.status in (401, 429), route
         assert console.api(route, {} if method == "POST" else None)[0] in (200, 400, 409), route
+
+
+def test_a_phone_counts_unread_chat_and_keeps_it_when_the_worker_restarts(console):
+    console.lua("guard", 'world.join("Ann", "Hawk")')
+    page = console.controller(**PHONE)
+    expect(page.locator("#connection")).to_have_text("Live")
+    console.lua("guard", 'hp.use("picture").say("Ann", "Bingo fuel")')
+    expect(page.locator("#unread")).to_have_text("1")
+    page.get_by_role("button", name="Chat").tap()
+    expect(page.locator("#unread")).to_be_hidden()
+    page.get_by_role("button", name="Map").tap()
+
+    psutil.Process(console.api("stats")[1]["worker_pid"]).kill()
+    expect(page.locator("#connection")).not_to_have_text("Live")
+    expect(page.locator("#connection")).to_have_text("Live", timeout=60_000)
+    console.lua("guard", 'hp.use("picture").say("Ann", "Landing") world.kick("Ann")')
+    expect(page.locator("#chat p")).to_have_text([re.compile("Bingo fuel"), re.compile("Landing")])
+    expect(page.locator("#unread")).to_have_text("1")
+    console.forget_breaks()

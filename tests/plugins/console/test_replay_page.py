@@ -50,11 +50,6 @@ def shared_console(browser, night):
         yield Console(browser, night, process)
 
 
-def forget_breaks(console):
-    """The browser logs each try to connect while the replay starts again."""
-    console.problems[:] = [each for each in console.problems if "ERR_CONNECTION_" not in each]
-
-
 @EVERY_HAND
 def test_the_admin_plays_steps_goes_back_and_visits_a_failure(console, way):
     console.api("replay", {"action": "goto", "to": 100})
@@ -88,7 +83,7 @@ def test_the_admin_plays_steps_goes_back_and_visits_a_failure(console, way):
         place = {"x": bar.bounding_box()["width"] * 0.7, "y": bar.bounding_box()["height"] / 2}
         (bar.tap if hand.tool == "touch" else bar.click)(position=place)
     expect(reading).to_have_text(re.compile(r"01:2\d\.\d\d of"))
-    forget_breaks(console)
+    console.forget_breaks()
 
 
 def test_close_moments_share_a_mark_and_nothing_is_offered_that_a_replay_refuses(console):
@@ -102,7 +97,7 @@ def test_close_moments_share_a_mark_and_nothing_is_offered_that_a_replay_refuses
     expect(page.get_by_role("button", name=re.compile("Reload|Disable|Reach|Set the flag|Send"))).to_have_count(0)
     console.lua("m", "hp.state.n = 0")
     expect(page.get_by_text("No longer as recorded")).to_be_visible()
-    forget_breaks(console)
+    console.forget_breaks()
 
 
 def test_a_replay_stays_open_at_its_end_for_a_page(browser, night):

@@ -43,7 +43,7 @@ def problems(console):
     return console.http("/health")[1]["problems"]
 
 
-def test_a_frozen_feed_shows_on_the_page_in_ctl_and_in_health(rig, clock, browser, capsys):
+def test_a_frozen_feed_shows_on_the_page_and_in_ctl(rig, clock, browser, capsys):
     with socket.create_server(("127.0.0.1", 0)) as game:
         game.settimeout(20)
         address = f"tacview://127.0.0.1:{game.getsockname()[1]}"
@@ -56,13 +56,12 @@ def test_a_frozen_feed_shows_on_the_page_in_ctl_and_in_health(rig, clock, browse
             clock.now += 42.5
             console.until(lambda: header.text_content() == "Game silent for 42 s")
             expect(header).to_have_attribute("data-state", "down")
-            assert problems(console) == [f"nothing has been heard from {address} for 42 s."]
+            assert problems(console) == []  # its game may only be paused
             ctl_output.status(console.http("/api/status")[1])
             assert f"{address}: running; nothing heard for 42 s" in capsys.readouterr().out
 
             line.sendall(b"#1\n")  # an empty game still tells the time
             console.until(lambda: header.text_content() == "Game running")
-            assert problems(console) == []
 
 
 def test_a_feed_that_never_greets_is_named(rig, monkeypatch):
@@ -102,6 +101,6 @@ def test_any_bridge_is_silent_until_it_calls_again(rig, clock):
     clock.now += 9
     wait_until_reported(console, "running", None)
     clock.now += 11.5
-    assert "for 20 s" in console.until(lambda: problems(console))[0]
+    wait_until_reported(console, "running", 20)
     bridge.call()
     wait_until_reported(console, "running", None)

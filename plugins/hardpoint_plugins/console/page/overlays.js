@@ -79,7 +79,9 @@ function drawZones({ pen, camera, labels, now }) {
     pen.stroke();
     if (reach < SMALLEST_NAMED_ZONE_PIXELS || !camera.sees(left, top)) continue;
     labels.add(zone.name, left, top, ink, RANKS.zone);
-    if (forbidden) labels.add(forbidden, left, top, ink, RANKS.zone);
+    // The middle has room for few labels.
+    const north = spokes.length ? zone.corners.map(place).sort((a, b) => a[1] - b[1])[0] : [left, top - reach];
+    if (forbidden) labels.add(forbidden, north[0], Math.max(north[1], 0), ink, RANKS.zone);
   }
 }
 

@@ -38,8 +38,8 @@ class Health:
                 problems.append(_sentence(f"the mod {mod.id} is not running ({mod.status})", mod.problem))
         if (source := vitals.source) and not source.up:
             problems.append(_sentence(f"the source {source.address} is {source.state}", source.problem))
-        if source and source.silent_seconds:
-            problems.append(f"nothing has been heard from {source.address} for {source.silent_seconds} s.")
+            if source.silent_seconds:
+                problems.append(f"nothing has been heard from {source.address} for {source.silent_seconds} s.")
         return problems
 
 
