@@ -52,6 +52,7 @@ WATCH_THE_MAP = """() => {
   pen.fillText = (text, x, y) => { texts[text] = [x, y]; fillText.call(pen, text, x, y); };
   window.texts = {};
 }"""
+BLUE_AT = """([x, y]) => map.getContext("2d").getImageData(x - 3, y - 3, 6, 6).data.some((value, index) => index % 4 === 2 && value > 150)"""
 BLUE_LEFT_OF_CENTRE = """() => {
   const map = document.getElementById("map");
   const { data } = map.getContext("2d").getImageData(map.width / 2 - 60, map.height / 2 - 2, 30, 5);
@@ -130,6 +131,26 @@ def test_a_crowd_leaves_a_lone_contact_its_label_and_the_list_reaches_all(consol
     page.get_by_label("Search contacts").fill("tank")
     expect(page.locator("#contact-count")).to_have_text("300 of 303 match")
     expect(page.locator("#contacts li").first).to_contain_text("Tank 1")
+
+
+def test_a_crowd_that_is_being_panned_keeps_its_symbols_labels_and_clicks_together(console, lua):
+    for row in range(20):
+        lua(f"for i = 1, 20 do add('Tank ' .. {row * 20} + i, {row} * 800, i * 800) end")
+    lua("add('Alpha', -3000, -5000)")
+    page = console.controller()
+    page.clock.install()
+    showing(page, 403)
+    contact(page, "Alpha").click()  # This centres the map on it.
+    page.get_by_label("Close details").click()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 2)  # so that the pan does not end
+    for key in ["ArrowRight"] * 3 + ["ArrowLeft"] * 3 + ["ArrowRight"]:
+        page.locator("#map").press(key)
+        page.clock.run_for(20)
+    width, height = page.evaluate("[map.clientWidth, map.clientHeight]")
+    assert texts(page)["Alpha"] == pytest.approx([width / 2 - 60 + 24, height / 2], abs=2)
+    assert page.evaluate(BLUE_AT, [width / 2 - 60, height / 2])
+    page.locator("#map").click(position={"x": width / 2 - 60, "y": height / 2})
+    expect(page.locator("#details-name")).to_have_text("Alpha")
 
 
 def test_a_followed_contact_stays_centred_and_leaves_a_trail(console, lua):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from browser import contact, say
+from browser import NOTE_DRAWN_TEXT, contact, say
 from support import wait_for
 
 MISSION = """
@@ -35,14 +35,6 @@ ui.smoke({ x = -3000, z = 1000 }, "orange")
 hp.every(1, function() ui.flare({ x = 0, z = 5000 }, "green") end)
 """
 FILES = {"mission.toml": MISSION, "mods/m.lua": MOD}
-NOTE_DRAWN_TEXT = """
-window.drawn = new Set();
-const fillText = CanvasRenderingContext2D.prototype.fillText;
-CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
-  drawn.add(text);
-  fillText.call(this, text, ...place);
-};
-"""
 
 
 def run(console, page, code):

@@ -11,7 +11,7 @@ import { SYMBOL_PIXELS, colorOf, spriteOf } from "./symbols.js";
  */
 
 const TURN = 2 * Math.PI;
-const CROWD = 300;
+export const CROWD = 300;
 const TRAIL_STEP_PIXELS = 6;
 
 // Read once a frame, because the browser's own getter is slow.

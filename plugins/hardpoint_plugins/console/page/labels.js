@@ -47,6 +47,12 @@ export class Labels {
     if (text) this.#wanted.push({ text, left, top, color, rank });
   }
 
+  /** @param {Labels} other @param {number} right @param {number} down How far its contents are moved. */
+  addAll(other, right, down) {
+    for (const [left, top, width, height] of other.#boxes) this.avoid(left + right, top + down, width, height);
+    for (const { text, left, top, color, rank } of other.#wanted) this.add(text, left + right, top + down, color, rank);
+  }
+
   /** @param {CanvasRenderingContext2D} pen @param {Camera} camera */
   draw(pen, camera) {
     pen.font = '11.5px "Segoe UI", -apple-system, Roboto, "Liberation Sans", sans-serif';

@@ -4,7 +4,8 @@ import { drawBackdrop } from "./backdrop.js";
 import { on } from "./bus.js";
 import { Camera } from "./camera.js";
 import { clearSpot } from "./clearing.js";
-import { drawContacts, drawRings } from "./contact-layers.js";
+import { CROWD, drawContacts, drawRings } from "./contact-layers.js";
+import { forgetCrowd, slideCrowd } from "./crowd.js";
 import { byId, inputById, setText } from "./dom.js";
 import { centreOnFollowed, startFollowing, stopFollowingIfPanned } from "./following.js";
 import { watchGestures } from "./gestures.js";
@@ -22,6 +23,7 @@ import { unitAt } from "./stacks.js";
 const PICK_PIXELS = 18;
 // Left alone, the map redraws only as often as its fastest contact moves this far, so it is cheap to leave open.
 const VISIBLE_PIXELS = 0.3;
+const PAN_ENDS_MS = 200;
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
@@ -38,6 +40,8 @@ let placed = false;
 let guardsSelected = false;
 /** When the last frame was drawn, on the page's clock and the host's. */
 let drawn = { now: 0, t: 0 };
+/** The scale at the user's last move, and until when a crowd is slid. */
+let pan = { scale: 0, endsAt: 0 };
 let [topSpeed, topSlip, settlesAt] = [0, 0, 0];
 
 export function startMap() {
@@ -59,7 +63,7 @@ export function startMap() {
   on("overlays", () => (stale = true));
   on("locate", bringIntoView);
   watchPresses();
-  watchGestures(canvas, camera, { moved, clicked: pick, fit });
+  watchGestures(canvas, camera, { moved: movedByHand, clicked: pick, fit });
   on("charted", () => (stale = true));
   startReadouts(camera, (point) => relief?.heightAt(point) ?? null);
   startRuler(camera, () => (stale = true));
@@ -82,6 +86,12 @@ function moved() {
   stale = placed = true;
   guardsSelected = false;
   stopFollowingIfPanned(camera);
+}
+
+function movedByHand() {
+  const isPanOfCrowd = camera.scale === pan.scale && stacks.length > CROWD;
+  pan = { scale: camera.scale, endsAt: isPanOfCrowd ? performance.now() + PAN_ENDS_MS : 0 };
+  moved();
 }
 
 /** @param {number} factor */
@@ -152,6 +162,7 @@ function panelBoxes() {
 /** @param {number} now */
 function tick(now) {
   requestAnimationFrame(tick);
+  if (pan.endsAt && now > pan.endsAt) [pan.endsAt, stale] = [0, true];
   const flown = Math.max(topSpeed, fastestWeapon()) * Math.abs(hostTime(now) - drawn.t);
   const eased = (topSlip * Math.max(0, Math.min(now, settlesAt) - drawn.now)) / SETTLE_MS;
   if (stale || (flown + eased) * camera.scale > VISIBLE_PIXELS) draw(now);
@@ -173,7 +184,8 @@ function draw(now) {
   drawOverlays(frame);
   drawMarks(frame);
   drawLasers(frame);
-  stacks = drawContacts(frame);
+  if (!pan.endsAt) forgetCrowd();
+  stacks = pan.endsAt ? slideCrowd(frame) : drawContacts(frame);
   showEmptyHint();
   frame.labels.draw(pen, camera);
   drawRuler(frame);
