@@ -27,22 +27,31 @@ class ShownWeapons:
         self._tell, self._permits = access.tell, access.orders.permits
         self._ends: dict[tuple[str, str], float] = {}
         """By mod and key."""
+        self._refused: set[tuple[str, str]] = set()
+        """Those among them that may not be shown. Their mod hears that once, and not at each report."""
 
     def show(self, mod: str, key: str, report: ShowOptions) -> None:
         name, position, velocity = _name(mod, key), report.position, report.velocity
-        if (mod, key) in self._ends:
-            self._tell(facts.WeaponMoved(name, position, velocity))
-        elif not self._permits("explode", mod):  # or players would see it fly
-            return
-        elif sum(owner == mod for owner, _ in self._ends) >= MOST_IN_FLIGHT:
-            raise HardpointError(f"a mod may show {MOST_IN_FLIGHT} weapons; hide those that have come down.")
-        else:
+        if (mod, key) not in self._ends:
+            if sum(owner == mod for owner, _ in self._ends) >= MOST_IN_FLIGHT:
+                raise HardpointError(f"a mod may show {MOST_IN_FLIGHT} weapons; hide those that have come down.")
             self._hp.if_start_fails(partial(self._ends.pop, (mod, key), None))
-            self._tell(facts.Fired(name, report.weapon, report.by, position, velocity, report.target))
+            self._refused.discard((mod, key))
+            if self._permits("explode", mod):  # since players see it fly
+                self._tell(facts.Fired(name, report.weapon, report.by, position, velocity, report.target))
+            else:
+                self._refused.add((mod, key))
+        elif (mod, key) not in self._refused:
+            self._tell(facts.WeaponMoved(name, position, velocity))
         self._ends[mod, key] = self._hp.now() + KEPT_SECONDS
 
     def hide(self, mod: str, key: str) -> None:
-        if self._ends.pop((mod, key), None) is not None:
+        if (ends := self._ends.pop((mod, key), None)) is None:
+            return
+        if (mod, key) in self._refused:
+            self._refused.remove((mod, key))
+        else:
+            self._hp.if_start_fails(partial(self._ends.__setitem__, (mod, key), ends))
             self._tell(facts.WeaponGone(_name(mod, key)))
 
     def hide_stale(self) -> None:

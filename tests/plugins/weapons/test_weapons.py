@@ -89,3 +89,16 @@ def test_a_weapon_that_a_mod_flies_is_in_flight_until_it_is_hidden_or_unheard_of
     assert [(each.position.x, each.side, each.target) for each in weapons.in_flight()] == [(9, "blue", "Tank")]
     host.advance(2)
     assert (weapons.in_flight(), len(rig.events("weapon_fired")), rig.events("unit_hit")) == ((), 2, [])
+
+
+SHOW = 'hp.use("weapons").show("k", { position = { x = 0, y = 9, z = 0 }, velocity = { x = 0, y = 0, z = 0 } })'
+
+
+def test_a_weapon_that_a_failed_start_hid_still_goes_in_time(rig):
+    rig.mod("m.lua", SHOW)
+    host = rig.open()
+    rig.mod("m.lua", 'hp.use("weapons").hide("k") error("typo")')
+    host.reload("m")
+    assert len(host.use("weapons").in_flight()) == 1
+    host.advance(3)
+    assert host.use("weapons").in_flight() == ()
