@@ -10,12 +10,19 @@ class MapClock:
     def __init__(self, hp: PluginHandle, world: WorldAccess) -> None:
         self._hp = hp
         self._source_status = world.source_status
-        self._t = 0.0
+        self._t = self._run_seconds = self._counted_to = 0.0
 
     def now(self) -> float:
         if self._game_runs():
             self._t = self._hp.now()
         return self._t
+
+    def run_seconds(self) -> float:
+        """How long the game has run, if this is asked often. Unlike `now`, it does not jump after a pause."""
+        now = self._hp.now()
+        self._run_seconds += (now - self._counted_to) * self._game_runs()
+        self._counted_to = now
+        return self._run_seconds
 
     def speed(self) -> float:
         """Its seconds to each of the wall clock's."""

@@ -22,7 +22,7 @@ class WorkerOutbox:
 
     def slice_read(self, units: tuple[Unit, ...], seconds: float) -> None:
         self.reading_seconds += seconds
-        self._messages.append(Slice(units, self._overlays.clock.now()))
+        self._messages.append(Slice(units, self._overlays.clock.run_seconds()))
         self._cycle.append(self._messages[-1])
 
     def cycle_ended(self, gone: tuple[str, ...]) -> None:

@@ -225,8 +225,8 @@ def test_the_maps_clock_stands_still_with_a_paused_game():
     host.admin.replay, host.admin.speed = None, 2
     clock, readings = MapClock(host, mock.Mock(source_status=lambda: game)), []
     for host.now.return_value, game.state in [(1, "running"), (2, "paused"), (3, "down"), (4, "running")]:
-        readings.append((clock.now(), clock.speed()))
-    assert readings == [(1, 2), (1, 0), (1, 0), (4, 2)]
+        readings.append((clock.now(), clock.speed(), clock.run_seconds()))
+    assert readings == [(1, 2, 1), (1, 0, 1), (1, 0, 1), (4, 2, 2)]
 
 
 def test_chat_goes_both_ways(console):
