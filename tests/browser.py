@@ -50,7 +50,11 @@ class Console:
 
     def forget_breaks(self):
         """The browser logs each try to connect while the server starts again."""
-        self.problems[:] = [each for each in self.problems if "ERR_CONNECTION_" not in each]
+        self.problems[:] = [
+            each
+            for each in self.problems
+            if not re.search("ERR_CONNECTION_|ERR_EMPTY_RESPONSE|WebSocket connection", each)
+        ]
 
     def ctl(self, *arguments):
         return hardpoint("ctl", "--url", self.link, *arguments)

@@ -89,7 +89,7 @@ class ReplayControls:
     def go_to(self, seconds: float) -> None:
         """Pause at that time. One that has passed is reached by playing again from the start."""
         time = self._kernel.clock
-        if seconds <= time.now - time.tick_seconds + 1e-9:
+        if self.back_to is not None or seconds <= time.now - time.tick_seconds + 1e-9:
             self.back_to = seconds
         elif seconds <= time.now + 1e-9:
             self.pause()

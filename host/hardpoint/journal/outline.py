@@ -14,6 +14,8 @@ from hardpoint.journal.records import Step
 from hardpoint.mission.text import shown
 
 MOST_OF_EACH_KIND = 1_000
+MOST_OF_ONE_MILESTONE = 10
+"""Or one that repeats would leave no room for the rest."""
 _MARKED = {"mod_failed": ("failure", "message"), "mod_reloaded": ("reload", "mod")}
 _MARKED |= {"milestone_reached": ("milestone", "name")}
 _SIGNS = tuple(f'"event": "{event}"'.encode() for event in _MARKED)
@@ -34,7 +36,7 @@ class Outline(Record, frozen=True):
 
 
 def outline_of(journal: Path) -> Outline:
-    reader, seconds, frame, marks, counts = Reader(journal), 0.0, 0.0, [], Counter[str]()
+    reader, seconds, frame, marks, counts = Reader(journal), 0.0, 0.0, [], Counter[object]()
     try:
         for record in reader:
             step = msgspec.convert(record, Step, builtin_types=(bytes,))
@@ -42,8 +44,10 @@ def outline_of(journal: Path) -> Outline:
             frame = frame if step.dt < 0 else step.dt
             for line in step.events:
                 if any(sign in line for sign in _SIGNS) and (mark := _mark(json.loads(line))):
-                    counts[mark.kind] += 1
-                    marks += [mark] if counts[mark.kind] <= MOST_OF_EACH_KIND else []
+                    is_repeat = mark.kind == "milestone" and counts[mark.kind, mark.text] >= MOST_OF_ONE_MILESTONE
+                    if counts[mark.kind] < MOST_OF_EACH_KIND and not is_repeat:
+                        counts.update([mark.kind, (mark.kind, mark.text)])
+                        marks.append(mark)
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(journal))) from None
     crash = reader.crash

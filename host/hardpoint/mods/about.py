@@ -1,10 +1,11 @@
 """Where a mod came from, what it asks for, and what it is allowed."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from hardpoint.core.records import Record
-from hardpoint.mission.text import shown
+from hardpoint.mission.text import read_bytes, shown
 from hardpoint.mods.listings import Listing
 from hardpoint.mods.lock import read_lock
 from hardpoint.mods.manifest import Manifest
@@ -32,7 +33,7 @@ class AboutMod(Record, frozen=True):
 
 
 def about(listing: Listing, lock_file: Path | None, permissions: Iterable[Permission]) -> AboutMod:
-    locked = read_lock(lock_file, lock_file.read_bytes()) if lock_file and lock_file.is_file() else {}
+    locked = read_lock(lock_file, read_bytes(lock_file)) if lock_file and os.path.isfile(lock_file) else {}  # noqa: PTH113 (Path's raises)
     entry, snapshot = locked.get(listing.id), listing.snapshot
     manifest = listing.manifest if isinstance(listing.manifest, Manifest) else None
     return AboutMod(

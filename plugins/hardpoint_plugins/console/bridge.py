@@ -17,13 +17,24 @@ from hardpoint_plugins.console.actions import AdminActions
 from hardpoint_plugins.console.ground_file import GroundFile
 from hardpoint_plugins.console.link import Broken, Link
 from hardpoint_plugins.console.outbox import WorkerOutbox
-from hardpoint_plugins.console.protocol import Configure, Failed, GroundChanged, Listening, Reply, Request, Setup
+from hardpoint_plugins.console.protocol import (
+    Configure,
+    Failed,
+    Farewell,
+    GroundChanged,
+    Listening,
+    Parted,
+    Reply,
+    Request,
+    Setup,
+)
 from hardpoint_plugins.console.pulse import Pulse
 from hardpoint_plugins.console.setting_saves import SAVES, SettingSaves
 from hardpoint_plugins.console.settings import ConsoleSettings
 from hardpoint_plugins.world import Terrain, WorldAccess
 
 LONGEST_WAIT_TO_RESTART = 60.0
+FAREWELL_SECONDS = 1.0
 WATCHED_SECONDS = 600.0
 """After a request. `ctl` keeps no connection by which to tell that somebody is still there."""
 
@@ -84,6 +95,17 @@ class Bridge:
             time.perf_counter() - began + self._outbox.reading_seconds + self._request_seconds
         )
         self._outbox.reading_seconds = self._request_seconds = 0.0
+
+    def say_farewell(self) -> tuple[()]:
+        """So that a page can tell the end of a run from a crash. It has no last words to print."""
+        if (link := self._link) and self._has_announced:
+            reads, deadline = self._actions.reads, time.monotonic() + FAREWELL_SECONDS
+            for message in (*self._outbox.take(), Farewell(reads["status"](), reads["story"]())):
+                link.send(message)
+            with contextlib.suppress(Broken):
+                while Parted() not in link.exchange() and time.monotonic() < deadline:
+                    time.sleep(0.002)
+        return ()
 
     def close(self) -> None:
         self._saves.close()

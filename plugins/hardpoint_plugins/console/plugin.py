@@ -62,6 +62,7 @@ class ConsolePlugin:
             hp, self._settings, self._outbox, self._terrain, self._world, self._actions, send
         )
         hp.own(bridge.close)
+        hp.admin.last_words.append(bridge.say_farewell)
         hp.own(hp.admin.listen(self._outbox.hear).cancel)
         hp.system("hand_over", lambda components, dt: bridge.frame(), {"point": "post_frame"})
         if hp.admin.replay:

@@ -46,7 +46,7 @@ class GroundChanged(_Message):
 class Slice(_Message):
     units: tuple[Unit, ...]
     t: float
-    """On the map's clock."""
+    """How long the game had run."""
 
 
 class CycleEnded(_Message):
@@ -178,6 +178,17 @@ class Reply(_Message):
     body: Any
 
 
+class Farewell(_Message):
+    """The run is over. The worker tells its pages, and answers `Parted`."""
+
+    status: dict[str, Any]
+    story: dict[str, Any]
+
+
+class Parted(_Message):
+    pass
+
+
 class Listening(_Message):
     """Sent once the server is up, and then as a heartbeat."""
 
@@ -210,8 +221,9 @@ ToWorker = (
     | Logged
     | Vitals
     | Reply
+    | Farewell
 )
-ToFrame = Listening | Failed | Request
+ToFrame = Listening | Failed | Request | Parted
 HEADER = 4
 TALK_HISTORY = 50
 """Lines of chat, and as many messages, that are kept for each side."""

@@ -26,6 +26,7 @@ class StoryNode(msgspec.Struct):
     does: list[str] = []
     is_timed: bool = False
     """Reaching it early moves mission time."""
+    may_end: bool = False
 
 
 class StoryLink(msgspec.Struct):
@@ -61,7 +62,7 @@ class StoryView:
 
 
 def _graph_of(entries: Sequence[Entry]) -> StoryGraph:
-    nodes = [StoryNode("milestone", each.name, list(_does(each)), not (each.when or each.every)) for each in entries]
+    nodes = list(map(_node_of, entries))
     index = {entry.name: number for number, entry in enumerate(entries)}
     through = defaultdict[tuple[str, str], list[tuple[int, int, bool]]](list)
     for cause, effect, part in links(entries):
@@ -82,6 +83,11 @@ def _graph_of(entries: Sequence[Entry]) -> StoryGraph:
     graph = StoryGraph(nodes, [StoryLink(*ends, negated) for ends, negated in hinders.items()], flags)
     graph.version = zlib.crc32(msgspec.msgpack.encode(graph))
     return graph
+
+
+def _node_of(entry: Entry) -> StoryNode:
+    may_end = any(actions.outcome for actions, _ in action_sets(entry))
+    return StoryNode("milestone", entry.name, list(_does(entry)), not (entry.when or entry.every), may_end)
 
 
 def _does(entry: Entry) -> Iterator[str]:

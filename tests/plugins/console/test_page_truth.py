@@ -157,7 +157,7 @@ def test_a_frozen_suspended_or_stopped_host_does_not_look_live(browser, tmp_path
             for page in (admin, controller):
                 expect(page.locator("#connection")).to_have_text(text)
                 stale = expect(page.locator("#contacts-panel"))
-                (stale.to_have_css if text == SILENT else stale.not_to_have_css)("filter", re.compile("grayscale"))
+                (stale.to_have_css if text != "Live" else stale.not_to_have_css)("filter", re.compile("grayscale"))
             expect_status(admin, "base", status)
 
         expect_state("Live", "running")
@@ -176,7 +176,7 @@ def test_a_frozen_suspended_or_stopped_host_does_not_look_live(browser, tmp_path
                     os.kill(pid, signal.SIGCONT)
             expect_state("Live", "running")
         console.process.popen.terminate()
-        expect_state(SILENT, "unknown")
+        expect_state("The run has ended", "unknown")
 
 
 def test_the_live_games_state_shows(browser, tmp_path_factory):

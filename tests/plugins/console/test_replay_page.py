@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browser import Console
+from browser import DESK, Console
 from hands import EVERY_HAND, Hand
+from hardpoint import outline_of
 from support import Process, Rig
 
 MISSION = """
@@ -74,7 +75,7 @@ def test_the_admin_plays_steps_goes_back_and_visits_a_failure(console, way):
     hand.press("Close the failure")
     expect(reading).to_have_text("01:00.00 of 02:00")
 
-    bar = page.get_by_label("Time into the replay")
+    bar = page.get_by_label("Time into the run")
     if hand.tool == "keyboard":
         hand.tab_to(bar)
         for _ in range(2):
@@ -89,7 +90,7 @@ def test_the_admin_plays_steps_goes_back_and_visits_a_failure(console, way):
 def test_close_moments_share_a_mark_and_nothing_is_offered_that_a_replay_refuses(console):
     hand = Hand(console, "mouse desk")
     page = hand.page
-    hand.press("2 milestones from 00:20")
+    hand.press("2 milestones near 00:20")
     hand.answer("00:20 milestone: <i>Dark</i>")
     expect(page.locator("#replay-reading")).to_have_text("00:20.50 of 02:00")
     hand.go("Story")
@@ -98,6 +99,26 @@ def test_close_moments_share_a_mark_and_nothing_is_offered_that_a_replay_refuses
     console.lua("m", "hp.state.n = 0")
     expect(page.get_by_text("No longer as recorded")).to_be_visible()
     console.forget_breaks()
+
+
+def test_the_last_press_on_the_time_bar_wins_while_it_goes_back(console):
+    console.api("replay", {"action": "goto", "to": 110})
+    page = console.admin(**DESK)
+    expect(page.locator("#replay-reading")).to_have_text("01:50.00 of 02:00")
+    for percent, pause in ((10, 450), (20, 800), (40, 0)):
+        page.get_by_label("Time into the run").fill(str(120 * percent // 100))
+        page.wait_for_timeout(pause)
+    expect(page.locator("#replay-reading")).to_have_text("00:48.00 of 02:00")
+    expect(page.locator("#toasts p")).to_have_count(0)
+    console.forget_breaks()
+
+
+def test_a_milestone_that_repeats_leaves_room_for_the_marks_of_the_rest(rig):
+    entries = [{"name": "Score", "every": 0.05}, {"name": "Late", "at": 70}]
+    with rig.open(settings={"journal.file": "long.journal", "milestones.entries": entries}) as host:
+        host.advance(75)
+    outline = outline_of(rig.folder / "long.journal")
+    assert ([mark.text for mark in outline.marks], outline.seconds) == (["Score"] * 10 + ["Late"], 75)
 
 
 def test_a_replay_stays_open_at_its_end_for_a_page(browser, night):

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from browser import DESK, PHONE, overlap
+from browser import DESK, PHONE, overlap, served
 from hands import EVERY_HAND, Hand
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -174,3 +174,27 @@ def test_a_hundred_milestones_can_be_read_found_and_walked(console, screen):
     finally:
         (console.rig.folder / "mods/long.py").unlink()
     expect(page.locator(".milestone")).to_have_count(8)
+
+
+def test_a_jump_that_ends_the_story_is_warned_of_and_the_end_looks_like_no_crash(browser, rig):
+    entries = """
+      { name = "Start", at = 0 }, { name = "Dusk", when = { after = "Start", seconds = 600 } },
+      { name = "Time up", when = { after = "Dusk", seconds = 600 }, outcome = "lost" }, { name = "Night raid", at = 3600 },
+    """
+    rig.write("mission.toml", f'[console]\npasswords = {{ blue = "sky" }}\n[milestones]\nentries = [{entries}]')
+    with served(browser, rig, rig.folder) as console:
+        controller, hand = console.controller(), Hand(console, "mouse desk")
+        page = hand.page
+        expect(controller.locator("#connection")).to_have_text("Live")
+        hand.go("Story")
+        choose(hand, "Night raid")
+        hand.press("Reach now")
+        expect(page.get_by_role("dialog")).to_contain_text(re.compile("past Dusk.*may end the story, by Time up"))
+        hand.answer("Reach")
+        expect(page.locator("#question-problem")).to_contain_text("'Time up' ended the story before 'Night raid'")
+        expect(page.locator("#connection")).to_have_text("Ended: lost")
+        expect(controller.locator("#connection")).to_have_text("The run has ended")
+        expect(box(page, "Time up")).to_contain_text("Happened at 20:00")
+        expect(box(page, "Night raid")).to_contain_text("Did not happen")
+        assert console.process.popen.wait(30) == 0
+        page.close(), controller.close()

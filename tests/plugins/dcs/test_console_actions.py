@@ -23,4 +23,19 @@ def test_the_admin_needs_no_permission_and_is_told_only_what_the_game_did(rig, s
     assert (status, reply["error"].startswith("the game refused the kick: ")) == (409, True)
     server.stop()
     console.until(lambda: console.http("/api/status")[1]["source"]["state"] == "down")
-    assert console.http("/api/message", {"player": "Ann", "text": "Hello?"})[0] in (404, 409)
+    reply = console.http("/api/message", {"player": "Ann", "text": "Hello?"})
+    assert reply == (409, {"error": "the game is down, so nothing was sent."})
+    assert (
+        console.http("/api/flag", {"name": "7", "value": 4})[1]["note"] == "The game is down, and has not got it yet."
+    )
+
+
+def test_a_shown_weapon_that_is_not_allowed_is_refused_once(rig, server):
+    place = "{ x = 0, y = 9, z = 0 }"
+    rig.mod(
+        "m.lua",
+        f'hp.every(0.05, function() hp.use("weapons").show("k", {{ position = {place}, velocity = {place} }}) end)',
+    )
+    host = rig.open(settings=server.settings)
+    host.advance(3)
+    assert (len(rig.events("order_failed")), host.use("weapons").in_flight()) == (1, ())

@@ -18,6 +18,7 @@ class StoryActions:
         self._hp = hp
         self._milestones = hp.use("milestones")
         self._flags = world.flags
+        self._source_status = world.source_status
 
     def status(self) -> dict[str, Any]:
         return {
@@ -49,18 +50,21 @@ class StoryActions:
             raise Refusal(409, f"'{ending.milestone}' has ended the story, so no other milestone can happen.")
         if not self._milestones.reach(name):
             raise Refusal(409, f"'{name}' has been reached already.")
-        return {"milestone": next(each for each in self._milestones.all() if each.name == name)}
+        milestone = next(each for each in self._milestones.all() if each.name == name)
+        if (ending := self._milestones.ending()) and not milestone.reached:
+            raise Refusal(409, f"time has moved on, but '{ending.milestone}' ended the story before '{name}'.")
+        return {"milestone": milestone}
 
     def flag(self, name: str, value: float) -> dict[str, Any]:
         known, world = {*self._flags, *self.graph().flags}, self._hp.use("world")
         world.set_flag(name, value)
-        reply = {"name": name, "value": world.flag(name)}
+        notes = []
         if name not in known:
             nearest = nearest_name(name, known)
-            reply["note"] = "It is a new flag, which no milestone names." + f" Did you mean '{nearest}'?" * bool(
-                nearest
-            )
-        return reply
+            notes += ["It is a new flag, which no milestone names.", nearest and f"Did you mean '{nearest}'?"]
+        if (source := self._source_status()) and not source.up:
+            notes.append(f"The game is {source.state}, and has not got it yet.")
+        return {"name": name, "value": world.flag(name), "note": " ".join(filter(None, notes)) or None}
 
     def _parts_of(self, name: str) -> Any:
         try:

@@ -16,7 +16,7 @@
  * @typedef {{outcome: string, milestone: string} | null} Ending
  * @typedef {{mission_time: number, milestones: (Milestone & {parts: Part[]})[], ending: Ending,
  *   flags: Record<string, number>, version: number}} Story
- * @typedef {{kind: string, name: string, does: string[], is_timed: boolean, box?: number[]}} StoryNode
+ * @typedef {{kind: string, name: string, does: string[], is_timed: boolean, may_end: boolean, box?: number[]}} StoryNode
  * @typedef {{nodes: StoryNode[], links: {cause: number, effect: number, hinders: boolean, points: number[][]}[],
  *   links_left_out: number, flags: string[], width: number, height: number, version: number}} StoryGraph
  * @typedef {{player: string, side: string, unit: string | null, roles: string[]}} Player

@@ -12,7 +12,7 @@ const POLL_MS = 250;
 export async function visitFailure({ t, kind, text }, go, step) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("failure"));
   const values = make("pre", "", "Going there…");
-  setText(byId("failure-title"), `${kind === "crash" ? "Crash" : "Failure"}, ${clock(t)} into the replay`);
+  setText(byId("failure-title"), `${kind === "crash" ? "Crash" : "Failure"}, ${clock(t)} into the run`);
   byId("failure-body").replaceChildren(make("pre", "mod-error", text), values);
   dialog.showModal();
 

@@ -60,13 +60,14 @@ function draw() {
   const { clientWidth: width, clientHeight: size } = byId("replay-marks");
   /** @type {Mark[]} */
   const marks = [];
-  for (const moment of end ? [...known.values()].sort((a, b) => a.t - b.t) : []) {
+  // The gravest are placed first, so that they keep their own places.
+  for (const moment of end ? [...known.values()].sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.t - b.t) : []) {
     const left = Math.round(Math.min(1, Math.max(0, (moment.t - start) / (end - start))) * width);
-    const last = marks.at(-1);
-    if (last && left - last.left < size) last.moments.push(moment);
+    const near = marks.find((mark) => Math.abs(left - mark.left) < size);
+    if (near) near.moments.push(moment);
     else marks.push({ left, moments: [moment] });
   }
-  show(marks);
+  show(marks.sort((a, b) => a.left - b.left));
 }
 
 /** @param {Moment} moment */
@@ -75,9 +76,9 @@ const inWords = ({ t, kind, text }) => `${clock(t)} ${kind === "reload" ? "reloa
 /** @param {Mark} mark */
 function markButton({ left, moments }) {
   const [first] = moments;
-  const button = make("button", "", moments.length > 1 ? String(moments.length) : "");
   const kinds = KINDS.map((kind) => ({ kind, number: moments.filter((each) => each.kind === kind).length })).filter(({ number }) => number);
-  const several = `${kinds.map(({ kind, number }) => count(number, kind)).join(", ")} from ${clock(first.t)}`;
+  const button = make("button", "", moments.length > 1 ? `${kinds[0].number}${kinds.length > 1 ? "+" : ""}` : "");
+  const several = `${kinds.map(({ kind, number }) => count(number, kind)).join(", ")} near ${clock(first.t)}`;
   button.ariaLabel = button.title = moments.length > 1 ? several : inWords(first);
   button.dataset.kind = kinds[0].kind;
   button.style.left = `${left}px`;
@@ -89,8 +90,7 @@ function markButton({ left, moments }) {
 function list(title, moments) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("moments"));
   setText(byId("moments-title"), title);
-  const gravestFirst = [...moments].sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-  byId("moments-list").replaceChildren(...gravestFirst.map((moment) => {
+  byId("moments-list").replaceChildren(...moments.map((moment) => {
     const button = make("button", "", inWords(moment));
     button.dataset.kind = moment.kind;
     button.onclick = ({ detail: clicks }) => {

@@ -12,6 +12,7 @@ import { toast } from "./toasts.js";
 const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 30, 100];
 // Going back starts the replay again, so a run of arrow keys counts as one move.
 const SETTLE_MS = 350;
+const RETRY_MS = 250;
 const [play, slider, speedBox] = [byId("replay-play"), inputById("replay-time"), selectById("replay-speed")];
 const showSpeeds = optionList(speedBox);
 /** @type {Replay | null} */
@@ -19,11 +20,16 @@ let replay = null;
 let end = 0;
 let isHeld = false;
 let hasOwnSpeed = false;
+let isGone = false;
+let orders = 0;
 
 export function startReplay() {
   let settling = 0;
   on("status", (status) => status.replay && show(status.replay));
-  on("connection", (state) => state === "connecting" && replay && show({ ...replay, t: replay.start, state: "going" }));
+  on("connection", (state) => {
+    isGone = state === "silent";
+    if (state === "connecting" && replay) show({ ...replay, t: replay.start, state: "going" });
+  });
   startMoments(steer, (time) => (end = time));
   play.onclick = () => {
     if (replay?.state === "ended") steer({ action: "goto", to: replay.start });
@@ -37,20 +43,34 @@ export function startReplay() {
   slider.oninput = () => {
     isHeld = true;
     clearTimeout(settling);
+    settling = 0;
     setText(byId("replay-reading"), `Go to ${clock(slider.valueAsNumber)}`);
   };
   slider.onpointerup = slider.onpointercancel = slider.onkeyup = slider.onblur = slider.onchange = () => {
     clearTimeout(settling);
-    if (isHeld) settling = setTimeout(() => steer({ action: "goto", to: slider.valueAsNumber }).then(() => (isHeld = false)), SETTLE_MS);
+    if (!isHeld) return;
+    const timer = (settling = setTimeout(async () => {
+      await steer({ action: "goto", to: slider.valueAsNumber });
+      if (settling === timer) isHeld = false;
+    }, SETTLE_MS));
   };
 }
 
 /** @param {{action: string, speed?: number, to?: number}} order @returns {Promise<boolean>} Whether it was taken. */
 async function steer(order) {
-  const reply = await call("replay", order).catch((error) => toast(error.message));
+  const number = ++orders;
+  let reply;
+  // While it starts again to go back, nothing answers. The last order waits for it.
+  while (number === orders && !(reply = await call("replay", order).catch((error) => error)).replay) {
+    if (reply.cause || isGone) {
+      toast(reply.message);
+      return false;
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
   if (order.speed) hasOwnSpeed = false;
-  if (reply) show(reply.replay);
-  return Boolean(reply);
+  if (reply?.replay) show(reply.replay);
+  return Boolean(reply?.replay);
 }
 
 /** @param {Replay} latest */

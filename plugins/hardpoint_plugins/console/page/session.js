@@ -10,14 +10,18 @@ const STATES = { connecting: "Connecting…", live: "Live", silent: "The host do
 const REPLAY_STATES = { connecting: "Replay", live: "Replay", silent: "The replay does not answer" };
 
 export function startSession() {
-  let isReplay = false;
+  let [isReplay, farewell] = [false, ""];
+  on("ended", ({ story }) => {
+    farewell = isReplay ? "The replay is closed" : story?.ending ? `Ended: ${story.ending.outcome}` : "The run has ended";
+  });
   on("connection", (state) => {
     byId("app").dataset.state = state;
-    byId("connection").dataset.state = isReplay && state === "live" ? "replay" : state;
-    setText(byId("connection"), (isReplay ? REPLAY_STATES : STATES)[state]);
+    byId("connection").dataset.state = farewell ? "ended" : isReplay && state === "live" ? "replay" : state;
+    setText(byId("connection"), farewell || (isReplay ? REPLAY_STATES : STATES)[state]);
     setText(byId("sign-in-problem"), state === "silent" ? "The host does not answer. Trying again…" : "");
   });
   on("welcome", ({ role, side, mission, replay }) => {
+    farewell = "";
     document.body.classList.toggle("replay", (isReplay = replay));
     showApp(role === "admin");
     document.title = `${mission} · Hardpoint`;

@@ -86,7 +86,7 @@ function open(credentials, wait) {
       wait = FIRST_WAIT_MS;
       isReplay = message.replay;
     }
-    if (isReplay) replayHeardAt = performance.now();
+    replayHeardAt = isReplay && message.type !== "ended" ? performance.now() : -Infinity;
     if (message.type === "heartbeat") become(message.frozen ? "silent" : "live");
     emit(message.type, message);
     if (message.type === "welcome") become("live");

@@ -22,14 +22,14 @@ export function showMilestone(story, graph, changed) {
   if (!milestone) return;
   const { name, at, parts, waiting } = milestone;
   setText(byId("story-name"), name);
-  showParts(parts.map((part, index) => ({ ...part, index })));
+  showParts(parts.map((part, index) => ({ ...part, index, text: withCountdown(part, story.mission_time) })));
   setText(byId("story-does"), whatItDoes(node));
   showCauses(neighbours(graph, index, "effect", "cause"));
   showEffects(neighbours(graph, index, "cause", "effect"));
   byId("story-reach").hidden = !waiting || Boolean(story.ending);
   byId("story-reach").onclick = () => ask({
     title: `Reach ${name} now?`,
-    lines: [whatItDoes(node), node.is_timed ? whatIsPassed(story, name, at ?? 0) : "", "This cannot be undone."].filter(Boolean),
+    lines: [whatItDoes(node), ...(node.is_timed ? whatIsPassed(story, graph, name, at ?? 0) : []), "This cannot be undone."].filter(Boolean),
     verb: "Reach",
     async act() {
       const reply = await call("milestone", { name });
@@ -39,14 +39,24 @@ export function showMilestone(story, graph, changed) {
   });
 }
 
+/** @param {Part} part @param {number} now */
+const withCountdown = ({ text, due }, now) => (due === null ? text : text.replace(/[\d,.]+ s$/, clock(Math.ceil(due - now))));
+
 /** @param {StoryNode} node */
 const whatItDoes = ({ does }) => (does.length ? `It ${does.join("; ")}.` : "");
 
-/** @param {Story} story @param {string} name @param {number} time */
-function whatIsPassed({ milestones }, name, time) {
-  const passed = milestones.filter((each) => each.name !== name && !each.reached && each.at !== null && each.at <= time);
-  const names = passed.length > MOST_NAMED ? count(passed.length, "other milestone") : passed.map((each) => each.name).join(", ");
-  return `Mission time moves on to ${clock(time)}${names && `, past ${names}`}. Whatever is due by then happens too.`;
+/** @param {Story} story @param {StoryGraph} graph @param {string} name @param {number} time */
+function whatIsPassed({ milestones }, graph, name, time) {
+  const isDue = (/** @type {Part} */ part) => part.due !== null && part.due <= time;
+  const passed = milestones.filter((each) => each.name !== name && each.waiting && each.parts.some(isDue)).map((each) => each.name);
+  const stirred = new Set([name, ...passed].map((each) => graph.nodes.findIndex((node) => node.name === each)));
+  for (const index of stirred) for (const { cause, effect } of graph.links) if (cause === index) stirred.add(effect);
+  const endings = graph.nodes.filter((node, index) => stirred.has(index) && node.may_end && node.name !== name).map((node) => node.name);
+  const names = passed.length > MOST_NAMED ? count(passed.length, "other milestone") : passed.join(", ");
+  return [
+    `Mission time moves on to ${clock(time)}${names && `, past ${names}`}. Whatever is due by then happens too.`,
+    endings.length ? `That may end the story, by ${endings.join(" or ")}.` : "",
+  ];
 }
 
 /** @returns {import("./dom.js").Row<Part & {index: number}>} */

@@ -1,4 +1,4 @@
-// Draws the story's boxes and arrows where the server has placed them. Milestones with no arrow fill rows above those.
+// Draws the story's boxes and arrows where the server has placed them. Milestones with no arrow fill rows below those.
 
 import { byId, inputById, make, setText } from "./dom.js";
 import { clock, count, dotted } from "./format.js";
@@ -7,6 +7,7 @@ import { startStoryView } from "./story-view.js";
 
 /** @import {Part, Story, StoryGraph, StoryNode} from "./admin-types.js" */
 
+const LETTERS_IN_A_LINE = 20;
 const MIDDLE = /** @type {const} */ ({ block: "center", inline: "center" });
 /** @type {Map<string, {button: HTMLButtonElement, state: HTMLElement, arrows: Element[]}>} */
 let boxes = new Map();
@@ -32,8 +33,9 @@ export function startGraph(changed) {
 
 /** @param {string} name */
 export function goTo(name) {
-  choose(name);
-  boxes.get(name)?.button.scrollIntoView(MIDDLE);
+  const button = boxes.get(name)?.button;
+  button?.click(); // This also zooms in from an overview.
+  button?.scrollIntoView(MIDDLE);
 }
 
 /** @param {StoryGraph} graph */
@@ -82,11 +84,18 @@ function lackOf(part, parts) {
 /** @param {StoryNode} node @param {Element[]} arrows */
 function milestoneBox({ name }, arrows) {
   const state = make("span", "state");
-  const button = make("button", "milestone", make("strong", "", name), state);
+  const button = make("button", "milestone", make("strong", "", shortened(name)), state);
+  button.classList.toggle("long", name.length > LETTERS_IN_A_LINE);
   button.value = button.title = name;
   button.onclick = () => choose(name);
   boxes.set(name, { button, state, arrows });
   return button;
+}
+
+/** Names in a series differ at their ends, so the middle goes. @param {string} name */
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > 38 ? `${letters.slice(0, 20).join("")}…${letters.slice(-15).join("")}` : name;
 }
 
 /** @param {StoryGraph["links"][number]} link */

@@ -17,12 +17,18 @@ let story = null;
 /** @type {StoryGraph | null} */
 let graph = null;
 let askedAt = -Infinity;
-let isAsking = false;
+let [isAsking, hasEnded] = [false, false];
 
 export function startStory() {
   startGraph(showChosen);
   startFlags(refresh);
   on("section", refresh);
+  on("ended", (news) => {
+    hasEnded = true;
+    if (news.story && graph) show(news.story, graph);
+    else tell("The run has ended.");
+  });
+  on("welcome", () => (hasEnded = false));
   on("status", (status) => {
     byId("story-line").hidden = !status.milestones.length;
     setText(byId("story-line"), inOneLine(status));
@@ -32,20 +38,26 @@ export function startStory() {
 }
 
 async function refresh() {
-  if (isAsking || !isInSight(byId("story"))) return;
+  if (isAsking || hasEnded || !isInSight(byId("story"))) return;
   [isAsking, askedAt] = [true, performance.now()];
   try {
     /** @type {Story} */
     const latest = await call("story");
     if (latest.version !== graph?.version) drawGraph((graph = /** @type {StoryGraph} */ (await call("story/graph"))));
-    showProgress((story = latest));
-    showFlags(story.flags, graph.flags);
-    showChosen();
-    tell(noticeOf(story, graph));
+    if (!hasEnded) show(latest, graph);
   } catch (error) {
-    tell(`This may be out of date. ${/** @type {Error} */ (error).message}`);
+    const { cause, message } = /** @type {Error} */ (error);
+    if (!hasEnded) tell(`This may be out of date: ${cause ? message : "the host does not answer."}`);
   }
   isAsking = false;
+}
+
+/** @param {Story} latest @param {StoryGraph} drawn */
+function show(latest, drawn) {
+  showProgress((story = latest));
+  showFlags(story.flags, drawn.flags);
+  showChosen();
+  tell(noticeOf(story, drawn));
 }
 
 function showChosen() {

@@ -1,7 +1,7 @@
 // The shapes of the server's messages, for the type checker. Nothing loads this file.
 
 /**
- * @import {LogEntry, Stats, Status} from "./admin-types.js"
+ * @import {LogEntry, Stats, Status, Story} from "./admin-types.js"
  * @typedef {{x: number, z: number}} Ground Metres north and east.
  * @typedef {{x: number, y: number, z: number}} Position
  * @typedef {{token?: string, side?: string, name?: string, password?: string}} Credentials
@@ -38,7 +38,7 @@
  *   heartbeat: {frozen: boolean, game: string | null, silent_seconds: number | null},
  *   connection: "connecting" | "live" | "silent", refused: string, scene: null, locate: string,
  *   geography: {projected: boolean, bullseyes: Bullseye[]}, chart: Chart, where: {places: Record<string, Place | null>},
- *   charted: null, placed: null, section: string, time: {t: number, speed: number},
+ *   charted: null, placed: null, section: string, ended: {story: Story | null}, time: {t: number, speed: number},
  * }} Topics
  */
 

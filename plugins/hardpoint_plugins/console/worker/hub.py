@@ -22,6 +22,8 @@ from hardpoint_plugins.picture import SYMBOLS, Mode
 from hardpoint_plugins.world import Terrain
 
 STATUS_EVERY, OVERLAYS_EVERY = 0.5, 0.2
+PARTING_SECONDS = 0.2
+"""For the last messages to leave."""
 
 
 class Hub:
@@ -68,6 +70,8 @@ class Hub:
                 self.geography.change(news.projection, news.bullseyes, self.clients)
             case protocol.GroundChanged():
                 self._reading_ground = asyncio.create_task(self._read_ground())
+            case protocol.Farewell():
+                self._part(news)
 
     def start_over(self) -> None:
         """For a new host. Pages connect again by themselves, and are then sent all afresh."""
@@ -135,6 +139,16 @@ class Hub:
         while True:
             await asyncio.sleep(OVERLAYS_EVERY)
             self._overlays.send_changes(self.views.by_key.values())
+
+    def _part(self, farewell: protocol.Farewell) -> None:
+        """Controllers are not told how the story ended, since they see none of it."""
+        for client in self.clients:
+            if client.is_admin:
+                self.log.tell(client)
+                client.queue(message("status", **farewell.status))
+            client.queue(message("ended", story=farewell.story if client.is_admin else None))
+            client.hang_up()
+        asyncio.get_running_loop().call_later(PARTING_SECONDS if self.clients else 0, self.line.send, protocol.Parted())
 
     async def _read_ground(self) -> None:
         self.views.terrain = terrain = await asyncio.to_thread(read_ground, self._ground_file)
