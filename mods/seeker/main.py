@@ -8,6 +8,7 @@ from hardpoint import Mod, System, hookimpl
 from hardpoint_plugins.world import Blame, Position, Unit
 
 Missile = dict[str, Any]
+REPORT_SECONDS = 0.25  # maps carry it on in between
 LETHAL_METRES_OF_A_KILOGRAM = 3
 
 
@@ -56,8 +57,9 @@ def fly(hp: Mod, flight: System, missile: Missile, dt: float) -> None:
         if distance > speed * dt:
             velocity = {axis: to_go[axis] * speed / distance for axis in "xyz"}
             missile.update({axis: missile[axis] + velocity[axis] * dt for axis in "xyz"})
-            report = {"position": missile, "velocity": velocity, "by": hp.state.get("launcher"), "target": spot.target}
-            hp.use("weapons").show("missile", report)
+            if hp.now() % REPORT_SECONDS < dt:
+                show, by = hp.use("weapons").show, hp.state.get("launcher")
+                show("missile", {"position": missile, "velocity": velocity, "by": by, "target": spot.target})
             return
         explode(hp, spot.position)
     else:
