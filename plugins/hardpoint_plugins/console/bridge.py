@@ -34,7 +34,8 @@ from hardpoint_plugins.console.settings import ConsoleSettings
 from hardpoint_plugins.world import Terrain, WorldAccess
 
 LONGEST_WAIT_TO_RESTART = 60.0
-FAREWELL_SECONDS = 1.0
+FAREWELL_SECONDS = 3.0
+"""The longest wait for a worker that is slow to pass the farewell on."""
 WATCHED_SECONDS = 600.0
 """After a request. `ctl` keeps no connection by which to tell that somebody is still there."""
 
