@@ -166,7 +166,8 @@ def test_a_night_of_two_peers_on_nats(running, tmp_path):
 def test_a_night_with_lines_cut_off_at_the_prompt(running, tmp_path):
     ship = '[{name="Ship", side="blue", kind="ship", player="Ann", position={x=0, z=0}}]'
     night = Night(running, tmp_path, {"world.units": ship})
-    for code in ("while true do end", "while true do for _ = 1, 1e4 do end print(hp.random()) end"):
+    # The second prints seldom, or a fast machine would use up the log lines that the mod may write in that second.
+    for code in ("while true do end", "while true do for _ = 1, 1e6 do end print(hp.random()) end"):
         with pytest.raises(urllib.error.HTTPError, match="422") as cut:
             night.post("mods/herald/eval", code=code)
         cut.value.close()
