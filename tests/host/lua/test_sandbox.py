@@ -113,3 +113,9 @@ def test_finished_timers_and_their_handles_are_freed(rig, lua):
     host.advance(40)
     assert rig.failures() == []
     assert host.mods()[0].memory_bytes < 4_000_000
+
+
+def test_string_functions_treat_accents_alike_on_every_system(rig, lua):
+    lua("local name = 'Émile à Kyōto'; print(name:lower(), (name:gsub('%s', '')), (name:gsub('%a', '')))")
+    rig.open()
+    assert rig.logs() == ["Émile à kyōto\tÉmileàKyōto\tÉ à ō"]

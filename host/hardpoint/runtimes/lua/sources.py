@@ -2,9 +2,15 @@
 
 import functools
 import importlib.resources
+import locale
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
+
+if sys.platform == "win32":
+    # Python has given C the system's code page. Lua would take the bytes of UTF-8 for its letters and spaces.
+    locale.setlocale(locale.LC_CTYPE, "C")
 
 
 @functools.cache
