@@ -95,9 +95,13 @@ def replay_session(
                     _watch(host, report, seconds, has_arrived, stopped.is_set)
                 elif has_arrived:
                     play(host, report, events, seconds, speed)
-                back_to, speed = None if stopped.is_set() else controls.back_to, controls.speed
+                controls.back_to = back_to = None if stopped.is_set() else controls.back_to
+                speed = controls.speed
                 if back_to is None:
                     tell_last_words(host, report)
+                else:
+                    for last_words in host._admin.last_words:
+                        last_words()  # for the console's farewell. Nothing is printed, as the run is not over.
                 measured = profiler.report() if profiler else None
                 report.closing = True
                 line.tell(phase="closing")

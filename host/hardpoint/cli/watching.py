@@ -8,9 +8,6 @@ from hardpoint.cli.output import Output
 from hardpoint.core.values.times import clock
 from hardpoint.host import LONGEST_SLEEP, MOST_SECONDS_BEHIND, Host
 
-SECONDS_TO_ANSWER = 0.3
-"""Before a host closes to go back, its console answers whoever asked for that."""
-
 
 def play_watched(host: Host, output: Output, seconds: float | None, is_stopped: Callable[[], bool]) -> None:
     """Returns when it is stopped, is sent back in time, or is at its end and nobody is watching."""
@@ -38,8 +35,6 @@ def play_watched(host: Host, output: Output, seconds: float | None, is_stopped: 
             else:
                 due = now if controls.is_paused else min(due, now + tick / controls.speed)
                 _idle(host, LONGEST_SLEEP if controls.is_paused else min(due - now, LONGEST_SLEEP))
-        for _ in range(round(SECONDS_TO_ANSWER / LONGEST_SLEEP) if controls.back_to is not None else 0):
-            _idle(host, LONGEST_SLEEP)
 
 
 def _idle(host: Host, seconds: float) -> None:

@@ -98,10 +98,12 @@ class Bridge:
         self._outbox.reading_seconds = self._request_seconds = 0.0
 
     def say_farewell(self) -> tuple[()]:
-        """So that a page can tell the end of a run from a crash. It has no last words to print."""
+        """So that a page can tell a run's end, or a replay's going back, from a crash. It has no words to print."""
         if (link := self._link) and self._has_announced:
             reads, deadline = self._actions.reads, time.monotonic() + FAREWELL_SECONDS
-            for message in (*self._outbox.take(), Farewell(reads["status"](), reads["story"]())):
+            replay = self._hp.admin.replay
+            is_going_back = replay is not None and replay.back_to is not None
+            for message in (*self._outbox.take(), Farewell(reads["status"](), reads["story"](), is_going_back)):
                 link.send(message)
             with contextlib.suppress(Broken):
                 while Parted() not in link.exchange() and time.monotonic() < deadline:

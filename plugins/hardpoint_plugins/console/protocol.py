@@ -179,10 +179,12 @@ class Reply(_Message):
 
 
 class Farewell(_Message):
-    """The run is over. The worker tells its pages, and answers `Parted`."""
+    """This host is closing. The worker tells its pages, and answers `Parted`."""
 
     status: dict[str, Any]
     story: dict[str, Any]
+    is_going_back: bool
+    """Whether a replay starts again, so that the run is not over."""
 
 
 class Parted(_Message):

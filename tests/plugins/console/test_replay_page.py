@@ -25,6 +25,13 @@ hp.every(1, function()
 end)
 """
 FAILURE = re.compile(r"^01:00 failure: .*m\.lua:\d+")
+# A short way may be over between two looks at the page.
+NOTE_THE_WAY = """() => {
+  const [reading, bar] = ["replay-reading", "replay-progress"].map((id) => document.getElementById(id));
+  window.onTheWay = [];
+  new MutationObserver(() => bar.checkVisibility() && onTheWay.push(reading.textContent))
+    .observe(reading, { childList: true, characterData: true, subtree: true });
+}"""
 
 
 def replayed(rig, name, *flags):
@@ -68,12 +75,12 @@ def test_the_admin_plays_steps_goes_back_and_visits_a_failure(console, way):
     hand.press("Pause")
     expect(hand.button("Play")).to_be_visible()
 
+    page.evaluate(NOTE_THE_WAY)
     hand.press(hand.button(FAILURE))
-    expect(page.get_by_role("progressbar", name="Going there", include_hidden=True)).to_be_visible()
-    expect(reading).to_contain_text("Going to 0")
     expect(page.get_by_role("dialog")).to_contain_text(re.compile('Values at .*squad = {.*"<b>Ann</b>"', re.DOTALL))
     hand.press("Close the failure")
     expect(reading).to_have_text("01:00.00 of 02:00")
+    assert any(text.startswith("Going to 0") for text in page.evaluate("onTheWay"))
 
     bar = page.get_by_label("Time into the run")
     if hand.tool == "keyboard":
@@ -84,6 +91,17 @@ def test_the_admin_plays_steps_goes_back_and_visits_a_failure(console, way):
         place = {"x": bar.bounding_box()["width"] * 0.7, "y": bar.bounding_box()["height"] / 2}
         (bar.tap if hand.tool == "touch" else bar.click)(position=place)
     expect(reading).to_have_text(re.compile(r"01:2\d\.\d\d of"))
+    console.forget_breaks()
+
+
+def test_every_page_is_told_where_another_sends_the_replay_back_to(console):
+    console.api("replay", {"action": "goto", "to": 110})
+    page = console.admin(**DESK)
+    expect(page.locator("#replay-reading")).to_have_text("01:50.00 of 02:00")
+    page.evaluate(NOTE_THE_WAY)
+    assert console.api("replay", {"action": "goto", "to": 10})[1]["replay"]["going_to"] == 10
+    expect(page.locator("#replay-reading")).to_have_text("00:10.00 of 02:00")
+    assert {text.partition("…")[0] for text in page.evaluate("onTheWay")} == {"Going to 00:10"}
     console.forget_breaks()
 
 

@@ -39,8 +39,9 @@ class PageClient:
         self._wake.set()
 
     def replace(self, kind: str, data: bytes) -> None:
-        self._latest[kind] = data
-        self._wake.set()
+        if not self._closing:  # it would come after the last words, and be older
+            self._latest[kind] = data
+            self._wake.set()
 
     def hang_up(self) -> None:
         self._closing, self._latest = True, {}

@@ -146,9 +146,11 @@ class Hub:
             if client.is_admin:
                 self.log.tell(client)
                 client.queue(message("status", **farewell.status))
-            client.queue(message("ended", story=farewell.story if client.is_admin else None))
+            if not farewell.is_going_back:
+                client.queue(message("ended", story=farewell.story if client.is_admin else None))
             client.hang_up()
-        asyncio.get_running_loop().call_later(PARTING_SECONDS if self.clients else 0, self.line.send, protocol.Parted())
+        is_awaited = self.clients or farewell.is_going_back  # whoever sent it back is owed a reply
+        asyncio.get_running_loop().call_later(PARTING_SECONDS if is_awaited else 0, self.line.send, protocol.Parted())
 
     async def _read_ground(self) -> None:
         self.views.terrain = terrain = await asyncio.to_thread(read_ground, self._ground_file)
