@@ -6,12 +6,8 @@ import socket
 import subprocess
 
 from hardpoint_plugins.dcs.link.hook_file import HookFile
+from ports import free_port
 from support import ROOT, skip_without
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 def as_lua(value):

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 from hardpoint_plugins.luanti.mod_folder import ModFolder
+from ports import free_port
 from support import skip_without, wait_for
 
 GROUND = 8.5  # the top of the flat map
@@ -39,12 +40,6 @@ def current_server():
     """One of version 5.10 or later."""
     advice = "run `.ci/current-luanti FOLDER`, and set HARDPOINT_CURRENT_LUANTI to FOLDER/luantiserver"
     return skip_without(os.environ.get("HARDPOINT_CURRENT_LUANTI"), advice)
-
-
-def free_port(kind=socket.SOCK_STREAM):
-    with socket.socket(type=kind) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class LuantiServer:

@@ -8,6 +8,7 @@ import subprocess
 
 from hardpoint_plugins.net import InProcessNetwork, Partition
 from hardpoint_plugins.simulate import PeerPlan, Simulation
+from ports import free_port
 from support import skip_without, wait_for
 
 SHIP = 'world.units=[{name="Ship", side="blue", kind="ship", position={x=0, z=0}}]'
@@ -42,8 +43,7 @@ class NatsServer:
         found = shutil.which("nats-server", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
         self._program = skip_without(found, "nats-server is not installed")
         self._arguments, self._environment = list(map(str, arguments)), os.environ | environment
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"nats://127.0.0.1:{self.port}"
 
     def start(self):

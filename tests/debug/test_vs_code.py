@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import chromium
-from luanti_server import free_port
+from ports import free_port
 from support import _lives, hardpoint, skip_without, unit, wait_for
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,7 @@ from collections import defaultdict
 
 from hardpoint import Host
 from hardpoint_plugins.designations.lasing import Lasing
-from luanti_server import free_port
+from ports import free_port
 from python_bridge import SECRET, Bridge, player
 from support import ROOT, unit, wait_for
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dcs_server import free_port
+from ports import free_port
 from support import Process, hardpoint, wait_for
 
 MISSION = """

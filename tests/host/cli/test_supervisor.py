@@ -12,7 +12,7 @@ import urllib.request
 import psutil
 import pytest
 
-from luanti_server import free_port
+from ports import free_port
 from python_bridge import SECRET
 from support import COMMAND, Process, hardpoint, on_start, wait_for
 

@@ -10,6 +10,7 @@ import pytest
 from hardpoint import HardpointError, Host, parse_time
 from hardpoint_plugins.kit.testing.game import Game
 from hardpoint_plugins.kit.testing.peer import ModError
+from ports import free_port
 from support import COMMAND, Process, hardpoint, on_start, wait_for
 
 COUNTER = """
@@ -209,8 +210,6 @@ def test_a_replay_that_nobody_watches_ends(rig):
 
 @pytest.mark.slow
 def test_it_has_the_recorded_port_but_not_the_address_or_the_token(rig):
-    from luanti_server import free_port
-
     console = {"console.port": (port := free_port()), "console.host": "0.0.0.0", "console.token": "a" * 20}
     with watched(recorded(rig, 3, **console), "--paused") as (_, output):
         assert re.search(rf"http://127.0.0.1:{port}/#token=(?!<|aaaa|xxxx)", output.read_text())

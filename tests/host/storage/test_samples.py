@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from luanti_server import free_port
+from ports import free_port
 from python_bridge import SECRET, Bridge, only, player
 from support import ROOT, hardpoint, on_start
 

@@ -5,10 +5,11 @@ import socket
 import pytest
 from click.testing import CliRunner
 
-from dcs_server import DcsServer, free_port
+from dcs_server import DcsServer
 from hardpoint import MissionError
 from hardpoint.cli import main
 from luanti_server import LuantiServer
+from ports import free_port
 from python_bridge import SECRET, Bridge, player
 
 OTHER = "127.0.0.2"

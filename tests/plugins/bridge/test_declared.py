@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from dcs_server import free_port
 from hardpoint import HardpointError, MissionError
+from ports import free_port
 from python_bridge import SECRET, Bridge, only
 from support import ROOT, hardpoint, on_start
 

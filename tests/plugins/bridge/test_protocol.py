@@ -11,6 +11,7 @@ from hardpoint import MissionError
 from hardpoint_plugins.bridge import listener, protocol
 from hardpoint_plugins.bridge.installer import Address
 from hardpoint_plugins.bridge.transports import Lines
+from ports import free_port
 from python_bridge import CALLS, SECRET, Bridge, only, player, signed, unit
 from squadron import MODS
 from support import wait_for
@@ -18,8 +19,7 @@ from support import wait_for
 
 @pytest.fixture
 def port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    return free_port()
 
 
 @pytest.fixture

@@ -8,11 +8,12 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from dcs_server import DcsServer, free_port
+from dcs_server import DcsServer
 from hardpoint_plugins.bridge import listener
 from hardpoint_plugins.console import ctl_output
 from hardpoint_plugins.tacview import live, receiver
 from hardpoint_plugins.world import source
+from ports import free_port
 from python_bridge import SECRET, Bridge
 from web import Console
 

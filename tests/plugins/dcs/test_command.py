@@ -6,9 +6,9 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
-from dcs_server import free_port
 from hardpoint.cli import main
 from hardpoint_plugins.bridge import doctors_link
+from ports import free_port
 from support import hardpoint, wait_for
 
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from hardpoint.cli import main
 from hardpoint_plugins.bridge import doctors_link
-from luanti_server import free_port
+from ports import free_port
 from support import wait_for
 
 

@@ -11,7 +11,8 @@ import pytest
 
 from hardpoint import OutputFile
 from hardpoint_plugins.luanti.installation import server_command
-from luanti_server import current_server, free_port, program
+from luanti_server import current_server, program
+from ports import free_port
 from support import COMMAND, ROOT, hardpoint, wait_for
 
 # Like the real one, it passes no signal on.

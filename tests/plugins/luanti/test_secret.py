@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from luanti_server import free_port
+from ports import free_port
 
 
 @pytest.mark.parametrize(
