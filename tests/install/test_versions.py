@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -216,3 +217,16 @@ def test_a_lock_of_format_1_opens_and_a_broken_or_newer_one_is_named(admin):
     assert "mods.lock:1" in admin.is_refused("sync")
     with pytest.raises(MissionError, match=r"mods\.lock:1"):
         admin.rig.open()
+
+
+@pytest.mark.parametrize("held", ["mods/pay", "mods.lock"])
+def test_an_update_waits_for_a_program_that_is_looking_at_its_files(admin, server, monkeypatch, held):
+    """On Windows, nothing can be moved while a virus scanner, or the host's own watcher, has it open."""
+    repository = server.repository("pay").release("1.0")
+    admin.does("add", repository.url, "--yes")
+    repository.release("1.1")
+    with os.scandir(held) if held == "mods/pay" else open(held, "rb") as looking:  # noqa: PTH123
+        waiting = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: looking.close())
+        monkeypatch.setattr("hardpoint.core.patience.time", waiting)
+        admin.does("update", "pay")
+    assert admin.versions() == {"pay": "1.1"}

@@ -17,6 +17,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.patience import patiently
 from hardpoint.mission.text import LINE_END, encoding_of, read_bytes, shown
 from hardpoint.mission.toml_file import TomlFile
 
@@ -169,6 +170,6 @@ def _replace(file: Path, content: bytes) -> None:
             os.fsync(descriptor)
         if file.exists():
             shutil.copymode(file, name)
-        Path(name).replace(file)
+        patiently(Path(name).replace, file)
     finally:
         Path(name).unlink(missing_ok=True)

@@ -15,6 +15,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from hardpoint.core.patience import patiently
 from hardpoint.mission.mission import DATA_FOLDER, LOCK_FILE
 from hardpoint.mission.paths import in_any_case
 from hardpoint.mission.text import shown
@@ -76,12 +77,12 @@ class Change:
         return (self._work / f"{name}.json").exists()
 
     def move_in(self, name: str) -> None:
-        (self._work / f"{name}.json").rename(self._moving)
+        patiently((self._work / f"{name}.json").rename, self._moving)
         for source, target in self._moves():
-            source.rename(target)
+            patiently(source.rename, target)
 
     def commit(self) -> None:
-        self._new_lock.replace(self.lock)
+        patiently(self._new_lock.replace, self.lock)
 
     def end(self, states_are_saved: bool = False) -> None:
         """Finish a change that was committed, and undo any other."""
@@ -90,10 +91,11 @@ class Change:
                 self._undo()
             else:
                 self._finish(states_are_saved)
-            self._moving.unlink()
+            patiently(self._moving.unlink)
         for file in (self._new_lock, self._new_history):
             file.unlink(missing_ok=True)
-        shutil.rmtree(self._work, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            patiently(shutil.rmtree, self._work)
 
     def recover(self) -> None:
         """Before the mods are read. It waits for a change that is under way."""
@@ -113,7 +115,7 @@ class Change:
     def _undo(self) -> None:
         for source, target in reversed(list(self._moves())):
             if os.path.lexists(target) and not os.path.lexists(source):
-                target.rename(source)
+                patiently(target.rename, source)
 
     def _finish(self, states_are_saved: bool) -> None:
         steps = self._steps()
@@ -123,12 +125,12 @@ class Change:
         for id, name in steps.outgoing.items():
             if os.path.lexists(old := self._work / "old" / id):
                 try:
-                    old.rename(self.kept / name)
+                    patiently(old.rename, self.kept / name)
                 except OSError:  # they are on two disks
                     shutil.rmtree(self.kept / name, ignore_errors=True)
                     shutil.copytree(old, self.kept / name, symlinks=True)
         with contextlib.suppress(FileNotFoundError):
-            self._new_history.replace(self.history)
+            patiently(self._new_history.replace, self.history)
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -10,6 +10,7 @@ import msgspec
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.faults import failure
 from hardpoint.core.lifeline import Crash, Lifeline
+from hardpoint.core.patience import patiently
 from hardpoint.core.records import ModFailed
 from hardpoint.mission.text import read_text, shown
 
@@ -60,6 +61,6 @@ class SwitchFile:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             (new := self._path.with_suffix(".new")).write_bytes(content)
-            new.replace(self._path)
+            patiently(new.replace, self._path)
         except OSError as error:
             self._warn(f"{shown(self._path)} cannot be written ({error.strerror}), so a restart undoes the switch.")

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.patience import patiently
 from hardpoint.mission.text import shown
 from hardpoint.storage.row import Row
 
@@ -74,7 +75,7 @@ def create(path: Path, rows: Mapping[str, Row]) -> None:
     with contextlib.closing(sqlite3.connect(new)) as connection:
         connection.executescript(f"PRAGMA user_version = {FORMAT}; {_SCHEMA}")
     update(new, rows)
-    new.replace(path)
+    patiently(new.replace, path)
 
 
 def update(path: Path, rows: Mapping[str, Row]) -> None:
@@ -86,7 +87,7 @@ def update(path: Path, rows: Mapping[str, Row]) -> None:
 
 def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
-    return path.rename(next(name for name in names if not name.exists()))
+    return patiently(path.rename, next(name for name in names if not name.exists()))
 
 
 def _journal(path: Path) -> Path:

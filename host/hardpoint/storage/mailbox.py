@@ -8,6 +8,7 @@ import uuid
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.patience import patiently
 from hardpoint.mission.text import shown
 from hardpoint.storage.lock import InUse, Lock
 
@@ -76,7 +77,7 @@ class Mailbox:
                 if time.monotonic() - began > PATIENCE_SECONDS * (1 if letter.exists() else 4):
                     raise self._error("its host does not answer. See `hardpoint ctl health`.")
                 time.sleep(0.02)
-            return answer.read_bytes()
+            return patiently(answer.read_bytes)
         finally:
             for file in (letter, answer):
                 with contextlib.suppress(OSError):
@@ -89,7 +90,7 @@ class Mailbox:
 
     def _put(self, file: Path, content: bytes) -> None:
         (new := file.with_suffix(".new")).write_bytes(content)
-        new.replace(file)
+        patiently(new.replace, file)
 
     def _error(self, problem: str) -> MissionError:
         return MissionError(problem, Place(shown(self._folder.parent)))

@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
+from hardpoint.core.patience import patiently
+
 _IN_USE = "another running host is writing it"
 
 
@@ -33,7 +35,7 @@ class OutputFile:
         with earlier:
             if sys.platform == "win32":  # which renames no open file
                 earlier.close()
-            kept = path.rename(next(spare for spare in spares if not spare.exists()))
+            kept = patiently(path.rename, next(spare for spare in spares if not spare.exists()))
             self.file = open_locked(path)
         return kept
 
