@@ -119,3 +119,10 @@ def test_string_functions_treat_accents_alike_on_every_system(rig, lua):
     lua("local name = 'Émile à Kyōto'; print(name:lower(), (name:gsub('%s', '')), (name:gsub('%a', '')))")
     rig.open()
     assert rig.logs() == ["Émile à kyōto\tÉmileàKyōto\tÉ à ō"]
+
+
+def test_python_beside_lua_still_writes_times_in_any_alphabet(rig):
+    rig.mod("a.lua", "")
+    rig.mod("b.py", 'import datetime\nprint(datetime.date(2020, 3, 8).strftime("%d марта, %Y"))')
+    rig.open()
+    assert rig.logs() == ["08 марта, 2020"]

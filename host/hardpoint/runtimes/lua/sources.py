@@ -1,5 +1,6 @@
 """The trusted Lua that a state is built from: the sandbox, and plugins' APIs and fronts."""
 
+import contextlib
 import functools
 import importlib.resources
 import locale
@@ -11,6 +12,8 @@ from types import ModuleType
 if sys.platform == "win32":
     # Python has given C the system's code page. Lua would take the bytes of UTF-8 for its letters and spaces.
     locale.setlocale(locale.LC_CTYPE, "C")
+    with contextlib.suppress(locale.Error):  # Windows has had it since 2018
+        locale.setlocale(locale.LC_CTYPE, ".UTF-8")  # in "C", Python's strftime takes only Latin-1
 
 
 @functools.cache
