@@ -180,7 +180,8 @@ def steer(*words):
 def test_ctl_steers_a_replay_and_its_prompt_reads_it(rig):
     rig.mod("m.lua", COUNTER)
     events = rig.folder / "events.jsonl"
-    with watched(recorded(rig), "--paused", "--events", events) as (replay, output):
+    night = recorded(rig, **{"console.port": free_port()})  # going back lets go of the port for a moment
+    with watched(night, "--paused", "--events", events) as (replay, output):
         assert [steer("step"), steer("goto", "0:30"), steer("goto", "failure")] == [
             ("paused", 0.05), ("paused", 30), ("paused", 70),
         ]  # fmt: skip

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import DESK, Console, contact
+from ports import free_port
 from support import Process, Rig, wait_for
 
 MISSION = """
@@ -55,7 +56,7 @@ def shared_console(browser, tmp_path_factory):
     with rig.open(settings={"journal.file": "flight.journal"}) as host:
         host.advance(600)
     with Process(
-        rig.folder, rig.folder / "flight.journal", "--paused", "--set", "console.port=0", verb="replay"
+        rig.folder, rig.folder / "flight.journal", "--paused", "--set", f"console.port={free_port()}", verb="replay"
     ) as run:
         yield Console(browser, rig, run)
 

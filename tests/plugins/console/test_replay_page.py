@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from browser import DESK, Console
 from hands import EVERY_HAND, Hand
 from hardpoint import outline_of
+from ports import free_port
 from support import Process, Rig
 
 MISSION = """
@@ -36,7 +37,13 @@ NOTE_THE_WAY = """() => {
 
 def replayed(rig, name, *flags):
     return Process(
-        rig.folder, rig.folder / "night.journal", "--set", "console.port=0", *flags, name=name, verb="replay"
+        rig.folder,
+        rig.folder / "night.journal",
+        "--set",
+        f"console.port={free_port()}",
+        *flags,
+        name=name,
+        verb="replay",
     )
 
 
