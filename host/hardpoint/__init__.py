@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hardpoint.core.events import Emitted
     from hardpoint.core.holdings import Holdings
     from hardpoint.core.ownership import Handle
+    from hardpoint.core.patience import patiently
     from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped, Record
     from hardpoint.core.systems.schedule import System, SystemInfo
     from hardpoint.core.tls import tls_context
@@ -79,6 +80,7 @@ __all__ = [
     "nearest_name",
     "outline_of",
     "parse_time",
+    "patiently",
     "printable",
     "read_text",
     "read_toml",
@@ -103,6 +105,7 @@ _HOMES = {
     "core.events": "Emitted",
     "core.holdings": "Holdings",
     "core.ownership": "Handle",
+    "core.patience": "patiently",
     "core.records": "Event Log ModFailed ModReloaded ModStarted ModStopped Record",
     "core.tls": "tls_context",
     "core.values.shapes": "convert",

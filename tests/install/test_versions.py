@@ -219,6 +219,7 @@ def test_a_lock_of_format_1_opens_and_a_broken_or_newer_one_is_named(admin):
         admin.rig.open()
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows protects open files")
 @pytest.mark.parametrize("held", ["mods/pay", "mods.lock"])
 def test_an_update_waits_for_a_program_that_is_looking_at_its_files(admin, server, monkeypatch, held):
     """On Windows, nothing can be moved while a virus scanner, or the host's own watcher, has it open."""
@@ -226,7 +227,21 @@ def test_an_update_waits_for_a_program_that_is_looking_at_its_files(admin, serve
     admin.does("add", repository.url, "--yes")
     repository.release("1.1")
     with os.scandir(held) if held == "mods/pay" else open(held, "rb") as looking:  # noqa: PTH123
+        assert "close what has a mod's files open" in admin.is_refused("update", "pay")
         waiting = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: looking.close())
         monkeypatch.setattr("hardpoint.core.patience.time", waiting)
         admin.does("update", "pay")
     assert admin.versions() == {"pay": "1.1"}
+
+
+def test_a_change_that_was_made_is_no_error_though_it_cannot_be_tidied_up(admin, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EIO, "the disk does not answer")
+
+    admin.does("add", "hill", "--yes")
+    with monkeypatch.context() as patch:
+        patch.setattr("hardpoint.mods.change.Change._finish", refuse)
+        said = admin.does("remove", "hill")
+    assert ("Removed hill." in said, "the disk does not answer" in said) == (True, True)
+    admin.does("rollback", "hill", "--yes")
+    assert list(admin.versions()) == ["hill"]

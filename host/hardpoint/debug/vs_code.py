@@ -25,7 +25,7 @@ def install(editor: str) -> str:
     manifest = json.loads((resources.files("hardpoint.debug") / "vs_code.json").read_bytes())
     manifest["version"] = metadata.version("hardpoint")
     manifest["contributes"]["debuggers"][0]["program"] = sys.executable
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         with zipfile.ZipFile(package := Path(scratch, "hardpoint.vsix"), "w") as archive:
             archive.writestr("extension/package.json", json.dumps(manifest, indent=2))
         done = subprocess.run([program, "--install-extension", package, "--force"], capture_output=True)

@@ -63,7 +63,12 @@ def _stage_and_commit(plan: Plan, history: History, steps: Steps) -> tuple[Answe
     except (OSError, MissionError, KeyboardInterrupt) as error:
         trouble = error
     with change.claim():
-        change.end()
+        try:
+            change.end()
+        except OSError as error:
+            if not change.is_committed():
+                raise
+            return answer, [f"The next command or start will tidy up, since this one could not: {error}"]
     if installation.read_history().last == history.last:
         return answer, [f"After that: {trouble}"] * isinstance(trouble, MissionError)
     if isinstance(trouble, OSError):

@@ -30,7 +30,7 @@ def fetch(source: Source, id: str | None = None, fits: Callable[[str], bool] = l
             if source.kind == "git":
                 raise
     if source.kind in ("download", "git or download"):
-        with tempfile.TemporaryDirectory(prefix="hardpoint-download-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="hardpoint-download-", ignore_cleanup_errors=True) as scratch:
             suffix = next((each for each in FILE_SUFFIXES if source.name.lower().endswith(each)), ".zip")
             transfer.download(source, file := Path(scratch, f"download{suffix}"))
             name, files = _from_file(source, file)

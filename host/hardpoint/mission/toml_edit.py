@@ -87,7 +87,7 @@ def _write(file: Path, content: bytes | None) -> None:
     real = Path(os.path.realpath(file))
     try:
         if content is None:
-            real.unlink(missing_ok=True)
+            patiently(real.unlink, missing_ok=True)
         else:
             _replace(real, content)
     except OSError as error:

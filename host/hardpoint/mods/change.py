@@ -84,16 +84,20 @@ class Change:
     def commit(self) -> None:
         patiently(self._new_lock.replace, self.lock)
 
+    def is_committed(self) -> bool:
+        """Until it has ended."""
+        return self._moving.exists() and not self._new_lock.exists()
+
     def end(self, states_are_saved: bool = False) -> None:
         """Finish a change that was committed, and undo any other."""
         if self._moving.exists():
-            if self._new_lock.exists():
-                self._undo()
-            else:
+            if self.is_committed():
                 self._finish(states_are_saved)
+            else:
+                self._undo()
             patiently(self._moving.unlink)
         for file in (self._new_lock, self._new_history):
-            file.unlink(missing_ok=True)
+            patiently(file.unlink, missing_ok=True)
         with contextlib.suppress(OSError):
             patiently(shutil.rmtree, self._work)
 

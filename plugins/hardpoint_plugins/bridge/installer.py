@@ -6,7 +6,7 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
-from hardpoint import MissionError, Place
+from hardpoint import MissionError, Place, patiently
 
 _SECRET = r"[!#-\[\]-~]+"  # what needs no escape in Lua or TOML
 SHORTEST_OPEN_SECRET = 16
@@ -94,4 +94,4 @@ class Installer:
     def _write_whole(file: Path, content: bytes) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         (partial := file.with_name(f"{file.name}.partial")).write_bytes(content)
-        partial.replace(file)
+        patiently(partial.replace, file)

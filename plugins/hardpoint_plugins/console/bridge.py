@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hardpoint import PluginHandle
+from hardpoint import PluginHandle, patiently
 from hardpoint_plugins.console import registry
 from hardpoint_plugins.console.actions import AdminActions
 from hardpoint_plugins.console.ground_file import GroundFile
@@ -115,7 +115,8 @@ class Bridge:
         if self._link:
             self._link.close(wait=True)
         if self._note:
-            self._note.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # `ctl` passes over a note whose host has gone
+                patiently(self._note.unlink)
         self.ground.close()
         if self._hp.admin.replaying:
             self._hp.carry(self._address() | {"asked_at": self._asked_at})

@@ -13,6 +13,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
+from hardpoint import patiently
 from hardpoint_plugins.link import Tiles
 from hardpoint_plugins.world import Terrain
 
@@ -36,7 +37,7 @@ class TerrainCache(Tiles):
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             heights.astype("<f4").tofile(partial := file.with_suffix(f".{os.getpid()}"))
-            partial.replace(file)
+            patiently(partial.replace, file)
         except OSError as error:
             self.problem = f"the terrain cannot be kept in {self.folder} ({error.strerror}). Set HARDPOINT_CACHE_DIR."
 

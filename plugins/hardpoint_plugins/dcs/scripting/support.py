@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from hardpoint import HardpointError, PluginHandle
+from hardpoint import HardpointError, PluginHandle, patiently
 from hardpoint_plugins.dcs.records import FileAttributes
 from hardpoint_plugins.dcs.scripting.files import ScriptFiles
 from hardpoint_plugins.dcs.scripting.gaps import Gaps
@@ -124,7 +124,7 @@ class ScriptSupport:
         if file is None:
             return _OUTSIDE
         try:
-            file.unlink()
+            patiently(file.unlink)
         except OSError as error:
             return error.strerror
         return None
@@ -135,7 +135,7 @@ class ScriptSupport:
         if old is None or new is None:
             return _OUTSIDE
         try:
-            old.replace(new)
+            patiently(old.replace, new)
         except OSError as error:
             return error.strerror
         return None

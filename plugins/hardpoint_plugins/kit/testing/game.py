@@ -63,7 +63,9 @@ class Game(Peer):
             raise HardpointError("`peers` are always simulated; give `live` or `peers`, not both.")
         self.close()
         self._seen, self._awaited_up_to, self._allow_failures = [], 0, allow_failures
-        self._scratch = Path(self._open.enter_context(tempfile.TemporaryDirectory(prefix="hardpoint-test-")))
+        self._scratch = Path(
+            self._open.enter_context(tempfile.TemporaryDirectory(prefix="hardpoint-test-", ignore_cleanup_errors=True))
+        )
         here, own = self._test_file.parent, mod_of(self._test_file)
         path = here / mission if mission else None if own or units or mods else mission_of(self._test_file)
         overrides = dict(settings or {})

@@ -61,7 +61,7 @@ class LuaSpec:
             def __init__(self, hp: PluginHandle) -> None:
                 hp.provide("game", {"act": lambda *args: _act(game, details, *args)})
 
-        with tempfile.TemporaryDirectory(prefix="hardpoint-test-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="hardpoint-test-", ignore_cleanup_errors=True) as scratch:
             folder = self._lay_out(Path(scratch))
             with Host.open(
                 scratch,
