@@ -121,8 +121,8 @@ def test_string_functions_treat_accents_alike_on_every_system(rig, lua):
     assert rig.logs() == ["Émile à kyōto\tÉmileàKyōto\tÉ à ō"]
 
 
-def test_python_beside_lua_still_writes_times_in_any_alphabet(rig):
+def test_python_beside_lua_still_writes_times_in_any_alphabet(rig, capsys):
     rig.mod("a.lua", "")
     rig.mod("b.py", 'import datetime\nprint(datetime.date(2020, 3, 8).strftime("%d марта, %Y"))')
     rig.open()
-    assert rig.logs() == ["08 марта, 2020"]
+    assert capsys.readouterr().out == "08 марта, 2020\n"
