@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from hardpoint import HardpointError, PluginHandle, patiently
+from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.dcs.records import FileAttributes
 from hardpoint_plugins.dcs.scripting.files import ScriptFiles
 from hardpoint_plugins.dcs.scripting.gaps import Gaps
@@ -124,7 +124,7 @@ class ScriptSupport:
         if file is None:
             return _OUTSIDE
         try:
-            patiently(file.unlink)
+            file.unlink()
         except OSError as error:
             return error.strerror
         return None
@@ -135,7 +135,7 @@ class ScriptSupport:
         if old is None or new is None:
             return _OUTSIDE
         try:
-            patiently(old.replace, new)
+            old.replace(new)
         except OSError as error:
             return error.strerror
         return None
