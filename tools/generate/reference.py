@@ -49,6 +49,15 @@ value whose type is marked `?` may be nothing.
 | Handle | `handle.cancel()` | `handle.cancel()` |
 | System | `system.add(c)`, `.remove(c)`, `.cancel()` | the same |"""
 
+_EVENTS = """\
+Both languages subscribe with `hp.on("unit_hit", f)`. In Python, an event with no dot in its name also has a hook and a
+class: mark `def on_unit_hit(hp, event: UnitHit)` with `@hookimpl`. Import the host's classes from `hardpoint`, and a
+plugin's from `hardpoint_plugins.<plugin>`."""
+_NAME_LENGTH = 200
+_RECORDS = f"""\
+In a record that you pass, a key may be left out if it has a default or is marked `?`. A name is at most
+{_NAME_LENGTH} characters long."""
+
 
 def render(api: Api) -> str:
     tables = [*api.settings.values(), api.manifest]
@@ -66,22 +75,25 @@ def render(api: Api) -> str:
         "## Services",
         *(block for service in api.services for block in _service(api, service)),
         "## Events",
-        "Lua subscribes with `hp.on`, and Python with a hook marked `@hookimpl`. Python imports the host's event\n"
-        "classes from `hardpoint`, and a plugin's from `hardpoint_plugins.<plugin>`.",
+        _EVENTS,
         *_events(api),
         "## Records",
-        "A field with a default may be left out of a record that you pass.",
-        *(block for record in records for block in _record(api, name_of(record), record, fields_of(record))),
+        _RECORDS,
+        *(block for record in records for block in _record(api, record, records)),
         "## Choices",
         _table(("Name", "One of"), sorted((name, _choices(each)) for each, name in api.choice_names.items())),
         "## mission.toml",
         "Any other table is the settings of the mod of that id.",
-        *(block for id, table in api.settings.items() for block in _record(api, f"[{id}]", table, toml_fields(table))),
+        *(
+            f"### [{id}]\n\n{_fields(api, toml_fields(table))}"
+            for id, table in api.settings.items()
+            if toml_fields(table)
+        ),
         "## mod.toml",
         _fields(api, toml_fields(api.manifest)),
         "## Commands",
-        "Each has `--help`, which explains its flags.",
-        _table(("Command", "Takes"), [(f"`{command}`", _code(flags)) for command, flags in face.commands()]),
+        "Each has `--help`, which explains its flags. A command under `ctl` or `mods` also takes that group's flags.",
+        _table(("Command", "Takes"), _commands()),
         "## Hooks",
         "Besides each event's. Mods have only `on_start` and `on_stop`; the rest are for [plugins](plugins.md).",
         _table(("Hook", "Meaning"), [(_code([face.written(*each)]), doc_of(each[1])) for each in face.hooks().items()]),
@@ -91,6 +103,14 @@ def render(api: Api) -> str:
         *_python_names([*records, *api.events.values(), *(service.kind for service in api.services)]),
     ]
     return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _commands() -> Iterator[tuple[str, str]]:
+    takes = dict(face.commands())
+    for command, flags in takes.items():
+        group = command.rpartition(" ")[0]
+        if flags:
+            yield f"`{command}`", _code(flag for flag in flags if flag not in takes.get(group, ()))
 
 
 def _python_names(given_above: Sequence[type]) -> Iterator[str]:
@@ -127,18 +147,29 @@ def _events(api: Api) -> list[str]:
         package, plugin, *_ = (*event.__module__.split("."), event.__module__)
         fields = [f"`{each.name}` {_type(api, each.kind)}" for each in fields_of(event)]
         notes = [f"`{each.name}`: {each.doc}" for each in fields_of(event) if each.doc]
-        lua, python = f'`hp.on("{name}", f)`', f"`on_{name}(hp, event: {name_of(event)})`"
-        row = (lua, "the same" if "." in name else python, ", ".join(fields), " ".join([doc_of(event), *notes]))
+        row = (f"`{name}`", ", ".join(fields), " ".join([doc_of(event), *notes]))
         by_declarer.setdefault("host" if package == "hardpoint" else plugin, []).append(row)
-    head = ("Lua", "Python", "Fields", "Meaning")
+    head = ("Event", "Fields", "Meaning")
     return [f"### {declarer} events\n\n{_table(head, rows)}" for declarer, rows in by_declarer.items()]
 
 
-def _record(api: Api, title: str, record: RecordType, fields: Sequence[Field]) -> list[str]:
-    if any(field.doc or not field.required for field in fields):
-        return [f"### {title}", doc_of(record), _fields(api, fields)]
-    listed = ", ".join(f"`{field.name}` {_type(api, field.kind)}" for field in fields)
-    return [f"### {title}", doc_of(record), listed]
+def _record(api: Api, record: RecordType, listed: Sequence[RecordType]) -> list[str]:
+    """One line, unless several of its keys need explaining."""
+    fields, about = list(fields_of(record)), doc_of(record)
+    for base in record.__bases__:
+        if base in listed:
+            inherited = {field.name for field in fields_of(base)}
+            fields = [field for field in fields if field.name not in inherited]
+            about += f" It also has the keys of {_type(api, base)}."
+    notes = [f"- `{field.name}`: {field.doc}" for field in fields if field.doc]
+    if len(notes) > 2:
+        return [f"### {name_of(record)}", about.strip(), _fields(api, fields)]
+    return [f"### {name_of(record)}", about.strip(), "; ".join(_key(api, each) for each in fields), "\n".join(notes)]
+
+
+def _key(api: Api, field: Field) -> str:
+    default = _default(field)
+    return f"`{field.name}` {_type(api, field.kind)}{default and f' = {default}'}{_range(field.kind)}"
 
 
 def _fields(api: Api, fields: Iterable[Field]) -> str:
@@ -147,10 +178,8 @@ def _fields(api: Api, fields: Iterable[Field]) -> str:
 
 
 def _default(field: Field) -> str:
-    if field.required:
+    if field.required or field.default is None:
         return ""
-    if field.default is None:
-        return "nothing"
     return "`{}`" if split(field.kind)[0] == "record" else f"`{json.dumps(field.default)}`"
 
 
@@ -159,7 +188,8 @@ def _range(kind: Any) -> str:
     if form == "union":
         return "".join(map(_range, parts))
     meta = bounds(kind)
-    limits = {"≥": meta.ge, ">": meta.gt, "≤": meta.le, "length ≤": meta.max_length}
+    length = None if meta.max_length == _NAME_LENGTH else meta.max_length
+    limits = {"≥": meta.ge, ">": meta.gt, "≤": meta.le, "length ≤": length}
     # Bounds this wide only keep arithmetic finite.
     return "".join(
         f", {sign} {limit:,.10g}" for sign, limit in limits.items() if limit is not None and abs(limit) < 1e6
@@ -167,7 +197,7 @@ def _range(kind: Any) -> str:
 
 
 def _type(api: Api, kind: Any) -> str:
-    text = " or ".join(_member(api, form, parts) for form, parts in members(kind) if form != "nothing")
+    text = " or ".join(dict.fromkeys(_member(api, form, parts) for form, parts in members(kind) if form != "nothing"))
     return text + "?" if text and may_be_nothing(kind) else text
 
 
@@ -178,7 +208,8 @@ def _member(api: Api, form: Form, parts: tuple[Any, ...]) -> str:
         case "choice":
             return f"[{api.choice_names[parts]}](#choices)" if parts in api.choice_names else _choices(parts)
         case "list":
-            return f"{_type(api, parts[0])}[]"
+            item = _type(api, parts[0])
+            return f"({item})[]" if " " in item else f"{item}[]"
         case "map":
             return f"map of {_type(api, parts[0])} to {_type(api, parts[1])}"
         case "function":
