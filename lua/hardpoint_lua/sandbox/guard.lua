@@ -159,7 +159,7 @@ end
 ---@param thread? thread
 ---@return any
 function guard.relocate(problem, thread)
-  local rest = type(problem) == "string" and match(problem, "^sandbox/[%l_]+:%d+: ()")
+  local rest = type(problem) == "string" and match(problem, "^sandbox/[%l_/]+:%d+: ()")
   problem = rest and at_line(sub(problem, rest), thread) or problem
   problem = type(problem) == "string" and guard.explain(problem) or problem
   if guard.on_caught then

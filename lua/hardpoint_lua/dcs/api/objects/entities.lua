@@ -1,0 +1,298 @@
+-- What the game knows of each unit and group beyond what the world does: ids, countries, and the editor's data.
+-- Life, place and players are always asked of the world.
+local api = import("api")
+local mission = import("api_mission/tables")
+local hp = api.hp
+local world, dcs, support = hp.use("world"), hp.use("dcs"), hp.use("_dcs_scripts")
+local view, identities = hp.use("_dcs_world"), hp.use("_dcs_identities")
+
+local FIRST_UNIT_ID, LEAST_SCENERY_ID = 16777216, 65536
+--- Of the records that have ended, at least this many are kept, for the scripts that still hold their handles.
+local MOST_ENDED = 500
+local MOST_ANSWERS = 50000
+local FORGOTTEN = { name = "", type = "", kind = "vehicle", side = 0, data = {}, units = {}, ended = true }
+FORGOTTEN.group = FORGOTTEN
+
+local entities = {
+  SIDES = { neutral = 0, neutrals = 0, red = 1, blue = 2 },
+  SIDE_NAMES = { [0] = "neutral", "red", "blue" },
+  USUAL_COUNTRY = { [0] = 82, 81, 80 },
+  CATEGORIES = { plane = 0, helicopter = 1, vehicle = 2, ship = 3, static = 4 },
+  by_id = {},
+  units = {},
+  groups = {},
+  --- In order of creation, so that lists come out the same on every run.
+  unit_list = {},
+  group_list = {},
+}
+local last_id, types, ended = FIRST_UNIT_ID, {}, {}
+
+function entities.register(record, editor_id)
+  last_id = last_id + 1
+  record.id, record.editor_id, entities.by_id[last_id] = last_id, tonumber(editor_id) or last_id, record
+  return record
+end
+
+function entities.type_of(unit)
+  local key = unit.kind .. unit.type
+  types[key] = types[key] or dcs.unit_type(unit.type, unit.kind, unit.data.category or "")
+  return types[key]
+end
+
+function entities.flies(record)
+  return record.kind == "plane" or record.kind == "helicopter"
+end
+
+function entities.add_unit(group, data, name)
+  local unit = { name = name, type = data.type or group.kind, kind = group.kind, group = group, data = data }
+  group.size = group.size + 1
+  unit.side, unit.country, unit.number = group.side, group.country, group.size
+  unit.seat = data.skill == "Client" or data.skill == "Player"
+  entities.register(unit, data.unitId)
+  group.units[#group.units + 1], entities.units[name], entities.unit_list[#entities.unit_list + 1] = unit, unit, unit
+  return unit
+end
+
+--- A group's record, from a table shaped like the mission's. It has no units yet.
+function entities.add_group(name, data, kind, side, country)
+  local group = { name = name, kind = kind, side = side, country = country, units = {}, size = 0, data = data }
+  group.fixed, group.points = true, mission.items(data.route and (data.route.points or data.route))
+  if kind ~= "static" then
+    entities.groups[name], entities.group_list[#entities.group_list + 1] = group, group
+  end
+  return entities.register(group, data.groupId)
+end
+
+local function known_only(records)
+  local kept = {}
+  for _, record in ipairs(records) do
+    kept[#kept + 1] = entities.by_id[record.id]
+  end
+  return kept
+end
+
+local function forget(record, by_name)
+  entities.by_id[record.id] = nil
+  if by_name and by_name[record.name] == record then
+    by_name[record.name] = nil
+  end
+  for _, part in ipairs({ "controller", "deck", "warehouse" }) do
+    if rawget(record, part) then
+      forget(record[part])
+    end
+  end
+end
+
+--- Free a record once many more have come after it, so that endless respawns need no more memory.
+function entities.forget_in_time(record)
+  ended[#ended + 1] = record
+  if #ended < 2 * MOST_ENDED then
+    return
+  end
+  local groups = {}
+  for index = 1, MOST_ENDED do
+    local old = ended[index]
+    ended[index], ended[index + MOST_ENDED] = ended[index + MOST_ENDED], nil
+    forget(old, entities.units)
+    groups[old.group or FORGOTTEN] = true
+  end
+  groups[FORGOTTEN] = nil
+  for group in pairs(groups) do
+    group.units = known_only(group.units)
+    if not group.units[1] then
+      forget(group, entities.groups)
+    end
+  end
+  entities.unit_list, entities.group_list = known_only(entities.unit_list), known_only(entities.group_list)
+end
+
+--- From now on, a unit of that name in the world is another one.
+function entities.retire(unit)
+  if not unit.ended then
+    unit.ended = true
+    if not unit.from_mission then
+      entities.forget_in_time(unit)
+    end
+  end
+end
+
+local answers, revision, in_instant, is_checked = {}, nil, false, false
+
+--- The answer of `_dcs_world` to a question about a name. It is asked again once the world has changed.
+---@param question "life"|"in_air"|"player_in"|"live_members"|"zone"
+function entities.ask(question, name)
+  if not in_instant then
+    return view[question](name)
+  elseif not is_checked then
+    local latest = view.revision()
+    if latest ~= revision or answers.count > MOST_ANSWERS then
+      answers, revision = { count = 0, life = {}, in_air = {}, player_in = {}, live_members = {}, zone = {} }, latest
+    end
+    is_checked = true
+  end
+  local answer = answers[question][name]
+  if answer == nil then
+    answer = view[question](name) or false
+    answers[question][name], answers.count = answer, answers.count + 1
+  end
+  return answer
+end
+
+--- Its share of life: -1 while it is yet to come, and 0 once it has gone.
+function entities.life(unit)
+  if unit.ended or unit.fixed then
+    return unit.ended and 0 or unit.is_scenery and unit.life() or -1
+  end
+  local life = entities.ask("life", unit.name)
+  unit.seen_live = unit.seen_live or life > 0
+  return life
+end
+
+function entities.live(unit)
+  return entities.life(unit) > 0
+end
+
+--- A late unit exists but is not active. An empty seat does not exist.
+function entities.exists(unit)
+  return entities.life(unit) ~= 0
+end
+
+--- Call this after changing the world.
+function entities.changed()
+  entities.poses, is_checked = entities.poses and {}, false
+end
+
+--- The record of a unit that is live in the world, made now if a mod or an earlier run of the scripts spawned it.
+function entities.adopt(name)
+  local unit = entities.units[name]
+  if unit and not unit.ended then
+    return entities.live(unit) and unit or nil
+  end
+  local found = entities.ask("life", name) > 0 and world.unit(name)
+  if not found then
+    return nil
+  end
+  local side, group = entities.SIDES[found.side], entities.groups[found.group]
+  group = group and group.kind == found.kind and entities.first_unit(group) and group or nil
+  local known = identities.of(name, group and group.editor_id)
+  if not group or group.editor_id ~= known.group_id then
+    local country = known.country or entities.USUAL_COUNTRY[side]
+    group = entities.add_group(found.group, { groupId = known.group_id }, found.kind, side, country)
+    group.added = known.is_added
+  end
+  local data = { type = found.type, x = found.position.x, y = found.position.z, unitId = known.id, mass = known.mass }
+  data.category, data.callsign, data.payload = known.category, known.callsign, { fuel = known.fuel, pylons = {} }
+  for index, store in ipairs(known.pylons) do
+    data.payload.pylons[index] = { CLSID = store }
+  end
+  unit = entities.add_unit(group, data, name)
+  unit.attributes, unit.radar_range, unit.seen_live = found.attributes, found.detection_range, true
+  return unit
+end
+
+function entities.radar_range(unit)
+  return (unit.radar_range or 0) > 0 and unit.radar_range or entities.type_of(unit).radar_range
+end
+
+function entities.first_unit(group)
+  for _, unit in ipairs(group.units) do
+    if entities.exists(unit) then
+      return unit
+    end
+  end
+end
+
+--- x, y, z, the velocity's three, and the heading in radians. A dead unit gives its last.
+function entities.pose(unit)
+  local known = entities.poses
+  if unit.shot then
+    unit.pose = view.weapon_pose(unit.shot) or unit.pose
+  elseif not (unit.ended or unit.fixed or known and known[unit]) then
+    -- While it is yet to come, the unit that it replaces may still have its name.
+    unit.pose = (unit.seen_live or entities.live(unit)) and support.pose(unit.name) or unit.pose
+    if known then
+      known[unit] = true
+    end
+  end
+  if unit.pose then
+    return unit.pose
+  end
+  local x, z = unit.data.x or 0, unit.data.y or 0
+  return { x, unit.data.alt or world.height(x, z), z, 0, 0, 0, tonumber(unit.data.heading) or 0 }
+end
+
+--- Like `api.attempt`, but asks the world each thing once. A mod with `hp` can change it unseen, so it always asks.
+function entities.attempt_at_one_instant(...)
+  if not api.globals.hp then
+    entities.poses, in_instant, is_checked = {}, true, false
+  end
+  local ok, result = api.attempt(...)
+  entities.poses, in_instant = nil, false
+  return ok, result
+end
+
+-- Shared by every class, since Lua 5.1 compares only tables that have the same function.
+local function equal(a, b)
+  return a.id_ == b.id_
+end
+
+local function less(a, b)
+  return a.id_ < b.id_
+end
+
+local function refuse()
+  api.raise("an object's handle cannot be written to")
+end
+
+--- Make `class` a class of handles: read-only tables that hold only `id_`.
+function entities.class(class, name, parent)
+  class.className_, class.parentClass_, class.__index = name, parent, class
+  class.__eq, class.__lt, class.__newindex = equal, less, refuse
+  function class.tonumber(handle)
+    return handle.id_
+  end
+  return setmetatable(class, parent and { __index = parent })
+end
+
+function entities.handle(record, class)
+  return record and setmetatable({ id_ = record.id }, class) or nil
+end
+
+local G = api.globals
+local Unit, StaticObject, SceneryObject = G.Unit, G.StaticObject, G.SceneryObject
+
+function entities.unit_handle(unit)
+  local class = unit and unit.kind == "static" and (unit.is_scenery and SceneryObject or StaticObject)
+  return entities.handle(unit, class or Unit)
+end
+
+--- By id, never by the table's identity, so that a copied handle works.
+function entities.of(handle)
+  local id = type(handle) == "table" and rawget(handle, "id_")
+  return entities.by_id[id]
+    or type(id) == "number" and id > FIRST_UNIT_ID and id <= last_id and FORGOTTEN
+    or type(id) == "number" and id >= LEAST_SCENERY_ID and id < 2 ^ 32 and id % 1 == 0 and entities.unknown(id)
+    or api.raise("this needs an object, as in unit:getName(); it was given a " .. type(handle))
+end
+
+local is_respawned = {}
+for _, name in ipairs(identities.names()) do
+  is_respawned[name] = true
+end
+for _, placed in ipairs(view.placed_groups()) do
+  local country = mission.data.coalition[placed.side].country[placed.country]
+  local data = country[placed.kind].group[placed.key]
+  local group = entities.add_group(placed.name, data, placed.kind, entities.SIDES[placed.side], country.id)
+  group.route_id = 0
+  for index, name in ipairs(placed.names) do
+    local unit = entities.add_unit(group, data.units[placed.keys[index]], name)
+    unit.from_mission = true
+    local is_dead = world.is_dead(name) and not entities.exists(unit)
+    unit.ended = not unit.seat and (is_dead or is_respawned[name] and entities.live(unit))
+  end
+end
+for _, name in ipairs(world.names()) do
+  entities.adopt(name)
+end
+
+return entities

@@ -1,0 +1,70 @@
+-- Group.
+local api = import("api")
+local entities = import("api_objects/entities")
+local G, view, of = api.globals, api.hp.use("_dcs_world"), entities.of
+local Group = entities.class(G.Group, "Group")
+
+Group.getName, Group.getID, Group.getCoalition = G.Object.getName, G.Object.getID, G.Object.getCoalition
+
+function Group.getByName(name)
+  name = type(name) == "number" and tostring(name) or name
+  local group = entities.groups[name]
+  if not (group and entities.first_unit(group)) then
+    group = nil
+    for _, member in ipairs(type(name) == "string" and entities.ask("live_members", name) or {}) do
+      group = entities.adopt(member).group
+    end
+  end
+  return group and group.kind ~= "static" and entities.handle(group, Group) or nil
+end
+
+function Group.isExist(group)
+  return entities.first_unit(of(group)) ~= nil
+end
+
+function Group.getCategory(group)
+  return entities.CATEGORIES[of(group).kind]
+end
+Group.getCategoryEx = Group.getCategory
+
+local function units_of(group)
+  local units = {}
+  for _, unit in ipairs(of(group).units) do
+    units[#units + 1] = entities.exists(unit) and entities.unit_handle(unit) or nil
+  end
+  return units
+end
+Group.getUnits = units_of
+
+function Group.getUnit(group, index)
+  return units_of(group)[tonumber(index)]
+end
+
+function Group.getSize(group)
+  return #units_of(group)
+end
+
+function Group.getInitialSize(group)
+  return of(group).size
+end
+
+function Group.destroy(group)
+  for _, unit in ipairs(of(group).units) do
+    G.Object.destroy(entities.unit_handle(unit))
+  end
+end
+
+function Group.activate(group)
+  if entities.first_unit(of(group)) then
+    view.activate(of(group).name)
+    entities.changed()
+  end
+end
+
+function Group.enableEmission(group, on)
+  if entities.first_unit(of(group)) then
+    view.switch(of(group).name, "emission", not not on)
+  end
+end
+
+return {}
