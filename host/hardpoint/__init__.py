@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hardpoint.admin import Admin
-    from hardpoint.check.face import Check
+    from hardpoint.check.plugin_check import Check
     from hardpoint.cli.options import finite, run_options
     from hardpoint.cli.output import printable
     from hardpoint.cli.report import Report
@@ -94,7 +94,7 @@ __all__ = [
 # Imported on first use, so that `hardpoint --help` need not load the host.
 _HOMES = {
     "admin": "Admin",
-    "check.face": "Check",
+    "check.plugin_check": "Check",
     "cli.output": "printable",
     "cli.options": "finite run_options",
     "replay_controls": "ReplayControls",

@@ -12,7 +12,7 @@ import zstandard
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.runner import Task
-from hardpoint.handle import Memory
+from hardpoint.handle import ModMemory
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.slot import Slot
 from hardpoint.storage.persistence import Persistence
@@ -191,10 +191,10 @@ class Checkpoints:
                 task = Task(put_back.owner, lambda data, f=put_back.function, kind=kind: f(_decoded(data, kind)))
                 kernel.runner.run_each([task], saved.parts[id])
         for id, mod in saved.mods.items():
-            memory = Memory.new(0, id)
+            memory = ModMemory.new(0, id)
             memory.random.setstate((3, tuple(array("I", mod.random)), None))
             if mod.state:
-                memory = Memory(memory.random, mod.state.data, mod.state.version, fresh=False)
+                memory = ModMemory(memory.random, mod.state.data, mod.state.version, fresh=False)
             self._mods.resume(id, memory, mod.started_at)
         if saved.round:
             kernel.log("going on from where the last run left this round.")

@@ -35,7 +35,7 @@ _PERIOD = shape_of(Annotated[float, Meta(gt=0, le=1e12)])
 
 
 @dataclass
-class Memory:
+class ModMemory:
     """What a mod keeps from one version to the next."""
 
     random: random.Random
@@ -52,11 +52,11 @@ class Memory:
     """The highest version that the running code has given to `hp.migrate`."""
 
     @classmethod
-    def new(cls, seed: int, id: str) -> "Memory":
+    def new(cls, seed: int, id: str) -> "ModMemory":
         return cls(random.Random(f"{seed}:{id}"))
 
-    def copy(self) -> "Memory":
-        return Memory(copy.copy(self.random), self.data, self.version, self.fresh)
+    def copy(self) -> "ModMemory":
+        return ModMemory(copy.copy(self.random), self.data, self.version, self.fresh)
 
 
 class _LookUp(Record, frozen=True):
@@ -72,7 +72,7 @@ class _OwnOptions(Record, frozen=True):
 class Mod:
     """The handle that a mod is given, as `hp`."""
 
-    def __init__(self, kernel: Kernel, owner: Owner, memory: Memory, settings: Mapping[str, Any]) -> None:
+    def __init__(self, kernel: Kernel, owner: Owner, memory: ModMemory, settings: Mapping[str, Any]) -> None:
         self._kernel = kernel
         self._owner = owner
         self._memory = memory

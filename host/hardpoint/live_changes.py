@@ -13,8 +13,8 @@ from hardpoint.checkpoints import Checkpoints
 from hardpoint.core.errors import MissionError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Record
-from hardpoint.mods.attempt import Attempt
 from hardpoint.mods.change import Change
+from hardpoint.mods.joint_reload import JointReload
 from hardpoint.mods.lock import Permitted
 from hardpoint.mods.manager import ModManager
 from hardpoint.storage import copies
@@ -26,7 +26,7 @@ from hardpoint.watch.edits import EditedFiles
 LOOK_EVERY = 0.2
 
 
-class Request(Record, frozen=True):
+class ChangeRequest(Record, frozen=True):
     """An empty one only asks how things stand."""
 
     change: str | None = None
@@ -37,7 +37,7 @@ class Request(Record, frozen=True):
     states: dict[str, Row] = {}  # noqa: RUF012 (msgspec copies an empty default)
 
 
-class Answer(msgspec.Struct):
+class ChangeAnswer(msgspec.Struct):
     problems: list[str] = []
     """If there are any, nothing has changed."""
     state_versions: dict[str, int] = {}
@@ -48,12 +48,12 @@ class Answer(msgspec.Struct):
     """A state that does not persist is no older than this time."""
 
 
-def ask_host(data_folder: Path, request: Request) -> Answer | None:
+def ask_host(data_folder: Path, request: ChangeRequest) -> ChangeAnswer | None:
     """None if no host is running."""
     mailbox = Mailbox(data_folder)
     if not mailbox.has_host():
         return None
-    return msgspec.msgpack.decode(mailbox.ask(msgspec.msgpack.encode(request)), type=Answer)
+    return msgspec.msgpack.decode(mailbox.ask(msgspec.msgpack.encode(request)), type=ChangeAnswer)
 
 
 class LiveChanges:
@@ -73,7 +73,7 @@ class LiveChanges:
         self._data_folder = edited.mission.data_dir
         self._change = Change(edited.mission.folder)
         self._mailbox = Mailbox(self._data_folder) if listens else None
-        self._inlet = kernel.door.add(kernel.host, "changes", Request, self._receive)
+        self._inlet = kernel.door.add(kernel.host, "changes", ChangeRequest, self._receive)
         self._began, self._next_look = time.time(), 0.0
         self._asker: str | None = None
         self._claim: BinaryIO | None = None
@@ -87,11 +87,11 @@ class LiveChanges:
         if letter := self._mailbox.take():
             self._asker, self._copies = letter[0], {}
             try:
-                request = msgspec.msgpack.decode(letter[1], type=Request)
+                request = msgspec.msgpack.decode(letter[1], type=ChangeRequest)
             except msgspec.DecodeError:
-                self._send(Answer(["The host is of another version of Hardpoint. Restart it."]))
+                self._send(ChangeAnswer(["The host is of another version of Hardpoint. Restart it."]))
                 return
-            if request == Request():
+            if request == ChangeRequest():
                 self._conclude([])
             else:
                 self._kernel.door.send(self._inlet, request)
@@ -100,20 +100,20 @@ class LiveChanges:
         if self._mailbox:
             self._mailbox.close()
 
-    def _receive(self, request: Request) -> None:
+    def _receive(self, request: ChangeRequest) -> None:
         problems = ["The host met a fault of its own. Its log says more."]
         try:
             # Saves are held back, or a crash could leave an old mod with a migrated state.
             with (
                 self._persistence.holding_back(),
-                Attempt(self._kernel, self._mods, self._persistence, request.states) as attempt,
+                JointReload(self._kernel, self._mods, self._persistence, request.states) as attempt,
             ):
                 problems = self._on_disk("prepare", partial(self._prepare, request, attempt))
                 problems = problems or self._try(request, attempt)
         finally:
             self._kernel.door.ask("host.answer", None, partial(self._conclude, problems), None)
 
-    def _prepare(self, request: Request, attempt: Attempt) -> None:
+    def _prepare(self, request: ChangeRequest, attempt: JointReload) -> None:
         for id in request.states:
             if row := attempt.earlier_states.get(id) or self._persistence.get(id):
                 self._copies[id] = copies.add(self._data_folder, "before-restore", id, row)
@@ -125,7 +125,7 @@ class LiveChanges:
             self._claim = claim
             self._change.move_in(request.change)
 
-    def _try(self, request: Request, attempt: Attempt) -> list[str]:
+    def _try(self, request: ChangeRequest, attempt: JointReload) -> list[str]:
         attempt.replace_states()
         remove_the_rest = self._edited.reload_in_two_steps(tuple(request.states), request.permitted)
         problems = attempt.failures(request.mods)
@@ -139,7 +139,7 @@ class LiveChanges:
             attempt.keep()
         return problems
 
-    def _commit(self, attempt: Attempt) -> None:
+    def _commit(self, attempt: JointReload) -> None:
         """The store makes these copies by itself for a state that persists."""
         for id, old in attempt.earlier_states.items():
             if not (slot := self._mods.slot(id)).persists and old != NO_STATE and old.version < slot.row.version:
@@ -165,13 +165,13 @@ class LiveChanges:
             self._checkpoints.hurry(large_too=True)
             self._checkpoints.when_saved(partial(self._send, answer))
 
-    def _answer(self, problems: list[str]) -> Answer:
+    def _answer(self, problems: list[str]) -> ChangeAnswer:
         versions = {slot.id: slot.row.version for slot in self._mods.slots() if not slot.is_unused}
         statuses = {each.id: str(each.status) for each in self._mods.describe()}
         kept = {id: each.number for id, each in self._copies.items()}
-        return Answer(problems, versions, statuses, kept, 0 if self._checkpoints.has_resumed else self._began)
+        return ChangeAnswer(problems, versions, statuses, kept, 0 if self._checkpoints.has_resumed else self._began)
 
-    def _send(self, answer: Answer) -> None:
+    def _send(self, answer: ChangeAnswer) -> None:
         """Perhaps on the store's thread. What cannot be cleared up now is left to the command."""
         assert self._mailbox
         assert self._asker

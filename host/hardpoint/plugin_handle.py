@@ -16,7 +16,7 @@ from hardpoint.core.records import Event
 from hardpoint.core.runner import Task
 from hardpoint.core.values.plain import copy_large
 from hardpoint.core.values.shapes import shape_of, unchecked_warning
-from hardpoint.handle import Memory, Mod, name_of
+from hardpoint.handle import Mod, ModMemory, name_of
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import complaint_about_encoding, read_text
@@ -42,7 +42,7 @@ class PluginHandle(Mod):
     """A plugin's `hp`: all that a mod has, and what it takes to hold things for mods."""
 
     def __init__(self, kernel: Kernel, owner: Owner, mission: Mission, hooks: Hooks, admin: Admin) -> None:
-        super().__init__(kernel, owner, Memory.new(kernel.seed, owner.id), mission.layers.table(owner.id))
+        super().__init__(kernel, owner, ModMemory.new(kernel.seed, owner.id), mission.layers.table(owner.id))
         self.admin = admin
         self._mission = mission
         self._hooks = hooks

@@ -6,7 +6,7 @@ import pytest
 
 from hardpoint import Host
 from hardpoint.check.dry_host import DryHost
-from hardpoint.check.face import Check
+from hardpoint.check.plugin_check import Check
 from hardpoint.check.problems import Problems
 from hardpoint.core import background
 from hardpoint.mission.mission import Mission

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hardpoint.journal.reader import Reader
-from hardpoint.live_changes import Request, ask_host
-from hardpoint.mods.change import Change, Steps
+from hardpoint.live_changes import ChangeRequest, ask_host
+from hardpoint.mods.change import Change, FolderMoves
 from mod_sources import files_under, lua_mod
 from support import Process, hardpoint, wait_for
 
@@ -123,9 +123,9 @@ def test_a_state_that_does_not_persist_does_not_come_back_from_an_earlier_run(ad
 def test_a_request_that_a_killed_command_left_changes_nothing(admin, rig, server):
     rig.open(watch=True)
     (change := Change(rig.folder)).claim().close()
-    change.stage("another", {"pay": {"main.lua": b""}}, b"", b"", Steps(["pay"], {}, {}, ""))
+    change.stage("another", {"pay": {"main.lua": b""}}, b"", b"", FolderMoves(["pay"], {}, {}, ""))
     with ThreadPoolExecutor(1) as thread:
-        asking = thread.submit(ask_host, rig.folder / ".hardpoint", Request("killed", ("shop",), {}))
+        asking = thread.submit(ask_host, rig.folder / ".hardpoint", ChangeRequest("killed", ("shop",), {}))
         rig.until(asking.done)
     assert (bool(asking.result().problems), change.is_staged("another"), rig.status()) == (True, True, {})
 

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from hardpoint.check.checked_mission import CheckedMission
 from hardpoint.check.dry_host import DryHost
-from hardpoint.check.face import Check
 from hardpoint.check.manifests import check_dependencies, find_mods
-from hardpoint.check.problems import Problem, Problems
+from hardpoint.check.plugin_check import Check
+from hardpoint.check.problems import CheckProblem, Problems
 from hardpoint.check.sources import check_for_secrets, check_names, check_syntax, uses_in
 from hardpoint.check.start import report_start
-from hardpoint.check.subject import Subject
 from hardpoint.mission.layers import Override
 from hardpoint.mission.text import shown
 from hardpoint.mods.change import Change
 
 
 class Findings(NamedTuple):
-    problems: list[Problem]
+    problems: list[CheckProblem]
     """In order of file and line."""
     story: list[str]
 
@@ -25,7 +25,7 @@ class Findings(NamedTuple):
 def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] = ()) -> Findings:
     """Raises `MissionError` if the path or the arguments cannot be used."""
     problems = Problems(shown(Path(path)))
-    mission = Subject(Path(path), list(map(Path, mods)), list(map(Override.parse, settings)), problems)
+    mission = CheckedMission(Path(path), list(map(Path, mods)), list(map(Override.parse, settings)), problems)
     Change(mission.folder).recover()
     found = list(find_mods(mission, problems))
     by_id = {mod.manifest.id: mod for mod in reversed(found)}  # of namesakes, the host takes the first
@@ -47,7 +47,7 @@ def find_problems(path: str, mods: Sequence[str] = (), settings: Sequence[str] =
     return Findings(host.secrets.hide(list(problems)), host.secrets.hide(check.story))
 
 
-def _rehearse(mission: Subject, check: Check) -> DryHost:
+def _rehearse(mission: CheckedMission, check: Check) -> DryHost:
     """A plugin's own rule, such as that a name is used once, ends the start. So start again without that setting.
 
     Mods come after plugins, so they start only once.

@@ -8,7 +8,7 @@ from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.ownership import Owner
 from hardpoint.core.secrets import Secrets
 from hardpoint.core.workers import NoWorkers
-from hardpoint.handle import Memory
+from hardpoint.handle import ModMemory
 from hardpoint.host import Host
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.secret_settings import SecretSettings
@@ -67,4 +67,4 @@ class DryHost(Host):
         return None
 
     def compile(self, draft: Draft) -> None:
-        Version(self._kernel, self._languages, draft, Memory.new(0, "")).runtime.close()
+        Version(self._kernel, self._languages, draft, ModMemory.new(0, "")).runtime.close()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from hardpoint.check.problems import Problems
 from hardpoint.core.errors import BadValue, Item, Key, MissionError
-from hardpoint.mission.layers import Layer, Layers
+from hardpoint.mission.layers import Layers, SettingsLayer
 
 T = TypeVar("T")
 KeyPath = tuple[Key, ...]
@@ -79,7 +79,7 @@ def _words_in(value: object) -> Iterator[str]:
 
 
 class FilteredLayers(Layers):
-    def __init__(self, layers: Sequence[Layer], exclusions: Exclusions) -> None:
+    def __init__(self, layers: Sequence[SettingsLayer], exclusions: Exclusions) -> None:
         super().__init__(layers)
         self._exclusions = exclusions
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hardpoint.check.broken_toml import read_leniently
+from hardpoint.check.checked_mission import CheckedMission
 from hardpoint.check.exclusions import Exclusions
 from hardpoint.check.problems import Problems
-from hardpoint.check.subject import Subject
 from hardpoint.core.errors import BadValue, MissionError, suggest
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods import files
@@ -23,7 +23,7 @@ class FoundMod(NamedTuple):
     """None if it is disabled, or has nothing to run."""
 
 
-def find_mods(mission: Subject, problems: Problems) -> Iterator[FoundMod]:
+def find_mods(mission: CheckedMission, problems: Problems) -> Iterator[FoundMod]:
     for path in files.candidates(mission.mod_roots).values():
         snapshot = files.take_snapshot(path, files.signature(path))
         if snapshot is None:
@@ -36,7 +36,7 @@ def find_mods(mission: Subject, problems: Problems) -> Iterator[FoundMod]:
 
 
 def check_dependencies(
-    mods: Mapping[str, FoundMod], mission: Subject, plugins: Mapping[str, str], problems: Problems
+    mods: Mapping[str, FoundMod], mission: CheckedMission, plugins: Mapping[str, str], problems: Problems
 ) -> None:
     versions = {**plugins, **{id: mod.manifest.version for id, mod in mods.items()}}
     enabled = {id: mod.manifest for id, mod in mods.items() if id not in mission.disabled}
@@ -75,7 +75,7 @@ def _manifest(file: TomlFile, snapshot: files.Snapshot, problems: Problems) -> M
         return Manifest(default_id(snapshot))
 
 
-def _draft(snapshot: files.Snapshot, manifest: Manifest, mission: Subject, problems: Problems) -> Draft | None:
+def _draft(snapshot: files.Snapshot, manifest: Manifest, mission: CheckedMission, problems: Problems) -> Draft | None:
     if snapshot.problem:
         problems.add_error(snapshot.problem)
         return None

@@ -11,7 +11,7 @@ LINES_TO_PASTE = ":\n"
 """A problem is one line, unless that ends with a colon."""
 
 
-class Problem(NamedTuple):
+class CheckProblem(NamedTuple):
     file: str
     line: int | None
     message: str
@@ -30,15 +30,15 @@ class Problems:
         self.lost_words: set[str] = set()
         """Each key and text within what was left out."""
         self._subject = subject
-        self._found: dict[Problem, None] = {}
+        self._found: dict[CheckProblem, None] = {}
 
-    def __iter__(self) -> Iterator[Problem]:
+    def __iter__(self) -> Iterator[CheckProblem]:
         return iter(sorted(self._found, key=lambda problem: (problem.file, problem.line or 0)))
 
     def add(self, message: str, place: Place | None, severity: Severity = "error") -> None:
         file, line = place or Place(self._subject)
         text, colon, to_paste = message.partition(LINES_TO_PASTE)
-        self._found[Problem(file, line, " ".join(text.splitlines()) + colon + to_paste, severity)] = None
+        self._found[CheckProblem(file, line, " ".join(text.splitlines()) + colon + to_paste, severity)] = None
 
     def add_error(self, error: MissionError) -> None:
         self.add(error.problem, error.place)

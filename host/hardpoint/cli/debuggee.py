@@ -12,7 +12,7 @@ from hardpoint.cli.moments import Moment
 from hardpoint.cli.output import Output
 from hardpoint.cli.replay_report import ReplayReport
 from hardpoint.core.errors import HardpointError, MissionError, Place
-from hardpoint.debug.session import Launch, Session
+from hardpoint.debug.session import DebugSession, Launch
 from hardpoint.host import Host
 from hardpoint.inspection.inspector import Inspector
 from hardpoint.mission.mission import MISSION_FILE
@@ -24,7 +24,7 @@ _TEST_FILE = re.compile(r"(?i)test_.*\.py|.*_test\.(py|lua)")
 def main() -> None:
     end_with_parent()
     faulthandler.enable()
-    session = Session(open(os.dup(0), "rb"), open(os.dup(1), "wb"))  # noqa: SIM115, PTH123
+    session = DebugSession(open(os.dup(0), "rb"), open(os.dup(1), "wb"))  # noqa: SIM115, PTH123
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # no mod may read the requests, or write among the answers
     os.dup2(2, 1)
     sys.stdout = sys.stderr = session.output
@@ -56,7 +56,7 @@ def _program(text: str) -> Path:
     return path
 
 
-def _test(file: Path, launch: Launch, session: Session) -> int:
+def _test(file: Path, launch: Launch, session: DebugSession) -> int:
     if launch.start is not None or launch.mods or launch.trust:
         raise HardpointError("a test opens its own game, so leave out `from`, `mods` and `trust`.")
     if importlib.util.find_spec("pytest") is None:
@@ -67,14 +67,14 @@ def _test(file: Path, launch: Launch, session: Session) -> int:
     return run_tests(file, session.stops)
 
 
-def _play(path: Path, launch: Launch, session: Session) -> int:
+def _play(path: Path, launch: Launch, session: DebugSession) -> int:
     output, stops = Output(cast(TextIO, session.output), verbose=False), session.stops
     goal, start = stops.goal, None if launch.start in (None, 0, "0", "") else str(launch.start)
     stops.has_begun = start is None
     if goal and not goal.search:
-        stops.course.wakes_at = goal.position.frame
+        stops.tracker.wakes_at = goal.position.frame
     elif start and not goal:
-        stops.course.sleep()
+        stops.tracker.sleep()
     with Host.open(
         path,
         mods=[launch.mods] if isinstance(launch.mods, str) else launch.mods,
@@ -92,7 +92,7 @@ def _play(path: Path, launch: Launch, session: Session) -> int:
         if moment is None or moment.play_to(frames_early=1):
             stops.has_begun = True
             if not stops.goal:
-                stops.course.wake()
+                stops.tracker.wake()
             host.run(speed=None)
         elif not stops.has_begun:
             output.line(f"The run ended before {start}.", "")

@@ -8,7 +8,7 @@ from hardpoint.cli.output import printable
 from hardpoint.core.systems.schedule import SYSTEM_LABEL
 from hardpoint.limits.profiler import Cost, Profile
 
-_FIGURES = ("Calls", "Total ms", "Mean ms", "Max ms", "Memory/call")
+_COST_HEADINGS = ("Calls", "Total ms", "Mean ms", "Max ms", "Memory/call")
 
 
 def profile_tables(profile: Profile) -> Text:
@@ -17,8 +17,8 @@ def profile_tables(profile: Profile) -> Text:
     systems = [_row(cost.label.removeprefix(SYSTEM_LABEL), cost) for cost in profile.systems]
     tables = [
         _table(("Mod", "Total ms", "Memory", "Kind"), mods),
-        _table(("Handler", *_FIGURES, "Where"), handlers),
-        _table(("System", *_FIGURES, "Where"), systems),
+        _table(("Handler", *_COST_HEADINGS, "Where"), handlers),
+        _table(("System", *_COST_HEADINGS, "Where"), systems),
     ]
     return Text("\n").join(tables)
 
@@ -35,8 +35,8 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Text:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     table = Text()
     for line in lines:
-        figures = [cell.rjust(width) for cell, width in zip(line[1:-1], widths[1:-1], strict=True)]
-        cells = [line[0].ljust(widths[0]), *figures, line[-1]]
+        numbers = [cell.rjust(width) for cell, width in zip(line[1:-1], widths[1:-1], strict=True)]
+        cells = [line[0].ljust(widths[0]), *numbers, line[-1]]
         table.append("\n" + "  ".join(cells).rstrip(), "bold" if line is headings else "")
     return table if len(lines) > 1 else table.append("\nnone ran", "dim")
 

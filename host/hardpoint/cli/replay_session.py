@@ -21,7 +21,7 @@ from hardpoint.cli.session import (
     stopped_by_signals,
     tell_last_words,
 )
-from hardpoint.cli.watching import play_watched
+from hardpoint.cli.steered_replay import play_watched
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.values.times import clock

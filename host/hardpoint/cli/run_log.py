@@ -28,7 +28,7 @@ class RunLog:
     """Entries wait in memory until `begin`."""
 
     def __init__(self, say: Callable[[str], None]) -> None:
-        self._queue = _Queue()
+        self._queue = _DroppingQueue()
         self._files: _Files | None = None
         self._listener: QueueListener | None = None
         self._losses = Losses("the log in the data folder", say)
@@ -73,7 +73,7 @@ def _claim_name(folder: Path, name: str) -> BinaryIO:
     return open_locked(folder / f".{name}.lock")
 
 
-class _Queue(QueueHandler):
+class _DroppingQueue(QueueHandler):
     def __init__(self) -> None:
         self.waiting: queue.Queue[logging.LogRecord | None] = queue.Queue(MOST_WAITING)
         self.dropped = 0

@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 
-from hardpoint.cli.aftermath import note_crash, tell_of_end
+from hardpoint.cli.after_crash import note_crash, tell_of_end
 from hardpoint.cli.moments import Moment
 from hardpoint.cli.progress import progress
 from hardpoint.cli.report import RunReport

@@ -59,14 +59,14 @@ def restore(mod: str, path: str, number: int | None, former: str | None, setting
     """
     from hardpoint.cli.output import printable
     from hardpoint.core.errors import MissionError
-    from hardpoint.live_changes import Request, ask_host
+    from hardpoint.live_changes import ChangeRequest, ask_host
     from hardpoint.storage import saved
 
     with _data_folder(path, settings) as folder:
         row = (
             saved.current(folder, former) if former and number is None else saved.chosen(folder, former or mod, number)
         )
-        if answer := ask_host(folder, Request(states={mod: row})):
+        if answer := ask_host(folder, ChangeRequest(states={mod: row})):
             if answer.problems:
                 raise MissionError(printable("\n".join([*answer.problems, f"{mod}'s state was left as it is."])))
             kept, version = answer.copies.get(mod), answer.state_versions.get(mod, row.version)

@@ -11,7 +11,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class _Entry(Generic[V]):
+class _Holding(Generic[V]):
     __slots__ = ("claim", "value")
     claim: Claim
 
@@ -42,7 +42,7 @@ class Holdings(Mapping[K, V]):
         self._changed = changed
         self._dropped = dropped
         self._inherited = inherited
-        self._entries: dict[K, _Entry[V]] = {}
+        self._entries: dict[K, _Holding[V]] = {}
 
     def __getitem__(self, key: K) -> V:
         return self._entries[key].value
@@ -75,7 +75,7 @@ class Holdings(Mapping[K, V]):
         if old is not None and old.claim.owner is owner:
             self.update(key, value)
             return
-        entry = _Entry(value)
+        entry = _Holding(value)
         entry.claim = owner.claim(self._kind, partial(self._drop, key, entry), self._inherited)
         self._replace(key, old, entry)
 
@@ -98,7 +98,7 @@ class Holdings(Mapping[K, V]):
     def _owner(self, key: K) -> Owner:
         return self._entries[key].claim.owner
 
-    def _replace(self, key: K, old: _Entry[V] | None, new: _Entry[V] | None) -> None:
+    def _replace(self, key: K, old: _Holding[V] | None, new: _Holding[V] | None) -> None:
         entry = new or old
         covered = entry is not None and self._trial.covers(entry.claim.owner)
         if covered:
@@ -110,24 +110,24 @@ class Holdings(Mapping[K, V]):
                 self._trial.join(commit=old.claim.release)
         self._set(key, new)
 
-    def _restore(self, key: K, old: _Entry[V] | None, new: _Entry[V] | None) -> None:
+    def _restore(self, key: K, old: _Holding[V] | None, new: _Holding[V] | None) -> None:
         if new is not None:
             new.claim.release()
         self._set(key, old)
 
-    def _revert(self, key: K, entry: _Entry[V], value: V) -> None:
+    def _revert(self, key: K, entry: _Holding[V], value: V) -> None:
         if self._entries.get(key) is entry:
             self.update(key, value)
         else:
             entry.value = value
 
-    def _drop(self, key: K, entry: _Entry[V]) -> None:
+    def _drop(self, key: K, entry: _Holding[V]) -> None:
         if self._entries.get(key) is entry:
             self._set(key, None)
             if self._dropped:
                 self._dropped(key, entry.value)
 
-    def _set(self, key: K, new: _Entry[V] | None) -> None:
+    def _set(self, key: K, new: _Holding[V] | None) -> None:
         old = self._entries.get(key)
         if new is not None:
             self._entries[key] = new

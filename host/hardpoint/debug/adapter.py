@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import psutil
 
-from hardpoint.debug.wire import Message, Sender, messages
+from hardpoint.debug.wire import Message, MessageWriter, messages
 from hardpoint.supervisor.system import end_children_with_this_process
 
 CAPABILITIES = {
@@ -44,7 +44,7 @@ class Debuggee:
         )
         assert process.stdin
         assert process.stdout
-        self.sender = Sender(process.stdin)
+        self.sender = MessageWriter(process.stdin)
         self._printer = threading.Thread(target=self._pass_on_errors, args=(inbox,), daemon=True)
         self._printer.start()
         _read_in_thread(self._messages(process.stdout), self, inbox)
@@ -74,7 +74,7 @@ class Debuggee:
 
 
 class Adapter:
-    def __init__(self, editor: Sender, inbox: Inbox) -> None:
+    def __init__(self, editor: MessageWriter, inbox: Inbox) -> None:
         self._editor, self._inbox = editor, inbox
         self._debuggee: Debuggee | None = None
         self._set_up: dict[object, Message] = {}
@@ -176,7 +176,7 @@ def serve(reading: IO[bytes], writing: IO[bytes]) -> None:
     end_children_with_this_process()
     for name in ("SIGTERM", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: sys.exit())
-    editor, inbox = Sender(writing), Inbox()
+    editor, inbox = MessageWriter(writing), Inbox()
     _read_in_thread(messages(reading), editor, inbox)
     Adapter(editor, inbox).serve()
 

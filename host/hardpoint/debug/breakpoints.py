@@ -16,7 +16,7 @@ from hardpoint.debug.wire import Message
 from hardpoint.inspection.subjects import Script, Subject
 
 
-class Source(msgspec.Struct, frozen=True, rename="camel"):
+class EditorFile(msgspec.Struct, frozen=True, rename="camel"):
     path: str = ""
     source_reference: int | None = None
 
@@ -27,16 +27,16 @@ class Breakpoint(msgspec.Struct, frozen=True, rename="camel"):
     log_message: str | None = None
 
 
-class Placed(NamedTuple):
+class NumberedBreakpoint(NamedTuple):
     id: int
     breakpoint: Breakpoint
 
 
 class _File(NamedTuple):
-    source: Source
+    source: EditorFile
     text: str | None
     """As the editor has it, if it is on disk."""
-    breakpoints: list[Placed]
+    breakpoints: list[NumberedBreakpoint]
 
 
 class Breakpoints:
@@ -45,30 +45,30 @@ class Breakpoints:
         self._sources = sources
         self._files: dict[object, _File] = {}
         self._told: dict[int, Message] = {}
-        self._by_script: dict[Script, dict[int, list[Placed]]] = {}
+        self._by_script: dict[Script, dict[int, list[NumberedBreakpoint]]] = {}
         self._by_subject: dict[Subject, frozenset[int]] = {}
 
-    def set(self, source: Source, breakpoints: list[Breakpoint]) -> list[Message]:
-        """In place of that file's. Gives how each stands."""
+    def set(self, source: EditorFile, breakpoints: list[Breakpoint]) -> list[Message]:
+        """In place of that file's. Gives the status of each."""
         key = source.source_reference or source.path
-        placed = [Placed(zlib.crc32(repr((key, each)).encode()) >> 1, each) for each in breakpoints]
+        placed = [NumberedBreakpoint(zlib.crc32(repr((key, each)).encode()) >> 1, each) for each in breakpoints]
         self._files[key] = file = _File(source, None if source.source_reference else text_in(Path(source.path)), placed)
         self._by_script.clear()
         self._by_subject.clear()
-        standing = list(self._standing(file))
-        self._told |= {each["id"]: each for each in standing}
-        return standing
+        statuses = list(self._statuses(file))
+        self._told |= {each["id"]: each for each in statuses}
+        return statuses
 
-    def news(self) -> Iterator[Message]:
-        """Of those that stand otherwise, now that more scripts are known."""
+    def changed_statuses(self) -> Iterator[Message]:
+        """Now that more scripts are known."""
         self._by_subject.clear()
         for file in self._files.values():
-            for standing in self._standing(file):
-                if self._told[standing["id"]] != standing:
-                    self._told[standing["id"]] = standing
-                    yield standing
+            for status in self._statuses(file):
+                if self._told[status["id"]] != status:
+                    self._told[status["id"]] = status
+                    yield status
 
-    def in_script(self, script: Script) -> dict[int, list[Placed]]:
+    def in_script(self, script: Script) -> dict[int, list[NumberedBreakpoint]]:
         if script not in self._by_script:
             lines = self._by_script[script] = {}
             for file in (each for each in self._files.values() if self._covers(each, script)):
@@ -88,7 +88,7 @@ class Breakpoints:
             return bool(file.breakpoints) and file.source.source_reference == reference_of(script)
         return file.text is not None and self._sources.stands_for(Path(file.source.path), script)
 
-    def _standing(self, file: _File) -> Iterator[Message]:
+    def _statuses(self, file: _File) -> Iterator[Message]:
         scripts = [each for each in self._sources.latest.values() if self._covers(file, each)]
         is_known = bool(scripts) or (not self.mods_have_started and file.text is not None)
         for id, asked in file.breakpoints:

@@ -30,7 +30,7 @@ class _PythonTests:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_setup(self) -> Generator[None, object, object]:
         __tracebackhide__ = True
-        self._stops.course.enter(self._subject, None, is_handler=True)
+        self._stops.tracker.enter(self._subject, None, is_handler=True)
         try:
             return (yield)
         except (Exception, pytest.fail.Exception) as error:
@@ -41,6 +41,6 @@ class _PythonTests:
             )
             raise
         finally:
-            self._stops.course.leave()
+            self._stops.tracker.leave()
 
     pytest_runtest_call = pytest_runtest_teardown = pytest_runtest_setup

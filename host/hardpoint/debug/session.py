@@ -16,11 +16,11 @@ import msgspec
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.secrets import Secrets
-from hardpoint.debug.breakpoints import Breakpoint, Breakpoints, Source
+from hardpoint.debug.breakpoints import Breakpoint, Breakpoints, EditorFile
+from hardpoint.debug.paused_run import PausedRun
 from hardpoint.debug.sources import Sources, reference_of
-from hardpoint.debug.standstill import Standstill
 from hardpoint.debug.stops import STEP_IN, Goal, Stop, Stops
-from hardpoint.debug.wire import Message, Sender, messages
+from hardpoint.debug.wire import Message, MessageWriter, messages
 from hardpoint.inspection.subjects import Script
 
 WHILE_RUNNING = (
@@ -39,18 +39,18 @@ class Launch(msgspec.Struct):
     no_debug: bool = msgspec.field(default=False, name="noDebug")
 
 
-class Session:
+class DebugSession:
     def __init__(self, reading: IO[bytes], writing: IO[bytes]) -> None:
         self.has_requests = False
         self.sources = Sources()
         self.breakpoints = Breakpoints(self.sources)
         self.stops = Stops(self, self.breakpoints)
         self.output = _Output(self._print)
-        self._sender, self._requests = Sender(writing), queue.SimpleQueue[Message]()
+        self._sender, self._requests = MessageWriter(writing), queue.SimpleQueue[Message]()
         self._launch: Launch | None = None
         self._unanswered_launch: Message | None = None
         self._is_configured = False
-        self._standstill: Standstill | None = None
+        self._paused: PausedRun | None = None
         self._has_run: set[int] = set()
         self._secrets: list[Secrets] = []
         threading.Thread(target=self._read, args=(reading,), daemon=True).start()
@@ -86,7 +86,7 @@ class Session:
         self._sender.event("exited", exitCode=status)
         threading.Event().wait()
 
-    def attend(self) -> None:
+    def answer_requests(self) -> None:
         self.has_requests = False
         while not self._requests.empty():
             self._answer(self._requests.get())
@@ -95,18 +95,18 @@ class Session:
         """Returns when the run is to go on."""
         self.output.flush()
         self.sources.look_again()
-        self._standstill = standstill = Standstill(stop, self.stops.course, self.sources, self._hide)
+        self._paused = paused = PausedRun(stop, self.stops.tracker, self.sources, self._hide)
         self._sender.event("here", **self._as_message(Goal(stop.position, stop.reason)))
         details = {"text": self._hide(stop.failure)} if stop.failure else {"hitBreakpointIds": stop.hit or []}
         self._sender.event(
             "stopped",
             reason=stop.reason,
-            description=standstill.description(),
+            description=paused.description(),
             threadId=1,
             allThreadsStopped=True,
             **details,
         )
-        while self._standstill:
+        while self._paused:
             self._answer(self._requests.get())
 
     def go_back(self, goal: Goal) -> None:
@@ -122,9 +122,9 @@ class Session:
                 goal.scripts.append(reference)
                 self.say(f"{script.file} has changed since the launch, so this may not be the same moment.")
             self._has_run.add(reference_of(script))
-        for standing in self.breakpoints.news():
-            if not goal or standing["verified"]:
-                self._sender.event("breakpoint", reason="changed", breakpoint=standing)
+        for status in self.breakpoints.changed_statuses():
+            if not goal or status["verified"]:
+                self._sender.event("breakpoint", reason="changed", breakpoint=status)
 
     def say(self, text: str) -> None:
         self._sender.event("output", category="console", output=self._hide(text) + "\n")
@@ -140,7 +140,7 @@ class Session:
             self._sender.event("output", category="stdout", output=self._hide(text))
 
     def _hide(self, text: str) -> str:
-        for inspector in self.stops.course.inspectors:
+        for inspector in self.stops.tracker.inspectors:
             if inspector.kernel.secrets not in self._secrets:  # a test may print one after its host has closed
                 self._secrets.append(inspector.kernel.secrets)
         for secrets in self._secrets:
@@ -163,12 +163,12 @@ class Session:
                 self._sender.answer(request, _call(getattr(self, f"_{_snake(command)}"), arguments))
             elif command not in (*MOVES, *QUESTIONS):
                 raise HardpointError(f"Hardpoint's debugger has no '{command}'.")
-            elif self._standstill is None:
+            elif self._paused is None:
                 raise HardpointError("the run is not paused.")
             elif command in QUESTIONS:
-                self._sender.answer(request, _call(getattr(self._standstill, _snake(command)), arguments))
+                self._sender.answer(request, _call(getattr(self._paused, _snake(command)), arguments))
             else:
-                self._move(request, self._standstill.stop)
+                self._move(request, self._paused.stop)
         except HardpointError as error:
             self._sender.refuse(request, self._hide(str(error)))
         except msgspec.ValidationError as error:
@@ -181,7 +181,7 @@ class Session:
         if command == "stepBack" and not handler:
             raise HardpointError("no handler is running, so there is no start to go back to.")
         self._sender.answer(request, {"allThreadsContinued": True})
-        self._standstill = None
+        self._paused = None
         if command == "reverseContinue":
             self.go_back(Goal(stop.position, stop.reason, "breakpoint"))
         elif command == "stepBack" and handler:
@@ -196,14 +196,14 @@ class Session:
     def _configuration_done(self) -> None:
         self._is_configured = True
 
-    def _set_breakpoints(self, source: Source, breakpoints: tuple[Breakpoint, ...] = ()) -> Message:
+    def _set_breakpoints(self, source: EditorFile, breakpoints: tuple[Breakpoint, ...] = ()) -> Message:
         return {"breakpoints": self.breakpoints.set(source, list(breakpoints))}
 
     def _set_exception_breakpoints(self, filters: list[str]) -> None:
         self.stops.on_failures = "failure" in filters
 
     def _pause(self) -> None:
-        if self._standstill is None:
+        if self._paused is None:
             self.stops.pause_asked_at = time.monotonic()
 
     def _source(self, source_reference: int) -> Message:

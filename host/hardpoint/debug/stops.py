@@ -12,8 +12,8 @@ from hardpoint.core.errors import HardpointError, Place
 from hardpoint.core.events import Emitted
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
-from hardpoint.debug.breakpoints import Breakpoints, Placed
-from hardpoint.debug.course import Call, Course, Position
+from hardpoint.debug.breakpoints import Breakpoints, NumberedBreakpoint
+from hardpoint.debug.call_tracker import Call, CallTracker, RunPosition
 from hardpoint.debug.followers import Follower, LuaFollower, PythonFollower, Reach
 from hardpoint.inspection.inspector import Failure, Inspector
 from hardpoint.inspection.lua import LuaSubject
@@ -31,7 +31,7 @@ AFTER_EVERY_LINE = sys.maxsize
 class Goal(msgspec.Struct):
     """Where a new debuggee is to stop."""
 
-    position: Position
+    position: RunPosition
     reason: str = "step"
     search: Literal["breakpoint", "handler"] | None = None
     """Go to the last of these before `position`. That takes one replay to find it, and one to get there."""
@@ -43,7 +43,7 @@ class Goal(msgspec.Struct):
 
 class Stop(NamedTuple):
     reason: str
-    position: Position
+    position: RunPosition
     frames: list[Frame]
     """Those that are not running, such as the ones that an error has left."""
     inspector: Inspector | None
@@ -56,19 +56,19 @@ class Stop(NamedTuple):
     """Of its handler."""
 
 
-class Step(NamedTuple):
+class StepEnd(NamedTuple):
     calls: int
     depth: int
     """It ends at the next line that is no deeper than these."""
 
 
-STEP_IN = Step(sys.maxsize, 0)
+STEP_IN = StepEnd(sys.maxsize, 0)
 
 
-class Session(Protocol):
+class Editor(Protocol):
     has_requests: bool
 
-    def attend(self) -> None: ...
+    def answer_requests(self) -> None: ...
     def wait_for_editor(self) -> None: ...
     def stop(self, stop: Stop) -> None: ...
     def go_back(self, goal: Goal) -> None: ...
@@ -77,16 +77,16 @@ class Session(Protocol):
 
 
 class Stops:
-    def __init__(self, session: Session, breakpoints: Breakpoints) -> None:
-        self.course = Course(self._at_frame, self._at_crossing)
+    def __init__(self, editor: Editor, breakpoints: Breakpoints) -> None:
+        self.tracker = CallTracker(self._at_frame, self._at_crossing)
         self.goal: Goal | None = None
-        self.step: Step | None = None
+        self.step: StepEnd | None = None
         self.pause_asked_at: float | None = None
         self.on_failures = self.has_begun = True
-        self._session, self._breakpoints = session, breakpoints
+        self._editor, self._breakpoints = editor, breakpoints
         self._followers: dict[Subject, Follower] = {}
         self._python_followed: Follower | None = None
-        self._found: Position | None = None
+        self._found: RunPosition | None = None
         self._failed_at: set[tuple[Subject, Place | None]] = set()
         self._examined: set[str] = set()
         self._given_time: set[Owner] = set()
@@ -97,29 +97,29 @@ class Stops:
         inspector.on_start = partial(self.add_subject, inspector=inspector)
         inspector.on_failure = partial(self.at_failure, inspector=inspector)
         inspector.kernel.events.listen(partial(self._hear, inspector))
-        self.course.add_host(inspector)
+        self.tracker.add_host(inspector)
 
     def add_subject(self, subject: Subject, inspector: Inspector | None = None) -> None:
         self._followers = {each: f for each, f in self._followers.items() if not (each.owner and each.owner.closing)}
         at_line = partial(self._at_line, subject)
         if isinstance(subject, LuaSubject) and inspector:
-            attempt = partial(self.course.attempt, subject, inspector)
+            attempt = partial(self.tracker.attempt, subject, inspector)
             self._followers[subject] = LuaFollower(subject, at_line, self._compiled, attempt)
         elif isinstance(subject, PythonSubject):
             self._followers[subject] = PythonFollower(subject, at_line)
-        with self.course.held():
-            self._session.loaded(list(subject.scripts.values()))
-            self._session.wait_for_editor()
+        with self.tracker.held():
+            self._editor.loaded(list(subject.scripts.values()))
+            self._editor.wait_for_editor()
 
     def step_over(self, out: bool) -> None:
-        calls = self.course.calls
-        self.step = Step(len(calls), self._followers[calls[-1].subject].depth() - out)
+        calls = self.tracker.calls
+        self.step = StepEnd(len(calls), self._followers[calls[-1].subject].depth() - out)
 
     def at_failure(self, failure: Failure, inspector: Inspector | None = None) -> None:
         if failure.reported_as:
             self._examined.add(failure.reported_as)
         if self._stops_at_failure((failure.subject, failure.fault.place)):
-            with self.course.held():
+            with self.tracker.held():
                 frames, blamed = failure.frames(), failure.blamed()
                 stop = self._stop_here("exception", AFTER_EVERY_LINE, frames, inspector)
                 index = next((n for n, each in enumerate(frames) if blamed and each is blamed[0]), 0)
@@ -128,13 +128,13 @@ class Stops:
 
     def _hear(self, inspector: Inspector, emitted: Emitted) -> None:
         """Some failures, such as a file that does not compile, leave no frames."""
-        if not isinstance(failed := emitted.data, ModFailed) or self.course.is_held:
+        if not isinstance(failed := emitted.data, ModFailed) or self.tracker.is_held:
             return
         if failed.mod in self._examined:
             self._examined.remove(failed.mod)
         elif self._stops_at_failure(None):
-            with self.course.held():
-                self._session.wait_for_editor()
+            with self.tracker.held():
+                self._editor.wait_for_editor()
                 known = [each for each in inspector.subjects.values() if failed.file in each.scripts]
                 subject = known[-1] if known and failed.phase == "limit" else Subject(failed.mod, inspector.compiled)
                 frame = Frame(subject, failed.file or "", failed.line or 0, failed.mod, {}, {})
@@ -144,7 +144,7 @@ class Stops:
 
     def _stops_at_failure(self, key: tuple[Subject, Place | None] | None) -> bool:
         """Once for each line, as they are reported."""
-        if self.course.is_held or self.course.frame < self.course.wakes_at:
+        if self.tracker.is_held or self.tracker.frame < self.tracker.wakes_at:
             return False
         if self.goal:
             is_there = self._position(AFTER_EVERY_LINE) >= self.goal.position
@@ -155,39 +155,39 @@ class Stops:
         return is_there
 
     def _at_frame(self) -> None:
-        course = self.course
+        tracker = self.tracker
         while self._given_time:
             budget = self._given_time.pop().budget
             budget.set_starting(budget.starting)
-        if self._session.has_requests:
-            with course.held():
-                self._session.attend()
-        if course.calls:  # a test's, which is playing its game
+        if self._editor.has_requests:
+            with tracker.held():
+                self._editor.answer_requests()
+        if tracker.calls:  # a test's, which is playing its game
             self._at_crossing()
         elif self.pause_asked_at is not None:
-            course.wake()
+            tracker.wake()
             if time.monotonic() > self.pause_asked_at + PAUSE_SECONDS:
                 self._stop_between_frames("pause")
         elif self.goal and self.goal.reason == "pause" and self._position(0) == self.goal.position:
-            course.wake()
+            tracker.wake()
             self._stop_between_frames("pause")
 
     def _stop_between_frames(self, reason: str) -> None:
-        hosts = self.course.inspectors
+        hosts = self.tracker.inspectors
         running = [each for host in hosts for each in host.subjects.values() if each.owner and each.owner.alive]
         frames = [Frame(each, "", 0, f"{each.id}, between frames", {}, {}) for each in running]
         frames = frames or [Frame(Subject("", {}), "", 0, "between frames", {}, {})]
-        with self.course.held():
+        with self.tracker.held():
             self._stop(Stop(reason, self._position(0), frames, hosts[-1] if hosts else None))
 
     def _at_crossing(self) -> None:
         if self._python_followed:
             self._python_followed.stop_following()
             self._python_followed = None
-        if self._session.has_requests:
-            with self.course.held():
-                self._session.attend()
-        calls = self.course.calls
+        if self._editor.has_requests:
+            with self.tracker.held():
+                self._editor.answer_requests()
+        calls = self.tracker.calls
         if self.step and len(calls) < self.step.calls:
             self.step = STEP_IN
         if calls:
@@ -198,7 +198,7 @@ class Stops:
         if reach is None:
             follower.stop_following()
             return
-        for call in self.course.calls:  # the outermost mod pays for the others
+        for call in self.tracker.calls:  # the outermost mod pays for the others
             if (owner := call.subject.owner) and owner.budget.allowance < FOLLOWED_SECONDS:
                 owner.budget.allowance = FOLLOWED_SECONDS
                 self._given_time.add(owner)
@@ -209,7 +209,7 @@ class Stops:
         goal, step = self.goal, self.step
         if self.pause_asked_at is not None or step is STEP_IN:
             return "all"
-        if step and step.calls == len(self.course.calls):
+        if step and step.calls == len(self.tracker.calls):
             return "on the stack"
         if goal and self._position(AFTER_EVERY_LINE) > goal.position:
             return "all"
@@ -219,12 +219,12 @@ class Stops:
         return "listed" if wants_breakpoints and self._breakpoints.lines_in(subject) else None
 
     def _at_line(self, subject: Subject, file: str, line: int, nth: int) -> None:
-        course, script = self.course, subject.scripts.get(file)
-        if course.is_held or not course.calls or course.calls[-1].subject is not subject:
+        tracker, script = self.tracker, subject.scripts.get(file)
+        if tracker.is_held or not tracker.calls or tracker.calls[-1].subject is not subject:
             return
-        if self._session.has_requests:
-            with course.held():
-                self._session.attend()
+        if self._editor.has_requests:
+            with tracker.held():
+                self._editor.answer_requests()
                 self._follow_on(subject)
         placed = self._breakpoints.in_script(script).get(line) if script else None
         if self.pause_asked_at is not None:
@@ -235,9 +235,9 @@ class Stops:
             reason = "step" if self.step and self._step_ends(self.step, subject) else ""
         hit = self._hits(placed, logging=True) if placed and self.has_begun and not self.goal else None
         if reason or hit:
-            with course.held():
+            with tracker.held():
                 self._stop(
-                    self._stop_here(reason or "breakpoint", nth, [], course.calls[-1].inspector)._replace(hit=hit)
+                    self._stop_here(reason or "breakpoint", nth, [], tracker.calls[-1].inspector)._replace(hit=hit)
                 )
                 self._follow_on(subject)
 
@@ -245,13 +245,13 @@ class Stops:
         """To the next crossing, even if nothing is wanted now: a later stop must know how many lines have run."""
         self._followers[subject].follow(self._reach(subject) or "listed", self._breakpoints.lines_in(subject))
 
-    def _step_ends(self, step: Step, subject: Subject) -> bool:
-        calls = len(self.course.calls)
+    def _step_ends(self, step: StepEnd, subject: Subject) -> bool:
+        calls = len(self.tracker.calls)
         return calls < step.calls or (calls == step.calls and self._followers[subject].depth() <= step.depth)
 
-    def _on_the_way(self, goal: Goal, subject: Subject, nth: int, placed: list[Placed] | None) -> str:
+    def _on_the_way(self, goal: Goal, subject: Subject, nth: int, placed: list[NumberedBreakpoint] | None) -> str:
         """The reason to stop, once it is there."""
-        position, call = self._position(nth), self.course.calls[-1]
+        position, call = self._position(nth), self.tracker.calls[-1]
         if position >= goal.position:
             return goal.reason
         if goal.search == "breakpoint" and placed and self._hits(placed, logging=False):
@@ -260,40 +260,40 @@ class Stops:
             self._found = position if position == call.start._replace(line=1) else self._found
         return ""
 
-    def _hits(self, placed: list[Placed], logging: bool) -> list[int]:
+    def _hits(self, placed: list[NumberedBreakpoint], logging: bool) -> list[int]:
         hit = []
-        with self.course.held():
+        with self.tracker.held():
             needs_frame = any(each.condition or each.log_message for _, each in placed)
-            frames = self.course.running_frames(1) if needs_frame else []
+            frames = self.tracker.running_frames(1) if needs_frame else []
             for id, breakpoint in placed:
                 try:
                     if breakpoint.condition and not frames[0].subject.holds(frames[0], breakpoint.condition):
                         continue
                 except HardpointError as error:  # it stops, or a slip in the condition would hide the bug
-                    self._session.say(f"The condition `{breakpoint.condition}` failed: {error}")
+                    self._editor.say(f"The condition `{breakpoint.condition}` failed: {error}")
                     hit.append(id)
                     continue
                 if not breakpoint.log_message:
                     hit.append(id)
                 elif logging:
-                    self._session.say(re.sub(r"\{(.+?)\}", partial(_filled_in, frames[0]), breakpoint.log_message))
+                    self._editor.say(re.sub(r"\{(.+?)\}", partial(_filled_in, frames[0]), breakpoint.log_message))
         return hit
 
     def _compiled(self, script: Script) -> None:
-        with self.course.held():
-            self._session.loaded([script])
+        with self.tracker.held():
+            self._editor.loaded([script])
         self._cross()  # it may have breakpoints
 
     def _cross(self) -> None:
-        if self.course.calls and not self.course.is_held:
-            self.course.crossing += 1
+        if self.tracker.calls and not self.tracker.is_held:
+            self.tracker.crossing += 1
             self._at_crossing()
 
-    def _position(self, nth: int) -> Position:
-        return Position(self.course.frame, self.course.crossing, nth)
+    def _position(self, nth: int) -> RunPosition:
+        return RunPosition(self.tracker.frame, self.tracker.crossing, nth)
 
     def _stop_here(self, reason: str, nth: int, failed: list[Frame], inspector: Inspector | None) -> Stop:
-        calls = [*self.course.calls, *filter(None, [self.course.failed_call])]
+        calls = [*self.tracker.calls, *filter(None, [self.tracker.failed_call])]
         handler = next((each for each in reversed(calls) if each.is_handler), calls[0] if calls else None)
         return Stop(reason, self._position(nth), failed, inspector, handler)
 
@@ -302,13 +302,13 @@ class Stops:
         is_paused, self.pause_asked_at = self.pause_asked_at is not None, None
         if goal and goal.search and not is_paused:
             if self._found:
-                self._session.go_back(Goal(self._found, "step" if goal.search == "handler" else "breakpoint"))
-            self._session.say(f"No {goal.search} comes before this.")
+                self._editor.go_back(Goal(self._found, "step" if goal.search == "handler" else "breakpoint"))
+            self._editor.say(f"No {goal.search} comes before this.")
         self.has_begun |= goal is not None
         if stop.handler:
             went_to_start = goal is not None and goal.position == stop.handler.start
             stop = stop._replace(is_at_start=went_to_start or stop.position == stop.handler.start._replace(line=1))
-        self._session.stop(stop)
+        self._editor.stop(stop)
 
 
 def _filled_in(frame: Frame, found: re.Match[str]) -> str:

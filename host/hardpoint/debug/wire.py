@@ -24,7 +24,7 @@ def messages(stream: IO[bytes]) -> Iterator[Message]:
             yield message
 
 
-class Sender:
+class MessageWriter:
     """Any thread may send. What is sent once the other side has gone is dropped."""
 
     def __init__(self, stream: IO[bytes]) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from hardpoint.core.errors import HardpointError
 from hardpoint.handle import Mod
 from hardpoint.inspection.subjects import CUT_OFF, EVALUATION_SECONDS, Frame, Subject, scripts_of
-from hardpoint.inspection.values import Entry, Value, of_text, summary
+from hardpoint.inspection.values import Child, ShownValue, of_text, summary
 from hardpoint.runtimes.lua.border import to_bytes
 from hardpoint.runtimes.lua.runtime import LuaRuntime
 from hardpoint.runtimes.lua.state import LuaFunction, LuaState, text_of
@@ -29,10 +29,10 @@ class LuaSubject(Subject):
         if code.api:  # whose scripts often catch an error, and log it
             self.lua.unguarded(self._inspect["keep_caught"])
 
-    def state(self) -> Value:
+    def state(self) -> ShownValue:
         return self._value(self.lua.unguarded(self._inspect["state"]))
 
-    def globals(self, frame: Frame) -> Value:
+    def globals(self, frame: Frame) -> ShownValue:
         return self._value(self.lua.unguarded(self._inspect["globals"]))
 
     def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
@@ -50,7 +50,7 @@ class LuaSubject(Subject):
 
         return self.lua.unguarded(read) if entries else {}
 
-    def evaluate(self, frame: Frame, code: str) -> Value:
+    def evaluate(self, frame: Frame, code: str) -> ShownValue:
         owner, lua, deadline = self.owner, self.lua, time.monotonic() + EVALUATION_SECONDS
         assert owner
 
@@ -74,8 +74,10 @@ class LuaSubject(Subject):
         if not ok:
             problem = text_of(value) if isinstance(value, bytes | str) else summary(self._value(value))
             raise HardpointError(problem.removeprefix("expression:1: "))
-        values = [Entry(str(n), self._value(each)) for n, each in enumerate([value, *more], 1)]
-        return Value("(", ")", len(values), lambda start, count: values[start:][:count]) if more else values[0].value
+        values = [Child(str(n), self._value(each)) for n, each in enumerate([value, *more], 1)]
+        return (
+            ShownValue("(", ")", len(values), lambda start, count: values[start:][:count]) if more else values[0].value
+        )
 
     def holds(self, frame: Frame, code: str) -> bool:
         return self.evaluate(frame, f"not not ({code}\n)").text == "true"
@@ -85,7 +87,7 @@ class LuaSubject(Subject):
         return getattr(caller, "state", caller) is self.lua
 
     def _frames(self, frames: Any) -> list[Frame]:
-        def variables(pairs: Any) -> dict[str, Value]:
+        def variables(pairs: Any) -> dict[str, ShownValue]:
             return {text_of(each[1]): self._value(each[2]) for each in pairs.values()}
 
         found = []
@@ -95,27 +97,27 @@ class LuaSubject(Subject):
             found.append(Frame(self, self.shown.get(file, file), each[b"line"], name, *values, each))
         return found
 
-    def _value(self, raw: Any) -> Value:
+    def _value(self, raw: Any) -> ShownValue:
         if isinstance(raw, bytes):
             return of_text(text_of(raw))
         if raw is None or isinstance(raw, bool):
-            return Value({None: "nil", True: "true", False: "false"}[raw])
+            return ShownValue({None: "nil", True: "true", False: "false"}[raw])
         if isinstance(raw, int | float):
-            return Value(repr(raw))
+            return ShownValue(repr(raw))
         if (kind := self.lua.type_of(raw)) != "table":
-            return Value(kind or "userdata")
+            return ShownValue(kind or "userdata")
         opened = self.lua.unguarded(self._inspect["open"], raw)
         if isinstance(opened, bytes):
-            return Value(text_of(opened))
-        return Value("{", "}", opened[1], partial(self.lua.unguarded, self._page, *opened))
+            return ShownValue(text_of(opened))
+        return ShownValue("{", "}", opened[1], partial(self.lua.unguarded, self._page, *opened))
 
-    def _page(self, table: Any, size: int, start: int, count: int) -> list[Entry]:
+    def _page(self, table: Any, size: int, start: int, count: int) -> list[Child]:
         items = sorted(table.items(), key=_key_order) if size <= MOST_SORTED else table.items()
         entries = []
         for place, (key, item) in enumerate(islice(items, start, start + count), start + 1):
             is_name = isinstance(key, bytes) and re.fullmatch(rb"[A-Za-z_]\w{0,199}", key)
             name = text_of(key) if is_name else f"[{summary(self._value(key), 0)}]"
-            entries.append(Entry(name, self._value(item), "" if type(key) is int and key == place else f"{name} = "))
+            entries.append(Child(name, self._value(item), "" if type(key) is int and key == place else f"{name} = "))
         return entries
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from hardpoint.core.errors import HardpointError, LimitExceeded
 from hardpoint.handle import Mod
 from hardpoint.inspection.subjects import CUT_OFF, EVALUATION_SECONDS, Frame, Script, Subject
-from hardpoint.inspection.values import Value, of_python, of_variables
+from hardpoint.inspection.values import ShownValue, of_python, of_variables
 from hardpoint.limits.interrupts import raise_in
 
 MOST_FRAMES = 200
@@ -28,10 +28,10 @@ class PythonSubject(Subject):
     def owns(self, frame: FrameType) -> bool:
         return frame.f_code.co_filename in self.scripts and self._made(frame)
 
-    def state(self) -> Value | None:
+    def state(self) -> ShownValue | None:
         return of_python(self._hp.state) if self._hp else None
 
-    def globals(self, frame: Frame) -> Value:
+    def globals(self, frame: Frame) -> ShownValue:
         return of_variables(_values(frame.native.f_globals if frame.native else {}))
 
     def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
@@ -44,7 +44,7 @@ class PythonSubject(Subject):
     def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[Frame]]:
         return {each: [self._frame(each, each.f_lineno)] for each in islice(filter(self.owns, python_stack), most)}
 
-    def evaluate(self, frame: Frame, code: str) -> Value:
+    def evaluate(self, frame: Frame, code: str) -> ShownValue:
         return of_python(self._run(frame, code))
 
     def holds(self, frame: Frame, code: str) -> bool:
@@ -84,6 +84,6 @@ def _compiled(code: str) -> CodeType:
     return compile(code.strip(), "expression", "exec")
 
 
-def _values(variables: Mapping[str, Any]) -> dict[str, Value]:
+def _values(variables: Mapping[str, Any]) -> dict[str, ShownValue]:
     """Without the names that Python and pytest add."""
     return {name: of_python(each) for name, each in variables.items() if not name.startswith(("__", ".", "@"))}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import Runner
-from hardpoint.inspection.values import Value, of_variables
+from hardpoint.inspection.values import ShownValue, of_variables
 from hardpoint.runtimes.protocol import Code
 
 EVALUATION_SECONDS = 1.0
@@ -31,8 +31,8 @@ class Frame(NamedTuple):
     file: str
     line: int
     name: str
-    locals: dict[str, Value]
-    upvalues: dict[str, Value]
+    locals: dict[str, ShownValue]
+    upvalues: dict[str, ShownValue]
     native: Any = None
 
 
@@ -48,10 +48,10 @@ class Subject:
         self.owner = owner
         self._runner = runner
 
-    def state(self) -> Value | None:
+    def state(self) -> ShownValue | None:
         return None
 
-    def globals(self, frame: Frame) -> Value:
+    def globals(self, frame: Frame) -> ShownValue:
         return of_variables({})
 
     def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
@@ -62,7 +62,7 @@ class Subject:
         """Its innermost frames, by the Python frame that each stands in."""
         return {}
 
-    def evaluate(self, frame: Frame, code: str) -> Value:
+    def evaluate(self, frame: Frame, code: str) -> ShownValue:
         """Raises `HardpointError` if the code fails or is cut off."""
         raise HardpointError("no code is running here, so nothing can be evaluated.")
 

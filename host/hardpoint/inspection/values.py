@@ -33,24 +33,24 @@ _SIMPLE = (type(None), bool, int, float, complex, range, "datetime", "decimal", 
 _KNOWN = {dict, MappingProxyType, *_SEQUENCES, *_SIMPLE}
 
 
-class Entry(NamedTuple):
+class Child(NamedTuple):
     name: str
-    value: "Value"
+    value: "ShownValue"
     label: str = ""
     """What stands before the value in a summary."""
 
 
-class Value(NamedTuple):
+class ShownValue(NamedTuple):
     text: str
     """All of a simple value, or what opens a container."""
     closing: str = ""
     size: int = 0
-    page: Callable[[int, int], list[Entry]] = lambda start, count: []
+    page: Callable[[int, int], list[Child]] = lambda start, count: []
     words: str | None = None
     """Text as it is, with no quotes."""
 
 
-def summary(value: Value, depth: int = 2) -> str:
+def summary(value: ShownValue, depth: int = 2) -> str:
     """On one line."""
     if not value.closing:
         short = shorten(value.text, LONGEST_SUMMARY if depth == 2 else LONGEST_INNER_TEXT)
@@ -62,38 +62,38 @@ def summary(value: Value, depth: int = 2) -> str:
     return value.text + shorten(", ".join(parts), LONGEST_SUMMARY) + value.closing
 
 
-def of_text(text: str, as_python: bool = False) -> Value:
+def of_text(text: str, as_python: bool = False) -> ShownValue:
     words = valid_text(shorten(text, LONGEST_TEXT))
     # With a quote in it, Python's own spelling would differ from JSON's, by which secrets are found.
     is_simple = as_python and "'" not in words and '"' not in words
-    return Value(repr(words) if is_simple else json.dumps(words, ensure_ascii=False), words=words)
+    return ShownValue(repr(words) if is_simple else json.dumps(words, ensure_ascii=False), words=words)
 
 
-def of_variables(variables: Mapping[str, Value], opening: str = "{", closing: str = "}") -> Value:
-    entries = [Entry(name, value, f"{name}=") for name, value in variables.items()]
-    return Value(opening, closing, len(entries), lambda start, count: entries[start : start + count])
+def of_variables(variables: Mapping[str, ShownValue], opening: str = "{", closing: str = "}") -> ShownValue:
+    entries = [Child(name, value, f"{name}=") for name, value in variables.items()]
+    return ShownValue(opening, closing, len(entries), lambda start, count: entries[start : start + count])
 
 
-def of_python(value: Any) -> Value:
+def of_python(value: Any) -> ShownValue:
     """It calls no method of a mod's, not even `__repr__`, since that could change the run or never end."""
     try:
         return _of_python(value, type(value))
     except Exception:  # such as a number with too many digits
-        return Value(f"<{type(value).__name__}>")
+        return ShownValue(f"<{type(value).__name__}>")
 
 
-def _of_python(value: Any, kind: type[Any]) -> Value:
+def _of_python(value: Any, kind: type[Any]) -> ShownValue:
     name = kind.__name__
     if issubclass(kind, Enum):
-        return Value(f"{name}.{value._name_}")
+        return ShownValue(f"{name}.{value._name_}")
     if issubclass(kind, str):
         return of_text(str.__str__(value), as_python=True)
     if kind in (bytes, bytearray):
-        return Value("b" + of_text(value[:LONGEST_TEXT].decode(errors="backslashreplace"), as_python=True).text)
+        return ShownValue("b" + of_text(value[:LONGEST_TEXT].decode(errors="backslashreplace"), as_python=True).text)
     if issubclass(kind, PurePath) and not _is_mods(kind):
-        return Value(f"Path({of_text(str(value), as_python=True).text})")
+        return ShownValue(f"Path({of_text(str(value), as_python=True).text})")
     if issubclass(kind, type | FunctionType | MethodType | BuiltinFunctionType):
-        return Value(f"<{'class' if issubclass(kind, type) else 'function'} {value.__name__}>")
+        return ShownValue(f"<{'class' if issubclass(kind, type) else 'function'} {value.__name__}>")
     if issubclass(kind, BaseException):
         return of_python(value.args)._replace(text=f"{name}(")
     if issubclass(kind, msgspec.Struct):
@@ -107,12 +107,12 @@ def _of_python(value: Any, kind: type[Any]) -> Value:
         opening, closing = ("[", "]") if kind is list else ("(" if kind is tuple else f"{name}(", ")")
         return _container(opening, closing, base.__len__(value), lambda: enumerate(base.__iter__(value)), _index_names)
     if base:
-        return Value(valid_text(shorten(base.__repr__(value), LONGEST_TEXT)))
+        return ShownValue(valid_text(shorten(base.__repr__(value), LONGEST_TEXT)))
     if _is_mods(kind) or dataclasses.is_dataclass(kind) or kind is SimpleNamespace:
         state = object.__getstate__(value)
         parts = state if isinstance(state, tuple) else (state,)
         return _fields(name, {field: each for part in parts for field, each in (part or {}).items()})
-    return of_python(dict(value)) if issubclass(kind, Mapping) else Value(f"<{name}>")
+    return of_python(dict(value)) if issubclass(kind, Mapping) else ShownValue(f"<{name}>")
 
 
 def _is_mods(kind: type) -> bool:
@@ -127,7 +127,7 @@ def _index_names(index: int) -> tuple[str, str]:
     return str(index), ""
 
 
-def _fields(kind: str, fields: dict[str, Any]) -> Value:
+def _fields(kind: str, fields: dict[str, Any]) -> ShownValue:
     return _container(f"{kind}(", ")", len(fields), fields.items, lambda name: (name, f"{name}="))
 
 
@@ -137,9 +137,9 @@ def _container(
     size: int,
     items: Callable[[], Iterable[tuple[Any, Any]]],
     names: Callable[[Any], tuple[str, str]],
-) -> Value:
-    def page(start: int, count: int) -> list[Entry]:
+) -> ShownValue:
+    def page(start: int, count: int) -> list[Child]:
         named = [(names(key), item) for key, item in list(islice(items(), start, start + count))]
-        return [Entry(name, of_python(item), label) for (name, label), item in named]
+        return [Child(name, of_python(item), label) for (name, label), item in named]
 
-    return Value(opening, closing, size, page)
+    return ShownValue(opening, closing, size, page)

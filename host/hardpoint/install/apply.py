@@ -8,11 +8,11 @@ from collections.abc import Mapping
 import msgspec
 
 from hardpoint.core.errors import MissionError, Place
-from hardpoint.install.installation import History, Replaced
+from hardpoint.install.installation import ChangeHistory, Replaced
 from hardpoint.install.plan import Plan
-from hardpoint.live_changes import Answer, Request, ask_host
+from hardpoint.live_changes import ChangeAnswer, ChangeRequest, ask_host
 from hardpoint.mission.text import shown
-from hardpoint.mods.change import Steps
+from hardpoint.mods.change import FolderMoves
 from hardpoint.mods.lock import lock_text, permitted_by
 from hardpoint.storage import saved
 from hardpoint.storage.row import Row
@@ -31,24 +31,24 @@ def apply(
         kept = {id: _name_to_keep(plan, id, each.version, id in edited) for id, each in before.items() if each}
         done = {id: Replaced(before[id], plan.locked.get(id), kept.get(id), versions.get(id, 0)) for id in before}
         placed = installation.history.placed | {id: each.after for id, each in done.items()}
-        history = History(
+        history = ChangeHistory(
             [*installation.history.changes, done] if changes is None else changes,
             {id: each for id, each in placed.items() if each},
             uuid.uuid4().hex,
         )
-        steps = Steps([id for id in done if plan.packages[id]], kept, dict(states), str(installation.data_folder))
+        steps = FolderMoves([id for id in done if plan.packages[id]], kept, dict(states), str(installation.data_folder))
         answer, notes = _stage_and_commit(plan, history, steps)
     notes += [f"Your edited {id} is kept in {shown(change.kept / kept[id])}." for id in edited]
     notes += [f"{id}'s state has gone back too. `hardpoint state show {id}` lists its copies." for id in states]
     return [_outcome(id, each, answer) for id, each in done.items()] + notes
 
 
-def _stage_and_commit(plan: Plan, history: History, steps: Steps) -> tuple[Answer | None, list[str]]:
+def _stage_and_commit(plan: Plan, history: ChangeHistory, steps: FolderMoves) -> tuple[ChangeAnswer | None, list[str]]:
     """Whatever interrupts it, it raises only if the change was not made."""
     installation, change = plan.installation, plan.installation.change
     files = {id: package.files for id, package in plan.packages.items() if package}
     lock = installation.lock_content if plan.locked == installation.locked else lock_text(plan.locked)
-    request = Request(history.last, tuple(plan.packages), permitted_by(plan.locked), steps.states)
+    request = ChangeRequest(history.last, tuple(plan.packages), permitted_by(plan.locked), steps.states)
     with change.claim():
         change.end()  # what a killed command had staged
     answer, trouble = None, None
@@ -83,7 +83,7 @@ def _name_to_keep(plan: Plan, id: str, version: str, is_edited: bool) -> str:
     return next(each for each in names if not os.path.lexists(plan.installation.change.kept / each))
 
 
-def _outcome(id: str, done: Replaced, answer: Answer | None) -> str:
+def _outcome(id: str, done: Replaced, answer: ChangeAnswer | None) -> str:
     if done.after is None:
         return f"Removed {id}. Its saved state is kept."
     was = f", in place of {done.before.version}" if done.before else ""

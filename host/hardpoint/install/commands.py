@@ -15,7 +15,7 @@ from hardpoint.install.fetch import fetch
 from hardpoint.install.installation import Installation, Replaced
 from hardpoint.install.package import Package, files_in, hash_of, package_of
 from hardpoint.install.plan import Plan, check_tag
-from hardpoint.install.source import Source, parse_source
+from hardpoint.install.source import ModSource, parse_source
 from hardpoint.install.updates import as_of_version, newest
 from hardpoint.mission.text import shown
 from hardpoint.mods.lock import Locked
@@ -172,7 +172,7 @@ def _kept(installation: Installation, id: str, change: Replaced) -> Package:
     if not folder.is_dir():
         raise MissionError(f"has been deleted. To go back, use `update {id} --to VERSION`.", Place(shown(folder)))
     files = files_in(folder)
-    return package_of(Source("path", shown(folder)), id, files)._replace(files=files)
+    return package_of(ModSource("path", shown(folder)), id, files)._replace(files=files)
 
 
 def _as_locked(installation: Installation, id: str, entry: Locked) -> Package:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hardpoint.install.description import mentions
 from hardpoint.install.plan import Plan
-from hardpoint.live_changes import Request, ask_host
+from hardpoint.live_changes import ChangeRequest, ask_host
 from hardpoint.storage import saved
 from hardpoint.storage.row import NO_STATE, Row
 
@@ -19,7 +19,7 @@ class EarlierState(NamedTuple):
 class PresentStates:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._folder = plan, plan.installation.data_folder
-        answer = ask_host(self._folder, Request())
+        answer = ask_host(self._folder, ChangeRequest())
         self.versions = saved.versions(self._folder) | (answer.state_versions if answer else {})
         self._since = answer.since if answer else 0.0
 

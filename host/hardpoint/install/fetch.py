@@ -11,7 +11,7 @@ from hardpoint.install import transfer
 from hardpoint.install.git import NoRepository, Repository
 from hardpoint.install.package import Files, Package, check_size, entries_in, mod_among, package_of
 from hardpoint.install.ready_made import ready_made_mods
-from hardpoint.install.source import FILE_SUFFIXES, Source
+from hardpoint.install.source import FILE_SUFFIXES, ModSource
 from hardpoint.mission.text import read_bytes
 from hardpoint.mods.archive import read_archive, split_version
 from hardpoint.mods.files import is_litter, is_mod_file
@@ -21,7 +21,7 @@ _NO_NAME = re.compile(r"v?\d+|v?\d+(\.\d+)+.*|main|master|dev|develop|latest|dow
 """A host of repositories names a download for its tag or branch alone."""
 
 
-def fetch(source: Source, id: str | None = None, fits: Callable[[str], bool] = lambda version: True) -> Package:
+def fetch(source: ModSource, id: str | None = None, fits: Callable[[str], bool] = lambda version: True) -> Package:
     """Git with no `ref` gives the newest version that `fits`, or else the newest. `id` is for a mod that has none."""
     if source.kind in ("git", "git or download"):
         try:
@@ -45,7 +45,7 @@ def fetch(source: Source, id: str | None = None, fits: Callable[[str], bool] = l
     return package
 
 
-def _from_git(source: Source, id: str | None, fits: Callable[[str], bool]) -> Package:
+def _from_git(source: ModSource, id: str | None, fits: Callable[[str], bool]) -> Package:
     repository = Repository(source)
     ref = source.ref or repository.newest_tag(fits) or repository.newest_tag(lambda version: True)
     commit, name, files = repository.read(ref)
@@ -54,7 +54,7 @@ def _from_git(source: Source, id: str | None, fits: Callable[[str], bool]) -> Pa
     return package._replace(tag=tag, branch=ref if not tag and ref in repository.branches else None, commit=commit)
 
 
-def _from_file(source: Source, file: Path) -> tuple[str | None, Files]:
+def _from_file(source: ModSource, file: Path) -> tuple[str | None, Files]:
     if is_mod_file(file.name):
         return None, {file.name: read_bytes(file)}
     try:

@@ -19,8 +19,8 @@ from packaging.version import InvalidVersion, Version
 from hardpoint.core.errors import MissionError, suggest
 from hardpoint.install import transfer
 from hardpoint.install.git_pack import has_object_over
-from hardpoint.install.package import Entry, Files, mod_among
-from hardpoint.install.source import Source
+from hardpoint.install.package import FileEntry, Files, mod_among
+from hardpoint.install.source import ModSource
 from hardpoint.mods.files import MAX_MOD_BYTES, is_litter
 
 
@@ -29,7 +29,7 @@ class NoRepository(MissionError):
 
 
 class Repository:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModSource) -> None:
         self._source = source
 
     @cached_property
@@ -139,7 +139,7 @@ def version_of(tag: str) -> Version | None:
         return None
 
 
-def _entries(repository: Repo, tree: Any, above: tuple[str, ...]) -> Iterator[Entry]:
+def _entries(repository: Repo, tree: Any, above: tuple[str, ...]) -> Iterator[FileEntry]:
     items: Any = repository[tree]
     for name, mode, id in items.iteritems():
         parts = (*above, name.decode(errors="surrogateescape"))

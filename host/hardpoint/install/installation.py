@@ -11,7 +11,7 @@ import msgspec
 
 from hardpoint.core.errors import MissionError, Place, suggest
 from hardpoint.install.package import Package, files_in, hash_of
-from hardpoint.install.source import Source, parse_source
+from hardpoint.install.source import ModSource, parse_source
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import DATA_FOLDER, LOCK_FILE, MISSION_FILE, Mission
 from hardpoint.mission.paths import in_any_case
@@ -29,7 +29,7 @@ class Replaced(NamedTuple):
     state_version: int
 
 
-class History(msgspec.Struct):
+class ChangeHistory(msgspec.Struct):
     changes: list[dict[str, Replaced]] = []
     """Oldest first, what each did to each mod."""
     placed: dict[str, Locked] = {}
@@ -63,14 +63,14 @@ class Installation:
         return listings.by_id
 
     @cached_property
-    def history(self) -> History:
+    def history(self) -> ChangeHistory:
         return self.read_history()
 
-    def read_history(self) -> History:
+    def read_history(self) -> ChangeHistory:
         try:
-            return msgspec.json.decode(self.change.history.read_bytes(), type=History)
+            return msgspec.json.decode(self.change.history.read_bytes(), type=ChangeHistory)
         except FileNotFoundError:
-            return History()
+            return ChangeHistory()
         except msgspec.DecodeError as error:
             problem = f"is damaged ({error}). Delete it; earlier changes then cannot be rolled back."
             raise MissionError(problem, Place(shown(self.change.history))) from None
@@ -85,7 +85,7 @@ class Installation:
             raise MissionError("give a mod's id, as `list` shows it. To install from an address, use `add`.")
         raise MissionError(f"no mod '{id}' is installed. {suggest(id, self.locked)}")
 
-    def source_of(self, entry: Locked) -> Source:
+    def source_of(self, entry: Locked) -> ModSource:
         source = parse_source(entry.source, self.folder, names_first=True)
         return source._replace(kind="git") if entry.commit else source
 

@@ -13,7 +13,7 @@ from hardpoint.install.fetch import fetch
 from hardpoint.install.installation import Installation
 from hardpoint.install.package import files_in, package_of
 from hardpoint.install.ready_made import ready_made_mods
-from hardpoint.install.source import Source, parse_source
+from hardpoint.install.source import ModSource, parse_source
 from hardpoint.install.updates import newest
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.permissions import Permissions
@@ -23,7 +23,7 @@ def show(installation: Installation | None, text: str) -> Iterator[str]:
     """`text` is a source, or an installed mod's id."""
     entry = installation.locked.get(text) if installation else None
     if installation and entry and installation.folder_of(text).is_dir():
-        source = Source("ready-made" if entry.source in ready_made_mods() else "path", entry.source, entry.tag)
+        source = ModSource("ready-made" if entry.source in ready_made_mods() else "path", entry.source, entry.tag)
         package = package_of(source, text, files_in(installation.folder_of(text)))._replace(commit=entry.commit)
     else:
         package = fetch(parse_source(text, Path.cwd()))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardpoint.core.errors import MissionError, shorten
-from hardpoint.install.source import Source
+from hardpoint.install.source import ModSource
 from hardpoint.mission.text import read_bytes
 from hardpoint.mods.archive import folder_of_mod
 from hardpoint.mods.files import MAINS, MANIFEST, MAX_FILES, MAX_MOD_BYTES, Snapshot, is_litter, is_mod_file
@@ -17,7 +17,7 @@ from hardpoint.mods.permissions import Permissions
 
 Files = dict[str, bytes]
 """By their `/`-separated names within the mod."""
-Entry = tuple[tuple[str, ...], Callable[[], bytes] | None]
+FileEntry = tuple[tuple[str, ...], Callable[[], bytes] | None]
 """A file's path and what reads it. A link has no reader."""
 MOST_ENTRIES = 50_000
 _PYTHON = (".py", ".pyc", ".pyd", ".pyw", ".so")
@@ -25,7 +25,7 @@ _NOT_ON_WINDOWS = re.compile(r'[\x00-\x1f<>:"|?*\\/\ud800-\udfff]|[. ]$|^$|^(con
 
 
 class Package(NamedTuple):
-    source: Source
+    source: ModSource
     files: Files
     manifest: Manifest
     tag: str | None = None
@@ -54,7 +54,7 @@ class Package(NamedTuple):
         return _snapshot(self.id, self.files)
 
 
-def package_of(source: Source, name: str, files: Files) -> Package:
+def package_of(source: ModSource, name: str, files: Files) -> Package:
     """`name` gives its id, unless its `mod.toml` does."""
     _check_names(source, files)
     if len(files) == 1 and is_mod_file(only := next(iter(files))) and only.lower() != MANIFEST:
@@ -76,7 +76,7 @@ def package_of(source: Source, name: str, files: Files) -> Package:
     return Package(source, files, manifest)
 
 
-def mod_among(source: Source, entries: Iterator[Entry]) -> tuple[str | None, Files]:
+def mod_among(source: ModSource, entries: Iterator[FileEntry]) -> tuple[str | None, Files]:
     """The one mod in a repository or a folder, and the name of its own folder if it lies further in."""
     found = {}
     for count, (parts, read) in enumerate(entries):
@@ -106,12 +106,12 @@ def mod_among(source: Source, entries: Iterator[Entry]) -> tuple[str | None, Fil
     return name, files
 
 
-def check_size(source: Source, count: int, size: int) -> None:
+def check_size(source: ModSource, count: int, size: int) -> None:
     if count > MAX_FILES or size > MAX_MOD_BYTES:
         raise source.error(f"is larger than a mod may be: {MAX_FILES:,} files, and {MAX_MOD_BYTES >> 20} MiB.")
 
 
-def entries_in(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Entry]:
+def entries_in(folder: Path, above: tuple[str, ...] = ()) -> Iterator[FileEntry]:
     with os.scandir(folder) as entries:
         found = sorted((each for each in entries if not is_litter(each.name)), key=lambda each: each.name)
     for each in found:
@@ -138,7 +138,7 @@ def _snapshot(name: str, files: Files) -> Snapshot:
     return Snapshot(Path(name), own, single_file=False, name=name)
 
 
-def _check_names(source: Source, files: Files) -> None:
+def _check_names(source: ModSource, files: Files) -> None:
     """A lock must give the same files on every system."""
     spellings: dict[str, str] = {}
     for name in files:
@@ -150,5 +150,5 @@ def _check_names(source: Source, files: Files) -> None:
                 raise source.error(f"is refused: '{shorten(other)}' and '{shorten(path)}' are one name on Windows.")
 
 
-def _bad_name(source: Source, name: str) -> MissionError:
+def _bad_name(source: ModSource, name: str) -> MissionError:
     return source.error(f"is refused: '{shorten(name)}' is not a safe name for a file on every system.")

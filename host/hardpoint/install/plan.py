@@ -10,7 +10,7 @@ from hardpoint.core.errors import MissionError
 from hardpoint.install.fetch import fetch
 from hardpoint.install.installation import Installation
 from hardpoint.install.package import Package, hash_of
-from hardpoint.install.source import Source, parse_source
+from hardpoint.install.source import ModSource, parse_source
 from hardpoint.mods.dependencies import load_order, wanted
 from hardpoint.mods.lock import Locked
 from hardpoint.mods.manifest import Manifest, satisfies
@@ -117,7 +117,7 @@ class Plan:
     def _version_of(self, id: str) -> str | None:
         return self.manifests[id].version if id in self.manifests else self._plugins.get(id)
 
-    def _named_source(self, user: Package, id: str) -> Source | None:
+    def _named_source(self, user: Package, id: str) -> ModSource | None:
         if id not in user.manifest.sources:
             return None
         text, own = user.manifest.sources[id], Path(user.source.address)
@@ -131,7 +131,7 @@ class Plan:
             )
         return _with_login_of(user.source, source)
 
-    def _source_of_requirement(self, user: Package, id: str) -> Source | None:
+    def _source_of_requirement(self, user: Package, id: str) -> ModSource | None:
         """A mod that others use, or that the admin chose, keeps its own source."""
         if id not in self.locked:
             return None if self._version_of(id) or id in self.installation.listings else self._named_source(user, id)
@@ -169,7 +169,7 @@ def check_tag(locked: Locked, source: str, package: Package) -> None:
         )
 
 
-def _with_login_of(user: Source, requirement: Source) -> Source:
+def _with_login_of(user: ModSource, requirement: ModSource) -> ModSource:
     """A private mod's libraries are often on the same server."""
     is_same_server = user.address.split("/")[:3] == requirement.address.split("/")[:3]
     return requirement._replace(login=requirement.login or user.login) if is_same_server else requirement

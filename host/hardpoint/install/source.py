@@ -17,7 +17,7 @@ _NO_SECRET = re.compile(r"(id|ref|ref_type|sha|tag|v|version|path|file|name|form
 """Any other field of a query may be one."""
 
 
-class Source(NamedTuple):
+class ModSource(NamedTuple):
     kind: Literal["ready-made", "path", "download", "git", "git or download"]
     address: str
     """With no credentials, so it can be shown and stored."""
@@ -56,7 +56,7 @@ class Source(NamedTuple):
         return MissionError(problem, Place(str(self)))
 
 
-def parse_source(text: str, base: Path, names_first: bool = False) -> Source:
+def parse_source(text: str, base: Path, names_first: bool = False) -> ModSource:
     """Paths start from `base`. With `names_first`, a bare name is a ready-made mod's even if a folder has it too."""
     text = text.strip()
     if "://" in text:
@@ -64,16 +64,16 @@ def parse_source(text: str, base: Path, names_first: bool = False) -> Source:
     if _SSH_SHORTHAND.match(text):
         user, _, rest = text.partition("@")
         address, _, ref = rest.partition("@")
-        return Source("git", f"{user}@{address}", ref or None)
+        return ModSource("git", f"{user}@{address}", ref or None)
     path = Path(os.path.normpath(base / from_setting(text)))
     if text in ready_made_mods() and (names_first or not path.exists()):
-        return Source("ready-made", text)
+        return ModSource("ready-made", text)
     if text and path.exists():
         is_bare = (path / "HEAD").is_file() and (path / "objects").is_dir()
-        return Source("git" if is_bare else "path", str(path))
+        return ModSource("git" if is_bare else "path", str(path))
     repository, _, ref = text.rpartition("@")
     if repository and (base / from_setting(repository)).is_dir():
-        return Source("git", os.path.normpath(base / from_setting(repository)), ref or None)
+        return ModSource("git", os.path.normpath(base / from_setting(repository)), ref or None)
     if re.fullmatch(r"\w*", text):
         raise MissionError(f"there is no folder or ready-made mod '{text}'. {suggest(text, ready_made_mods())}")
     # What comes before an @ may be a password.
@@ -81,7 +81,7 @@ def parse_source(text: str, base: Path, names_first: bool = False) -> Source:
     raise MissionError(problem, Place(re.sub(r"^[^/\\]*@(?=.*/)", "", text).partition("?")[0]))
 
 
-def _from_url(text: str) -> Source:
+def _from_url(text: str) -> ModSource:
     try:
         url = urlsplit(text)
         _ = url.port
@@ -101,7 +101,7 @@ def _from_url(text: str) -> Source:
     query = "&".join(each for each in fields if each not in secret)
     address = f"{url.scheme}://{host}{path}{'?' * bool(query)}{query}"
     is_git = url.scheme not in ("http", "https") or ref or path.rstrip("/").endswith(".git")
-    source = Source(
+    source = ModSource(
         "git" if is_git else "download" if is_file or fields else "git or download",
         address, ref or None, None if is_ssh else unquote(login) or None, "&".join(secret),
     )  # fmt: skip

@@ -16,14 +16,14 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from hardpoint.core.tls import tls_context
-from hardpoint.install.source import Source, is_private
+from hardpoint.install.source import ModSource, is_private
 from hardpoint.mods.files import MAX_MOD_BYTES
 
 MOST_BYTES = 4 * MAX_MOD_BYTES
 SILENT_SECONDS = 20
 
 
-def connections(source: Source) -> Any:
+def connections(source: ModSource) -> Any:
     """They use the environment's proxy and the system's certificates."""
     pool: Any = default_urllib3_manager(None, base_url=source.address, timeout=SILENT_SECONDS)
     pool.connection_pool_kw["ssl_context"] = tls_context()
@@ -39,7 +39,7 @@ def connections(source: Source) -> Any:
     return pool
 
 
-def login_for(source: Source) -> str | None:
+def login_for(source: ModSource) -> str | None:
     with contextlib.suppress(OSError, netrc.NetrcParseError):
         if not source.login and (found := netrc.netrc().hosts.get(urlsplit(source.address).hostname or "")):
             return f"{found[0]}:{found[2]}"
@@ -47,7 +47,7 @@ def login_for(source: Source) -> str | None:
 
 
 @contextlib.contextmanager
-def receiving(source: Source, file: BinaryIO, total: int | None = None) -> Iterator[Callable[[bytes], int]]:
+def receiving(source: ModSource, file: BinaryIO, total: int | None = None) -> Iterator[Callable[[bytes], int]]:
     """Gives what writes to `file`. It shows a bar on a terminal, and elsewhere a line for each 4 MiB."""
     console, count = Console(stderr=True), 0
     columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
@@ -68,7 +68,7 @@ def receiving(source: Source, file: BinaryIO, total: int | None = None) -> Itera
     print(f"Downloaded {source.name!r}: {count / 1024:,.1f} KiB", file=sys.stderr)
 
 
-def download(source: Source, target: Path) -> None:
+def download(source: ModSource, target: Path) -> None:
     pool = connections(source)
     query = f"{'&' if '?' in source.address else '?'}{source.secret_query}" if source.secret_query else ""
     headers = urllib3.make_headers(user_agent="hardpoint", basic_auth=login_for(source), basic_auth_encoding="utf-8")
@@ -90,7 +90,7 @@ def download(source: Source, target: Path) -> None:
                 raise source.error("was cut off before its end. Try again.") from None
 
 
-def why_refused(source: Source) -> str:
+def why_refused(source: ModSource) -> str:
     if login_for(source) or source.secret_query:
         return "has refused the password or token. Check it, and that it has not expired."
     return (

@@ -7,7 +7,7 @@ from hardpoint.install.git import Repository, version_of
 from hardpoint.install.installation import Installation
 from hardpoint.install.package import Package, hash_of
 from hardpoint.install.plan import check_tag
-from hardpoint.install.source import Source
+from hardpoint.install.source import ModSource
 
 
 def newest(installation: Installation, id: str) -> Package | None:
@@ -38,7 +38,7 @@ def as_of_version(installation: Installation, id: str, version: str) -> Package:
     return package
 
 
-def _fetch(source: Source, id: str) -> Package:
+def _fetch(source: ModSource, id: str) -> Package:
     package = fetch(source, id)
     if package.id != id:
         raise source.error(f"now holds the mod '{package.id}', and not '{id}'. Add that one, and remove this.")

@@ -11,7 +11,7 @@ from hardpoint.core.errors import BadValue, Key, MissionError, Place
 T = TypeVar("T")
 
 
-class Layer(Protocol):
+class SettingsLayer(Protocol):
     data: dict[str, Any]
 
     def place(self, path: Sequence[Key]) -> Place: ...
@@ -52,7 +52,7 @@ class Override:
 
 
 class Layers:
-    def __init__(self, layers: Sequence[Layer]) -> None:
+    def __init__(self, layers: Sequence[SettingsLayer]) -> None:
         self._layers = layers
 
     def each(self) -> list[dict[str, Any]]:

@@ -26,7 +26,7 @@ from hardpoint.storage.row import Row
 PATIENCE_SECONDS = 20
 
 
-class Steps(msgspec.Struct):
+class FolderMoves(msgspec.Struct):
     incoming: list[str]
     outgoing: dict[str, str]
     """By id, the name under which each folder is kept."""
@@ -48,7 +48,7 @@ class Change:
         self._new_history = self.history.with_suffix(".new")
 
     def stage(
-        self, name: str, mods: Mapping[str, Mapping[str, bytes]], lock: bytes, history: bytes, steps: Steps
+        self, name: str, mods: Mapping[str, Mapping[str, bytes]], lock: bytes, history: bytes, steps: FolderMoves
     ) -> None:
         """Write all that takes room, so that a full disk is met before anything has changed."""
         for folder in ("new", "old"):
@@ -108,8 +108,8 @@ class Change:
                 if self._moving.exists():
                     self.end()
 
-    def _steps(self) -> Steps:
-        return msgspec.json.decode(self._moving.read_bytes(), type=Steps)
+    def _steps(self) -> FolderMoves:
+        return msgspec.json.decode(self._moving.read_bytes(), type=FolderMoves)
 
     def _moves(self) -> Iterator[tuple[Path, Path]]:
         steps = self._steps()

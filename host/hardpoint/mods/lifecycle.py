@@ -8,7 +8,7 @@ from hardpoint.core.errors import BadValue, MissionError, Place
 from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Event, ModFailed, ModReloaded, ModStarted, ModStopped, Phase
-from hardpoint.handle import Memory
+from hardpoint.handle import ModMemory
 from hardpoint.limits.monitor import Monitor
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.slot import Slot
@@ -77,7 +77,7 @@ class Lifecycle:
 
     def compiles(self, draft: Draft) -> bool:
         try:
-            Version(self._kernel, self._languages, draft, Memory.new(0, "")).runtime.close()
+            Version(self._kernel, self._languages, draft, ModMemory.new(0, "")).runtime.close()
         except MissionError:
             return False
         return True
@@ -121,11 +121,11 @@ class Lifecycle:
         if not slot.running:
             slot.status = "waiting" if absent else "failed"
 
-    def _stored(self, slot: Slot, draft: Draft, renamed: Renamed) -> Memory | None:
+    def _stored(self, slot: Slot, draft: Draft, renamed: Renamed) -> ModMemory | None:
         """What an earlier run saved. It wins over what the mod made while `persist` was off."""
         if not draft.manifest.persist or slot.has_persisted:
             return None
-        blank = Memory(copy.copy(slot.memory.random))
+        blank = ModMemory(copy.copy(slot.memory.random))
         stored = self._persistence.recall(slot.id, blank, renamed)
         if stored is not blank:
             self._kernel.events.remembering.add(slot.id)
@@ -133,7 +133,7 @@ class Lifecycle:
             self._kernel.warn(self._kernel.host, f"{slot.id} now persists, so it goes on from its saved state.")
         return None if stored is blank else stored
 
-    def _memory_for_next(self, slot: Slot) -> Memory:
+    def _memory_for_next(self, slot: Slot) -> ModMemory:
         if slot.running is None:
             return slot.memory.copy()
         if slot.may_drop_state:
@@ -146,7 +146,7 @@ class Lifecycle:
             problem = f"the running version's {error}. {SAVE_AGAIN}"
             raise MissionError(problem, Place(draft.shown[draft.main])) from None
 
-    def _salvage(self, slot: Slot, version: Version) -> Memory:
+    def _salvage(self, slot: Slot, version: Version) -> ModMemory:
         dropped: list[BadValue] = []
         try:
             memory = version.memory(dropped)

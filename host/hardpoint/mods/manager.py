@@ -9,7 +9,7 @@ from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
-from hardpoint.handle import Memory
+from hardpoint.handle import ModMemory
 from hardpoint.mission.mission import Mission
 from hardpoint.mods.dependencies import load_order, wanted
 from hardpoint.mods.draft import Draft, prepare
@@ -51,7 +51,7 @@ class ModManager:
             self.on_switched()
         disabled = {id for id in listings if not enabled.get(id, id not in mission.disabled)}
         for id in listings.keys() - self._slots.keys():
-            self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
+            self._slots[id] = Slot(id, ModMemory.new(self._kernel.seed, id))
         for slot in list(self._slots.values()):
             if slot.id not in listings:
                 self._withdraw(slot, "stopped", "its files were removed")
@@ -76,9 +76,9 @@ class ModManager:
     def forget_this_run(self) -> None:
         """While no mod runs: as if none had yet been tried."""
         for id in self._slots.keys() - self.switches.crashed.keys():
-            self._slots[id] = Slot(id, Memory.new(self._kernel.seed, id))
+            self._slots[id] = Slot(id, ModMemory.new(self._kernel.seed, id))
 
-    def resume(self, id: str, memory: Memory, started_at: float | None) -> None:
+    def resume(self, id: str, memory: ModMemory, started_at: float | None) -> None:
         """Its next start is from what an earlier run left."""
         slot = self._slots.setdefault(id, Slot(id, memory))
         slot.memory, slot.started_at = memory, started_at

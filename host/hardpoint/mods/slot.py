@@ -6,7 +6,7 @@ from typing import Literal
 
 from hardpoint.core.errors import BadValue
 from hardpoint.core.records import ModFailed, Record
-from hardpoint.handle import Memory
+from hardpoint.handle import ModMemory
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.version import Version
@@ -36,7 +36,7 @@ class ModInfo(Record, frozen=True):
 @dataclass
 class Slot:
     id: str
-    memory: Memory
+    memory: ModMemory
     """What its next start begins from, while no version runs."""
     running: Version | None = None
     draft: Draft | None = None
@@ -83,9 +83,9 @@ class Slot:
         except BadValue:
             return self.row
 
-    def memory_from(self, row: Row) -> Memory:
+    def memory_from(self, row: Row) -> ModMemory:
         generator = copy.copy(self.running.random if self.running else self.memory.random)
-        return Memory(generator, row.data, row.version, fresh=row == NO_STATE)
+        return ModMemory(generator, row.data, row.version, fresh=row == NO_STATE)
 
     def is_newest(self, draft: Draft) -> bool:
         """False for an old version that starts again, as when a mod that it requires comes back."""

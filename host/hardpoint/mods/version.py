@@ -6,7 +6,7 @@ from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, Missi
 from hardpoint.core.faults import is_ctrl_c, locate
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Phase
-from hardpoint.handle import Memory, Mod
+from hardpoint.handle import Mod, ModMemory
 from hardpoint.mods.draft import Draft, language_of
 from hardpoint.runtimes.languages import Languages
 from hardpoint.runtimes.protocol import PROMPT
@@ -23,7 +23,7 @@ class StartFailed(Exception):
 
 
 class Version:
-    def __init__(self, kernel: Kernel, languages: Languages, draft: Draft, memory: Memory) -> None:
+    def __init__(self, kernel: Kernel, languages: Languages, draft: Draft, memory: ModMemory) -> None:
         """Compile the mod, to run on `memory`, which becomes its own."""
         self.draft = draft
         self.owner = kernel.new_mod(draft.manifest.id, draft.limits)
@@ -41,7 +41,7 @@ class Version:
             languages.compile(draft.code_in(language), self.owner, hp).close()
         self.runtime = languages.compile(draft.code, self.owner, hp)
 
-    def start(self, old: "Version | None") -> Memory:
+    def start(self, old: "Version | None") -> ModMemory:
         """Take over from `old`, or raise `StartFailed` and leave it as it was. Returns a copy of the memory."""
         kernel, owner = self._kernel, self.owner
         if self._before_start:
@@ -50,7 +50,7 @@ class Version:
         awaited = kernel.services.awaited = set()
         kernel.runner.new_frame()
         owner.budget.set_starting(True)
-        self._introduce(self.draft.limits.start_seconds)
+        self._tell_supervisor(self.draft.limits.start_seconds)
         try:
             kernel.runner.call(owner, self.runtime.start, (unpack(self._memory.data),))
             if self._memory.version > self._memory.expected:
@@ -64,13 +64,13 @@ class Version:
             kernel.abandon_trial(owner)
             self.runtime.close()
             if old:
-                old._introduce(old.owner.budget.allowance)
+                old._tell_supervisor(old.owner.budget.allowance)
             if is_ctrl_c(error, owner):
                 raise
             raise StartFailed(fault, phase, logged, None if phase else awaited or None) from None
         kernel.runner.new_frame()
         owner.budget.set_starting(False)
-        self._introduce(owner.budget.allowance)
+        self._tell_supervisor(owner.budget.allowance)
         self.row = Row(memory.version, memory.data)
         kernel.trial.end(succeeded=True)
         if old:
@@ -78,14 +78,14 @@ class Version:
             old.end()
         return memory
 
-    def memory(self, dropped: list[BadValue] | None = None) -> Memory:
+    def memory(self, dropped: list[BadValue] | None = None) -> ModMemory:
         """A copy of what the next version starts from. What cannot be kept is an error, or is added to `dropped`."""
         version, frozen = self.state_version(), self.runtime.freeze()
         for error in unkept_in(frozen):
             if dropped is None:
                 raise error
             dropped.append(error)
-        return Memory(copy.copy(self._memory.random), frozen.data, version, fresh=False)
+        return ModMemory(copy.copy(self._memory.random), frozen.data, version, fresh=False)
 
     def state_version(self) -> int:
         if self._memory.migrating:
@@ -110,7 +110,7 @@ class Version:
         fault.handling = error.handling
         return fault
 
-    def _introduce(self, allowed_seconds: float) -> None:
+    def _tell_supervisor(self, allowed_seconds: float) -> None:
         """All that the supervisor needs to blame it."""
         draft, lifeline = self.draft, self._kernel.lifeline
         if lifeline.supervisor:

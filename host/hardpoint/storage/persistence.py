@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from hardpoint.core.errors import BadValue, MissionError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.values.plain import TooBig
-from hardpoint.handle import Memory
+from hardpoint.handle import ModMemory
 from hardpoint.state.nodes import unkept_in, unpack
 from hardpoint.state.thawing import thaw
 from hardpoint.storage.row import Row
@@ -53,7 +53,7 @@ class Persistence:
         self._rewound: dict[str, Row | None] = {}
         self._started_empty: set[str] = set()
         self._named_as_left: set[str] = set()
-        self._held_back: dict[str, tuple[Memory, Row | None]] | None = None
+        self._held_back: dict[str, tuple[ModMemory, Row | None]] | None = None
         self._has_tended = False
         self._kernel = kernel
         self._folder = folder
@@ -83,7 +83,7 @@ class Persistence:
         self.open()
         return self._store.get(id) if self._store else None
 
-    def recall(self, mod: str, memory: Memory, renamed: Renamed = lambda id: None) -> Memory:
+    def recall(self, mod: str, memory: ModMemory, renamed: Renamed = lambda id: None) -> ModMemory:
         """`memory` with the state that was last saved, if there is any, under this id or else a former one."""
         self.open()
         row = self._kernel.door.ask(f"host.state of {mod}", Row | None, partial(self._saved, mod, renamed), None)
@@ -94,7 +94,7 @@ class Persistence:
             unpack(row.data)
         except ValueError as error:
             raise MissionError(f"its saved state cannot be read ({error}), and is left as it is.") from None
-        return Memory(memory.random, row.data, row.version, fresh=False)
+        return ModMemory(memory.random, row.data, row.version, fresh=False)
 
     def _saved(self, mod: str, renamed: Renamed) -> Row | None:
         if not self._store or mod in self._rewound:
@@ -111,9 +111,9 @@ class Persistence:
 
     def recall_for_plugin(self, id: str) -> dict[Any, Any]:
         self._named_as_left.add(id)  # it is no mod's, so no mod was renamed
-        return dict(thaw(unpack(self.recall(id, Memory.new(0, id)).data)))
+        return dict(thaw(unpack(self.recall(id, ModMemory.new(0, id)).data)))
 
-    def save(self, mod: str, memory: Memory, before: Row | None = None) -> None:
+    def save(self, mod: str, memory: ModMemory, before: Row | None = None) -> None:
         """`before` is kept as a copy, if `memory` has been migrated since."""
         if self._held_back is not None:
             self._held_back[mod] = (memory, self._held_back.get(mod, (None, None))[1] or before)
@@ -127,7 +127,7 @@ class Persistence:
     @contextmanager
     def holding_back(self) -> Iterator[None]:
         """Only each mod's last `save` within this counts, and not before its end."""
-        held: dict[str, tuple[Memory, Row | None]] = {}
+        held: dict[str, tuple[ModMemory, Row | None]] = {}
         self._held_back = held
         try:
             yield

@@ -20,7 +20,7 @@ VARIABLE = "HARDPOINT_SUPERVISOR"
 LOOK_SECONDS, STILL_SECONDS = 0.1, 5
 
 
-class Supervised(Lifeline):
+class SupervisedLifeline(Lifeline):
     """Facts go down a pipe as lines of JSON. faulthandler writes its stacks to the same pipe."""
 
     def __init__(self, given: dict[str, Any]) -> None:
@@ -93,10 +93,10 @@ class Supervised(Lifeline):
 
 
 @functools.cache
-def lifeline() -> Supervised | None:
+def lifeline() -> SupervisedLifeline | None:
     """This process's, if a supervisor started it."""
     given = os.environ.pop(VARIABLE, None)
-    return Supervised(json.loads(given)) if given else None
+    return SupervisedLifeline(json.loads(given)) if given else None
 
 
 def _go_with_parent() -> None:

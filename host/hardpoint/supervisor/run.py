@@ -11,7 +11,7 @@ from typing import Any
 from hardpoint.core.lifeline import PLAYED_MICROSECONDS, Crash
 from hardpoint.supervisor import blame, system
 from hardpoint.supervisor.hangup import Hangup
-from hardpoint.supervisor.watch import LOOK_SECONDS, Watch
+from hardpoint.supervisor.host_process import LOOK_SECONDS, HostProcess
 
 WAITS = (0, 1, 2, 4, 8)
 """Seconds before each new start, after a crash that no mod caused."""
@@ -40,8 +40,8 @@ def _keep_running(stops_asked: Callable[[], int]) -> int:
     while True:
         given = {"supervisor": os.getpid(), "crashes": untold, "crash_counts": counts, "played": played / 1e6}
         given["left"] = {key: facts.get(key) for key in ("carried", "journal", "data_folder", "has_begun")}
-        began, watch = time.monotonic(), _start(given | {"verdict": verdict}, stops_asked)
-        outcome, has_begun = watch.wait(stops_asked), "has_begun" in watch.facts
+        began, host = time.monotonic(), _start(given | {"verdict": verdict}, stops_asked)
+        outcome, has_begun = host.wait(stops_asked), "has_begun" in host.facts
         if verdict is not None:
             return 1
         if outcome == UNUSABLE and untold and not has_begun:
@@ -50,10 +50,10 @@ def _keep_running(stops_asked: Callable[[], int]) -> int:
             return outcome
         untold = [outcome] if has_begun else [*untold, outcome]
         counts[outcome.mod or ""] += 1
-        facts, played = facts | {"journal": None} | watch.facts, played + watch.shared.page[PLAYED_MICROSECONDS]
+        facts, played = facts | {"journal": None} | host.facts, played + host.shared.page[PLAYED_MICROSECONDS]
         tries = (0 if time.monotonic() > began + STEADY_SECONDS else tries) + (not outcome.mod)
         may_be_live = facts.get("live") or ("has_begun" not in facts and outcome == blame.KILLED)
-        if not may_be_live or watch.facts.get("phase") == "closing":
+        if not may_be_live or host.facts.get("phase") == "closing":
             verdict = ""
         elif tries > len(WAITS):
             verdict = f"No mod caused it, and {len(WAITS)} new starts have ended too."
@@ -62,13 +62,13 @@ def _keep_running(stops_asked: Callable[[], int]) -> int:
         verdict = "" if verdict is None and stops_asked() else verdict
 
 
-def _start(given: dict[str, Any], stops_asked: Callable[[], int]) -> Watch:
+def _start(given: dict[str, Any], stops_asked: Callable[[], int]) -> HostProcess:
     """A system that is short of memory may start no process for a moment."""
     for seconds in WAITS:
         with contextlib.suppress(OSError):
-            return Watch(given)
+            return HostProcess(given)
         _wait(seconds, stops_asked)
-    return Watch(given)
+    return HostProcess(given)
 
 
 def _wait(seconds: float, stops_asked: Callable[[], int]) -> None:

@@ -28,7 +28,7 @@ LARGEST = sys.float_info.max
 _SIZED = frozenset({str, list, tuple, dict, set, frozenset})
 
 
-class Shape(NamedTuple):
+class ValueShape(NamedTuple):
     expects: str
     convert: Convert
     frozen: bool = True
@@ -66,7 +66,7 @@ def share(value: Any) -> Any:
     return value if shape.frozen else shape.convert(value, None)
 
 
-def shape_of(kind: Any) -> Shape:
+def shape_of(kind: Any) -> ValueShape:
     """The shape of a type annotation. One that says nothing checkable takes any plain data."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is None and isinstance(kind, type) and issubclass(kind, msgspec.Struct):
@@ -93,7 +93,7 @@ def shape_of(kind: Any) -> Shape:
     if origin in (dict, abc.Mapping):
         return _mapping(*map(shape_of, arguments or (Any, Any)))
     if origin is abc.Callable:
-        return Shape("a function", _function, callbacks=True)
+        return ValueShape("a function", _function, callbacks=True)
     if kind in (Any, object) or isinstance(kind, TypeVar):
         return ANY
     name = getattr(kind, "__forward_arg__", None) or getattr(kind, "__name__", str(kind))
@@ -107,7 +107,7 @@ def unchecked_warning(what: str, names: abc.Iterable[str]) -> str:
     )
 
 
-def _unchecked_in(shapes: abc.Iterable[Shape]) -> tuple[str, ...]:
+def _unchecked_in(shapes: abc.Iterable[ValueShape]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for shape in shapes for name in shape.unchecked))
 
 
@@ -165,18 +165,18 @@ def _function(value: Any, wrap: Wrap) -> Any:
     return wrap(value) if wrap else value
 
 
-ANY = Shape("plain data", copy_plain, frozen=False, callbacks=True)
-_SCALARS: dict[Any, Shape] = {
-    None: Shape("nothing", _nothing),
-    type(None): Shape("nothing", _nothing),
-    bool: Shape("true or false (a boolean)", _boolean),
-    int: Shape("a whole number", _integer),
-    float: Shape("a number", _number),
-    str: Shape("text", _text),
+ANY = ValueShape("plain data", copy_plain, frozen=False, callbacks=True)
+_SCALARS: dict[Any, ValueShape] = {
+    None: ValueShape("nothing", _nothing),
+    type(None): ValueShape("nothing", _nothing),
+    bool: ValueShape("true or false (a boolean)", _boolean),
+    int: ValueShape("a whole number", _integer),
+    float: ValueShape("a number", _number),
+    str: ValueShape("text", _text),
 }
 
 
-def _bounded(shape: Shape, meta: object) -> Shape:
+def _bounded(shape: ValueShape, meta: object) -> ValueShape:
     """Each bound applies to the values that it can: in `Annotated[int | None, Meta(ge=0)]`, only to the number."""
     if not isinstance(meta, msgspec.Meta):
         return shape
@@ -212,7 +212,7 @@ def _bounded(shape: Shape, meta: object) -> Shape:
     return shape._replace(convert=check, native=inner is _number and least is not None and most is not None)
 
 
-def _secret(shape: Shape) -> Shape:
+def _secret(shape: ValueShape) -> ValueShape:
     """A value of the wrong kind is not quoted in the error."""
 
     def check(value: Any, wrap: Wrap) -> Any:
@@ -225,7 +225,7 @@ def _secret(shape: Shape) -> Shape:
     return shape._replace(convert=check)
 
 
-def _member(kind: type[enum.Enum]) -> Shape:
+def _member(kind: type[enum.Enum]) -> ValueShape:
     """An enum's member is given by its value."""
     choice = _choice(tuple(member.value for member in kind))
 
@@ -234,10 +234,10 @@ def _member(kind: type[enum.Enum]) -> Shape:
             return value
         return kind(choice.convert(int(value) if type(value) is float and value.is_integer() else value, wrap))
 
-    return Shape(choice.expects, check, frozen=False)
+    return ValueShape(choice.expects, check, frozen=False)
 
 
-def _choice(choices: tuple[Any, ...]) -> Shape:
+def _choice(choices: tuple[Any, ...]) -> ValueShape:
     names = [str(choice) for choice in choices]
     folded = {name.lower(): choice for name, choice in zip(names, choices, strict=True)}
     expects = "one of " + ", ".join(f'"{name}"' for name in names)
@@ -252,10 +252,10 @@ def _choice(choices: tuple[Any, ...]) -> Shape:
             hint = f". Did you mean '{nearest}'?" if nearest else ""
             raise BadValue(f"must be {expects}, not {describe(value)}{hint}") from None
 
-    return Shape(expects, check)
+    return ValueShape(expects, check)
 
 
-def _union(members: list[Shape]) -> Shape:
+def _union(members: list[ValueShape]) -> ValueShape:
     real = [member for member in members if member.convert is not _nothing]
     optional = len(real) < len(members)
     expects = " or ".join(member.expects for member in real)
@@ -276,12 +276,12 @@ def _union(members: list[Shape]) -> Shape:
         raise WrongKind(expects, value)
 
     native = len(real) == 1 and real[0].native
-    return Shape(
+    return ValueShape(
         expects, check, all(m.frozen for m in real), any(m.callbacks for m in real), native, _unchecked_in(real)
     )
 
 
-def _sequence(item: Shape, build: type) -> Shape:
+def _sequence(item: ValueShape, build: type) -> ValueShape:
     def check(value: Any, wrap: Wrap) -> Any:
         # Lua cannot tell an empty list from an empty map.
         if not isinstance(value, list | tuple) and not (isinstance(value, dict) and not value):
@@ -296,10 +296,10 @@ def _sequence(item: Shape, build: type) -> Shape:
             raise error.inside(Item(len(items))) from None
         return build(items)
 
-    return Shape("a list", check, item.frozen and build is tuple, item.callbacks, unchecked=item.unchecked)
+    return ValueShape("a list", check, item.frozen and build is tuple, item.callbacks, unchecked=item.unchecked)
 
 
-def _fixed_tuple(shapes: list[Shape]) -> Shape:
+def _fixed_tuple(shapes: list[ValueShape]) -> ValueShape:
     expects = f"a list of {len(shapes)} items"
 
     def check(value: Any, wrap: Wrap) -> Any:
@@ -315,10 +315,10 @@ def _fixed_tuple(shapes: list[Shape]) -> Shape:
             raise error.inside(Item(len(items))) from None
         return tuple(items)
 
-    return Shape(expects, check, False, any(each.callbacks for each in shapes), unchecked=_unchecked_in(shapes))
+    return ValueShape(expects, check, False, any(each.callbacks for each in shapes), unchecked=_unchecked_in(shapes))
 
 
-def _set(item: Shape, build: type) -> Shape:
+def _set(item: ValueShape, build: type) -> ValueShape:
     """A set is given as a list, or from Python as a set."""
     as_list = _sequence(item, list)
 
@@ -332,7 +332,7 @@ def _set(item: Shape, build: type) -> Shape:
     return as_list._replace(convert=check)
 
 
-def _mapping(key: Shape, item: Shape) -> Shape:
+def _mapping(key: ValueShape, item: ValueShape) -> ValueShape:
     plain = item.convert is copy_plain
 
     def check(value: Any, wrap: Wrap) -> Any:
@@ -352,12 +352,12 @@ def _mapping(key: Shape, item: Shape) -> Shape:
                 raise error.inside(name if isinstance(name, str | int) else describe(name)) from None
         return items
 
-    return Shape("a map", check, False, item.callbacks, unchecked=_unchecked_in([key, item]))
+    return ValueShape("a map", check, False, item.callbacks, unchecked=_unchecked_in([key, item]))
 
 
-def _record(record: type[msgspec.Struct]) -> Shape:
+def _record(record: type[msgspec.Struct]) -> ValueShape:
     # Kept on the class, so that it goes when a reloaded mod's class goes.
-    shape: Shape | None = record.__dict__.get("_hardpoint_shape")
+    shape: ValueShape | None = record.__dict__.get("_hardpoint_shape")
     if shape is not None:
         return shape
     fields = msgspec.structs.fields(record)
@@ -398,12 +398,12 @@ def _record(record: type[msgspec.Struct]) -> Shape:
             raise BadValue(f"lacks {', '.join(missing)}; it must be {expects}") from None
 
     # Set before the fields are read, for records that contain their own kind.
-    setattr(record, "_hardpoint_shape", Shape(expects, check, False, True))  # noqa: B010
+    setattr(record, "_hardpoint_shape", ValueShape(expects, check, False, True))  # noqa: B010
     shapes = {field.name: shape_of(field.type) for field in fields}
     converters.update({name: each.convert for name, each in shapes.items()})
     native = record.__struct_config__.forbid_unknown_fields and all(each.native for each in shapes.values())
     frozen = record.__struct_config__.frozen and all(each.frozen for each in shapes.values())
     callbacks = any(each.callbacks for each in shapes.values())
-    shape = Shape(expects, check, frozen, callbacks, unchecked=_unchecked_in(shapes.values()))
+    shape = ValueShape(expects, check, frozen, callbacks, unchecked=_unchecked_in(shapes.values()))
     setattr(record, "_hardpoint_shape", shape)  # noqa: B010
     return shape

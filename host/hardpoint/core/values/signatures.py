@@ -12,7 +12,7 @@ from hardpoint.core.errors import BadValue, HardpointError
 from hardpoint.core.ownership import Handle
 from hardpoint.core.records import Record
 from hardpoint.core.values.plain import Wrap
-from hardpoint.core.values.shapes import ANY, Shape, shape_of, share
+from hardpoint.core.values.shapes import ANY, ValueShape, shape_of, share
 
 
 class Signature:
@@ -27,7 +27,7 @@ class Signature:
         self._records = [_frozen_records(hints.get(parameter.name)) for parameter in fixed]
         self._required = sum(parameter.default is parameter.empty for parameter in fixed)
         self._variadic = any(parameter.kind is parameter.VAR_POSITIONAL for parameter in parameters)
-        self._result: Shape = shape_of(hints.get("return", Any))
+        self._result: ValueShape = shape_of(hints.get("return", Any))
         self.unchecked = {
             name: shape.unchecked for name, shape in zip(self._names, shapes, strict=True) if shape.unchecked
         }

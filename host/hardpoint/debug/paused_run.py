@@ -4,27 +4,27 @@ from collections.abc import Callable
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.values.times import clock
-from hardpoint.debug.course import Course
+from hardpoint.debug.call_tracker import CallTracker
 from hardpoint.debug.sources import Sources
 from hardpoint.debug.stops import Stop
 from hardpoint.debug.wire import Message
 from hardpoint.inspection.subjects import Frame
-from hardpoint.inspection.values import Value, of_python, of_variables, summary
+from hardpoint.inspection.values import ShownValue, of_python, of_variables, summary
 
 PAGE, LONGEST_PAGE = 100, 10_000
 
 
-class Standstill:
-    def __init__(self, stop: Stop, course: Course, sources: Sources, hide: Callable[[str], str]) -> None:
+class PausedRun:
+    def __init__(self, stop: Stop, tracker: CallTracker, sources: Sources, hide: Callable[[str], str]) -> None:
         self.stop = stop
-        self._course, self._frames = course, stop.frames + course.running_frames()
+        self._tracker, self._frames = tracker, stop.frames + tracker.running_frames()
         self._sources, self._hide = sources, hide
-        self._values: list[tuple[Callable[[], Value], int]] = []
+        self._values: list[tuple[Callable[[], ShownValue], int]] = []
         """By their references, from 1. Each has the index of the first entry that it stands for."""
 
     def description(self) -> str:
         when = f" at {clock(self.stop.inspector.kernel.clock.now)}" if self.stop.inspector else ""
-        if self.stop.inspector and len({each.kernel.events.peer for each in self._course.inspectors}) > 1:
+        if self.stop.inspector and len({each.kernel.events.peer for each in self._tracker.inspectors}) > 1:
             when += f", on peer {self.stop.inspector.kernel.events.peer}"
         return f"{'Failed' if self.stop.failure else 'Paused'}{when}"
 
@@ -34,7 +34,7 @@ class Standstill:
 
     def scopes(self, frame_id: int) -> Message:
         frame, inspector = self._frame(frame_id), self.stop.inspector
-        scopes: dict[str, Callable[[], Value]] = {"Locals": lambda: of_variables(self._frame(frame_id).locals)}
+        scopes: dict[str, Callable[[], ShownValue]] = {"Locals": lambda: of_variables(self._frame(frame_id).locals)}
         if frame.upvalues:
             scopes["Upvalues"] = lambda: of_variables(self._frame(frame_id).upvalues)
         if inspector and (event := inspector.event()):
@@ -71,7 +71,7 @@ class Standstill:
         try:
             value = frame.subject.evaluate(frame, expression)
         finally:  # a function that it called may have set a variable
-            self._frames = self.stop.frames + self._course.running_frames()
+            self._frames = self.stop.frames + self._tracker.running_frames()
         shown = self._shown(value)
         return {"result": shown["value"] if value.closing else self._hide(value.text)} | shown
 
@@ -92,11 +92,11 @@ class Standstill:
             described["source"] = self._sources.described(script) | hint
         return described
 
-    def _shown(self, value: Value) -> Message:
+    def _shown(self, value: ShownValue) -> Message:
         reference = self._reference(lambda: value) if value.size else 0
         return {"value": self._hide(summary(value)), "variablesReference": reference} | _paging(value.size)
 
-    def _reference(self, read: Callable[[], Value], skipped: int = 0) -> int:
+    def _reference(self, read: Callable[[], ShownValue], skipped: int = 0) -> int:
         self._values.append((read, skipped))
         return len(self._values)
 
@@ -105,7 +105,7 @@ def _paging(size: int) -> Message:
     return {"indexedVariables": size} if size > PAGE else {}
 
 
-def _named(data: object) -> Value:
+def _named(data: object) -> ShownValue:
     return (
         of_variables({str(key): of_python(each) for key, each in data.items()})
         if isinstance(data, dict)

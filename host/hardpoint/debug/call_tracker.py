@@ -18,7 +18,7 @@ from hardpoint.inspection.subjects import Frame, Subject
 MOST_FRAMES = 500
 
 
-class Position(NamedTuple):
+class RunPosition(NamedTuple):
     """A crossing is a call into a mod, or its return. From one to the next, all lines are followed or none are."""
 
     frame: int
@@ -29,12 +29,12 @@ class Position(NamedTuple):
 class Call(NamedTuple):
     subject: Subject
     inspector: Inspector | None
-    start: Position
+    start: RunPosition
     is_handler: bool
     """Or else it serves another's call."""
 
 
-class Course:
+class CallTracker:
     def __init__(self, on_frame: Callable[[], None], on_crossing: Callable[[], None]) -> None:
         self.frame = self.crossing = 0
         self.calls: list[Call] = []
@@ -83,7 +83,7 @@ class Course:
     def enter(self, subject: Subject, inspector: Inspector | None, is_handler: bool) -> None:
         self.crossing += 1
         self.failed_call = None
-        self.calls.append(Call(subject, inspector, Position(self.frame, self.crossing), is_handler))
+        self.calls.append(Call(subject, inspector, RunPosition(self.frame, self.crossing), is_handler))
         self._on_crossing()
 
     def leave(self) -> Call:

@@ -26,7 +26,7 @@ STOP_SECONDS, CLOSE_SECONDS = 3.0, 30.0
 _DEBUGGERS, _FULL_PIPE = r"\b(bdb\.py|pydevd)", r"hardpoint.cli.streams\.py"
 
 
-class Watch:
+class HostProcess:
     def __init__(self, given: dict[str, Any]) -> None:
         self.facts: dict[str, Any] = {}
         self._stacks, self._stacks_at = Stacks(), (0, 0.0)

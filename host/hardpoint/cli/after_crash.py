@@ -8,10 +8,10 @@ from hardpoint.core.events import Emitted
 from hardpoint.core.records import Log, event_name
 from hardpoint.journal import layout
 from hardpoint.mods.switches import SwitchFile, failure_of
-from hardpoint.supervisor.hosted import Supervised
+from hardpoint.supervisor.hosted import SupervisedLifeline
 
 
-def note_crash(lifeline: Supervised, report: RunReport) -> None:
+def note_crash(lifeline: SupervisedLifeline, report: RunReport) -> None:
     """In the dead host's journal, and among the switches, which keep the mod stopped."""
     crash, journal, folder = lifeline.crashes[-1], lifeline.left["journal"], lifeline.left["data_folder"]
     if journal and Path(journal).is_file():
@@ -25,7 +25,7 @@ def note_crash(lifeline: Supervised, report: RunReport) -> None:
         switch_file.close()
 
 
-def tell_of_end(lifeline: Supervised, report: RunReport) -> None:
+def tell_of_end(lifeline: SupervisedLifeline, report: RunReport) -> None:
     report.begin()
     for crash in lifeline.crashes:
         data = failure_of(crash) if crash.mod else Log("warning", f"the host {crash.what}.")

@@ -4,14 +4,14 @@ import copy
 from collections.abc import Callable, Collection, Mapping
 
 from hardpoint.core.kernel import Kernel
-from hardpoint.handle import Memory
+from hardpoint.handle import ModMemory
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.slot import Slot
 from hardpoint.storage.persistence import Persistence
 from hardpoint.storage.row import Row
 
 
-class Attempt:
+class JointReload:
     """Use it within `Persistence.holding_back`, so that nothing of it reaches the disk before it is decided."""
 
     def __init__(self, kernel: Kernel, mods: ModManager, persistence: Persistence, states: Mapping[str, Row]) -> None:
@@ -23,7 +23,7 @@ class Attempt:
         self.earlier_states = {slot.id: slot.present_row() for slot in replaced}
         """What each mod had before it started again."""
 
-    def __enter__(self) -> "Attempt":
+    def __enter__(self) -> "JointReload":
         self._mods.lifecycle.on_start = self.earlier_states.setdefault
         return self
 
@@ -57,7 +57,7 @@ class Attempt:
             [each for each in self._mods.slots() if each.running and each.id not in ran], "it was taken back"
         )
         for slot in self._mods.slots():
-            earlier = self._before.get(slot.id) or Slot(slot.id, Memory.new(self._kernel.seed, slot.id))
+            earlier = self._before.get(slot.id) or Slot(slot.id, ModMemory.new(self._kernel.seed, slot.id))
             if slot.running is earlier.running:
                 vars(slot).update(vars(earlier), may_drop_state=slot.may_drop_state)
                 self._persistence.drop_held_back(slot.id)

@@ -9,7 +9,7 @@ from hardpoint.check.broken_toml import read_leniently
 from hardpoint.check.exclusions import Exclusions, FilteredLayers
 from hardpoint.check.problems import Problems
 from hardpoint.core.errors import MissionError
-from hardpoint.mission.layers import Layer, Layers, Override
+from hardpoint.mission.layers import Layers, Override, SettingsLayer
 from hardpoint.mission.mission import MISSION_FILE, Mission
 from hardpoint.mission.paths import in_any_case
 from hardpoint.mission.text import read_bytes
@@ -18,7 +18,7 @@ from hardpoint.mods import files
 T = TypeVar("T")
 
 
-class Subject(Mission):
+class CheckedMission(Mission):
     """Mods that are checked on their own are given an empty mission."""
 
     def __init__(self, path: Path, mods: Sequence[Path], overrides: Sequence[Override], problems: Problems) -> None:
@@ -42,7 +42,7 @@ class Subject(Mission):
             super()._find_files(path)
 
     def _read_layers(self, overrides: Sequence[Override]) -> Layers:
-        layers: list[Layer] = []
+        layers: list[SettingsLayer] = []
         for file in filter(Path.exists, self.files):
             try:
                 layers.append(read_leniently(file, read_bytes(file), self._problems))
