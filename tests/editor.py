@@ -34,7 +34,7 @@ class Editor:
         self.process = subprocess.Popen(
             self._command(), stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=cwd, start_new_session=True
         )
-        self._sender, self._sent = wire.Sender(self.process.stdin), 0
+        self._sender, self._sent = wire.MessageWriter(self.process.stdin), 0
         threading.Thread(target=lambda: list(map(self._inbox.put, self._messages())), daemon=True).start()
 
     def _command(self):

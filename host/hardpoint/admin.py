@@ -42,8 +42,8 @@ class Admin:
         """Whether the host is being run in real time, for people to watch."""
         self.watching = False
         """Whether saved files are to take effect."""
-        self.dry = False
-        """Whether the host was started only to be checked, and runs no frame. Then `hp.dry` is true as well."""
+        self.checking = False
+        """Whether this is `hardpoint check`, which runs no frame. It is one of the reasons for `hp.dry`."""
         self.frame_seconds = 0.0
         """How long the last whole frame took, on the wall clock."""
         self.speed: float | None = None
@@ -86,8 +86,13 @@ class Admin:
 
     @property
     def replaying(self) -> bool:
-        """Whether the run is a journal's. Then `hp.dry` is true as well."""
+        """Whether a journal is being played. It is one of the reasons for `hp.dry`."""
         return self._kernel.door.playback is not None
+
+    @property
+    def dry(self) -> bool:
+        """The name that `checking` had in 0.2.0."""
+        return self.checking
 
     @property
     def supervisor(self) -> int | None:

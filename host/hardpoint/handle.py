@@ -88,7 +88,7 @@ class Mod:
 
     @property
     def dry(self) -> bool:
-        """True under `check`, `simulate` and tests, where nothing outside the host should be touched."""
+        """True under `check`, `simulate`, replays and tests, where nothing outside the host should be touched."""
         return self._kernel.dry
 
     @property

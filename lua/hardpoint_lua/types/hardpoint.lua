@@ -1787,7 +1787,7 @@ function world.add_zone(zone) end
 ---The handle that a mod is given, as `hp`.
 ---@class hardpoint.Mod
 ---@field id string The mod's id.
----@field dry boolean True under `check`, `simulate` and tests, where nothing outside the host should be touched.
+---@field dry boolean True under `check`, `simulate`, replays and tests, where nothing outside the host should be touched.
 ---@field settings table<string, any> The mod's settings, read-only.
 ---@field state table<any, any> Data that survives reloads.
 local hp = {}

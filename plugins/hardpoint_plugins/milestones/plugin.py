@@ -101,10 +101,10 @@ class MilestonesPlugin:
         settings = self._hp.settings_as(MilestoneSettings)
         for fault in self._faults_of(MISSION, settings.entries):
             error = self._hp.setting_error(fault.problem, "entries", *fault.path)
-            if not self._hp.admin.dry:
+            if not self._hp.admin.checking:
                 raise error
             self._hp.report(error)  # a check wants every fault, and runs no frame on the table
-        if not self._hp.admin.dry:
+        if not self._hp.admin.checking:
             self._tell_of_lack(MISSION, settings.entries)
         if settings.entries or MISSION in self._timeline.tables:
             self._timeline.tables.put(MISSION, settings.entries)
@@ -148,7 +148,7 @@ class MilestonesPlugin:
 
     def _tell_of_lack(self, owner: str, table: Table) -> None:
         hp, world = self._hp, self._hp.use("world")
-        if not (table and (self._access.orders.is_live or hp.admin.dry)):
+        if not (table and (self._access.orders.is_live or hp.admin.checking)):
             return
         virtual = [spec for spec in map(world.spawned_as, world.names()) if spec and spec.virtual]
         calls = Needs([*self._access.own_units, *virtual], [*self._timeline.in_order(), *table]).of(table)
@@ -156,7 +156,7 @@ class MilestonesPlugin:
             problem = f"need a permission that they lack on the live game: {lacking}"
             if owner != MISSION:
                 hp.warn(f"the milestones of {owner} {problem}")
-            elif hp.admin.dry:
+            elif hp.admin.checking:
                 hp.report(hp.setting_error(problem, "entries"))
             else:
                 hp.warn(str(hp.setting_error(problem, "entries")))

@@ -49,13 +49,13 @@ class Replay(Source):
         now = self._start + self._hp.now()
         if now + _ROUNDING < self._due:
             return
-        reader, dry = self._reader, self._hp.admin.dry
-        told: Tell = (lambda fact: None) if dry else tell
+        reader, checking = self._reader, self._hp.admin.checking
+        told: Tell = (lambda fact: None) if checking else tell
         untold, self._untold = self._untold, []
         for fact in untold:
             told(fact)
         reader.on_turnover = lambda: self._show(told)
-        more = self._read(math.inf if dry else now)
+        more = self._read(math.inf if checking else now)
         self._show(told)
         self._importer.wait(reader.time, told)
         self._due = reader.next_time if more and reader.next_time is not None else math.inf

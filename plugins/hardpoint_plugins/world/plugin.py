@@ -148,7 +148,7 @@ class WorldPlugin:
         self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game, self._game_is_live)
         hp.admin.permission_lists.append(lambda mod: dispatcher.permissions.of(mod, hp.asked_by(mod)))
         dispatcher.permissions = self._permissions()
-        dispatcher.checks_a_live_game = self._live and hp.admin.dry and self._game is None
+        dispatcher.checks_a_live_game = self._live and hp.admin.checking and self._game is None
         before_spawn: list[Callable[[str], None]] = []
         self._rules = rules = Rulebook(hp, state, dispatcher)
         self._simulation.allows_harm = rules.allows_harm
@@ -294,7 +294,7 @@ class WorldPlugin:
     def _open_source(self) -> Scenario | Source | Feed:
         hp, source = self._hp, self._settings.source
         # A check lets the source's plugin look at the address. So does a test that gives the address itself.
-        asks_plugin = hp.admin.dry or hp.is_overridden("source")
+        asks_plugin = hp.admin.checking or hp.is_overridden("source")
         if self._live and not hp.dry:
             hp.admin.needs_real_time("the live game in world.source")
         elif self._live and not asks_plugin:
