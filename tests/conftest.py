@@ -1,5 +1,12 @@
+import os
+import sys
+
 import pytest
 from hypothesis import settings
+
+# Some containers forbid bytecode files. Each of the hundreds of processes that tests start would then compile everything.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 pytest.register_assert_rewrite("support")
 
