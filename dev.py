@@ -32,12 +32,13 @@ def with_mission(words: tuple[str, ...]) -> tuple[str, ...]:
 def install(requirement: str) -> Path:
     folder = Path(os.environ.get("HARDPOINT_VENV", ROOT / ".venv"))
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    if not python.exists():
-        venv.create(folder, with_pip=True)
     stamp, project = folder / f"installed{requirement}.toml", (ROOT / "pyproject.toml").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != project:
         print(f"Installing into {folder} ...", flush=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", "--editable", requirement], cwd=ROOT, check=True)
+        if not any(python.parent.glob("pip*")):  # a try that failed, as without Debian's python3-venv, leaves a Python
+            venv.create(folder, with_pip=True)
+        if subprocess.run([python, "-m", "pip", "install", "--quiet", "--editable", requirement], cwd=ROOT).returncode:
+            sys.exit("pip could not install Hardpoint. Mend what it says above, and run this again.")
         stamp.write_bytes(project)
     return python
 

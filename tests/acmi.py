@@ -4,6 +4,9 @@ import contextlib
 import io
 import textwrap
 from collections import defaultdict
+from importlib.util import find_spec
+
+from support import skip_without
 
 HEADER = "FileType=text/acmi/tacview\nFileVersion=2.2\n"
 PLANE = "Type=Air+FixedWing,Name=F-16C"
@@ -31,6 +34,7 @@ class _Store:
 
 def independent_parser():
     """tacview-duckdb's, without its database. The rest of that package downloads data."""
+    skip_without(find_spec("tacview_duckdb"), "needs tacview-duckdb")
     from tacview_duckdb import ACMIParser
 
     return ACMIParser(store=_Store())

@@ -132,9 +132,8 @@ def received(rig, line, until):
 
 
 def test_an_independent_client_follows_its_sides_picture(rig, port):
-    from tacview_duckdb.streaming.client import RealTimeTelemetryClient
-
     parser = independent_parser()
+    from tacview_duckdb.streaming.client import RealTimeTelemetryClient
 
     async def follow():
         async def read():
