@@ -1,12 +1,13 @@
 """The examples and mods of the last release go on working, unchanged."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
-from support import hardpoint
+from support import ROOT, hardpoint
 
 pytestmark = pytest.mark.slow
 
@@ -40,3 +41,22 @@ def test_its_missions_send_every_event_that_they_did(released, example, seconds)
 def test_its_embedded_game_lands(released):
     game = released.files / "examples/embedded_game/game.py"
     assert "Touchdown" in subprocess.run([sys.executable, game], capture_output=True, text=True, timeout=120).stdout
+
+
+def documented_names(root):
+    """The reference's calls as `world.unit`, its classes' members as `Host.open`, and its other names as they are."""
+    names = set()
+    for line in (root / "docs/reference.md").read_text(encoding="utf-8").splitlines():
+        spans = [re.sub(r'^hp\.on\("|".*|\(.*', "", span) for span in re.findall(r"`([^`]+)`", line)]
+        if re.match(r"\| `[A-Z]\w+` \|", line):
+            spans[1:] = [f"{spans[0]}.{member}" for member in spans[1:]]
+        elif line.startswith("| `hp.on("):
+            del spans[1]  # its hook, which is named after it
+        names.update(span for span in spans if not span.endswith(("_DIR", "://")))  # placeholders and examples
+    return names
+
+
+def test_each_name_in_its_reference_is_still_there_or_has_an_upgrade_step(released):
+    before, changelog = documented_names(released.files), (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert {"world.unit", "Host.open", "unit_hit", "tick_rate", "--fast"} <= before
+    assert [name for name in sorted(before - documented_names(ROOT)) if f"`{name}`" not in changelog] == []

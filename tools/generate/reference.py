@@ -109,8 +109,7 @@ def _commands() -> Iterator[tuple[str, str]]:
     takes = dict(face.commands())
     for command, flags in takes.items():
         group = command.rpartition(" ")[0]
-        if flags:
-            yield f"`{command}`", _code(flag for flag in flags if flag not in takes.get(group, ()))
+        yield f"`{command}`", _code(flag for flag in flags if flag not in takes.get(group, ()))
 
 
 def _python_names(given_above: Sequence[type]) -> Iterator[str]:
