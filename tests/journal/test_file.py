@@ -12,7 +12,7 @@ from hardpoint import MissionError
 from hardpoint.journal import layout, writer
 from hardpoint.journal.reader import Reader, is_journal
 from hardpoint_plugins.http.answer_codec import AnswerCodec
-from hardpoint_plugins.http.records import Answer, response_of
+from hardpoint_plugins.http.records import HttpAnswer, response_of
 from hardpoint_plugins.journal.folder import JournalFolder
 
 START = layout.MAGIC + layout.NUMBER.pack(1)
@@ -117,6 +117,6 @@ def test_the_oldest_journals_go_first_and_renamed_ones_stay(tmp_path):
 def test_an_answer_is_kept_without_its_secret_headers():
     key, codec = ("m", "GET", "https://a.org", 1), AnswerCodec()
     headers = {"Set-Cookie": "id=1", "Location": "https://a.org/t0k", "Retry-After": "3"}
-    packed = msgspec.msgpack.encode(codec.pack([Answer(key, response_of(200, '{"a":[1]}', headers))]))
+    packed = msgspec.msgpack.encode(codec.pack([HttpAnswer(key, response_of(200, '{"a":[1]}', headers))]))
     headers |= {"Set-Cookie": "xxxx", "Location": "https://a.org/xxx"}
-    assert codec.unpack(msgspec.msgpack.decode(packed)) == [Answer(key, response_of(200, '{"a":[1]}', headers))]
+    assert codec.unpack(msgspec.msgpack.decode(packed)) == [HttpAnswer(key, response_of(200, '{"a":[1]}', headers))]

@@ -19,7 +19,7 @@ from hardpoint.core.systems.schedule import SystemOptions
 from hardpoint.handle import _LookUp, _OwnOptions
 from hardpoint.mission.mission import HostSettings, MissionSettings
 from hardpoint.mods.manifest import Manifest
-from hardpoint_plugins.bridge.declared.declaration import Declaration, DeclaredCall, python_type
+from hardpoint_plugins.bridge.declared.declaration import ApiDeclaration, DeclaredCall, python_type
 from tools.generate.annotations import (
     Call,
     Field,
@@ -107,7 +107,7 @@ def read_declarations() -> Api:
     services, settings = _watch_a_start(set(plugins))
     events = [*HOST_EVENTS, *(event for plugin in plugins.values() for event in getattr(plugin, "events", ()))]
     files = sorted(Path(hardpoint_plugins.__file__).parent.rglob("*.api.toml"))
-    games = {each.service: each for each in (read_toml(file, Declaration) for file in files)}
+    games = {each.service: each for each in (read_toml(file, ApiDeclaration) for file in files)}
     events += [event.record(f"{id}.{name}") for id, game in games.items() for name, event in game.events.items()]
     on_hp = _public(Mod)
     return Api(
@@ -142,7 +142,7 @@ def _property(name: str, member: property) -> Field:
     return Field(name, call_of(member.fget, _CHECKED_AS.get(name)).result, True, doc=doc_of(member))
 
 
-def _service(name: str, kind: type, declared: Declaration | None) -> Service:
+def _service(name: str, kind: type, declared: ApiDeclaration | None) -> Service:
     if declared is None:
         return Service(name, kind, _calls(kind))
     if kind is dict:  # it has only declared calls

@@ -8,10 +8,10 @@ from hardpoint_plugins.tacview.live import Live
 from hardpoint_plugins.tacview.replay import Replay
 from hardpoint_plugins.world import Source, orders, rules
 from hardpoint_plugins.world.events import WORLD_EVENTS
-from hardpoint_plugins.world.simulation.source import Simulation
+from hardpoint_plugins.world.simulation.source import SimulatedSource
 
 SOURCES: dict[str, type[Source]] = {
-    "Simulation": Simulation,
+    "Simulation": SimulatedSource,
     "Recording": Replay,
     "Tacview feed": Live,
     "DCS": DcsSession,

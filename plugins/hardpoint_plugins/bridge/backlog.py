@@ -11,8 +11,8 @@ from hardpoint_plugins.world import facts
 MOST_WAITING = 10_000
 WORK_PER_TICK = 100
 _WORK: dict[type, int] = {
-    protocol.Chat: 10, facts.Clicked: 10, facts.Marked: 10, facts.Hit: 1, facts.Gone: 1, facts.Fired: 1,
-    protocol.Event: 1, facts.Forbidden: 1, facts.Disconnected: WORK_PER_TICK,
+    protocol.ChatReport: 10, facts.Clicked: 10, facts.Marked: 10, facts.Hit: 1, facts.Gone: 1, facts.Fired: 1,
+    protocol.EventReport: 1, facts.Forbidden: 1, facts.Disconnected: WORK_PER_TICK,
 }  # fmt: skip
 """Roughly what mods do about each. The rest cost them little, or belong to a sweep.
 

@@ -19,7 +19,7 @@ HOLD_SECONDS, TURN_SECONDS = 2.0, 1.0
 """How long a request waits for a frame, and how long a game must be silent before another may take its place."""
 
 
-class Exchange:
+class HeldRequest:
     """One request, however often it is sent, and its answer."""
 
     def __init__(self, request: BridgeRequest, owner: str) -> None:
@@ -42,18 +42,18 @@ class BridgeListener:
         self.heard_at = 0.0
         self.connections = 0
         """Those that stay open between requests."""
-        self.arrived: deque[Exchange] = deque(maxlen=1)
+        self.arrived: deque[HeldRequest] = deque(maxlen=1)
         """A bridge has one request in flight, so a newer one means that it has given the last one up."""
         self.refusals: deque[RefusedRequest] = deque(maxlen=10)
         self._game = game
-        self._last: Exchange | None = None
+        self._last: HeldRequest | None = None
         family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
         listening = socket.create_server((address.host, address.port), family=family)
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, args=(listening,), name="hardpoint-bridge", daemon=True)
         self._thread.start()
 
-    def answer(self, exchange: Exchange, commands: Sequence[Raw]) -> None:
+    def answer(self, exchange: HeldRequest, commands: Sequence[Raw]) -> None:
         """Safe from any thread."""
         exchange.commands = commands
         self._loop.call_soon_threadsafe(exchange.answered.set)
@@ -89,7 +89,7 @@ class BridgeListener:
             raise RefusedRequest(503, "the host is busy; send the request again") from None
         return protocol.write_answer(exchange.request, exchange.commands, exchange.saved)
 
-    def _exchange_for(self, request: BridgeRequest) -> Exchange:
+    def _exchange_for(self, request: BridgeRequest) -> HeldRequest:
         last, now = self._last, time.monotonic()
         if last and request.round != last.request.round:
             if now < self.heard_at + TURN_SECONDS and last.request.state != "loading":
@@ -102,7 +102,7 @@ class BridgeListener:
         if last and _identity(request) == _identity(last.request):
             last.repeat = request
         else:
-            self._last = last = Exchange(request, self._game)
+            self._last = last = HeldRequest(request, self._game)
             self.arrived.append(last)
         return last
 

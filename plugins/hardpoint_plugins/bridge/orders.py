@@ -42,7 +42,7 @@ class SavedOrders(Struct):
     news: list[facts.Refused | facts.Answered | facts.Expected | facts.Gone | facts.Emitting]
 
 
-class _Queue(OrderQueue):
+class _BridgeQueue(OrderQueue):
     def __init__(self, news: list[facts.Fact]) -> None:
         super().__init__(news.append)
         self._news = news
@@ -63,7 +63,7 @@ class OrderSender:
         self._flags = flags
         self._news: list[facts.Fact] = []
         """For the next tick, since an order comes in the middle of a mod's turn."""
-        self._queue = _Queue(self._news)
+        self._queue = _BridgeQueue(self._news)
         self._held: dict[str, tuple[orders.Spawn, str]] = {}
         """Spawns whose `start_time` is ahead, each with its mod."""
         self._time = 0.0

@@ -27,11 +27,11 @@ class RefusedRequest(Exception):
         self.status = status
 
 
-class BridgeReport(Struct, frozen=True, tag_field="is", tag=str.lower):
+class BridgeReport(Struct, frozen=True, tag_field="is", tag=lambda name: name.removesuffix("Report").lower()):
     """What a bridge tells that needs work before it is one of the world's facts. The rest are `facts` as they are."""
 
 
-class Unit(BridgeReport, frozen=True):
+class UnitReport(BridgeReport, frozen=True):
     name: Name
     type: Name
     at: Vector
@@ -48,7 +48,7 @@ class Unit(BridgeReport, frozen=True):
     detection_range: Annotated[float, Meta(ge=0, le=1e7)] = 0
 
 
-class Move(BridgeReport, frozen=True):
+class MoveReport(BridgeReport, frozen=True):
     unit: Name
     at: Vector
     velocity: Vector
@@ -71,7 +71,7 @@ class Begun(BridgeReport, frozen=True):
     lost: bool = False
 
 
-class Chat(BridgeReport, frozen=True):
+class ChatReport(BridgeReport, frozen=True):
     player: Name
     text: facts.Text
     side: Side | None = None
@@ -92,12 +92,12 @@ class Done(BridgeReport, frozen=True):
     result: Any = None
 
 
-class Event(BridgeReport, frozen=True):
+class EventReport(BridgeReport, frozen=True):
     name: Name
     data: Any = None
 
 
-class Problem(BridgeReport, frozen=True):
+class ProblemReport(BridgeReport, frozen=True):
     text: facts.Text
 
 

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from hardpoint_plugins.bridge.arrivals import SavedArrivals
 from hardpoint_plugins.bridge.orders import SavedOrders
 from hardpoint_plugins.bridge.senders import SavedMessages
+from hardpoint_plugins.bridge.unit_reports import SavedUnitReports
 
 
 class SavedLink(Struct):
@@ -13,7 +13,7 @@ class SavedLink(Struct):
     """How many of the round's facts the rest of the checkpoint has taken in."""
     knows_units: bool
     flags: dict[str, float]
-    arrivals: SavedArrivals
+    arrivals: SavedUnitReports
     orders: SavedOrders
     messages: SavedMessages
     unread_flags: dict[str, float] = {}

@@ -16,13 +16,12 @@ from msgspec.json import encode
 from hardpoint import MissionError, Place, PluginHandle, suggest
 from hardpoint_plugins import link
 from hardpoint_plugins.bridge import protocol, senders
-from hardpoint_plugins.bridge.arrivals import Arrivals
 from hardpoint_plugins.bridge.backlog import Backlog
 from hardpoint_plugins.bridge.declared.on_the_wire import EventFilter
 from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.flags import GameFlags
 from hardpoint_plugins.bridge.installer import Address, Installer
-from hardpoint_plugins.bridge.listener import Exchange, advice_on
+from hardpoint_plugins.bridge.listener import HeldRequest, advice_on
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.bridge.rule_sender import RuleSender
@@ -30,6 +29,7 @@ from hardpoint_plugins.bridge.saved import SavedLink
 from hardpoint_plugins.bridge.screens import MENU_ENTRY, CommandSender, PanelSender
 from hardpoint_plugins.bridge.settings import GameSettings
 from hardpoint_plugins.bridge.surveyor import BridgeSurveyor
+from hardpoint_plugins.bridge.unit_reports import UnitReports
 from hardpoint_plugins.ui import UiAccess
 from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders, rules
 
@@ -112,7 +112,7 @@ class GameSession(link.Session[Command]):
         self._saved_round: str | None = None
         self._saved_facts: dict[str | None, int | None] = {}
         """For the round of the last checkpoint on disk, how many of its facts that has."""
-        self._held: Exchange | None = None
+        self._held: HeldRequest | None = None
         self._outbox: deque[Raw] = deque()
         self._flags = GameFlags()
         self._clock_due, self._waiting_since = 0.0, time.monotonic()
@@ -122,7 +122,7 @@ class GameSession(link.Session[Command]):
         hp = self._hp
         self._orders = OrderSender(hp, world, (*self.game_accepts, *self._declared_calls), self._flags)
         self._events = EventFilter(hp, declared.events, hp.warn)
-        self._arrivals = Arrivals(hp, lambda: self._settings, self._orders, world.people)
+        self._units = UnitReports(hp, lambda: self._settings, self._orders, world.people)
         self._addresser = to = senders.Addresser(world.people)
         self._panels, self._commands = PanelSender(hp, ui, world.people), CommandSender(ui, world.people)
         self._surveyor = BridgeSurveyor(hp, lambda: self._settings.terrain_radius)
@@ -157,7 +157,7 @@ class GameSession(link.Session[Command]):
         round, heard = self._round or "", self._backlog.heard
         if not for_a_journal:
             self._checkpoints.when_saved(lambda: setattr(self, "_saved_facts", {round: heard}))
-        parts = self._arrivals.saved(), self._orders.saved(), self._messages.saved()
+        parts = self._units.saved(), self._orders.saved(), self._messages.saved()
         return SavedLink(round, heard, self._knows_units, self._flags.followed, *parts, self._flags.unread)
 
     def _put_back(self, saved: SavedLink) -> None:
@@ -166,7 +166,7 @@ class GameSession(link.Session[Command]):
         self._saved_facts = {saved.round: saved.heard}
         self._flags.put_back(saved.flags, saved.unread_flags)
         self._orders.put_back(saved.round, saved.orders)
-        self._arrivals.put_back(saved.arrivals)
+        self._units.put_back(saved.arrivals)
         self._messages.put_back(saved.messages)
         self._checkpoints.begin(saved.round)
 
@@ -217,7 +217,7 @@ class GameSession(link.Session[Command]):
             self._warn_once(f"a {worded['do']} is too large to send to the game, so players do not see it.")
 
     def _exchange(self) -> None:
-        listener, self._arrivals.tell = self._listener, self._tell
+        listener, self._units.tell = self._listener, self._tell
         has_request, self.heard_at = bool(listener.arrived), listener.heard_at or self._waiting_since
         if has_request and self._resume_if_same_round():
             return
@@ -252,7 +252,7 @@ class GameSession(link.Session[Command]):
         elif refusal.status != 503:  # which a game that restarts quickly also gets
             self._warn_once(f"a request was refused: {refusal}.")
 
-    def _hear(self, exchange: Exchange) -> None:
+    def _hear(self, exchange: HeldRequest) -> None:
         request = exchange.request
         if request.round != self._round or request.state in ("down", "loading"):
             for report in self._backlog.due(everything=True):
@@ -272,7 +272,7 @@ class GameSession(link.Session[Command]):
             self._take_calls(request.accepts or (), request.traits or ())
             self._take_traits(request.traits or ())
         is_linked = (request.round, request.link) == (self._round, self._link)
-        self._map, self._arrivals.running = request.map, (running := request.state == "running")
+        self._map, self._units.running = request.map, (running := request.state == "running")
         self._game_keeps_facts = self._messages.game_confirms = request.told is not None
         if not is_linked and self._in_play and request.round == self._round:
             if self._link is not None and not self._game_keeps_facts:
@@ -309,23 +309,23 @@ class GameSession(link.Session[Command]):
             case protocol.Done(id, problem, result):
                 self._orders.hear_done(id, problem, result)
                 self._orders.tell_news(self._tell)
-            case protocol.Event(name, data):
+            case protocol.EventReport(name, data):
                 if fact := self._events.fact_of(name, data, was_kept=not self._has_begun):
                     self._tell(fact)
-            case protocol.Problem(text):
+            case protocol.ProblemReport(text):
                 self._warn_once(f"the game says: {protocol.one_line(text)}")
             case facts.Flagged():
                 self._orders.hear_flag(report, self._tell)
             case facts.Clicked(player, path) if path == (MENU_ENTRY,) and player in self._panels.needs_menu_entry():
                 self._panels.show_again(player)
             case protocol.Swept():
-                self._arrivals.hear(report)
+                self._units.hear(report)
                 self._knows_units = True
                 self._note_if_swept()
             case protocol.Begun():
                 self._hear_begun(report)
             case _:
-                self._arrivals.hear(report)
+                self._units.hear(report)
 
     def _hear_begun(self, begun: protocol.Begun) -> None:
         """Among the kept facts, there may be one from an earlier link."""
@@ -335,7 +335,7 @@ class GameSession(link.Session[Command]):
             self._messages.unconfirmed.clear()  # players may have seen them
         if not begun.known:
             self._knows_units = False
-            self._arrivals.begin(new_round=False)
+            self._units.begin(new_round=False)
         self._note_if_swept()
 
     def _note_if_swept(self) -> None:
@@ -351,7 +351,7 @@ class GameSession(link.Session[Command]):
         if follows_another or not self._game_keeps_facts:
             self._knows_units, self._backlog = False, Backlog() if follows_another else self._backlog
             self._messages.unconfirmed.clear()
-            self._arrivals.begin(follows_another)
+            self._units.begin(follows_another)
         self._enter_map(follows_another)
         if follows_another:
             self._flags.forget_round()
@@ -368,7 +368,7 @@ class GameSession(link.Session[Command]):
             self._link, self._swept = None, False
             self._outbox.clear()
             self._orders.lose()
-            self._arrivals.end_all(facts.Unlased)
+            self._units.end_all(facts.Unlased)
         elif not self._swept:
             self._hp.log("linked to the game.")
 

@@ -11,9 +11,9 @@ from hardpoint_plugins.picture import Watcher
 from hardpoint_plugins.world import Terrain, WorldAccess
 
 if TYPE_CHECKING:
-    from hardpoint_plugins.console.bridge import Bridge
+    from hardpoint_plugins.console.frame_side import FrameSide
     from hardpoint_plugins.console.outbox import WorkerOutbox
-    from hardpoint_plugins.console.protocol import Request
+    from hardpoint_plugins.console.protocol import AdminRequest
 
 
 class ConsolePlugin:
@@ -23,13 +23,13 @@ class ConsolePlugin:
         self._hp = hp
         self._settings = self._read_settings()
         self._outbox: WorkerOutbox | None = None
-        self._bridge: Bridge | None = None
+        self._frame_side: FrameSide | None = None
 
     @hookimpl
     def use_terrain(self, terrain: Terrain) -> None:
         self._terrain = terrain
-        if self._bridge:
-            self._bridge.ground.terrain = terrain
+        if self._frame_side:
+            self._frame_side.ground.terrain = terrain
 
     @hookimpl
     def join_world(self, world: WorldAccess) -> None:
@@ -50,23 +50,23 @@ class ConsolePlugin:
         if self._outbox is None and not hp.admin.replaying:
             return
         from hardpoint_plugins.console.actions import AdminActions
-        from hardpoint_plugins.console.protocol import Request
+        from hardpoint_plugins.console.protocol import AdminRequest
 
         self._actions = AdminActions(hp, self._world)
-        send = hp.inlet("requests", tuple[int, Request], self._change)
+        send = hp.inlet("requests", tuple[int, AdminRequest], self._change)
         if self._outbox is None:
             return
-        from hardpoint_plugins.console.bridge import Bridge
+        from hardpoint_plugins.console.frame_side import FrameSide
 
-        self._bridge = bridge = Bridge(
+        self._frame_side = frame_side = FrameSide(
             hp, self._settings, self._outbox, self._terrain, self._world, self._actions, send
         )
-        hp.own(bridge.close)
-        hp.admin.last_words.append(bridge.say_farewell)
+        hp.own(frame_side.close)
+        hp.admin.last_words.append(frame_side.say_farewell)
         hp.own(hp.admin.listen(self._outbox.hear).cancel)
-        hp.system("hand_over", lambda components, dt: bridge.frame(), {"point": "post_frame"})
+        hp.system("hand_over", lambda components, dt: frame_side.frame(), {"point": "post_frame"})
         if hp.admin.replay:
-            hp.admin.replay.watch(bridge.frame, bridge.is_watched)
+            hp.admin.replay.watch(frame_side.frame, frame_side.is_watched)
 
     @hookimpl
     def on_settings(self) -> None:
@@ -76,13 +76,13 @@ class ConsolePlugin:
         )
         if saved != self._settings and not self._hp.admin.replaying:
             self._hp.warn("the new console.enabled, host, port and token take effect at the next start.")
-        if self._bridge:
-            self._bridge.settings = self._settings
+        if self._frame_side:
+            self._frame_side.settings = self._settings
 
-    def _change(self, asked: tuple[int, "Request"]) -> str | None:
+    def _change(self, asked: tuple[int, "AdminRequest"]) -> str | None:
         """Describes a recorded request that no longer matches, for a replay's report."""
-        if self._bridge and not self._hp.admin.replaying:
-            self._bridge.answer(asked)
+        if self._frame_side and not self._hp.admin.replaying:
+            self._frame_side.answer(asked)
             return None
         request = asked[1]
         if request.action not in self._actions.changes | self._actions.reads:

@@ -203,7 +203,7 @@ class Failed(_Message):
     problem: str
 
 
-class Request(_Message):
+class AdminRequest(_Message, tag="Request"):  # the tag is in journals
     id: int
     action: str
     arguments: list[Any]
@@ -225,7 +225,7 @@ ToWorker = (
     | Reply
     | Farewell
 )
-ToFrame = Listening | Failed | Request | Parted
+ToFrame = Listening | Failed | AdminRequest | Parted
 HEADER = 4
 TALK_HISTORY = 50
 """Lines of chat, and as many messages, that are kept for each side."""

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from hardpoint import BadValue, HardpointError, PluginHandle
-from hardpoint_plugins.console.protocol import Reply, Request
+from hardpoint_plugins.console.protocol import AdminRequest, Reply
 
 SAVES = ("save_setting", "setting_outcome")
 
@@ -22,7 +22,7 @@ class SettingSaves:
         self._edit: Any = None
         """The latest save, until its outcome is known. The worker makes one at a time, and never sees this."""
 
-    def start(self, request: Request, send: Callable[[Reply], None]) -> None:
+    def start(self, request: AdminRequest, send: Callable[[Reply], None]) -> None:
         """`send` is called on the frame's thread."""
         mod, key, *rest = request.arguments
         try:
@@ -45,7 +45,7 @@ class SettingSaves:
         self._thread.shutdown()
 
 
-def _reply(request: Request, done: Future[Any]) -> Reply:
+def _reply(request: AdminRequest, done: Future[Any]) -> Reply:
     if error := done.exception():
         return Reply(request.id, 422 if isinstance(error, BadValue) else 409, str(error))
     return Reply(request.id, 200, done.result())

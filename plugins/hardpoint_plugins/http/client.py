@@ -15,7 +15,14 @@ from yarl import URL
 
 from hardpoint import tls_context
 from hardpoint_plugins.http.hosts import AllowList, HostAndPort
-from hardpoint_plugins.http.records import MAX_BODY_BYTES, Answer, HttpRequest, HttpResponse, RequestJob, response_of
+from hardpoint_plugins.http.records import (
+    MAX_BODY_BYTES,
+    HttpAnswer,
+    HttpRequest,
+    HttpResponse,
+    RequestJob,
+    response_of,
+)
 
 MAX_REDIRECTS = 5
 MAX_HEADER_BYTES = 2**16
@@ -34,7 +41,7 @@ class _Refused(Exception):
 
 
 class HttpClient:
-    def __init__(self, allowed: AllowList, answer: Callable[[Answer], None]) -> None:
+    def __init__(self, allowed: AllowList, answer: Callable[[HttpAnswer], None]) -> None:
         self._allowed = allowed
         self._answer = answer
         self._tasks: set[asyncio.Task[None]] = set()
@@ -74,7 +81,7 @@ class HttpClient:
             if is_last or pause > LONGEST_PAUSE:
                 break
             await asyncio.sleep(pause)
-        self._answer(Answer(job.key, response))
+        self._answer(HttpAnswer(job.key, response))
 
     async def _try_in_turn(self, request: HttpRequest, response: HttpResponse) -> tuple[HttpResponse, _Failure]:
         """After a 429. Those for one server go one at a time, so that a burst does not crowd itself out."""

@@ -62,7 +62,7 @@ class HttpResponse(Record, frozen=True):
     """Why no answer came. A status such as 404 is an answer."""
 
 
-class Answer(Record, frozen=True):
+class HttpAnswer(Record, frozen=True):
     """What enters through the inlet."""
 
     key: Key

@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Callable
 
 from hardpoint_plugins.http.hosts import AllowList
-from hardpoint_plugins.http.records import Answer, RequestJob
+from hardpoint_plugins.http.records import HttpAnswer, RequestJob
 
 STOP_SECONDS = 2.0
 
 
 class HttpSender:
-    def __init__(self, allowed: AllowList, answer: Callable[[Answer], None]) -> None:
+    def __init__(self, allowed: AllowList, answer: Callable[[HttpAnswer], None]) -> None:
         self._allowed = allowed
         self._answer = answer
         self._jobs: deque[RequestJob | None] = deque()
@@ -43,7 +43,7 @@ class HttpSender:
             self._jobs.append(job)
             self._wake()
 
-    def _finish(self, answer: Answer) -> None:
+    def _finish(self, answer: HttpAnswer) -> None:
         self._answer(answer)
         with self._count:
             self._unanswered -= 1

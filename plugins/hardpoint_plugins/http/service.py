@@ -16,7 +16,7 @@ from hardpoint_plugins.http.hosts import AllowList, HostAndPort
 from hardpoint_plugins.http.records import (
     MAX_BODY_BYTES,
     MAX_WAITING,
-    Answer,
+    HttpAnswer,
     HttpOptions,
     HttpRequest,
     HttpResponse,
@@ -53,9 +53,9 @@ class Outbox:
             self.sender.send(RequestJob(key, request, is_patient))
         else:
             problem = f"not sent, since {mod} already has {MAX_WAITING} requests waiting; send fewer"
-            self._answer(Answer(key, HttpResponse(error=problem)))
+            self._answer(HttpAnswer(key, HttpResponse(error=problem)))
 
-    def _receive(self, answer: Answer) -> str | None:
+    def _receive(self, answer: HttpAnswer) -> str | None:
         (mod, method, origin, _), response = answer.key, answer.response
         if answer.key not in self._waiting:
             return f"the answer to {mod}'s {method} to {origin}"

@@ -8,10 +8,10 @@ from msgspec import Meta
 
 from hardpoint import BadValue, PluginHandle, Record
 from hardpoint_plugins.http.hosts import HostAndPort
-from hardpoint_plugins.http.records import Answer, HttpRequest, HttpResponse, RequestJob, response_of
+from hardpoint_plugins.http.records import HttpAnswer, HttpRequest, HttpResponse, RequestJob, response_of
 
 
-class Reply(Record, frozen=True):
+class CannedReply(Record, frozen=True):
     status: Annotated[int, Meta(ge=100, le=599)] | None = None
     body: str | None = None
     json: Any = None
@@ -21,7 +21,7 @@ class Reply(Record, frozen=True):
 
 
 class StandIn:
-    def __init__(self, hp: PluginHandle, answer: Callable[[Answer], None]) -> None:
+    def __init__(self, hp: PluginHandle, answer: Callable[[HttpAnswer], None]) -> None:
         self._hp = hp
         self._answer = answer
         self._seen: list[HttpRequest] = []
@@ -42,7 +42,7 @@ class StandIn:
     def requests(self) -> list[HttpRequest]:
         return self._seen
 
-    def answer(self, url: str, reply: Reply) -> None:
+    def answer(self, url: str, reply: CannedReply) -> None:
         try:
             HostAndPort.of(url)
         except ValueError as error:
@@ -56,7 +56,7 @@ class StandIn:
         waiting, self._waiting = self._waiting, []
         for sent, job in waiting:
             if response := self._due(job.request, self._hp.now() - sent + 1e-6):
-                self._answer(Answer(job.key, response))
+                self._answer(HttpAnswer(job.key, response))
             else:
                 self._waiting.append((sent, job))
 
@@ -71,9 +71,9 @@ class StandIn:
         return HttpResponse(error=f"no whole answer came in {request.timeout:g} s{why}")
 
 
-def _response(reply: Reply) -> HttpResponse:
+def _response(reply: CannedReply) -> HttpResponse:
     if reply.error is not None:
-        if reply != Reply(error=reply.error, delay=reply.delay):
+        if reply != CannedReply(error=reply.error, delay=reply.delay):
             raise BadValue("has an error, so it can have no status, body, json or headers", "answer: reply")
         return HttpResponse(error=reply.error)
     if reply.json is None:

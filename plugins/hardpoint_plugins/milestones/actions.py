@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.milestones.braces import filled
-from hardpoint_plugins.milestones.calls import Calls, arguments_for
+from hardpoint_plugins.milestones.calls import GameCalls, arguments_for
 from hardpoint_plugins.milestones.conditions import repeats
 from hardpoint_plugins.milestones.draws import drawn_actions
 from hardpoint_plugins.milestones.history import Occurrence
+from hardpoint_plugins.milestones.last_changes import LastChanges
 from hardpoint_plugins.milestones.needs import Needs, amounts, declared_calls, listed, world_calls
 from hardpoint_plugins.milestones.panels import StoryPanels
 from hardpoint_plugins.milestones.records import (
@@ -21,7 +22,6 @@ from hardpoint_plugins.milestones.records import (
     SoundAction,
 )
 from hardpoint_plugins.milestones.timeline import Timeline
-from hardpoint_plugins.milestones.traces import Traces
 from hardpoint_plugins.ui import Audience, MessageOptions, Ui
 from hardpoint_plugins.world import UnitSpec, World, WorldAccess
 
@@ -41,8 +41,8 @@ class Turn(NamedTuple):
 
 
 class MilestoneActions:
-    def __init__(self, hp: PluginHandle, access: WorldAccess, timeline: Timeline, calls: Calls | None) -> None:
-        self.traces = Traces(access)
+    def __init__(self, hp: PluginHandle, access: WorldAccess, timeline: Timeline, calls: GameCalls | None) -> None:
+        self.last_changes = LastChanges(access)
         self.panels = StoryPanels(hp, access)
         self.warned: set[tuple[str, str]] = set()
         """A milestone that repeats says each thing once."""
@@ -97,7 +97,7 @@ class MilestoneActions:
             elif self._attempt(entry, call, getattr(world, call), subject, *more) and call == "spawn":
                 spawned.append(name)
             if repeats(entry) and call != "set_flag":
-                self.traces.note(turn.occurrence, call, name)
+                self.last_changes.note(turn.occurrence, call, name)
         if turn.late > 0:
             self._access.skip(turn.late, dict.fromkeys([*newcomers, *actions.route]))
         return spawned
@@ -127,7 +127,7 @@ class MilestoneActions:
         if self._has_player(entry, "panel", panel):
             self._attempt(entry, "panel", self.panels.show, owner, panel)
             if repeats(entry) and not panel.player:
-                self.traces.note(turn.occurrence, "panel", f"{owner} {panel.key} {panel.side}")
+                self.last_changes.note(turn.occurrence, "panel", f"{owner} {panel.key} {panel.side}")
 
     def _has_player(self, entry: Entry, action: str, audience: Audience) -> bool:
         if audience.player == "":

@@ -4,7 +4,7 @@ import contextlib
 from typing import Any, Protocol
 
 
-class Calls(Protocol):
+class GameCalls(Protocol):
     """What `bridge` offers. It builds on this plugin's layer, so it is not imported."""
 
     def declaration(self, name: str) -> Any: ...
@@ -12,7 +12,7 @@ class Calls(Protocol):
     def make(self, mod: str, name: str, values: list[Any]) -> None: ...
 
 
-def arguments_for(calls: Calls, name: str, given: tuple[Any, ...]) -> list[Any]:
+def arguments_for(calls: GameCalls, name: str, given: tuple[Any, ...]) -> list[Any]:
     """Braces give text, even where the call takes a number."""
     values = list(given)
     for index, (value, parameter) in enumerate(zip(given, calls.declaration(name).takes, strict=False)):

@@ -5,12 +5,12 @@ from graphlib import CycleError, TopologicalSorter
 
 from hardpoint import BadValue, HardpointError, PluginHandle, convert, suggest
 from hardpoint_plugins.milestones.braces import BRACES, action_sets
-from hardpoint_plugins.milestones.calls import Calls, arguments_for
+from hardpoint_plugins.milestones.calls import GameCalls, arguments_for
 from hardpoint_plugins.milestones.conditions import leaves_of, repeats, root_of
+from hardpoint_plugins.milestones.earliest_times import EarliestTimes
 from hardpoint_plugins.milestones.events import field_types
 from hardpoint_plugins.milestones.names import InBraces, Known, Use, used_by_actions, used_by_condition
 from hardpoint_plugins.milestones.needs import counters_of, declared_calls
-from hardpoint_plugins.milestones.prospects import Prospects
 from hardpoint_plugins.milestones.records import Entry
 from hardpoint_plugins.milestones.timeline import Table, Timeline
 from hardpoint_plugins.world import World
@@ -21,7 +21,7 @@ MOST_CONDITIONS, MOST_COUNTERS = 2_000, 1_000
 
 
 class Faults:
-    def __init__(self, hp: PluginHandle, timeline: Timeline, calls: Calls | None) -> None:
+    def __init__(self, hp: PluginHandle, timeline: Timeline, calls: GameCalls | None) -> None:
         self._hp, self._timeline, self._calls = hp, timeline, calls
         self._world: World = hp.use("world")
         self._at_start = self._in_world()
@@ -153,7 +153,7 @@ def _circle(table: Table, others: list[Entry]) -> Iterator[BadValue]:
         for entry in entries
     }
     if _circle_in(after):
-        stuck = Prospects(entries, lambda flag: True).unreachable()
+        stuck = EarliestTimes(entries, lambda flag: True).unreachable()
         if circle := _circle_in({name: after[name] for name in after if name in stuck}):
             index = next((index for index, entry in enumerate(table) if entry.name in circle), 0)
             words = " after ".join(map(repr, circle))

@@ -50,7 +50,7 @@ class Batch(msgspec.Struct, array_like=True):
     occurrences: list[Occurrence]
 
 
-class History:
+class StoryHistory:
     """Each is kept under a hash of its milestone's name, whether or not this peer's tables have that name."""
 
     def __init__(self) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.milestones.arrivals import Arrival
 from hardpoint_plugins.milestones.conditions import Part, is_finished
+from hardpoint_plugins.milestones.event_queue import QueuedEvent
 from hardpoint_plugins.milestones.events import shortened
 from hardpoint_plugins.milestones.history import Occurrence
 from hardpoint_plugins.milestones.records import Entry, Fields
-from hardpoint_plugins.milestones.senses import Senses
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
-from hardpoint_plugins.milestones.watcher import Wait, Watcher
+from hardpoint_plugins.milestones.watcher import ConditionWatcher, Wait
+from hardpoint_plugins.milestones.world_lookups import WorldLookups
 from hardpoint_plugins.world import WorldAccess
 
 FUNCTION_SECONDS = 0.25
@@ -40,8 +40,8 @@ class Judge:
         stirred: Callable[[], None],
     ) -> None:
         """`world_time` is the mission time that the world shows. `stirred` is called when there is work."""
-        self.senses = Senses(hp, access, timeline)
-        self.watcher = Watcher(hp, access, self.senses, self._stir)
+        self.lookups = WorldLookups(hp, access, timeline)
+        self.watcher = ConditionWatcher(hp, access, self.lookups, self._stir)
         self.held: dict[int, float] = {}
         """What it must remember from one test to the next. By a part's key: since when it has held, for `for_seconds`.
 
@@ -171,7 +171,7 @@ class Judge:
         if wait.entry.again and (count := self._timeline.done.get(wait.entry.name)):
             self.held[wait.key] = count
 
-    def _test(self, name: str, time: float, now: float, arrival: Arrival | None = None) -> Verdict | None:
+    def _test(self, name: str, time: float, now: float, arrival: QueuedEvent | None = None) -> Verdict | None:
         wait = self.watcher.waits.get(name)
         if wait is None or not self._may_happen(wait):
             return None
@@ -254,7 +254,7 @@ class Judge:
             return (
                 {} if first is not None and self._has_come(first + (part.condition.seconds or 0), name, time) else None
             )
-        return self.watcher.happened.get(part.event_key) if part.kind == "event" else self.senses.look(part)
+        return self.watcher.happened.get(part.event_key) if part.kind == "event" else self.lookups.look(part)
 
     def _has_come(self, due: float, name: str, time: float) -> bool:
         """If not, that milestone is tested again when it has."""

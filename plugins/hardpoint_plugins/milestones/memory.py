@@ -16,7 +16,7 @@ from hardpoint_plugins.world import World, WorldAccess
 _Number = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 
 
-class Memory(msgspec.Struct, array_like=True):
+class StoryMemory(msgspec.Struct, array_like=True):
     seed: _Number
     counters: dict[Count, _Number]
     """By the hash of each flag's name."""
@@ -29,12 +29,12 @@ class Memories:
         self._hp, self._access, self._timeline, self._progress = hp, access, timeline, progress
         self._world: World = hp.use("world")
 
-    def take(self) -> Memory:
+    def take(self) -> StoryMemory:
         judge, flags = self._progress.judge, self._access.flags
         counters = {key_of(name): flags[name].value if name in flags else 0 for name in self._timeline.counters}
-        return Memory(self._progress.seed, counters, judge.held, judge.watcher.happened)
+        return StoryMemory(self._progress.seed, counters, judge.held, judge.watcher.happened)
 
-    def adopt(self, memory: Memory) -> None:
+    def adopt(self, memory: StoryMemory) -> None:
         """Once this host has done all that the memory's host had."""
         judge, self._progress.seed = self._progress.judge, memory.seed
         watcher = judge.watcher
@@ -45,7 +45,7 @@ class Memories:
             judge.test_all()
         watcher.ignore(self._hp.events_from(lambda: self._set_counters(memory)))
 
-    def _set_counters(self, memory: Memory) -> None:
+    def _set_counters(self, memory: StoryMemory) -> None:
         for name, mod in self._timeline.counters.items():
             if (value := memory.counters.get(key_of(name))) not in (None, self._world.flag(name)):
                 with self._access.on_behalf_of(mod):

@@ -22,8 +22,8 @@ class PeersDead:
         network.add_topic("milestone deaths", _Keys, self._receive, self._collect)
 
     def _receive(self, keys: list[int], arrival: Arrival) -> None:
-        if set(keys) != self._judge.senses.dead_elsewhere.get(arrival.peer):
-            self._judge.senses.dead_elsewhere[arrival.peer] = set(keys)
+        if set(keys) != self._judge.lookups.dead_elsewhere.get(arrival.peer):
+            self._judge.lookups.dead_elsewhere[arrival.peer] = set(keys)
             self._judge.note_world_moved()
 
     def _collect(self) -> list[list[int]]:
@@ -33,6 +33,6 @@ class PeersDead:
         ):
             return []
         self._sent_at, self._deaths_sent = now, judge.watcher.deaths
-        keys = judge.senses.dead_here(judge.watcher.waiting_on)[:MOST_KEYS]
+        keys = judge.lookups.dead_here(judge.watcher.waiting_on)[:MOST_KEYS]
         self._has_sent_any |= bool(keys)
         return [keys] if self._has_sent_any else []

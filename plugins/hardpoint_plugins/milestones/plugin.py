@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from hardpoint import PluginHandle, hookimpl
 from hardpoint_plugins.milestones.actions import MilestoneActions
-from hardpoint_plugins.milestones.calls import Calls
+from hardpoint_plugins.milestones.calls import GameCalls
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.exchange import Exchange
 from hardpoint_plugins.milestones.faults import Faults
 from hardpoint_plugins.milestones.graph import StoryView
+from hardpoint_plugins.milestones.history_sync import HistorySync
 from hardpoint_plugins.milestones.memory import Memories
+from hardpoint_plugins.milestones.mermaid import mermaid
 from hardpoint_plugins.milestones.needs import Needs
 from hardpoint_plugins.milestones.peers_dead import PeersDead
-from hardpoint_plugins.milestones.picture import mermaid
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings, MissionEnded
 from hardpoint_plugins.milestones.resuming import Resuming, keep_in_checkpoints
@@ -47,7 +47,7 @@ class MilestonesPlugin:
         self._timeline = Timeline(hp)
         self._settings = hp.settings_as(MilestoneSettings)
         self._started = self._ticked = False
-        self._calls: Calls | None = None
+        self._calls: GameCalls | None = None
 
     @hookimpl
     def join_network(self, network: Network) -> None:
@@ -71,7 +71,7 @@ class MilestonesPlugin:
         progress.caught_up = progress.decides = self._network.alone
         progress.judge.watcher.arrivals.shares_deaths = self._network.share_deaths and not self._network.alone
         memories = Memories(hp, self._access, timeline, progress)
-        exchange = Exchange(hp, self._network, timeline, progress, memories)
+        exchange = HistorySync(hp, self._network, timeline, progress, memories)
         self._sharing = Sharing(hp, self._network, clock, timeline, progress, exchange)
         saves = bool(settings.persist) or clock.follows_game
         self._resuming = Resuming(hp, clock, timeline, progress, memories, settings.persist) if saves else None

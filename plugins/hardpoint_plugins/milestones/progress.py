@@ -128,7 +128,7 @@ class Progress:
         self._told.clear()
         self._decided_elsewhere.clear()
         self._timeline.start_again()
-        self.actions.traces.start_from(())
+        self.actions.last_changes.start_from(())
         self.actions.panels.keep_only(())
         self.judge.start_again()
         self._tracks.start_again(time)
@@ -314,5 +314,5 @@ class Progress:
 
     def _forget_old(self) -> None:
         history, names = self._timeline.history, self._timeline.name_of_key
-        self.actions.traces.drop_faded()
+        self.actions.last_changes.drop_faded()
         history.forget_old(self._clock.time(), lambda key: self.judge.times_used(names[key]) if key in names else None)

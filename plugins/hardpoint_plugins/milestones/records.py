@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import Meta
 
 from hardpoint import BadValue, Event, Record
-from hardpoint_plugins.milestones import guesses
+from hardpoint_plugins.milestones import key_hints
 from hardpoint_plugins.ui import Audience, MessageOptions, SmokeColour, Text
 from hardpoint_plugins.world import Metres, Name, Point, Side, UnitSpec, Waypoint
 
@@ -35,7 +35,7 @@ class Pose(Record, frozen=True, kw_only=True):
 class Condition(Record, frozen=True):
     """What a milestone waits for. Give one kind; join several with `all`, `any`, `none` or `of`."""
 
-    guessed_keys: ClassVar = guesses.IN_A_CONDITION
+    guessed_keys: ClassVar = key_hints.IN_A_CONDITION
 
     unit: Name | None = None
     side: Side | None = None
@@ -66,7 +66,7 @@ class Condition(Record, frozen=True):
     def __post_init__(self) -> None:
         given = [name for name in self.__struct_fields__[:-1] if getattr(self, name) is not None]
         if ", ".join(given) not in _FORMS:
-            raise BadValue(f"has {{ {', '.join(given)} }}, but {guesses.form_meant(given, _FORMS)}")
+            raise BadValue(f"has {{ {', '.join(given)} }}, but {key_hints.form_meant(given, _FORMS)}")
         if self.of and self.at_least not in range(1, len(self.of) + 1):
             raise BadValue(f"can never hold; its at_least must be a whole number from 1 to {len(self.of)}")
         if self.at_least is not None and self.below is not None and self.below <= self.at_least:
@@ -100,7 +100,7 @@ class PanelAction(Audience, frozen=True, kw_only=True):
 class Actions(Record, frozen=True, kw_only=True):
     """What happens at a milestone."""
 
-    guessed_keys: ClassVar = guesses.IN_A_CHOICE
+    guessed_keys: ClassVar = key_hints.IN_A_CHOICE
 
     message: Text | MessageAction | None = None
     smoke: tuple[SmokeAction, ...] | SmokeAction = ()
@@ -129,7 +129,7 @@ class Actions(Record, frozen=True, kw_only=True):
 class Entry(Actions, frozen=True):
     """One line of a milestone table. It needs `at`, `when` or `every`."""
 
-    guessed_keys: ClassVar = guesses.IN_AN_ENTRY
+    guessed_keys: ClassVar = key_hints.IN_AN_ENTRY
 
     name: Name
     at: Annotated[float, Meta(extra=_TIME)] | None = None

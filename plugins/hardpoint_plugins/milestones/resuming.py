@@ -9,7 +9,7 @@ from hardpoint import HardpointError, PluginHandle, Record, convert
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.conditions import Outline
 from hardpoint_plugins.milestones.history import Batch, Stamp, key_of
-from hardpoint_plugins.milestones.memory import Memories, Memory
+from hardpoint_plugins.milestones.memory import Memories, StoryMemory
 from hardpoint_plugins.milestones.panels import Shown
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import MissionEnded
@@ -31,7 +31,7 @@ class Saved(Record, frozen=True):
 
 class _Story(Struct):
     history: list[Batch]
-    memory: Memory
+    memory: StoryMemory
     judged_until: float
 
 
@@ -53,7 +53,7 @@ class _InRound(Struct):
 
 
 def _story_of(timeline: Timeline, progress: Progress, memories: Memories) -> _Story:
-    progress.actions.traces.drop_faded()
+    progress.actions.last_changes.drop_faded()
     return _Story(timeline.history.batches(), memories.take(), progress.judged_until)
 
 
@@ -95,7 +95,7 @@ def keep_in_checkpoints(
                 story.memory.held,
                 story.memory.happened,
             )
-            progress.actions.traces.start_from(story.history)
+            progress.actions.last_changes.start_from(story.history)
         for shown in kept.panels:
             progress.actions.panels.show(*shown)
 
@@ -143,7 +143,7 @@ class Resuming:
             if not clock.follows_game:
                 self._hp.log(f"going on from {saved.time:.0f} s. To start afresh, give milestones.persist a new name.")
 
-    def _adopt(self, memory: Memory) -> None:
+    def _adopt(self, memory: StoryMemory) -> None:
         self._memories.adopt(memory)
         self._progress.judge.watcher.arrivals.clear()  # the mods' start, which has been counted
 

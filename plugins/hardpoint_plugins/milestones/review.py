@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hardpoint import Check, PluginHandle, nearest_name, suggest
 from hardpoint_plugins.milestones.braces import FLAG, action_sets, flags_named_in, named_in
 from hardpoint_plugins.milestones.conditions import Path, leaves_of, repeats, root_of
+from hardpoint_plugins.milestones.earliest_times import EarliestTimes, flags_changed_by
 from hardpoint_plugins.milestones.names import InBraces, Known
-from hardpoint_plugins.milestones.prospects import Prospects, flags_changed_by
 from hardpoint_plugins.milestones.records import Entry
 from hardpoint_plugins.milestones.timeline import MISSION, Timeline
 from hardpoint_plugins.world import WorldAccess
@@ -132,16 +132,16 @@ class Review:
                         yield _Finding(entry, (*path, key), problem, bool(known.events and (nearest or repeats(entry))))
 
     def _unreachable_endings(self) -> Iterator[_Finding]:
-        prospects = Prospects(self._entries, lambda flag: flag in self._set_by_mods or flag not in self._set)
+        times = EarliestTimes(self._entries, lambda flag: flag in self._set_by_mods or flag not in self._set)
         timed = [e for e in self._entries if e.outcome and e.when is None and e.chance == 1]
         last = min(timed, key=lambda entry: entry.at or 0, default=None)
         for entry in self._entries:
             if entry is last or not any(actions.outcome for actions, _ in action_sets(entry)):
                 continue
-            earliest, problem = prospects.earliest[entry.name], f"the ending '{entry.name}' cannot be reached"
+            earliest, problem = times.earliest[entry.name], f"the ending '{entry.name}' cannot be reached"
             if earliest == math.inf:
                 unless = f", unless {self._could_set} changes that flag" * bool(self._could_set)
-                yield _Finding(entry, ("when",), f"{problem}: {prospects.obstacle(entry.name)}{unless}.", not unless)
+                yield _Finding(entry, ("when",), f"{problem}: {times.obstacle(entry.name)}{unless}.", not unless)
             elif last and earliest >= (last.at or 0):
                 problem += (
                     f": '{last.name}' ends the story at {last.at or 0:g} s, and this cannot come before {earliest:g} s."

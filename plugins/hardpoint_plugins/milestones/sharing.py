@@ -13,8 +13,8 @@ from msgspec import Meta
 from hardpoint import PluginHandle
 from hardpoint_plugins.commander import Commander
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.exchange import NEWS_LASTS, Digest, Exchange
 from hardpoint_plugins.milestones.history import MOST_STAMPS, Count, Stamp, Time
+from hardpoint_plugins.milestones.history_sync import NEWS_LASTS, Digest, HistorySync
 from hardpoint_plugins.milestones.progress import AWAY_SECONDS, STALE_SECONDS, Progress
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
 from hardpoint_plugins.net import Arrival, Network
@@ -51,7 +51,7 @@ class Sharing:
         clock: MissionClock,
         timeline: Timeline,
         progress: Progress,
-        exchange: Exchange,
+        exchange: HistorySync,
     ) -> None:
         self.largest_jump = 0.0
         self._hp = hp

@@ -9,7 +9,7 @@ import msgspec
 from hardpoint import Holdings, PluginHandle
 from hardpoint_plugins.milestones.conditions import Outline, likeness, outline, repeats, waits_for
 from hardpoint_plugins.milestones.draws import needs_deciding
-from hardpoint_plugins.milestones.history import History, Occurrence, key_of
+from hardpoint_plugins.milestones.history import Occurrence, StoryHistory, key_of
 from hardpoint_plugins.milestones.needs import counters_of, spawns_of
 from hardpoint_plugins.milestones.records import Entry
 
@@ -28,7 +28,7 @@ class Timeline:
         self.owner_of: dict[str, str] = {}
         self.done: dict[str, int] = {}
         """How often each has happened here, if at all."""
-        self.history = History()
+        self.history = StoryHistory()
         self.counters: dict[str, str] = {}
         """The flags that history alone cannot bring back, each with a mod that may set it."""
         self.needs_memory = self.is_left_to_judge = False

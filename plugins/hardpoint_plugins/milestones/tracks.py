@@ -12,7 +12,7 @@ _AT_REST = Position(0.0, 0.0, 0.0)
 FASTEST_ORDER = 1000.0
 
 
-class _Key(NamedTuple):
+class _Keyframe(NamedTuple):
     at: float
     x: float
     y: float | None
@@ -34,8 +34,8 @@ class Tracks:
         self.largest_jump = 0.0
         self._world = world
         self._poses: dict[str, list[tuple[float, Pose]]] = {}
-        self._starts: dict[str, _Key] = {}
-        self._keys: dict[str, list[_Key]] = {}
+        self._starts: dict[str, _Keyframe] = {}
+        self._keys: dict[str, list[_Keyframe]] = {}
         self._steer_at: dict[str, float] = {}
         """The mission time at which each unit that is still on its track next needs steering."""
 
@@ -98,7 +98,7 @@ class Tracks:
         if jumped:
             self.largest_jump = max(self.largest_jump, self._world.locate(place).distance_to(unit.position))
 
-    def _send(self, unit: Unit, keys: list[_Key], time: float) -> None:
+    def _send(self, unit: Unit, keys: list[_Keyframe], time: float) -> None:
         """A game cannot put a unit somewhere, so it gets a route to its next pose, at the speed that is on time."""
         del self._steer_at[unit.name]
         if keys[0].at > time and len(keys) > 1:  # then again, so that delays do not add up
@@ -109,7 +109,7 @@ class Tracks:
         with self._on_behalf_of(self._mod_of[unit.name]):
             self._world.route(unit.name, (Waypoint(x=goal.x, y=goal.y, z=goal.z, speed=speed),) if metres >= 1 else ())
 
-    def _between(self, a: _Key, b: _Key, time: float) -> tuple[Point, Position, float]:
+    def _between(self, a: _Keyframe, b: _Keyframe, time: float) -> tuple[Point, Position, float]:
         seconds = max(b.at - a.at, 1e-9)
         share = max(0.0, (time - a.at) / seconds)
         y, climb = None, 0.0
@@ -121,7 +121,7 @@ class Tracks:
         place = Point(x=a.x + (b.x - a.x) * share, y=y, z=a.z + (b.z - a.z) * share)
         return place, Position((b.x - a.x) / seconds, climb, (b.z - a.z) / seconds), heading
 
-    def _start(self, unit: Unit, time: float) -> _Key:
+    def _start(self, unit: Unit, time: float) -> _Keyframe:
         """A lone host goes on from where the unit is. Peers go by what all of them know, whenever they joined."""
         position, heading, spec = unit.position, unit.heading, self._world.spawned_as(unit.name)
         if spec and not self._alone and not self._world.is_mirrored(unit.name):
@@ -131,9 +131,9 @@ class Tracks:
             earlier = [at for at in self._times if at < self._poses[unit.name][0][0]]
             time = 0.0 if unit.name in self._there_at_start else max([spec.start_time, *earlier])
         flying = position.y > self._world.height(position.x, position.z) + 1
-        return _Key(time, position.x, position.y if flying else None, position.z, heading, False)
+        return _Keyframe(time, position.x, position.y if flying else None, position.z, heading, False)
 
-    def _plan(self, unit: Unit, time: float) -> list[_Key]:
+    def _plan(self, unit: Unit, time: float) -> list[_Keyframe]:
         keys = [self._starts.setdefault(unit.name, self._start(unit, time))]
         for at, pose in self._poses[unit.name]:
             last = keys[-1]
@@ -141,5 +141,5 @@ class Tracks:
             course = math.degrees(math.atan2(pose.z - last.z, pose.x - last.x))
             facing = last.heading if (pose.x, pose.z) == (last.x, last.z) else course
             heading = (facing if pose.heading is None else pose.heading) % 360
-            keys.append(_Key(at, pose.x, y, pose.z, heading, pose.heading is not None))
+            keys.append(_Keyframe(at, pose.x, y, pose.z, heading, pose.heading is not None))
         return keys[1:] if keys[1].at <= keys[0].at else keys

@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from hardpoint import Handle, PluginHandle
-from hardpoint_plugins.milestones.arrivals import Arrivals
 from hardpoint_plugins.milestones.braces import action_sets, named_in
 from hardpoint_plugins.milestones.conditions import Part, leaves_of, repeats, root_of
+from hardpoint_plugins.milestones.event_queue import EventQueue
 from hardpoint_plugins.milestones.events import fields_of, wanted_by
 from hardpoint_plugins.milestones.history import key_of
 from hardpoint_plugins.milestones.records import Entry, Fields, MilestoneReached
 from hardpoint_plugins.milestones.runaways import Runaways
-from hardpoint_plugins.milestones.senses import Senses
+from hardpoint_plugins.milestones.world_lookups import WorldLookups
 from hardpoint_plugins.world import FlagChanged, UnitDestroyed, UnitSpawned, World, WorldAccess, ZoneEntered, ZoneLeft
 
 Named = tuple[str, str]
@@ -48,9 +48,9 @@ class Wait:
         return set(part.all_within()).intersection(self.trigger_events)
 
 
-class Watcher:
+class ConditionWatcher:
     def __init__(
-        self, hp: PluginHandle, access: WorldAccess, senses: Senses, stirred: Callable[[Iterable[str]], None]
+        self, hp: PluginHandle, access: WorldAccess, lookups: WorldLookups, stirred: Callable[[Iterable[str]], None]
     ) -> None:
         """`stirred` is given the milestones whose conditions may have changed."""
         self.waits: dict[str, Wait] = {}
@@ -58,10 +58,10 @@ class Watcher:
         self.happened: dict[int, Fields] = {}
         """By each part's `event_key`."""
         self.last_of: dict[str, Fields] = {}
-        self.arrivals = Arrivals(hp, access)
+        self.arrivals = EventQueue(hp, access)
         self.runaways = Runaways(hp)
         self.deaths = 0
-        self._hp, self._senses, self._stirred = hp, senses, stirred
+        self._hp, self._lookups, self._stirred = hp, lookups, stirred
         self._world: World = hp.use("world")
         self._remains = access.remains
         self._listening: dict[Named, Handle] = {}
@@ -98,8 +98,8 @@ class Watcher:
     def start_again(self) -> None:
         for each in (self.happened, self.last_of, self.arrivals, self.runaways.stopped):
             each.clear()
-        self._senses.dead_elsewhere.clear()
-        self._senses.last_to_die.clear()
+        self._lookups.dead_elsewhere.clear()
+        self._lookups.last_to_die.clear()
 
     def _handlers_for(self, wait: Wait) -> Iterable[tuple[Named, Callable[[Any], None]]]:
         if wait.entry.again:
@@ -161,5 +161,5 @@ class Watcher:
             named = ("unit_dead", event.unit), ("group_dead", remains.group)
             self.deaths += any(each in self.waiting_on for each in named)
             if named[1] in self.waiting_on:
-                self._senses.last_to_die[remains.group] = event.unit
+                self._lookups.last_to_die[remains.group] = event.unit
             self._hear(*named)

@@ -14,9 +14,9 @@ from hardpoint_plugins.milestones.conditions import (
     fields_in_words,
     is_finished,
 )
+from hardpoint_plugins.milestones.earliest_times import flags_changed_by
 from hardpoint_plugins.milestones.history import NO_LUCK
 from hardpoint_plugins.milestones.progress import Progress
-from hardpoint_plugins.milestones.prospects import flags_changed_by
 from hardpoint_plugins.milestones.records import Entry, WhyPart
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
 from hardpoint_plugins.milestones.watcher import Wait
@@ -110,7 +110,7 @@ class Why:
             return self._of_after(part)
         if part.kind == "event":
             return self._of_event(part)
-        found = self._judge.senses.look(part)
+        found = self._judge.lookups.look(part)
         if part.kind == "flag":
             needs = bounds_in_words(part.condition).removeprefix("at least ").replace("below", "to be below", 1)
             advice = f", and needs {needs or 'to be set'}" * (found is None and not part.negated)
@@ -159,7 +159,7 @@ class Why:
     def _of_living_group(self, name: str) -> WhyPart:
         if (group := self._world.group(name)) is None:
             return WhyPart(f"the group {name} has not appeared", False)
-        left, size = [unit for unit in group.units if not self._judge.senses.is_dead_anywhere(unit)], len(group.units)
+        left, size = [unit for unit in group.units if not self._judge.lookups.is_dead_anywhere(unit)], len(group.units)
         text = f"{name} has {len(left)} of {size} left: {', '.join(left[:5])}{', ...' * (len(left) > 5)}"
         return WhyPart(text, False, progress=_share(size - len(left), size))
 

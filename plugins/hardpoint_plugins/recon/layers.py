@@ -13,7 +13,7 @@ FARPS = "farp_fob"
 Icon = tuple[Shape, ...]
 
 
-class Layer(NamedTuple):
+class ReconLayer(NamedTuple):
     name: str
     label: str
     attribute: str | None
@@ -35,13 +35,13 @@ _BOX = _polygon((20, -35), (20, 35), (-20, 35), (-20, -35))
 _HULL = _polygon((0, 40), (15, 20), (15, -35), (-15, -35), (-15, 20))
 _H = _line((18, -12), (-18, -12), (0, -12), (0, 12), (18, 12), (-18, 12))
 BUILT_IN = (
-    Layer("infantry", "Infantry", "Infantry", (_CIRCLE, _line((-21, -21), (21, 21)), _line((-21, 21), (21, -21)))),
-    Layer("air_defense", "Air defense", "Air Defence", (_polygon((35, 0), (-25, 32), (-25, -32)),)),
-    Layer("ground_vehicles", "Ground vehicles", "Vehicles", (_BOX, _line((-20, -35), (20, 35)))),
-    Layer("helicopters", "Helicopters", "Helicopters", (_CIRCLE, _H)),
-    Layer("aircraft", "Aircraft", "Planes", (_line((35, 0), (-35, 0)), _line((-5, -35), (10, 0), (-5, 35)))),
-    Layer("ships", "Ships", "Ships", (_HULL,)),
-    Layer(FARPS, "FARPs and FOBs", None, (_SQUARE, _H)),
+    ReconLayer("infantry", "Infantry", "Infantry", (_CIRCLE, _line((-21, -21), (21, 21)), _line((-21, 21), (21, -21)))),
+    ReconLayer("air_defense", "Air defense", "Air Defence", (_polygon((35, 0), (-25, 32), (-25, -32)),)),
+    ReconLayer("ground_vehicles", "Ground vehicles", "Vehicles", (_BOX, _line((-20, -35), (20, 35)))),
+    ReconLayer("helicopters", "Helicopters", "Helicopters", (_CIRCLE, _H)),
+    ReconLayer("aircraft", "Aircraft", "Planes", (_line((35, 0), (-35, 0)), _line((-5, -35), (10, 0), (-5, 35)))),
+    ReconLayer("ships", "Ships", "Ships", (_HULL,)),
+    ReconLayer(FARPS, "FARPs and FOBs", None, (_SQUARE, _H)),
 )
 
 
@@ -51,7 +51,7 @@ class ReconLayers:
         """In order."""
         self._hp = hp
         self._changed = changed
-        self._added: Holdings[str, Layer] = hp.holdings("recon layers", self._reorder)
+        self._added: Holdings[str, ReconLayer] = hp.holdings("recon layers", self._reorder)
         self._icons: dict[tuple[str, float], Icon] = {}
 
     def add(self, name: str, options: LayerOptions) -> Handle:
@@ -61,11 +61,11 @@ class ReconLayers:
         if options.before is not None:
             self.named(options.before)
         label = options.label or name[:100].replace("_", " ").capitalize()
-        layer = Layer(name, label, options.attribute, options.icon or (_CIRCLE,), options.before)
+        layer = ReconLayer(name, label, options.attribute, options.icon or (_CIRCLE,), options.before)
         self._added.put(name, layer)
         return Handle(partial(self._remove, layer))
 
-    def named(self, name: str) -> Layer:
+    def named(self, name: str) -> ReconLayer:
         if name not in self.by_name:
             raise HardpointError(f"there is no recon layer '{name}'. {suggest(name, self.by_name)}")
         return self.by_name[name]
@@ -88,11 +88,11 @@ class ReconLayers:
             )
         return self._icons[name, scale]
 
-    def _remove(self, layer: Layer) -> None:
+    def _remove(self, layer: ReconLayer) -> None:
         if self._added.get(layer.name) is layer:
             self._added.remove(layer.name)
 
-    def _reorder(self, name: str, old: Layer | None, new: Layer | None) -> None:
+    def _reorder(self, name: str, old: ReconLayer | None, new: ReconLayer | None) -> None:
         order = list(BUILT_IN)
         for layer in self._added.values():
             names = [each.name for each in order]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hardpoint_plugins.tacview.acmi.reader import AcmiObject
-from hardpoint_plugins.tacview.flight import Flight
+from hardpoint_plugins.tacview.flight import TakeOffsAndLandings
 from hardpoint_plugins.tacview.identity import Identifier
 from hardpoint_plugins.tacview.notes import Notes
 from hardpoint_plugins.tacview.settings import TacviewSettings
@@ -32,7 +32,7 @@ class Imported:
     pilot: str
     heading: float
     track: Track
-    flight: Flight | None = None
+    flight: TakeOffsAndLandings | None = None
     struck: tuple[float, RecordedShot] | None = None
     """When a weapon last ended beside it."""
 

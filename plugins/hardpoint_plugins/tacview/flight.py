@@ -28,7 +28,7 @@ _FASTEST_TOUCH = {"plane": 100, "helicopter": 3}
 _TOO_SLOW_TO_FLY = {"plane": 10, "helicopter": 0.5}
 
 
-class Flight:
+class TakeOffsAndLandings:
     def __init__(self, name: str, kind: str, track: Track, ground: Ground, ships: Mapping[str, Track]) -> None:
         self._name, self._kind, self._track, self._ground, self._ships = name, kind, track, ground, ships
         self.in_air: bool | None = None

@@ -8,7 +8,7 @@ from operator import attrgetter
 from hardpoint_plugins.tacview.acmi.reader import AcmiObject, AcmiReader, U
 from hardpoint_plugins.tacview.bullseyes import RecordedBullseyes
 from hardpoint_plugins.tacview.combat import Combat, Imported
-from hardpoint_plugins.tacview.flight import STEP_SECONDS, Flight, Ground
+from hardpoint_plugins.tacview.flight import STEP_SECONDS, Ground, TakeOffsAndLandings
 from hardpoint_plugins.tacview.identity import Identifier, pilot_of
 from hardpoint_plugins.tacview.notes import Notes
 from hardpoint_plugins.tacview.projection import ProjectionFitter, is_placed
@@ -202,7 +202,7 @@ class Importer:
         if spec.kind == "ship":
             self._ships[spec.name] = unit.track
         elif spec.kind in ("plane", "helicopter"):
-            unit.flight = Flight(spec.name, spec.kind, unit.track, self._ground, self._ships)
+            unit.flight = TakeOffsAndLandings(spec.name, spec.kind, unit.track, self._ground, self._ships)
         return unit
 
     def _forget(self, id: str) -> Imported | None:

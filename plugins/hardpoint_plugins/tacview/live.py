@@ -11,7 +11,7 @@ from hardpoint_plugins.tacview.bad_lines import BadLines
 from hardpoint_plugins.tacview.flight import Ground
 from hardpoint_plugins.tacview.importer import TELLS, Importer
 from hardpoint_plugins.tacview.notes import Notes
-from hardpoint_plugins.tacview.receiver import Connected, Down, Receiver
+from hardpoint_plugins.tacview.receiver import Down, Receiver, StreamOpened
 from hardpoint_plugins.tacview.settings import USUAL_PORT, TacviewSettings
 from hardpoint_plugins.world import Source, Tell, facts
 
@@ -55,7 +55,7 @@ class Live(Source):
     def advance(self, tell: Tell) -> None:
         for _ in range(min(self.receiver.news.qsize(), MOST_CHUNKS_PER_TICK)):
             match news := self.receiver.news.get_nowait():
-                case Connected():
+                case StreamOpened():
                     self._begin()
                 case Down():
                     self._show(tell)

@@ -15,7 +15,7 @@ SILENT_SECONDS = 900
 """Servers are often told to delay their feed by 600."""
 
 
-class Connected:
+class StreamOpened:
     pass
 
 
@@ -30,7 +30,7 @@ class _Rejected(Exception):
 
 class Receiver:
     def __init__(self, host: str, port: int, password: str) -> None:
-        self.news: queue.Queue[bytes | Connected | Down] = queue.Queue(MOST_CHUNKS)
+        self.news: queue.Queue[bytes | StreamOpened | Down] = queue.Queue(MOST_CHUNKS)
         self.password = password
         self._address = host, port
         self._closed = threading.Event()
@@ -68,7 +68,7 @@ class Receiver:
             if not is_greeting(greeting):
                 raise OSError("what answers there is no Tacview feed. Check the port")
             chunk = self._sign_in(self._socket, password_hash)
-            self._put(Connected())
+            self._put(StreamOpened())
             self._socket.settimeout(SILENT_SECONDS)
             chunk = chunk or self._socket.recv(CHUNK_BYTES)
             while chunk and not self._closed.is_set():
@@ -87,7 +87,7 @@ class Receiver:
             pass
         raise _Rejected
 
-    def _put(self, news: bytes | Connected | Down) -> None:
+    def _put(self, news: bytes | StreamOpened | Down) -> None:
         """A full queue holds the server back."""
         while not self._closed.is_set():
             with contextlib.suppress(queue.Full):

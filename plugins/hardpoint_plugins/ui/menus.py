@@ -13,7 +13,7 @@ MAX_DEPTH = 10
 Path = tuple[str, ...]
 
 
-class _Entry(NamedTuple):
+class _MenuEntry(NamedTuple):
     path: Path
     press: Callable[[str], object]
     options: MenuOptions
@@ -34,7 +34,7 @@ class MenuStore:
         self.changes = 0
         self._people, self._game_can = access.people, access.orders.game_can
         self._hp = hp
-        self._entries: Holdings[tuple[object, ...], _Entry] = hp.holdings("menu entries", self._count_change)
+        self._entries: Holdings[tuple[object, ...], _MenuEntry] = hp.holdings("menu entries", self._count_change)
         self._serials = itertools.count()
 
     def add(self, owner: str, path: Path, press: Callable[[str], object], options: MenuOptions) -> Handle:
@@ -42,7 +42,7 @@ class MenuStore:
         self._people.check_role(options.role)
         key = (owner, options.side, options.player, options.role, path)
         serial = self._entries[key].serial if key in self._entries else next(self._serials)
-        entry = _Entry(path, press, options, serial)
+        entry = _MenuEntry(path, press, options, serial)
         self._entries.put(key, entry)
         return Handle(partial(self._remove, key, entry))
 
@@ -58,7 +58,7 @@ class MenuStore:
             entry.press(player)
         self._hp.emit(MenuClicked(player, path))
 
-    def _visible(self, unit: Unit) -> list[_Entry]:
+    def _visible(self, unit: Unit) -> list[_MenuEntry]:
         player, people = unit.player or "", self._people
         entries = [entry for entry in self._entries.values() if entry.options.is_for(player, unit.side, people)]
         if any(entry.options.role for entry in entries) and (others := self._sharers(unit)):
@@ -80,13 +80,13 @@ class MenuStore:
     def _count_change(self, *change: object) -> None:
         self.changes += 1
 
-    def _remove(self, key: tuple[object, ...], entry: _Entry) -> None:
+    def _remove(self, key: tuple[object, ...], entry: _MenuEntry) -> None:
         if self._entries.get(key) is entry:
             self._entries.remove(key)
 
 
-def _items(entries: Sequence[_Entry], section: Path) -> tuple[MenuItem, ...]:
-    by_label: dict[str, list[_Entry]] = {}
+def _items(entries: Sequence[_MenuEntry], section: Path) -> tuple[MenuItem, ...]:
+    by_label: dict[str, list[_MenuEntry]] = {}
     for entry in entries:
         if len(entry.path) > len(section):
             by_label.setdefault(entry.path[len(section)], []).append(entry)
@@ -95,7 +95,7 @@ def _items(entries: Sequence[_Entry], section: Path) -> tuple[MenuItem, ...]:
     )
 
 
-def _no_such_entry(player: str, path: Path, entries: Sequence[_Entry]) -> HardpointError:
+def _no_such_entry(player: str, path: Path, entries: Sequence[_MenuEntry]) -> HardpointError:
     depth, items = 0, _items(entries, ())
     while depth < len(path) and (item := next((each for each in items if each.label == path[depth]), None)):
         depth, items = depth + 1, item.items

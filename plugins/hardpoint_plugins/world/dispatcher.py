@@ -9,8 +9,8 @@ from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.events import OrderFailed
 from hardpoint_plugins.world.facts import Fact
 from hardpoint_plugins.world.orders import Order
-from hardpoint_plugins.world.permissions import ACTS, Permissions
-from hardpoint_plugins.world.simulation.source import Simulation
+from hardpoint_plugins.world.permissions import ACTS, CallPermissions
+from hardpoint_plugins.world.simulation.source import SimulatedSource
 from hardpoint_plugins.world.source import Source
 from hardpoint_plugins.world.state import MAX_FLAGS, State
 
@@ -19,12 +19,12 @@ _DONE_IN_HOST = (*ACTS, *orders.STANDING_CALLS)
 
 class Dispatcher:
     def __init__(
-        self, hp: PluginHandle, state: State, simulation: Simulation, game: Source | None, is_live: bool
+        self, hp: PluginHandle, state: State, simulation: SimulatedSource, game: Source | None, is_live: bool
     ) -> None:
         """`game` is the recording or the live game, if there is one."""
         self.simulation = simulation
         self.is_live = is_live
-        self.permissions = Permissions(None, {}, {})
+        self.permissions = CallPermissions(None, {}, {})
         self.checks_a_live_game = False
         self.awaited = state.awaited
         self._hp = hp

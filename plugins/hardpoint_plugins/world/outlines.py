@@ -25,7 +25,7 @@ _STEP_DEGREES = 0.1
 """A straight line in degrees is a curve on the map, so a longer one is divided."""
 
 
-class Outline(NamedTuple):
+class MapOutline(NamedTuple):
     kind: OutlineKind
     """An island is one in a lake. A border is a line, and the others are closed rings."""
     points: Points
@@ -63,7 +63,7 @@ def projector(projection: str) -> Any:
 
 def outlines_in(
     projection: str, south: float, west: float, north: float, east: float, smallest: float = 0
-) -> list[Outline] | None:
+) -> list[MapOutline] | None:
     """What lies in a box of the map's metres, in the order to paint it over sea. None without the `dcs` extra.
 
     Rings are cut to the box, so that they can be filled. A border may run a little past it.
@@ -90,7 +90,7 @@ def outlines_in(
                 metres = np.column_stack((x, z))
                 metres = metres[np.isfinite(metres).all(axis=1)]
                 pieces = cut(metres, np.array([south, west]), np.array([north, east]))
-                found += [Outline(_KINDS[level], piece) for piece in pieces]
+                found += [MapOutline(_KINDS[level], piece) for piece in pieces]
     return found
 
 

@@ -14,7 +14,7 @@ _CONSOLE_CALLS = ("kick", "set_flag")
 """The admin has asked for each of these, and would be the one to allow it."""
 
 
-class Permissions:
+class CallPermissions:
     def __init__(
         self, allowed: Mapping[str, Allowed] | None, declared: Mapping[str, bool], locked: Mapping[str, tuple[str, ...]]
     ) -> None:

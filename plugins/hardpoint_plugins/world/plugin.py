@@ -26,14 +26,14 @@ from hardpoint_plugins.world.fact_codec import FactCodec
 from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, SourceChanged
 from hardpoint_plugins.world.legs import Legs
 from hardpoint_plugins.world.mirror import Feed, FeedSource
-from hardpoint_plugins.world.permissions import Allowed, Permissions
+from hardpoint_plugins.world.permissions import Allowed, CallPermissions
 from hardpoint_plugins.world.players import MadeUpPlayers
 from hardpoint_plugins.world.records import Kind, Name, Scenario, UnitSpec, ZoneSpec
 from hardpoint_plugins.world.replayed import Opening, ReplayedSource
 from hardpoint_plugins.world.rulebook import Rulebook
 from hardpoint_plugins.world.saving import SavedWorld, Saver
 from hardpoint_plugins.world.service import World
-from hardpoint_plugins.world.simulation.source import Simulation, is_there_at
+from hardpoint_plugins.world.simulation.source import SimulatedSource, is_there_at
 from hardpoint_plugins.world.source import Source, SourceStatus, Tell
 from hardpoint_plugins.world.state import State
 from hardpoint_plugins.world.terrain import Terrain
@@ -132,7 +132,7 @@ class WorldPlugin:
         state.people.use_roles(settings.roles)
         simulated, self._from_game = (Applier(hp, state, settings.terrain is not None, each) for each in (False, True))
         self._tell = simulated.apply
-        self._simulation = Simulation(hp, state, self._tell)
+        self._simulation = SimulatedSource(hp, state, self._tell)
         for units, applier in ((given.units, self._from_game if self._game else simulated), (own_units, simulated)):
             for spec in units:
                 if is_there_at(spec, 0):
@@ -201,11 +201,11 @@ class WorldPlugin:
             self._hear_game(fact)
         self._saver.put_back(saved)
 
-    def _permissions(self) -> Permissions:
+    def _permissions(self) -> CallPermissions:
         hp = self._hp
         declared = {name: reads_only for each in hp.hooks.declared_calls() for name, reads_only in each.items()}
         allowed = hp.settings_as(WorldSettings).allow if "allow" in hp.settings else None
-        permissions = Permissions(allowed, declared, hp.permitted())
+        permissions = CallPermissions(allowed, declared, hp.permitted())
         try:
             permissions.check()
         except BadValue as error:

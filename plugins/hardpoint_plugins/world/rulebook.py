@@ -7,7 +7,7 @@ from hardpoint import Handle, HardpointError, Holdings, PluginHandle
 from hardpoint_plugins.world import facts
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.records import Action, Blame
-from hardpoint_plugins.world.rules import Attempt, AttemptDetails, Rule, RuleOptions, check_options, feature
+from hardpoint_plugins.world.rules import AttemptDetails, AttemptedAction, Rule, RuleOptions, check_options, feature
 from hardpoint_plugins.world.state import State
 
 MOST_RULES = 1000
@@ -82,17 +82,17 @@ class Rulebook:
         player = self._state.filled_in(blame).by_player
         return not (player and unit in self._state.bodies) or self.allows(player, "harm", AttemptDetails(unit=unit))
 
-    def _attempt(self, player: str, action: Action, details: AttemptDetails) -> Attempt:
+    def _attempt(self, player: str, action: Action, details: AttemptDetails) -> AttemptedAction:
         state, now = self._state, self._state.population.now
         side = state.people.side_of(player) or state.people.last_sides.get(player, "neutral")
         body = state.bodies.get(details.unit) if details.unit else state.players.get(player)
         spec = body.spec if body else state.seats.get(details.unit or "")
         at = details.position or (body.position(now) if body else spec.position if spec else None)
         if not (details.unit and spec):
-            return Attempt(player, side, at)
+            return AttemptedAction(player, side, at)
         if action == "seat":
             side = spec.side if spec.seat else state.people.given_sides.get(player, spec.side)
-        return Attempt(player, side, at, spec.name, spec.group or spec.name, spec.side)
+        return AttemptedAction(player, side, at, spec.name, spec.group or spec.name, spec.side)
 
     def _as_in_force(self, rule: Rule) -> Rule | None:
         with self._orders.on_behalf_of(rule.mod):

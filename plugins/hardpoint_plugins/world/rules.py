@@ -58,7 +58,7 @@ class AttemptDetails(Record, frozen=True):
     unit: Name | None = None
 
 
-class Attempt(NamedTuple):
+class AttemptedAction(NamedTuple):
     player: str
     side: Side | None = None
     position: Point | Position | None = None
@@ -78,7 +78,7 @@ class Rule(NamedTuple):
     def is_about_units(self) -> bool:
         return (self.options.units, self.options.groups, self.options.friendly) != (None, None, None)
 
-    def refuses(self, attempt: Attempt, people: People) -> bool:
+    def refuses(self, attempt: AttemptedAction, people: People) -> bool:
         options, unless, at = self.options, self.options.unless, attempt.position
         roles = [unless.role, ADMIN if self.action == "connect" else None]
 

@@ -15,7 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from dcs_server import DcsServer
 from hardpoint import MissionError
-from hardpoint_plugins.console.pulse import Pulse
+from hardpoint_plugins.console.vitals_feed import VitalsFeed
 from hardpoint_plugins.console.worker.health import Health
 from support import ROOT, Process, hardpoint, skip_without, unit, wait_for
 from web import Console
@@ -68,8 +68,8 @@ def test_a_frozen_host_is_unhealthy_though_its_console_answers(rig):
 
 
 def test_a_slow_host_is_not_frozen(rig, monkeypatch):
-    heard, beat, health = [], Pulse.beat, Health()
-    monkeypatch.setattr(Pulse, "beat", lambda pulse: (pulse.hurry(), heard.append(beat(pulse)))[1])
+    heard, beat, health = [], VitalsFeed.beat, Health()
+    monkeypatch.setattr(VitalsFeed, "beat", lambda pulse: (pulse.hurry(), heard.append(beat(pulse)))[1])
     Console(rig, [], {})
     monkeypatch.setattr(rig.host, "_wait_until", lambda due: None)
     tick = 1 / rig.host.tick_rate

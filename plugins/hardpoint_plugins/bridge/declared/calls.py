@@ -26,7 +26,7 @@ class CallOrder(orders.Order, frozen=True):
         return self.name
 
 
-class Calls:
+class DeclaredCalls:
     def __init__(self, hp: PluginHandle, access: WorldAccess, declared: Mapping[str, DeclaredCall]) -> None:
         self._hp = hp
         self._world: World = hp.use("world")

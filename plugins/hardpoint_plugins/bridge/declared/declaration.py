@@ -100,7 +100,7 @@ class DeclaredEvent(Record, frozen=True):
         return made  # type: ignore[no-any-return]
 
 
-class Declaration(Record, frozen=True):
+class ApiDeclaration(Record, frozen=True):
     service: str = ""
     help: str = ""
     calls: dict[str, DeclaredCall] = {}  # noqa: RUF012

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from hardpoint_plugins.bridge.declared.declaration import Declaration, parts_of
+from hardpoint_plugins.bridge.declared.declaration import ApiDeclaration, parts_of
 
 _PYTHON = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "any": "Any"}
 _NOTICE = "Written by `hardpoint new types`, from the mission's declarations. Do not edit."
 
 
-def in_lua(definitions: str, declarations: Iterable[Declaration]) -> str:
+def in_lua(definitions: str, declarations: Iterable[ApiDeclaration]) -> str:
     """Hardpoint's own `definitions`, with these added. `hp.use` and `hp.on` can gain overloads only where they are."""
     for each in declarations:
         service = each.service
@@ -24,7 +24,7 @@ def in_lua(definitions: str, declarations: Iterable[Declaration]) -> str:
     return definitions
 
 
-def in_python(declaration: Declaration) -> str:
+def in_python(declaration: ApiDeclaration) -> str:
     """A stub, with a class for the service and one for each event."""
     lines = [
         f"# {_NOTICE}",
@@ -48,7 +48,7 @@ def in_python(declaration: Declaration) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _lua_lines(declaration: Declaration) -> Iterator[str]:
+def _lua_lines(declaration: ApiDeclaration) -> Iterator[str]:
     service = declaration.service
     yield from (f"---{_line(declaration.help)}", f"---@class hardpoint.{service}", f"local {service}_service = {{}}")
     for name, call in declaration.calls.items():

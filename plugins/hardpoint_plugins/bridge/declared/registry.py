@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from hardpoint import BadValue, PluginHandle, read_toml, reserved_ids
-from hardpoint_plugins.bridge.declared.calls import Calls
-from hardpoint_plugins.bridge.declared.declaration import Declaration
+from hardpoint_plugins.bridge.declared.calls import DeclaredCalls
+from hardpoint_plugins.bridge.declared.declaration import ApiDeclaration
 from hardpoint_plugins.world import WorldAccess
 
 
-def read_listed(files: Iterable[Path]) -> list[Declaration]:
+def read_listed(files: Iterable[Path]) -> list[ApiDeclaration]:
     """A mission's own. Raises `MissionError` at the line of the first fault."""
     taken = set(reserved_ids())
 
-    class Listed(Declaration, frozen=True):
+    class Listed(ApiDeclaration, frozen=True):
         def __post_init__(self) -> None:
             super().__post_init__()
             if self.service in taken:
@@ -29,12 +29,12 @@ def read_listed(files: Iterable[Path]) -> list[Declaration]:
 class Declared:
     def __init__(self, built_in: Iterable[Path], listed: Iterable[Path]) -> None:
         self.listed = read_listed(listed)
-        every = [*(read_toml(file, Declaration) for file in built_in), *self.listed]
+        every = [*(read_toml(file, ApiDeclaration) for file in built_in), *self.listed]
         self.calls = {f"{each.service}.{name}": call for each in every for name, call in each.calls.items()}
         self.events = {f"{each.service}.{name}": event for each in every for name, event in each.events.items()}
 
     def start(self, hp: PluginHandle, access: WorldAccess) -> None:
-        self.caller = Calls(hp, access, self.calls)
+        self.caller = DeclaredCalls(hp, access, self.calls)
         for name, event in self.events.items():
             hp.declare_event(event.record(name))
 

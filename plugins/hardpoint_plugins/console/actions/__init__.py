@@ -9,7 +9,7 @@ from hardpoint_plugins.console.actions.players import PlayerActions
 from hardpoint_plugins.console.actions.replay import ReplayActions
 from hardpoint_plugins.console.actions.rules import RulesInForce
 from hardpoint_plugins.console.actions.story import StoryActions
-from hardpoint_plugins.console.protocol import Reply, Request
+from hardpoint_plugins.console.protocol import AdminRequest, Reply
 from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.timings import new_samples, summary
 from hardpoint_plugins.world import WorldAccess
@@ -39,14 +39,14 @@ class AdminActions:
         )  # fmt: skip
         """Journals keep these by name."""
 
-    def do(self, request: Request) -> Reply:
+    def do(self, request: AdminRequest) -> Reply:
         action = self.reads.get(request.action) or self.changes[request.action]
         try:
             return Reply(request.id, 200, action(*request.arguments))
         except (Refusal, HardpointError) as error:
             return Reply(request.id, getattr(error, "status", 400), str(error))
 
-    def do_in_replay(self, request: Request) -> Reply:
+    def do_in_replay(self, request: AdminRequest) -> Reply:
         """A request from whoever watches it, and not a recorded one."""
         if request.action == "eval":
             return self._replay.at_prompt(lambda: self.do(request))

@@ -45,7 +45,7 @@ class _Click(_Body):
     path: Annotated[list[str], Meta(min_length=1)] | str
 
 
-class _Message(_Body):
+class _MessageBody(_Body):
     player: Name
     text: Annotated[str, Meta(min_length=1, max_length=500)]
 
@@ -128,7 +128,7 @@ def admin_routes(hub: Hub) -> dict[tuple[str, str], Answer]:
         ("POST", "flag"): with_body("flag", _Flag),
         ("GET", "menu"): lambda request: ask("menu", _text(request.query.get("player", ""))),
         ("POST", "click"): with_body("click", _Click),
-        ("POST", "message"): with_body("message", _Message),
+        ("POST", "message"): with_body("message", _MessageBody),
         ("POST", "kick"): kick,
         ("GET", "replay"): lambda request: ask("replay"),
         ("POST", "replay"): with_body("replay", _Steering),

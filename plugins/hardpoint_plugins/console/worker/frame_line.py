@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import msgspec
 
-from hardpoint_plugins.console.protocol import HEADER, Reply, Request, Setup, ToFrame, ToWorker, framed
+from hardpoint_plugins.console.protocol import HEADER, AdminRequest, Reply, Setup, ToFrame, ToWorker, framed
 from hardpoint_plugins.console.refusal import Refusal
 from hardpoint_plugins.console.worker.health import RESTARTING
 
@@ -61,7 +61,7 @@ class FrameLine:
             raise Refusal(503, "the host is busy; try again.")
         id, answer = next(self._ids), asyncio.get_running_loop().create_future()
         self._waiting[id] = answer
-        self.send(Request(id, action, list(arguments)))
+        self.send(AdminRequest(id, action, list(arguments)))
         try:
             reply: Reply = await asyncio.wait_for(answer, ANSWER_SECONDS)
         except TimeoutError:

@@ -49,7 +49,7 @@ class ChangeSymbol(_Request, tag="symbol"):
     label: Annotated[str, Meta(max_length=40)] | None = None
 
 
-class Chat(_Request):
+class SendChat(_Request, tag="chat"):
     text: Annotated[str, Meta(min_length=1, max_length=500)]
     side: Side | None = None
     player: Name | None = None
@@ -65,7 +65,7 @@ class Where(_Request):
     points: Annotated[dict[str, tuple[_Metres, _Metres]], Meta(max_length=8)]
 
 
-_Asked = Hello | View | ChangeSymbol | Chat | Chart | Where
+_Asked = Hello | View | ChangeSymbol | SendChat | Chart | Where
 _decode = msgspec.json.Decoder(_Asked).decode
 
 
@@ -149,9 +149,9 @@ async def _handle(hub: Hub, client: PageClient, request: _Asked) -> None:
             await hub.line.ask(
                 "symbol", msgspec.structs.asdict(request) | {"side": side, "radar": radar, "by": client.name}
             )
-        case Chat(player=str()):
+        case SendChat(player=str()):
             await hub.line.ask("say", request.player, request.text)
-        case Chat():
+        case SendChat():
             await hub.line.ask("chat", request.side or side, client.name, request.text)
         case Chart():
             hub.geography.send_chart(client, request.x, request.z, request.reach)

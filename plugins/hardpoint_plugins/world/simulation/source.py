@@ -20,7 +20,7 @@ def is_there_at(spec: UnitSpec, time: float) -> bool:
     return not (spec.seat and not spec.player) and not spec.late and spec.start_time <= time
 
 
-class Simulation(Source):
+class SimulatedSource(Source):
     accepts = (*orders.CALLS, "set_side", *ALL_FEATURES)
     tells = (
         "unit_spawned", "unit_destroyed", "unit_hit", "weapon_fired", "unit_took_off", "unit_landed", "group_destroyed",

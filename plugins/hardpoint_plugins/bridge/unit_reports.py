@@ -15,12 +15,12 @@ COAST_SECONDS, BATCHED_COAST_SECONDS = 7.0, 20.0
 """A bridge repeats a move every 5 s. One that sends batches may have too many units for that."""
 
 
-class SavedArrivals(Struct):
+class SavedUnitReports(Struct):
     seats: list[str]
     endings: list[facts.Unlased | facts.WeaponGone | facts.Unmarked]
 
 
-class Arrivals:
+class UnitReports:
     tell: Tell
 
     def __init__(
@@ -54,10 +54,10 @@ class Arrivals:
         self._unnamed = set(self._units)
         self._seats = {unit: False for unit in self._seats if unit in self._units}
 
-    def saved(self) -> SavedArrivals:
-        return SavedArrivals([*self._seats], [*self._endings])
+    def saved(self) -> SavedUnitReports:
+        return SavedUnitReports([*self._seats], [*self._endings])
 
-    def put_back(self, saved: SavedArrivals) -> None:
+    def put_back(self, saved: SavedUnitReports) -> None:
         """After the world, which has the units."""
         world = self._world
         live = map(world.spawned_as, filter(world.is_mirrored, world.names()))
@@ -76,9 +76,9 @@ class Arrivals:
                 for unit, x, y, z, north, up, east, heading in rows:
                     at, velocity = Position(x / 100, y / 100, z / 100), Position(north / 100, up / 100, east / 100)
                     tell(facts.Moved(unit, at, velocity, heading / 100, now, coast))
-            case protocol.Move(unit, place, course, degrees):
+            case protocol.MoveReport(unit, place, course, degrees):
                 tell(facts.Moved(unit, Position(*place), Position(*course), degrees, now, COAST_SECONDS * self.running))
-            case protocol.Unit():
+            case protocol.UnitReport():
                 self._named(report)
             case protocol.Swept():
                 for name in sorted(self._unnamed & self._units.keys()):
@@ -96,7 +96,7 @@ class Arrivals:
                 self._seats.pop(unit, None)
                 self._seats |= {unit: True} if player else {}
                 tell(replace(report, found=self._sweeping))
-            case protocol.Chat(player, text, side):
+            case protocol.ChatReport(player, text, side):
                 tell(facts.Chatted(player, side or self._people.side_of(player) or self._side_of(player), text))
             case facts.Hit() | facts.Gone():
                 blame = self._orders.blame_behind(report.by, report.weapon)
@@ -125,7 +125,7 @@ class Arrivals:
             self.tell(facts.Disconnected((spec and spec.player) or gone.unit))
         self._orders.forget(gone.unit)
 
-    def _named(self, report: protocol.Unit) -> None:
+    def _named(self, report: protocol.UnitReport) -> None:
         """A unit that the world already has goes on as it is, so that a mended link raises no events."""
         name, spec, before = report.name, self._spec(report), self._units.get(report.name)
         self._units[name] = spec
@@ -144,14 +144,14 @@ class Arrivals:
                 self.tell((facts.Hit if report.life < unit.life else facts.Healed)(name, report.life))
             if report.in_air is not None:
                 self.tell((facts.TookOff if report.in_air else facts.Landed)(name))
-            self.hear(protocol.Move(name, report.at, (0, 0, 0), report.heading))
+            self.hear(protocol.MoveReport(name, report.at, (0, 0, 0), report.heading))
 
     def _is_known(self, player: str, id: str | None) -> bool:
         """A bridge need not tell `connected`."""
         people = self._people
         return player in people.connected and player not in self._unheard_of and id in (None, people.ids.get(player))
 
-    def _spec(self, report: protocol.Unit) -> UnitSpec:
+    def _spec(self, report: protocol.UnitReport) -> UnitSpec:
         if report.player:
             usual = Entity(self._side_of(report.player), attributes=("Infantry",))
         else:

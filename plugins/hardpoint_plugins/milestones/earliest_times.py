@@ -9,7 +9,7 @@ from hardpoint_plugins.milestones.needs import amounts
 from hardpoint_plugins.milestones.records import Entry
 
 
-class Prospects:
+class EarliestTimes:
     def __init__(self, entries: Iterable[Entry], is_free: Callable[[str], bool]) -> None:
         """`is_free` says of a flag whether something else could give it any value."""
         self._entries = {entry.name: entry for entry in entries}

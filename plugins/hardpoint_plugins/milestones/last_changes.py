@@ -6,7 +6,7 @@ from hardpoint_plugins.milestones.history import Batch, Occurrence, Trace
 from hardpoint_plugins.world import WorldAccess
 
 
-class Traces:
+class LastChanges:
     def __init__(self, access: WorldAccess) -> None:
         self._is_present, self._remains = access.is_present, access.remains
         self._listed_in: dict[Trace, list[Trace]] = {}

@@ -15,7 +15,7 @@ LAG_SECONDS = 3.0
 """How much sooner or later than this host another peer may hear the same event."""
 
 
-class Arrival(NamedTuple):
+class QueuedEvent(NamedTuple):
     name: str
     keys: list[int]
     """Of the parts that it meets."""
@@ -23,9 +23,9 @@ class Arrival(NamedTuple):
     number: int
 
 
-class Arrivals:
+class EventQueue:
     def __init__(self, hp: PluginHandle, access: WorldAccess) -> None:
-        self.waiting: deque[Arrival] = deque(maxlen=MOST_ARRIVALS)
+        self.waiting: deque[QueuedEvent] = deque(maxlen=MOST_ARRIVALS)
         self.judges_here, self.shares_deaths = True, False
         self._hp, self._is_present = hp, access.is_present
         self._count = 0
@@ -49,7 +49,7 @@ class Arrivals:
             early.remove(same)
         else:
             self._count += 1
-            self.waiting.append(Arrival(name, keys, fields, self._count))
+            self.waiting.append(QueuedEvent(name, keys, fields, self._count))
 
     def note_judged_elsewhere(self, name: str, fields: Fields, is_death: bool) -> None:
         own, death = [each for each in self.waiting if each.name == name], (name, fields.get("unit"))

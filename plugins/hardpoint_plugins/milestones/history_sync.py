@@ -10,7 +10,7 @@ from msgspec import Meta
 from hardpoint import PluginHandle
 from hardpoint_plugins.milestones.events import shortened
 from hardpoint_plugins.milestones.history import Batch, Count, Stamp
-from hardpoint_plugins.milestones.memory import Memories, Memory
+from hardpoint_plugins.milestones.memory import Memories, StoryMemory
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.timeline import Timeline
 from hardpoint_plugins.net import Arrival, Network
@@ -33,10 +33,10 @@ class _MemoryAt(msgspec.Struct, array_like=True):
     round: Count
     digest: Digest
     last_timed: str | None
-    memory: Memory
+    memory: StoryMemory
 
 
-class Exchange:
+class HistorySync:
     """`Sharing` says when to send."""
 
     def __init__(
@@ -112,7 +112,7 @@ class Exchange:
             self._news.popleft()
         wanted, self._wanted = self._wanted, {}
         if wanted:
-            progress.actions.traces.drop_faded()
+            progress.actions.last_changes.drop_faded()
         for _, key, n in self._news:
             wanted[key] = min(n - 1, wanted.get(key, n))
         self._batches_out = [_Batches(progress.round, self._as_many_as_fit(wanted))] if wanted else []
@@ -120,7 +120,7 @@ class Exchange:
         if has_one and self._timeline.needs_memory and (is_needed or progress.decides):
             self._memory_out = [_MemoryAt(*self._place(), self._memory_that_fits())]
 
-    def _memory_that_fits(self) -> Memory:
+    def _memory_that_fits(self) -> StoryMemory:
         memory, waits = self._memories.take(), self._progress.judge.watcher.waits.values()
         in_braces = {name for wait in waits for name in wait.in_braces}
         memory.held = dict(list(memory.held.items())[:MOST_HELD])

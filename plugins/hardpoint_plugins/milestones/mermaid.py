@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from hardpoint_plugins.milestones.braces import action_sets
 from hardpoint_plugins.milestones.conditions import Part, in_words, leaves_of, root_of, waits_for
+from hardpoint_plugins.milestones.earliest_times import flags_changed_by
 from hardpoint_plugins.milestones.needs import amounts, listed, spawns_of
-from hardpoint_plugins.milestones.prospects import flags_changed_by
 from hardpoint_plugins.milestones.records import Entry
 
 

@@ -11,7 +11,7 @@ from hardpoint_plugins.world import WorldAccess
 SECONDS_BETWEEN_VITALS = 0.5
 
 
-class Pulse:
+class VitalsFeed:
     def __init__(self, hp: PluginHandle, world: WorldAccess) -> None:
         self._hp = hp
         self._admin = hp.admin

@@ -10,7 +10,7 @@ from hardpoint_plugins.milestones.timeline import Timeline
 from hardpoint_plugins.world import UnitFilter, World, WorldAccess
 
 
-class Senses:
+class WorldLookups:
     def __init__(self, hp: PluginHandle, access: WorldAccess, timeline: Timeline) -> None:
         self.dead_elsewhere: dict[int, set[int]] = {}
         """What each other peer's `dead_here` gives."""

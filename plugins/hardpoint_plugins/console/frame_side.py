@@ -15,9 +15,9 @@ from hardpoint import PluginHandle, patiently
 from hardpoint_plugins.console import registry
 from hardpoint_plugins.console.actions import AdminActions
 from hardpoint_plugins.console.ground_file import GroundFile
-from hardpoint_plugins.console.link import Broken, Link
 from hardpoint_plugins.console.outbox import WorkerOutbox
 from hardpoint_plugins.console.protocol import (
+    AdminRequest,
     Configure,
     Failed,
     Farewell,
@@ -25,12 +25,12 @@ from hardpoint_plugins.console.protocol import (
     Listening,
     Parted,
     Reply,
-    Request,
     Setup,
 )
-from hardpoint_plugins.console.pulse import Pulse
 from hardpoint_plugins.console.setting_saves import SAVES, SettingSaves
 from hardpoint_plugins.console.settings import ConsoleSettings
+from hardpoint_plugins.console.vitals_feed import VitalsFeed
+from hardpoint_plugins.console.worker_process import Broken, WorkerProcess
 from hardpoint_plugins.world import Terrain, WorldAccess
 
 LONGEST_WAIT_TO_RESTART = 60.0
@@ -40,7 +40,7 @@ WATCHED_SECONDS = 600.0
 """After a request. `ctl` keeps no connection by which to tell that somebody is still there."""
 
 
-class Bridge:
+class FrameSide:
     def __init__(
         self,
         hp: PluginHandle,
@@ -49,7 +49,7 @@ class Bridge:
         terrain: Terrain,
         world: WorldAccess,
         actions: AdminActions,
-        send_change: Callable[[tuple[int, Request]], None],
+        send_change: Callable[[tuple[int, AdminRequest]], None],
     ) -> None:
         self.settings = settings
         self._hp = hp
@@ -57,7 +57,7 @@ class Bridge:
         self._picture = hp.use("picture")
         self._projection, self._bullseyes = hp.use("world").projection, world.bullseyes
         self._actions = actions
-        self._pulse = Pulse(hp, world)
+        self._vitals = VitalsFeed(hp, world)
         self._saves = SettingSaves(hp)
         self._send_change = send_change
         left = hp.carried() or {}  # by a host that crashed, or a replay that went back
@@ -67,7 +67,7 @@ class Bridge:
         self._note = Path(left["note"]) if left.get("note") else None
         self._has_announced = bool(left.get("worker") and self._port)
         self._configured: Configure | None = None
-        self._link: Link | None = None
+        self._worker: WorkerProcess | None = None
         self._touched_at = self._restart_at = self._restart_wait = self._request_seconds = 0.0
         self._pages, self._asked_at = 0, left.get("asked_at", -math.inf)
         self.ground = GroundFile(terrain, left.get("ground"))
@@ -75,20 +75,20 @@ class Bridge:
 
     def frame(self) -> None:
         began = time.perf_counter()
-        if self._link is None and time.monotonic() >= self._restart_at:
+        if self._worker is None and time.monotonic() >= self._restart_at:
             self._start_worker()
         messages = self._outbox.take()
-        if vitals := self._pulse.beat():
+        if vitals := self._vitals.beat():
             messages.append(vitals)
         if self.ground.rewritten():
             messages.append(GroundChanged())
-        if link := self._link:
+        if worker := self._worker:
             configured = Configure(self.settings, self._picture.mode(), self._projection(), self._bullseyes())
             for message in messages if configured == self._configured else [configured, *messages]:
-                link.send(message)
+                worker.send(message)
             self._configured = configured
             try:
-                self._pick_up(link)
+                self._pick_up(worker)
             except Broken:
                 self._lose_worker("the console's process has stopped; starting it again.")
         self._actions.frames += 1
@@ -99,21 +99,21 @@ class Bridge:
 
     def say_farewell(self) -> tuple[()]:
         """So that a page can tell a run's end, or a replay's going back, from a crash. It has no words to print."""
-        if (link := self._link) and self._has_announced:
+        if (worker := self._worker) and self._has_announced:
             reads, deadline = self._actions.reads, time.monotonic() + FAREWELL_SECONDS
             replay = self._hp.admin.replay
             is_going_back = replay is not None and replay.back_to is not None
             for message in (*self._outbox.take(), Farewell(reads["status"](), reads["story"](), is_going_back)):
-                link.send(message)
+                worker.send(message)
             with contextlib.suppress(Broken):
-                while Parted() not in link.exchange() and time.monotonic() < deadline:
+                while Parted() not in worker.exchange() and time.monotonic() < deadline:
                     time.sleep(0.002)
         return ()
 
     def close(self) -> None:
         self._saves.close()
-        if self._link:
-            self._link.close(wait=True)
+        if self._worker:
+            self._worker.close(wait=True)
         if self._note:
             with contextlib.suppress(OSError):  # `ctl` passes over a note whose host has gone
                 patiently(self._note.unlink)
@@ -129,20 +129,20 @@ class Bridge:
         given = self._token, admin.mission_name, self.settings, port, str(self.ground.path)
         journal = str(admin.replay.journal.absolute()) if admin.replay else None
         try:
-            self._link = Link(
+            self._worker = WorkerProcess(
                 partial(Setup, *given, ticket_key=key, supervisor=admin.supervisor, journal=journal), left
             )
             if left:
-                self._link.send(GroundChanged())
+                self._worker.send(GroundChanged())
         except OSError as error:
             self._lose_worker(f"the console's process cannot be started ({error}); trying again later.")
         self._configured = None
         self._outbox.start_over()
-        self._pulse.hurry()
+        self._vitals.hurry()
         self._leave_for_next_host()
 
     def _leave_for_next_host(self) -> None:
-        worker, note = self._link and self._link.address, self._note and str(self._note)
+        worker, note = self._worker and self._worker.address, self._note and str(self._note)
         self._hp.carry(self._address() | {"note": note, "worker": worker, "ground": str(self.ground.path)})
 
     def _address(self) -> dict[str, Any]:
@@ -156,25 +156,25 @@ class Bridge:
             self._hp.warn(text)
 
     def _lose_worker(self, warning: str) -> None:
-        if self._link:
-            self._link.close(wait=False)
+        if self._worker:
+            self._worker.close(wait=False)
         if not self._restart_wait:
             self._warn(warning)
-        self._link, self._restart_at = None, time.monotonic() + self._restart_wait
+        self._worker, self._restart_at = None, time.monotonic() + self._restart_wait
         self._restart_wait = min(2 * self._restart_wait or 1, LONGEST_WAIT_TO_RESTART)
         self._actions.worker_restarts += 1
 
-    def _pick_up(self, link: Link) -> None:
-        for message in link.exchange():
+    def _pick_up(self, worker: WorkerProcess) -> None:
+        for message in worker.exchange():
             match message:
-                case Request() if self._hp.admin.replaying:
+                case AdminRequest() if self._hp.admin.replaying:
                     self._asked_at = time.monotonic()
-                    link.send(self._actions.do_in_replay(message))
-                case Request() if message.action in self._actions.reads:  # which a journal need not keep
+                    worker.send(self._actions.do_in_replay(message))
+                case AdminRequest() if message.action in self._actions.reads:  # which a journal need not keep
                     self._hp.post(partial(self.answer, (self._actions.worker_restarts, message)))
-                case Request() if message.action in SAVES:
+                case AdminRequest() if message.action in SAVES:
                     self._saves.start(message, partial(self._reply, self._actions.worker_restarts))
-                case Request():
+                case AdminRequest():
                     self._send_change((self._actions.worker_restarts, message))
                 case Listening():
                     self._restart_wait, self._pages = 0.0, message.pages
@@ -187,15 +187,15 @@ class Bridge:
                 case Failed():
                     self._lose_worker(message.problem)
 
-    def answer(self, asked: tuple[int, Request]) -> None:
+    def answer(self, asked: tuple[int, AdminRequest]) -> None:
         began, (worker, request) = time.perf_counter(), asked
         self._reply(worker, self._actions.do(request))
-        self._pulse.hurry()  # the request may have started or stopped a mod
+        self._vitals.hurry()  # the request may have started or stopped a mod
         self._request_seconds += time.perf_counter() - began
 
     def _reply(self, worker: int, reply: Reply) -> None:
-        if self._link and worker == self._actions.worker_restarts:  # a new worker counts its requests afresh
-            self._link.send(reply)
+        if self._worker and worker == self._actions.worker_restarts:  # a new worker counts its requests afresh
+            self._worker.send(reply)
 
     def _announce(self, port: int) -> None:
         admin, host, self._port = self._hp.admin, self.settings.host, port

@@ -61,7 +61,7 @@ def _start_worker(setup: Setup) -> "subprocess.Popen[bytes]":
     return process
 
 
-class Link:
+class WorkerProcess:
     """One worker process. It connects back over loopback, which works alike on every system."""
 
     def __init__(self, setup: Callable[[int, bytes], Setup], left: Sequence[Any] = ()) -> None:
