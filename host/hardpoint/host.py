@@ -1,28 +1,27 @@
 """`Host`: one running mission."""
 
 import copy
-import gc
 import math
 import os
 import random
-import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from threading import get_ident
 from typing import Any, Self
 
 from hardpoint.admin import Admin
 from hardpoint.checkpoints import Checkpoints
+from hardpoint.core.entrance import Entrance
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.events import Listener
 from hardpoint.core.kernel import Kernel
-from hardpoint.core.lifeline import BEAT, PLAYED_MICROSECONDS, Lifeline
+from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.ownership import Handle
 from hardpoint.core.records import HOST_EVENTS, event_name
 from hardpoint.core.secrets import Secrets
 from hardpoint.core.services import ServiceHandle
 from hardpoint.core.systems.schedule import SystemInfo
+from hardpoint.frames import Frames
 from hardpoint.hookspecs import Hooks
 from hardpoint.inspection.inspector import Inspector
 from hardpoint.journal.player import Player
@@ -40,7 +39,7 @@ from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.slot import ModInfo
-from hardpoint.mods.switches import Switches, SwitchFile
+from hardpoint.mods.switches import SWITCHES, Switches, SwitchFile
 from hardpoint.mods.unasked import Unasked, unasked
 from hardpoint.plugins import Plugins
 from hardpoint.replay_controls import ReplayControls
@@ -49,14 +48,9 @@ from hardpoint.state.nodes import unpack
 from hardpoint.state.thawing import thaw
 from hardpoint.storage.persistence import Persistence
 from hardpoint.typed_use import host_use
-from hardpoint.watch.edits import SCAN, EditedFiles
-from hardpoint.watch.records import Edits
+from hardpoint.watch.edits import EditedFiles
 
 StrPath = str | os.PathLike[str]
-LONGEST_SLEEP = 0.02
-"""Saves and stop requests are looked for this often, whatever the tick rate."""
-MOST_SECONDS_BEHIND = 1.0
-SWITCHES = "host.switches"
 
 
 class Host:
@@ -96,8 +90,11 @@ class Host:
         self._reloads = self._kernel.door.add(self._kernel.host, "reloads", str | None, self._admin.reload)
         self.replay: Player | None = None
         """For a host that plays a journal: whether it has `ended`, its `difference`, `unmatched` and `notes`."""
-        self._recorder: Recorder | None = None
-        self._busy = self._closed = self._stop_requested = False
+        self._entrance = Entrance(self._kernel)
+        self._frames = Frames(
+            self._kernel, self._entrance, self._plugins, self._mods, self._edited, self._changes, self._persistence,
+            self._checkpoints, self._admin,
+        )  # fmt: skip
 
     @classmethod
     def open(
@@ -143,7 +140,7 @@ class Host:
         if is_journal(Path(path)):
             player = Player(Path(path), roots, overrides, trust)
             host = cls(player.mission, secrets, player.header.seed, False, False, real_time, tell, lifeline)
-            host.replay = player
+            host.replay = host._frames.player = player
         else:
             with secrets.hidden_in_errors(also=[each.data for each in overrides]):
                 mission = Mission(Path(path), roots, overrides)
@@ -188,25 +185,12 @@ class Host:
         """Run one frame, `dt` seconds after the last."""
         if not 0 <= dt < math.inf:
             raise HardpointError(f"step needs a number of seconds from 0 up, not {dt}.")
-        self._exclusively(self._frame, dt)
+        self._frames.step(dt)
 
     def run(self, seconds: float | None = None, speed: float | None = 1.0) -> None:
         """Step one tick at a time, for `seconds` or until `stop`. A `speed` of None never waits."""
-        clock = self._kernel.clock
-        left = math.inf if seconds is None else math.ceil(seconds * clock.tick_rate - 1e-6)
-        page, last = self._kernel.lifeline.page, clock.ticks - clock.skipped_ticks + left
-        # Not `monotonic`, which moves in steps of 16 ms on Windows before Python 3.13.
-        due, self._admin.speed = time.perf_counter(), speed
         with self._monitor.with_alarm():
-            while clock.ticks - clock.skipped_ticks < last and not self._stop_requested:
-                if speed is not None:
-                    # After a long stall, carry on from now rather than race to catch up.
-                    due = max(due + clock.tick_seconds / speed, time.perf_counter() - MOST_SECONDS_BEHIND)
-                    self._wait_until(due)
-                if not self._stop_requested:
-                    page[PLAYED_MICROSECONDS] += round(clock.tick_seconds * 1e6)
-                    self._exclusively(self._frame, clock.tick_seconds)
-        self._stop_requested = False
+            self._frames.run(seconds, speed)
 
     def advance(self, seconds: float) -> None:
         """Run for `seconds` of mission time without waiting."""
@@ -214,13 +198,13 @@ class Host:
 
     def stop(self) -> None:
         """Make `run` return after the current frame."""
-        self._stop_requested = True
+        self._frames.is_stopping = True
 
     @host_use
     def use(self, name: str) -> Any:
         """A service. The events that a call causes are delivered before it returns."""
         self._kernel.services.require(name)
-        return ServiceHandle(name, partial(self._enter, self._kernel.services.call, self._kernel.host, name))
+        return ServiceHandle(name, partial(self._entrance.call, self._kernel.services.call, self._kernel.host, name))
 
     def on(self, event: str, handler: Callable[[Any], object]) -> Handle:
         """Call `handler(data)` for each such event, before any mod's handlers."""
@@ -231,7 +215,7 @@ class Host:
 
     def emit(self, event: str, data: object = None) -> None:
         """Send the game's own event, with a dot in its name, to the mods."""
-        self._enter(self._kernel.events.emit, self._kernel.host, event, data)
+        self._entrance.call(self._kernel.events.emit, self._kernel.host, event, data)
 
     def listen(self, listener: Listener) -> Handle:
         """Call `listener(emitted)` for every event."""
@@ -239,10 +223,10 @@ class Host:
 
     def reload(self, mod: str | None = None) -> None:
         """Take in every change on disk now. A `mod` that is named reloads even if it has not changed."""
-        if self._recorder and not self._busy:
-            self._recorder.begin_step(BETWEEN_FRAMES)
-            self._recorder.write(self._reloads.name, self._reloads.kind, [mod], sent=True)
-        self._exclusively(self._admin.reload, mod)
+        if self._frames.recorder and not self._entrance.is_busy:
+            self._frames.recorder.begin_step(BETWEEN_FRAMES)
+            self._frames.recorder.write(self._reloads.name, self._reloads.kind, [mod], sent=True)
+        self._entrance.between_frames(self._admin.reload, mod)
 
     def state(self, mod: str) -> dict[Any, Any]:
         """A copy of a mod's `hp.state`."""
@@ -257,7 +241,7 @@ class Host:
 
     def systems(self) -> tuple[SystemInfo, ...]:
         """The systems, in running order, with their diagnostics."""
-        systems: tuple[SystemInfo, ...] = self._enter(self._admin.systems)
+        systems: tuple[SystemInfo, ...] = self._entrance.call(self._admin.systems)
         return systems
 
     def unasked(self) -> list[Unasked]:
@@ -272,13 +256,13 @@ class Host:
 
     def close(self) -> None:
         """Stop every mod and plugin. Harmless the second time."""
-        if not self._closed:
+        if not self._entrance.is_closed:
             try:
                 with self._monitor.with_alarm():
-                    self._exclusively(self._shut_down)
+                    self._entrance.between_frames(self._shut_down)
             finally:
-                self._closed = not self._busy
-                if self._closed and (journal := self._recorder or self.replay):
+                self._entrance.is_closed = not self._entrance.is_busy
+                if self._entrance.is_closed and (journal := self._frames.recorder or self.replay):
                     journal.close()
 
     def __enter__(self) -> Self:
@@ -290,62 +274,26 @@ class Host:
     def _run_until(self, arrived: Callable[[], bool]) -> bool:
         """Step without waiting. False if `stop` came first."""
         with self._monitor.with_alarm():
-            while not (arrived() or self._stop_requested):
-                self._exclusively(self._frame, self._kernel.clock.tick_seconds)
-        stopped, self._stop_requested = self._stop_requested, False
-        return not stopped
-
-    def _exclusively(self, work: Callable[..., Any], *args: Any) -> None:
-        if self._busy:
-            raise HardpointError("the host is in the middle of a frame; do this between frames.")
-        self._enter(work, *args)
-
-    def _enter(self, work: Callable[..., Any], *args: Any) -> Any:
-        """Every way into the host. It gives fresh time allowances, and leaves no event waiting."""
-        if self._busy:  # from a listener or a handler
-            return work(*args)
-        if self._closed:
-            raise HardpointError("the host is closed.")
-        kernel, collecting = self._kernel, gc.isenabled()
-        turns = kernel.runner.turns
-        if outermost := turns.holder != get_ident():
-            turns.take()
-        self._busy = True
-        kernel.runner.new_frame()
-        # A full collection can outlast a mod's time limit, and is no mod's fault. It runs afterwards.
-        if collecting:
-            gc.disable()
-        try:
-            result = work(*args)
-            if kernel.events.queue or kernel.breached:
-                kernel.settle()
-        finally:
-            self._busy = False
-            if outermost:
-                turns.give_back()
-            if collecting:
-                gc.enable()
-        if kernel.background.held and outermost:
-            kernel.background.run_held()
-        return result
+            return self._frames.run_until(arrived)
 
     def _begin(self, plugins: Mapping[str, type], explain: Callable[[str], object] | None) -> None:
         if self.replay:
             self.replay.attach(self._kernel, self._mods, self.stop)
             self._admin.replay = ReplayControls(self._kernel, self.replay, self._mods, self._checkpoints)
         else:
-            self._recorder = self._admin._recorder = Recorder(self._kernel, self._edited.mission, self._edited.secrets)
+            recorder = Recorder(self._kernel, self._edited.mission, self._edited.secrets)
+            self._frames.recorder = self._admin._recorder = recorder
         if explain or Inspector.debugger:
             inspector = Inspector(self._kernel, self._languages, self._admin.debugger_views, explain)
             if self._admin.replay:
                 inspector.on_explained = self._admin.replay.note_values
         with self._monitor.with_alarm():
-            self._exclusively(self._start, plugins)
+            self._entrance.between_frames(self._start, plugins)
         if self._admin.replay:
             self._admin.replay.start = self.now()
         self._admin._recorder = None
-        if self._recorder and not self._recorder.is_kept():
-            self._recorder = None
+        if self._frames.recorder and not self._frames.recorder.is_kept():
+            self._frames.recorder = None
 
     def _start(self, plugins: Mapping[str, type]) -> None:
         self._edited.scan()
@@ -381,75 +329,9 @@ class Host:
         if self._mods.listings.persistent() - set(self._edited.mission.disabled):
             self._persistence.open()
 
-    def _frame(self, dt: float) -> None:
-        kernel, began = self._kernel, time.perf_counter()
-        clock, settle, queue, breached = kernel.clock, kernel.settle, kernel.events.queue, kernel.breached
-        if self._recorder:
-            self._recorder.begin_step(dt)
-        elif self.replay:
-            dt = self.replay.begin_frame(dt)
-        self._prepare_frame()
-        ticks = clock.ticks_completed_by(dt)
-        if not ticks:
-            kernel.door.open(ticked=False)
-            settle()
-        for tick in range(ticks):
-            if tick:  # a long step is no reason to stop a mod that keeps within its time on each tick
-                kernel.runner.new_frame()
-            clock.tick()
-            kernel.door.open(ticked=True)
-            kernel.runner.run_each(self._plugins.tick_tasks, clock.tick_seconds)
-            if queue or breached:  # most frames have nothing to settle, and a call costs as much as a plugin's tick
-                settle()
-            kernel.timers.run_due()
-            if queue or breached:
-                settle()
-            if kernel.systems.run("fixed_frame", clock.tick_seconds):
-                settle()
-        if kernel.systems.run("frame", dt):
-            settle()
-        kernel.systems.run("post_frame", dt)
-        if self.replay:
-            self.replay.end_frame()
-        if self._persistence.active:
-            settle()
-            self._checkpoints._take_if_due()
-        if self._recorder and self._recorder.is_full:
-            settle()
-            answers = {
-                SWITCHES: (Switches, copy.deepcopy(self._mods.switches)),
-                SCAN: (Edits, self._edited.as_listed()),
-            }
-            self._recorder.begin_another(self._edited.mission, answers, self._checkpoints._for_a_journal())
-        self._admin.frame_seconds = time.perf_counter() - began
-
-    def _prepare_frame(self) -> None:
-        kernel = self._kernel
-        if kernel.services.grew:
-            kernel.services.grew = False
-            if self._mods.waits_for_service():
-                self._mods.start_what_can()
-        if self._persistence.active:
-            self._persistence.save_if_due(self._mods.running())
-        if kernel.posted:
-            kernel.run_posted()
-        if kernel.events.queue or kernel.breached:
-            kernel.settle()
-        self._edited.send_saved()
-        self._changes.look()
-
-    def _wait_until(self, due: float) -> None:
-        while (left := due - time.perf_counter()) > 0 and not self._stop_requested:
-            time.sleep(min(left, LONGEST_SLEEP))
-            self._kernel.lifeline.page[BEAT] += 1
-            if self._edited.send_saved():
-                if self._recorder:
-                    self._recorder.begin_step(BETWEEN_FRAMES)
-                self._exclusively(self._kernel.door.open, False)
-
     def _shut_down(self) -> None:
-        if self._recorder:
-            self._recorder.begin_step(STOP)
+        if self._frames.recorder:
+            self._frames.recorder.begin_step(STOP)
         elif self.replay:
             self.replay.begin_stop()
         self._watcher.close()

@@ -44,9 +44,9 @@ class DryHost(Host):
         with self:
             try:
                 with self._monitor.with_alarm():
-                    self._exclusively(self._start, {})
+                    self._entrance.between_frames(self._start, {})
                     self.systems()  # putting them in order finds the mistakes in `before` and `after`
-                    self._exclusively(self._plugins.check, check)
+                    self._entrance.between_frames(self._plugins.check, check)
             except MissionError as error:
                 return error
         return None

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from hardpoint.cli.output import Output
 from hardpoint.core.values.times import clock
-from hardpoint.host import LONGEST_SLEEP, MOST_SECONDS_BEHIND, Host
+from hardpoint.frames import LONGEST_SLEEP, MOST_SECONDS_BEHIND
+from hardpoint.host import Host
 
 
 def play_watched(host: Host, output: Output, seconds: float | None, is_stopped: Callable[[], bool]) -> None:
@@ -19,9 +20,9 @@ def play_watched(host: Host, output: Output, seconds: float | None, is_stopped: 
         while not is_stopped() and controls.back_to is None:
             host._admin.speed, now = controls.speed, time.perf_counter()
             last = math.inf if controls.arrived else last
-            if not controls.has_ended and (host._stop_requested or host.now() >= last):
+            if not controls.has_ended and (host._frames.is_stopping or host.now() >= last):
                 controls.pause()
-                controls.has_ended, last, is_over = host._stop_requested, math.inf, True
+                controls.has_ended, last, is_over = host._frames.is_stopping, math.inf, True
                 if stays_open or controls.is_watched():
                     output.line(f"It waits at {clock(host.now())} to be looked at. Ctrl-C closes it.", "bold")
             if controls.arrived and controls.arrived():
@@ -41,4 +42,4 @@ def _idle(host: Host, seconds: float) -> None:
     assert host._admin.replay
     time.sleep(seconds)
     host._admin.frame_seconds = 0.0
-    host._exclusively(host._kernel.runner.run_each, host._admin.replay.idle_tasks)
+    host._entrance.between_frames(host._kernel.runner.run_each, host._admin.replay.idle_tasks)

@@ -1,7 +1,7 @@
 """The one way in for what comes from outside a frame. A tape can record all of it, or play it back."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import partial
 from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -36,7 +36,11 @@ class Playback(Protocol):
     at_prompt: bool
     """Whether a line is running that its watcher typed, and not a recorded one."""
 
-    def sent(self) -> Iterator[tuple[Inlet[Any], Any]]: ...
+    @property
+    def sent(self) -> Sized:
+        """What waits at the door in this step."""
+
+    def take_sent(self) -> Iterator[tuple[Inlet[Any], Any]]: ...
 
     def polled(self, name: str, kind: Any) -> Iterator[Any]: ...
 
@@ -105,13 +109,14 @@ class Door:
     def open(self, ticked: bool) -> None:
         if ticked and self._polls:
             self._runner.run_each(self._polls)
-        if self._queue or self.playback:
-            # Only what has arrived so far, so that a fast sender cannot hold the frame.
-            arrived = (
-                self.playback.sent() if self.playback else [self._queue.popleft() for _ in range(len(self._queue))]
-            )
-            if tasks := [Task(inlet.owner, partial(self._deliver, inlet, data)) for inlet, data in arrived]:
-                self._runner.run_each(tasks)
+        if self.playback:
+            if self.playback.sent:
+                self._deliver_all(self.playback.take_sent())
+        elif self._queue:  # only what has arrived so far, so that a fast sender cannot hold the frame
+            self._deliver_all([self._queue.popleft() for _ in range(len(self._queue))])
+
+    def _deliver_all(self, arrived: Iterable[tuple[Inlet[Any], Any]]) -> None:
+        self._runner.run_each([Task(inlet.owner, partial(self._deliver, inlet, data)) for inlet, data in arrived])
 
     def _deliver(self, inlet: Inlet[T], data: T) -> None:
         if self.recording:

@@ -25,6 +25,7 @@ EVENTS_OF_FORMAT_1 = """
     unit_hit unit_landed unit_spawned unit_took_off weapon_fired world_ended zone_entered zone_left
 """.split()  # noqa: SIM905
 _STAND_IN = re.compile("[xX]{3,}")
+_encode = msgspec.json.Encoder(order="deterministic").encode
 
 
 @dataclass
@@ -40,6 +41,16 @@ class Difference:
     """What may have led to it, as sentences."""
 
 
+class _Line(msgspec.Struct):
+    """Unlike a dict's keys, its fields are not sorted."""
+
+    t: float
+    peer: int
+    event: str
+    source: str
+    data: Any
+
+
 class Comparison:
     """Fields and events that the recording Hardpoint did not have are no difference."""
 
@@ -53,27 +64,29 @@ class Comparison:
         self._here = json.dumps(f"{Path.cwd()}{os.sep}")[1:-1]
         """A run that began in another folder named the files in this one by their whole paths."""
         self._same = 0
-        self._before: deque[str] = deque(maxlen=EITHER_SIDE)
-        self._expected: deque[str] = deque()
+        self._before: deque[bytes] = deque(maxlen=EITHER_SIDE)
+        self._expected: deque[bytes] = deque()
 
     def expect(self, lines: list[bytes]) -> None:
         """Those of the next step."""
-        self.end_step()
-        recorded = [line.decode(errors="replace").rstrip("\n") for line in lines]
+        if self._expected:
+            self.end_step()
         if self.difference:
-            _fill(self.difference.recorded, recorded)
+            self.difference.recorded += map(_text, lines[: EITHER_SIDE + 1 - len(self.difference.recorded)])
         else:
-            self._expected += recorded
+            self._expected += lines
 
     def hear(self, emitted: Emitted) -> None:
-        line = event_line(emitted).rstrip("\n")
-        self._skip_advice()
-        if self.difference:
-            _fill(self.difference.replayed, [line])
-        elif self._expected and self._matches(self._expected[0], line, emitted.data):
-            self._before.append(self._expected.popleft())
+        expected = self._expected
+        if self._is_older:
+            self._skip_advice()
+        if expected and (expected[0] == _quick_line(emitted) or self._matches(_text(expected[0]), emitted)):
+            self._before.append(expected.popleft())
             self._same += 1
-        elif not (self._is_advice(line) or (isinstance(emitted.data, Event) and emitted.event not in self._known)):
+        elif self.difference:
+            if len(self.difference.replayed) <= EITHER_SIDE:
+                self.difference.replayed.append(_line(emitted))
+        elif not (self._is_new_kind(emitted) or self._is_advice(line := _line(emitted))):
             self._part([line])
 
     def end_step(self) -> None:
@@ -82,15 +95,16 @@ class Comparison:
             self._part([])
 
     def _skip_advice(self) -> None:
-        while self._expected and self._is_advice(self._expected[0]):
+        while self._expected and self._is_advice(_text(self._expected[0])):
             self._expected.popleft()
 
-    def _matches(self, recorded: str, replayed: str, data: object) -> bool:
+    def _matches(self, recorded: str, emitted: Emitted) -> bool:
+        replayed = _line(emitted)
         if recorded == replayed or _same_but_for_secrets(recorded, replayed):
             return True
         recorded, replayed = recorded.replace(self._here, ""), replayed.replace(self._here, "")
         old, new = _parsed(recorded), json.loads(replayed)
-        return self._has_only_gained(old.pop("data", None), new.pop("data"), data) and old == new
+        return self._has_only_gained(old.pop("data", None), new.pop("data"), emitted.data) and old == new
 
     def _has_only_gained(self, old: Any, new: Any, typed: Any) -> bool:
         """`typed` is `new` before it became JSON. Maps and empty lists used to lose some of their shape in Lua."""
@@ -104,6 +118,9 @@ class Comparison:
             return all(map(self._has_only_gained, old, new, typed or new))
         return bool(old == new or (self._is_older and (old, new) == ({}, [])))
 
+    def _is_new_kind(self, emitted: Emitted) -> bool:
+        return isinstance(emitted.data, Event) and emitted.event not in self._known
+
     def _is_advice(self, line: str) -> bool:
         """Each release words the host's own complaints anew, and has more."""
         if not (self._is_older and ('"level": "warning"' in line or '"mod_failed"' in line)):
@@ -114,14 +131,14 @@ class Comparison:
         return False
 
     def _part(self, replayed: list[str]) -> None:
-        recorded = list(self._expected)[: EITHER_SIDE + 1]
-        self.difference = Difference(self._same + 1, list(self._before), recorded, replayed)
+        recorded = list(map(_text, self._expected))[: EITHER_SIDE + 1]
+        self.difference = Difference(self._same + 1, list(map(_text, self._before)), recorded, replayed)
         self.difference.causes = self._causes_of(self.difference)
         self._expected.clear()
 
 
 def failures_in(lines: list[bytes]) -> list[str]:
-    events = [_parsed(line.decode(errors="replace")) for line in lines if b'"event": "mod_failed"' in line]
+    events = [_parsed(_text(line)) for line in lines if b'"event": "mod_failed"' in line]
     return [str(data.get("message")) for each in events if isinstance(data := each.get("data"), dict)]
 
 
@@ -142,5 +159,19 @@ def _parsed(line: str) -> dict[str, Any]:
         return {"damaged": line}
 
 
-def _fill(lines: list[str], more: list[str]) -> None:
-    lines += more[: EITHER_SIDE + 1 - len(lines)]
+def _text(recorded: bytes) -> str:
+    return recorded.decode(errors="replace").rstrip("\n")
+
+
+def _line(emitted: Emitted) -> str:
+    return event_line(emitted).rstrip("\n")
+
+
+def _quick_line(emitted: Emitted) -> bytes | None:
+    """Several times as quick as `event_line`, and the same for most events: not for accents or exponents, say."""
+    t, peer, event, source, data = emitted
+    try:
+        compact = _encode(_Line(round(t, 6), peer, event, source, data))
+    except (TypeError, ValueError, msgspec.EncodeError):
+        return None
+    return msgspec.json.format(compact, indent=0) + b"\n"

@@ -5,13 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from hardpoint.core.errors import MissionError, Place
+from hardpoint.core.errors import Place
 from hardpoint.core.records import Record
 from hardpoint.journal.reader import Reader
-from hardpoint.journal.records import Step
-from hardpoint.mission.text import shown
+from hardpoint.journal.steps import DAMAGE, damaged, steps_in
 
 MOST_OF_EACH_KIND = 1_000
 MOST_OF_ONE_MILESTONE = 10
@@ -36,20 +33,18 @@ class Outline(Record, frozen=True):
 
 
 def outline_of(journal: Path) -> Outline:
-    reader, seconds, frame, marks, counts = Reader(journal), 0.0, 0.0, [], Counter[object]()
+    reader, seconds, marks, counts = Reader(journal), 0.0, [], Counter[object]()
     try:
-        for record in reader:
-            step = msgspec.convert(record, Step, builtin_types=(bytes,))
-            seconds += step.idle * frame + max(step.dt, 0)
-            frame = frame if step.dt < 0 else step.dt
+        for step, times in steps_in(reader):
+            seconds += times * max(step.dt, 0)
             for line in step.events:
                 if any(sign in line for sign in _SIGNS) and (mark := _mark(json.loads(line))):
                     is_repeat = mark.kind == "milestone" and counts[mark.kind, mark.text] >= MOST_OF_ONE_MILESTONE
                     if counts[mark.kind] < MOST_OF_EACH_KIND and not is_repeat:
                         counts.update([mark.kind, (mark.kind, mark.text)])
                         marks.append(mark)
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(journal))) from None
+    except DAMAGE as error:
+        raise damaged(reader, error) from None
     crash = reader.crash
     where = f"{Place(crash.file, crash.line)}: " if crash and crash.file else ""
     return Outline(round(seconds, 4), marks, crash and f"{where}{crash.mod or 'the host'} {crash.what}.")

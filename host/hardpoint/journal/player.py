@@ -3,7 +3,7 @@
 import contextlib
 import tempfile
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,7 +22,8 @@ from hardpoint.journal.comparison import Comparison, Difference, failures_in
 from hardpoint.journal.files import EditsIn, KeptFiles
 from hardpoint.journal.mission import RecordedMission
 from hardpoint.journal.reader import Reader
-from hardpoint.journal.records import BETWEEN_FRAMES, START, STOP, Codecs, Entry, Header, Step
+from hardpoint.journal.records import BETWEEN_FRAMES, START, Codecs, Entry, Header, Step
+from hardpoint.journal.steps import DAMAGE, damaged, steps_in
 from hardpoint.mission.layers import Override
 from hardpoint.mission.text import shown
 from hardpoint.mods import files
@@ -43,8 +44,10 @@ class Player:
         self.notes: list[str] = []
         self.path = path
         self._reader = Reader(path)
-        with self._damage_named():
+        try:
             self.header = header = msgspec.convert(self._reader.header, Header)
+        except DAMAGE as error:
+            raise damaged(self._reader, error) from None
         self._scratch = tempfile.TemporaryDirectory(prefix="hardpoint-replay-", ignore_cleanup_errors=True)
         folder = Path(self._scratch.name)
         self._settings = {Path(name): text.encode() for name, text in header.files if text is not None}
@@ -53,11 +56,14 @@ class Player:
         self._codecs = Codecs({Edits: self._edits, Path: KeptFiles(folder)})
         self._causes = Causes(header)
         self._comparison = Comparison(header.events, lambda id: self._mods.has_known(id), self._causes_of)
-        self._steps, self._upcoming = self._read_steps(), deque[Step]()
-        self._sent: list[Entry] = []
+        self._steps, self._upcoming = steps_in(self._reader), deque[tuple[Step, int]]()
+        self._dt, self._repeats = 0.0, 0
+        self.sent: list[Entry] = []
+        """This step's input that waits at the door."""
         self._found: dict[str, deque[Entry]] = {}
         self._files: dict[str, Any] = {}
-        self._stops: list[tuple[int, Owner, float]] = []
+        self.stops: list[tuple[int, Owner, float]] = []
+        """The mods that ran out of time in this step: after how many events, and the time that each had used."""
         self._events_in_step = 0
         self._is_starting = True
         self._unrepeated: dict[str, None] = {}
@@ -72,23 +78,24 @@ class Player:
         kernel.wall_clock.guess = lambda: self.header.began + kernel.clock.now
         kernel.events.listen(self._hear)
         self._look_ahead()
-        if not self._upcoming or self._upcoming[0].dt != START:
+        if not self._upcoming or self._upcoming[0][0].dt != START:
             raise self._reader.too_short("ends before its run had started")
         self._comparison.active = not self.header.follows  # in the run, the mods did not start here
         self._begin_next()
 
     def begin_frame(self, dt: float) -> float:
         """Gives the recorded frame's length."""
+        if self._repeats:
+            self._repeats -= 1
+            return self._dt
         if self._is_starting:
             self._is_starting, self._comparison.active = False, True
         self._open_between_frames()
-        if self._upcoming and self._upcoming[0].dt >= 0:
-            return self._begin_next()
+        if self._upcoming and self._upcoming[0][0].dt >= 0:
+            self._begin_next()
+            return self._dt
         self._leave_the_record()
         return dt
-
-    def end_frame(self) -> None:
-        self._stop_as_recorded(at_last=True)
 
     def begin_stop(self) -> None:
         if self.ended:
@@ -106,8 +113,8 @@ class Player:
         self._steps.close()
         self._scratch.cleanup()
 
-    def sent(self) -> Iterator[tuple[Inlet[Any], Any]]:
-        entries, self._sent = self._sent, []
+    def take_sent(self) -> Iterator[tuple[Inlet[Any], Any]]:
+        entries, self.sent = self.sent, []
         for entry in entries:
             if inlet := self._kernel.door.inlets.get(entry.name):
                 yield from ((inlet, item) for item in self._unpacked(entry, inlet.kind))
@@ -139,7 +146,7 @@ class Player:
         return [] if self._edits.replaced else self._causes.of(difference, (v.draft for v in self._mods.running()))
 
     def _unpacked(self, entry: Entry, kind: Any) -> list[Any]:
-        with self._damage_named():
+        try:
             if entry.way != "said":
                 return list(self._codecs.of(entry.name, kind).unpack(entry.data))
             kernel = self._kernel
@@ -151,45 +158,50 @@ class Player:
                 else:
                     kernel.events.queue.append((event, source, said, bool(declared and declared.frozen)))
             return []
+        except DAMAGE as error:
+            raise damaged(self._reader, error) from None
 
     def _open_between_frames(self) -> None:
-        while self._upcoming and self._upcoming[0].dt == BETWEEN_FRAMES:
+        while self._upcoming and self._upcoming[0][0].dt == BETWEEN_FRAMES:
             self._begin_next()
             self._kernel.door.open(ticked=False)
             self._kernel.settle()
             self._kernel.runner.new_frame()
 
-    def _begin_next(self) -> float:
-        step = self._upcoming.popleft()
-        self._sent, self._found, self._stops, self._events_in_step = [], {}, [], 0
+    def _begin_next(self) -> None:
+        step, times = self._upcoming.popleft()
+        self._dt, self._repeats = step.dt, times - 1
+        self.sent, self._found, self.stops, self._events_in_step = [], {}, [], 0
         for entry in step.entries:
             if entry.way == "sent":
-                self._sent.append(entry)
+                self.sent.append(entry)
                 continue
             self._found.setdefault(entry.name, deque()).append(entry)
             mod = entry.name.removeprefix(STOPPED_AT_LIMIT)
             if mod != entry.name and mod not in self._edits.replaced and (owner := self._mods.owner_of(mod)):
-                self._stops.append((entry.events_before, owner, owner.budget.seconds))
-        self._kernel.before_each_event = self._stop_as_recorded if self._stops else None
+                self.stops.append((entry.events_before, owner, owner.budget.seconds))
+        self._kernel.before_each_event = self.stop_as_recorded if self.stops else None
         self._comparison.expect(step.events)
         if self.header.follows and not self._edits.replaced:
             self._unrepeated |= dict.fromkeys(failures_in(step.events))
         self._look_ahead()
-        if not self.ended and not (self._upcoming and self._upcoming[-1].dt >= 0):
-            self.ended = True
-            self._stop()
-            if crash := self._reader.crash:
-                cause = crash.mod or "the host"
-                self.notes.append(f"{shown(self.path)} ends up to 2 s before {cause} {crash.what}.")
-            elif self._reader.cut:
-                self.notes.append(f"{shown(self.path)} was cut short, as by a crash. It has played up to the cut.")
-            elif not self._upcoming:
-                self.notes.append(f"{shown(self.path)} was full here. The run goes on in the next journal.")
-        return step.dt
+        if not (self.ended or (self._upcoming and self._upcoming[-1][0].dt >= 0)):
+            self._end()
+
+    def _end(self) -> None:
+        self.ended = True
+        self._stop()
+        if crash := self._reader.crash:
+            cause = crash.mod or "the host"
+            self.notes.append(f"{shown(self.path)} ends up to 2 s before {cause} {crash.what}.")
+        elif self._reader.cut:
+            self.notes.append(f"{shown(self.path)} was cut short, as by a crash. It has played up to the cut.")
+        elif not self._upcoming:
+            self.notes.append(f"{shown(self.path)} was full here. The run goes on in the next journal.")
 
     def _look_ahead(self) -> None:
         """As far as the next frame, to know whether there is one."""
-        while not self._upcoming or self._upcoming[-1].dt == BETWEEN_FRAMES:
+        while not self._upcoming or self._upcoming[-1][0].dt == BETWEEN_FRAMES:
             if (step := next(self._steps, None)) is None:
                 return
             self._upcoming.append(step)
@@ -197,11 +209,11 @@ class Player:
     def _leave_the_record(self) -> None:
         self._comparison.end_step()
         self._comparison.active = False
-        self._sent, self._found = [], {}
+        self.sent, self._found = [], {}
 
-    def _stop_as_recorded(self, at_last: bool = False) -> None:
+    def stop_as_recorded(self, at_last: bool = False) -> None:
         """Whether a mod runs out of time depends on the machine, so it is stopped where it was."""
-        for events_before, owner, seconds in self._stops:
+        for events_before, owner, seconds in self.stops:
             is_due = at_last or (self._events_in_step >= events_before and owner.budget.seconds != seconds)
             if is_due and owner.alive:
                 with contextlib.suppress(LimitExceeded):
@@ -209,7 +221,7 @@ class Player:
 
     def _hear(self, emitted: Emitted) -> None:
         self._events_in_step += 1
-        if isinstance(emitted.data, ModFailed):
+        if type(emitted.data) is ModFailed:
             self._unrepeated.pop(emitted.data.message, None)
         if self._comparison.active:
             self._comparison.hear(emitted)
@@ -222,26 +234,6 @@ class Player:
         else:
             self._settings[path] = content
         return True
-
-    def _read_steps(self) -> Generator[Step, None, None]:
-        idle = Step(0, 0.0, [], [])
-        for record in self._reader:
-            with self._damage_named():
-                step = msgspec.convert(record, Step, builtin_types=(bytes,))
-                if not (0 <= step.idle <= 1000 and STOP <= step.dt <= 3600):
-                    raise ValueError("a step has no possible length")
-            yield from (idle for _ in range(step.idle))
-            yield step
-            idle = idle if step.dt < 0 else Step(0, step.dt, [], [])
-
-    @contextlib.contextmanager
-    def _damage_named(self) -> Iterator[None]:
-        try:
-            yield
-        except MissionError:
-            raise
-        except (ValueError, TypeError, RecursionError, OSError, msgspec.MsgspecError) as error:
-            raise MissionError(f"is damaged: {str(error)[:200]}.", Place(shown(self.path))) from None
 
 
 def _working_copies(roots: Sequence[Path]) -> dict[Path, files.Snapshot | None]:

@@ -15,6 +15,8 @@ from hardpoint.core.records import ModFailed
 from hardpoint.mission.text import read_text, shown
 
 FILE = "switches.json"
+SWITCHES = "host.switches"
+"""Their name in a journal."""
 STAYS_STOPPED = "It stays stopped until it is changed, or until `hardpoint ctl enable {}`."
 
 

@@ -151,7 +151,7 @@ def test_a_replay_knows_whether_the_prompt_has_changed_it(rig, lua, code, change
     tank = {"name": "Tank", "side": "red", "kind": "vehicle", "position": {"x": 0, "z": 0}}
     with Host.open(recorded(rig, 10, **{"world.units": [tank]})) as host:
         host.advance(5)
-        host._enter(host._admin.replay.at_prompt, lambda: host._admin.evaluate("m", code))
+        host._entrance.call(host._admin.replay.at_prompt, lambda: host._admin.evaluate("m", code))
         host.advance(10)
     assert host.replay.changed_at == (5 if changes else None)
     assert changes or host.replay.difference is None

@@ -2,7 +2,7 @@
 
 
 def switch(rig, mod, on):
-    rig.host._enter(rig.host._admin.set_enabled, mod, on)
+    rig.host._entrance.call(rig.host._admin.set_enabled, mod, on)
 
 
 def restart(rig, **options):

@@ -71,7 +71,7 @@ def test_a_slow_host_is_not_frozen(rig, monkeypatch):
     heard, beat, health = [], VitalsFeed.beat, Health()
     monkeypatch.setattr(VitalsFeed, "beat", lambda pulse: (pulse.hurry(), heard.append(beat(pulse)))[1])
     Console(rig, [], {})
-    monkeypatch.setattr(rig.host, "_wait_until", lambda due: None)
+    monkeypatch.setattr(rig.host._frames, "_wait_until", lambda due: None)
     tick = 1 / rig.host.tick_rate
     rig.host.run(tick, speed=tick / 20)
     health.hear(heard[-1])

@@ -94,7 +94,8 @@ class Systems:
         self._warn = warn
         self._systems: Holdings[str, _System] = Holdings(trial, lambda: runner.current, "systems", self._changed)
         self.guests = Guests(runner, trial, self._tell_job)
-        self._ordered: dict[Point, tuple[_System, ...]] | None = None
+        self.by_point: dict[Point, tuple[_System, ...]] | None = None
+        """In running order. None from any change until `put_in_order`."""
         self._named_by: dict[str, set[str]] = {}
         """For a name, the systems that have it in their `before` or `after`."""
         self._unchecked: list[_System] = []
@@ -123,14 +124,8 @@ class Systems:
             return None
         raise HardpointError(f"there is no system '{name}'. {self._suggest(name)}")
 
-    def run(self, point: Point, dt: float) -> bool:
-        """False if there are none at that point."""
-        if systems := (self._ordered or self._order())[point]:
-            self._runner.run_each(systems, dt)
-        return bool(systems)
-
     def describe(self) -> tuple[SystemInfo, ...]:
-        ordered = self._ordered or self._order()
+        ordered = self.by_point or self.put_in_order()
         return tuple(
             SystemInfo(
                 s.name, s.point, s.before, s.after, s.every, self._ask(s, s.job.count) or 0,
@@ -141,7 +136,7 @@ class Systems:
         )  # fmt: skip
 
     def reorder(self) -> None:
-        self._ordered = None
+        self.by_point = None
 
     def _ask(self, system: _System, function: Callable[..., Any], *args: Any) -> Any:
         return Callback(self._runner, system.owner, function)(*args)
@@ -151,7 +146,7 @@ class Systems:
             self._systems.remove(system.name)
 
     def _changed(self, name: str, old: _System | None, new: _System | None) -> None:
-        self._ordered = None
+        self.by_point = None
         if old:
             old.cancel()
             for other in {*old.before, *old.after}:
@@ -189,15 +184,15 @@ class Systems:
                     linked.append(other)
         return sorted(linked, key=lambda system: system.order)
 
-    def _order(self) -> dict[Point, tuple[_System, ...]]:
+    def put_in_order(self) -> dict[Point, tuple[_System, ...]]:
         systems = sorted(self._systems.values(), key=lambda system: (system.owner.rank, system.order))
         ordered = [self._systems[name] for name in stable_order(_constraints(systems))]
-        self._ordered = {point: tuple(s for s in ordered if s.point == point) for point in POINTS}
+        self.by_point = {point: tuple(s for s in ordered if s.point == point) for point in POINTS}
         unchecked, self._unchecked = self._unchecked, []
         for system in unchecked:
             if not system.cancelled:
                 self._check_constraints(system)
-        return self._ordered
+        return self.by_point
 
     def _check_constraints(self, system: _System) -> None:
         """Another mod's system may be absent on purpose. One of the mod's own is a slip."""
