@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import tomli
-
 from hardpoint.core.errors import BadValue, MissionError
 from hardpoint.core.records import ModFailed
 from hardpoint.mission.layers import Layers, merge
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.mission.toml_edit import Edit, literal, set_key, value_at
+from hardpoint.mission.toml_file import table_or_none
 from hardpoint.mods.lifecycle import SAVE_AGAIN
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.slot import ModInfo
@@ -154,11 +153,8 @@ def _typed(value: object) -> str | None:
 
 
 def _parsed(typed: str) -> object:
-    try:
-        table = tomli.loads(f"value = {typed.strip()}")
-    except (ValueError, RecursionError):
-        return None
-    return table["value"] if len(table) == 1 else None
+    table = table_or_none(f"value = {typed.strip()}")
+    return table["value"] if table and len(table) == 1 else None
 
 
 def _refused(what: str, why: str, edit: Edit | None) -> dict[str, Any]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hardpoint.mods.draft import language_of
+
 _MEMBERS = ("on", "emit", "provide", "use")
 _LUA_TOKEN = re.compile(
     r"""(?P<comment>--\[(?P<a>=*)\[.*?(?:\](?P=a)\]|\Z)|--[^\n]*)"""
@@ -24,7 +26,11 @@ class Mention(NamedTuple):
     """Those that a hook needs."""
 
 
-def in_lua(source: str) -> Iterator[Mention]:
+def in_file(name: str, source: str) -> Iterator[Mention]:
+    return _in_lua(source) if language_of(name) == "lua" else _in_python(source)
+
+
+def _in_lua(source: str) -> Iterator[Mention]:
     tokens = [token for token in _LUA_TOKEN.finditer(source) if not token["comment"]]
     texts = [token[0] for token in tokens] + [""] * 8
     handles, services = {"hp"}, dict[str, str]()
@@ -73,7 +79,7 @@ def _assigned_to(before: list[str]) -> str | None:
     return None
 
 
-def in_python(source: str) -> Iterator[Mention]:
+def _in_python(source: str) -> Iterator[Mention]:
     try:
         module = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -24,12 +24,8 @@ class FoundMod(NamedTuple):
 
 
 def find_mods(mission: CheckedMission, problems: Problems) -> Iterator[FoundMod]:
-    for path in files.candidates(mission.mod_roots).values():
-        snapshot = files.take_snapshot(path, files.signature(path))
-        if snapshot is None:
-            continue
-        name = None if snapshot.single_file else snapshot.find(files.MANIFEST)
-        file = read_leniently(path / (name or files.MANIFEST), snapshot.files[name] if name else b"", problems)
+    for snapshot in files.snapshots_in(mission.mod_roots):
+        file = read_leniently(*snapshot.manifest_file(), problems)
         manifest = _manifest(file, snapshot, problems)
         enabled = manifest.id not in mission.disabled
         yield FoundMod(manifest, file, _draft(snapshot, manifest, mission, problems) if enabled else None)

@@ -10,7 +10,7 @@ from hardpoint.check.literals import Mention
 from hardpoint.check.problems import Problems
 from hardpoint.core.errors import MissionError, Place, nearest_name, suggest
 from hardpoint.core.events import STOP
-from hardpoint.mods.draft import Draft, language_of
+from hardpoint.mods.draft import Draft
 
 _SECRET_ADDRESS = re.compile(
     r"https?://[\w.%-]+:[\w.%-]+@"
@@ -48,7 +48,7 @@ def uses_in(drafts: Iterable[Draft]) -> list[Use]:
         Use(draft.manifest.id, Place(draft.shown[name], mention.line), mention)
         for draft in drafts
         for name, text in draft.sources.items()
-        for mention in (literals.in_lua if language_of(name) == "lua" else literals.in_python)(text)
+        for mention in literals.in_file(name, text)
     ]
 
 

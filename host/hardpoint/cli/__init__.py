@@ -60,7 +60,9 @@ class _WithPluginCommands(click.Group):
         except BrokenPipeError:
             raise  # click leaves quietly
         except (MissionError, OSError) as error:
-            click.echo(f"error: {error}", err=True)
+            from hardpoint.cli.output import printable
+
+            click.echo(printable(f"error: {error}"), err=True)  # a stranger may have written the names in it
             raise click.exceptions.Exit(2) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -29,17 +29,11 @@ def check(path: str, mods: Sequence[str], settings: Sequence[str], as_json: bool
 
     from hardpoint.check.checker import find_problems
     from hardpoint.cli.output import Output
-    from hardpoint.cli.report import UNUSABLE
-    from hardpoint.core.errors import MissionError
 
     if story and as_json:
         raise click.UsageError("give --story or --json, not both.")
-    try:
-        with contextlib.redirect_stdout(sys.stderr):  # a Python mod's print must not land among the problems
-            problems, graph = find_problems(path, mods, settings)
-    except MissionError as error:
-        Output(sys.stderr, verbose=False).problem(str(error))
-        raise SystemExit(UNUSABLE) from None
+    with contextlib.redirect_stdout(sys.stderr):  # a Python mod's print must not land among the problems
+        problems, graph = find_problems(path, mods, settings)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
         click.echo(json.dumps({"problems": [problem._asdict() for problem in problems]}, indent=2))

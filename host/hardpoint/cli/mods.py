@@ -141,18 +141,17 @@ def _say(line: str) -> None:
 
 @contextlib.contextmanager
 def _errors_shown(more: str = "") -> Iterator[None]:
-    """A stranger wrote the names that they quote."""
+    """`more` is added to a refusal."""
     import sqlite3
 
-    from hardpoint.cli.output import printable
     from hardpoint.core.errors import MissionError
 
     try:
         yield
     except MissionError as error:
-        raise MissionError(printable(f"{error}{more}")) from None
+        raise MissionError(f"{error}{more}") from None
     except BrokenPipeError:
         raise
     except (OSError, sqlite3.Error) as error:
         file = getattr(error, "filename", None) or "a file"
-        raise MissionError(printable(f"{file} cannot be used: {getattr(error, 'strerror', None) or error}.")) from None
+        raise MissionError(f"{file} cannot be used: {getattr(error, 'strerror', None) or error}.") from None

@@ -20,7 +20,6 @@ from hardpoint.cli.session import (
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.host import Host
 from hardpoint.journal.reader import is_journal
-from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import DATA_FOLDER, MISSION_FILE, Mission
 from hardpoint.supervisor.hangup import Hangup
 from hardpoint.supervisor.hosted import lifeline
@@ -93,6 +92,6 @@ def run_session(
 def _log_folder(path: str, settings: Sequence[str]) -> Path | None:
     """Known before the host opens, so that a failure to open can be logged."""
     try:
-        return Mission(Path(path), [], [Override.parse(each) for each in settings]).data_dir / "logs"
+        return Mission.read(Path(path), settings).data_dir / "logs"
     except MissionError:  # opening the host raises it again
         return Path(path, DATA_FOLDER, "logs") if os.path.exists(Path(path, MISSION_FILE)) else None  # noqa: PTH110 (Path's raises)

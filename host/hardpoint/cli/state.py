@@ -11,6 +11,7 @@ from hardpoint.cli.options import set_option
 
 if TYPE_CHECKING:
     from hardpoint.core.secrets import Secrets
+    from hardpoint.mission.mission import Mission
 
 
 @click.group()
@@ -29,17 +30,15 @@ def show(mod: str, path: str, number: int | None, settings: Sequence[str]) -> No
     PATH is the mission, by default the current folder. This works while the host runs.
     """
     import json
-    import time
 
     from hardpoint.state.nodes import unpack
     from hardpoint.state.simplifying import as_json_data
     from hardpoint.storage import saved
 
-    with _data_folder(path, settings) as folder:
-        secrets = _secrets_of(path, settings)
+    with _mission(path, settings) as mission:
+        folder, secrets = mission.data_dir, _secrets_of(mission)
         for copy, kept in saved.copies_of(folder, mod).items():
-            when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(copy.file.stat().st_mtime))
-            click.echo(f"Copy {copy.number}: version {kept.version}, {copy.reason}, {when}", err=True)
+            click.echo(f"Copy {copy.number}: version {kept.version}, {copy.reason}, {copy.date}", err=True)
         row = saved.current(folder, mod) if number is None else saved.chosen(folder, mod, number)
         click.echo(f"{mod}, at version {row.version}:", err=True)
         text = json.dumps(secrets.hide(as_json_data(unpack(row.data))), indent=2)
@@ -57,18 +56,18 @@ def restore(mod: str, path: str, number: int | None, former: str | None, setting
 
     PATH is the mission, by default the current folder. The host may be running. What is replaced is kept as a copy.
     """
-    from hardpoint.cli.output import printable
     from hardpoint.core.errors import MissionError
     from hardpoint.live_changes import ChangeRequest, ask_host
     from hardpoint.storage import saved
 
-    with _data_folder(path, settings) as folder:
+    with _mission(path, settings) as mission:
+        folder = mission.data_dir
         row = (
             saved.current(folder, former) if former and number is None else saved.chosen(folder, former or mod, number)
         )
         if answer := ask_host(folder, ChangeRequest(states={mod: row})):
             if answer.problems:
-                raise MissionError(printable("\n".join([*answer.problems, f"{mod}'s state was left as it is."])))
+                raise MissionError("\n".join([*answer.problems, f"{mod}'s state was left as it is."]))
             kept, version = answer.copies.get(mod), answer.state_versions.get(mod, row.version)
         elif saved.holds(folder, mod, row):
             click.echo(f"{mod}'s saved state is that already. Nothing was changed.")
@@ -82,41 +81,28 @@ def restore(mod: str, path: str, number: int | None, former: str | None, setting
         click.echo(f"What it replaced is kept. To undo this, restore with --copy {kept}.")
 
 
-def _secrets_of(path: str, settings: Sequence[str]) -> "Secrets":
+def _secrets_of(mission: "Mission") -> "Secrets":
     from hardpoint.core.secrets import Secrets
-    from hardpoint.mission.layers import Override
-    from hardpoint.mission.mission import Mission
     from hardpoint.mission.secret_settings import SecretSettings
-    from hardpoint.mods.listings import Listings
+    from hardpoint.mods.listings import listings_in
     from hardpoint.mods.manifest import reserved_ids
     from hardpoint.watch.edits import learn_secrets
-    from hardpoint.watch.watcher import FileWatcher
 
-    mission, listings = Mission(Path(path), [], [Override.parse(each) for each in settings]), Listings()
-    found = FileWatcher(mission, False, print).scan()
-    listings.update(
-        {path: snapshot for path, snapshot in found.items() if path not in (*mission.files, mission.lock_file)}
-    )
-    learn_secrets(secrets := SecretSettings(Secrets(), reserved_ids()), mission.layers.each(), listings)
+    secrets = SecretSettings(Secrets(), reserved_ids())
+    learn_secrets(secrets, mission.layers.each(), listings_in(mission.mod_roots))
     return secrets.everywhere
 
 
 @contextlib.contextmanager
-def _data_folder(path: str, settings: Sequence[str]) -> Iterator[Path]:
-    """The mission's data folder. A fault in using it ends the command with one message."""
+def _mission(path: str, settings: Sequence[str]) -> Iterator["Mission"]:
+    """A fault in using its data folder ends the command with one message."""
     import sqlite3
 
-    from hardpoint.cli.report import UNUSABLE
     from hardpoint.core.errors import BadValue, MissionError
-    from hardpoint.mission.layers import Override
     from hardpoint.mission.mission import Mission
 
+    mission = Mission.read(Path(path), settings)
     try:
-        folder = Mission(Path(path), [], [Override.parse(each) for each in settings]).data_dir
-        try:
-            yield folder
-        except (OSError, sqlite3.Error, BadValue, ValueError) as error:
-            raise MissionError(f"the saved state in {folder} cannot be used ({error}).") from None
-    except MissionError as error:
-        click.echo(str(error), err=True)
-        raise SystemExit(UNUSABLE) from None
+        yield mission
+    except (OSError, sqlite3.Error, BadValue, ValueError) as error:
+        raise MissionError(f"the saved state in {mission.data_dir} cannot be used ({error}).") from None

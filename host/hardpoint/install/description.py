@@ -46,8 +46,8 @@ def services_named(package: Package) -> Iterator[str]:
 
 def mentions(snapshot: Snapshot) -> Iterator[literals.Mention]:
     for file, content in snapshot.files.items():
-        if read := {"lua": literals.in_lua, "py": literals.in_python}.get(file.lower().rpartition(".")[2]):
-            yield from read(read_text(content))
+        if file.lower().endswith((".lua", ".py")):
+            yield from literals.in_file(file, read_text(content))
 
 
 def _line(text: str) -> str:

@@ -34,17 +34,10 @@ class PresentStates:
             return EarlierState(None, f"{doubt} If it does not start, run `hardpoint state restore {id}`.")
         row, what = NO_STATE, "starts with an empty state, since there is no copy from before that"
         for copy, kept in saved.copies_of(self._folder, id).items():
-            made = copy.file.stat().st_mtime
-            if (
-                copy.reason == "before-migration"
-                and kept.version <= known
-                and (manifest.persist or made >= self._since)
-            ):
-                when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(made))
-                row, what = (
-                    kept,
-                    f"gets back its state from before that, which is {_age(time.time() - made)} old ({when})",
-                )
+            is_usable = copy.reason == "before-migration" and kept.version <= known
+            if is_usable and (manifest.persist or copy.made_at >= self._since):
+                age = _age(time.time() - copy.made_at)
+                row, what = kept, f"gets back its state from before that, which is {age} old ({copy.date})"
         return EarlierState(
             row,
             f"{id}'s state has been migrated, and version {manifest.version} cannot use it. So {id} {what}. "

@@ -12,13 +12,12 @@ import msgspec
 from hardpoint.core.errors import MissionError, Place, suggest
 from hardpoint.install.package import Package, files_in, hash_of
 from hardpoint.install.source import ModSource, parse_source
-from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import DATA_FOLDER, LOCK_FILE, MISSION_FILE, Mission
 from hardpoint.mission.paths import in_any_case
 from hardpoint.mission.text import read_bytes, shown
 from hardpoint.mods import files
 from hardpoint.mods.change import Change
-from hardpoint.mods.listings import Listing, Listings
+from hardpoint.mods.listings import Listing, listings_in
 from hardpoint.mods.lock import Locked, read_lock
 
 
@@ -42,7 +41,7 @@ class Installation:
     def __init__(self, path: Path, settings: Sequence[str] = ()) -> None:
         path = Path(os.path.abspath(path))  # noqa: PTH100 (resolve would follow the user's links)
         has_only_lock = (path / LOCK_FILE).exists() and not in_any_case(path / MISSION_FILE).exists()
-        self.mission = None if has_only_lock else Mission(path, [], [Override.parse(each) for each in settings])
+        self.mission = None if has_only_lock else Mission.read(path, settings)
         if self.mission and not self.mission.files:
             raise MissionError("is no mission's folder. Run this in one, or give --mission.", Place(shown(path)))
         self.folder = self.mission.folder if self.mission else path
@@ -58,9 +57,7 @@ class Installation:
     @cached_property
     def listings(self) -> dict[str, Listing]:
         """Those that were copied in by hand too."""
-        listings, paths = Listings(), files.candidates(self.mission.mod_roots if self.mission else [self.change.mods])
-        listings.update({path: files.take_snapshot(path, files.signature(path)) for path in paths.values()})
-        return listings.by_id
+        return listings_in(self.mission.mod_roots if self.mission else [self.change.mods]).by_id
 
     @cached_property
     def history(self) -> ChangeHistory:

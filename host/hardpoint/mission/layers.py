@@ -4,9 +4,8 @@ import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-import tomli
-
 from hardpoint.core.errors import BadValue, Key, MissionError, Place
+from hardpoint.mission.toml_file import table_or_none
 
 T = TypeVar("T")
 
@@ -32,11 +31,8 @@ class Override:
         dotted, equals, text = assignment.partition("=")
         if not equals or "." not in dotted or not all(dotted.split(".")):
             raise MissionError("write it as id.key=value, as in host.tick_rate=30.", Place(f"--set {assignment}"))
-        try:
-            value = tomli.loads(f"value = {text}")["value"]
-        except (ValueError, RecursionError):
-            value = text
-        return cls(dotted, value, f"--set {assignment}", text)
+        table = table_or_none(f"value = {text}")
+        return cls(dotted, table["value"] if table else text, f"--set {assignment}", text)
 
     def set(self, value: Any) -> None:
         for key in reversed(self.path):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -72,6 +72,11 @@ class Mission:
         self._listed_roots = [self.path(each) for each in settings.mods or ()]
         default: list[Path] = [in_any_case(self.folder / "mods")] if settings.mods is None and self.files else []
         self.mod_roots = [*self._lone_mods, *default, *self._listed_roots, *self._given[1]]
+
+    @staticmethod
+    def read(path: Path, settings: Iterable[str]) -> "Mission":
+        """For a command that runs no mod. `settings` are its `--set`."""
+        return Mission(path, [], [Override.parse(each) for each in settings])
 
     def reread(self) -> "Mission":
         mission = self._again()

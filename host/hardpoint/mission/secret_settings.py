@@ -13,11 +13,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-import tomli
-
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.secrets import SHORTEST_WITHIN, Secrets
 from hardpoint.mission.secret_names import Secrecy, hides_number, is_ordinary_words, secrecy_of
+from hardpoint.mission.toml_file import table_or_none
 
 Path = tuple[str, ...]
 Scalar = str | int
@@ -90,7 +89,7 @@ class SecretSettings:
     def masked_assignment(self, path: Path, typed: str) -> str:
         """A `--set`, whose value is TOML or else bare text."""
         assignment = f"{'.'.join(path)}={typed}"
-        if _parsed(assignment) is not None:
+        if table_or_none(assignment) is not None:
             return self.masked_file(assignment)
         return f"{'.'.join(path)}={self._stand_in(path, typed)}"
 
@@ -101,7 +100,7 @@ class SecretSettings:
         """
 
         def found_in(text: str) -> list[tuple[Scalar, Scalar]] | None:
-            data = _parsed(text)
+            data = table_or_none(text)
             return None if data is None else list(self._found({mod: data.get("settings")} if mod else data, ()))
 
         if (found := found_in(text)) is None:
@@ -111,7 +110,7 @@ class SecretSettings:
             before, after = text[: token.start()], text[token.end() :]
             if token[0].startswith("#"):
                 text = before + _hide_by_eye(token[0]) + after
-            elif left and (value := (_parsed(f"v = {token[0]}") or {}).get("v")) in stand_ins:
+            elif left and (value := (table_or_none(f"v = {token[0]}") or {}).get("v")) in stand_ins:
                 mask, breaks = json.dumps(stand_ins[value], ensure_ascii=False), token[0].count("\n")
                 mask = '"""' + "\\\n" * breaks + mask[1:-1] + '"""' if breaks else mask
                 found = found_in(before + mask + after)
@@ -233,10 +232,3 @@ def _hide_by_eye(text: str) -> str:
         return f"{url[1]}{'x' * len(url[2]) + '@' if url[2] else ''}{url[3]}{url[4]}{'x' * len(url[5])}"
 
     return _ASSIGNMENT.sub(hide, re.sub(r"""[^\s"']+""", lambda word: _URL.sub(hide_url, word[0]), text))
-
-
-def _parsed(text: str) -> dict[str, Any] | None:
-    try:
-        return tomli.loads(text)
-    except (ValueError, RecursionError):
-        return None

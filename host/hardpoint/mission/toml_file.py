@@ -1,7 +1,8 @@
 """A TOML file that can say which line a key is on."""
 
+import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -36,6 +37,18 @@ class TomlFile:
                 f"is nested more than {MAX_DEPTH} deep, or holds too long a number; simplify it.", Place(self.name)
             ) from None
 
+    def as_record(self, kind: type[T]) -> T:
+        with self.locating():
+            return cast(T, shape_of(kind).convert(self.data, None))
+
+    @contextlib.contextmanager
+    def locating(self) -> Iterator[None]:
+        """A complaint about a value in `data` becomes one at its line."""
+        try:
+            yield
+        except BadValue as error:
+            raise MissionError(str(error), self.place(error.path)) from None
+
     def place(self, path: Sequence[Key]) -> Place:
         """The line of the key or table nearest to `path`. tomli keeps no positions, so this reads again."""
         best_line, best_length = None, 0
@@ -56,11 +69,15 @@ class TomlFile:
 
 def read_toml(path: Path, kind: type[T]) -> T:
     """A TOML file as a record. A mistake in it is a `MissionError` at its line."""
-    file = TomlFile(path, path.read_bytes())
+    return TomlFile(path, path.read_bytes()).as_record(kind)
+
+
+def table_or_none(text: str) -> dict[str, Any] | None:
+    """For text that may or may not be TOML, such as a value that was typed."""
     try:
-        return cast(T, shape_of(kind).convert(file.data, None))
-    except BadValue as error:
-        raise MissionError(str(error), file.place(error.path)) from None
+        return tomli.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -36,8 +36,7 @@ def _may_be_library(path: Path) -> bool:
 def _manifests(roots: Iterable[Path]) -> dict[Path, Manifest]:
     """Without the broken ones, which the host reports if it loads them."""
     found = {}
-    for path in files.candidates(roots).values():
+    for snapshot in files.snapshots_in(roots):
         with contextlib.suppress(MissionError):
-            if snapshot := files.take_snapshot(path, files.signature(path)):
-                found[path] = read_manifest(snapshot)
+            found[snapshot.path] = read_manifest(snapshot)
     return found

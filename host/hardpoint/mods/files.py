@@ -38,6 +38,11 @@ class Snapshot(NamedTuple):
         """A file's real name, in whatever case it was saved."""
         return name if name in self.files else next((n for n in self.files if n.lower() == name.lower()), None)
 
+    def manifest_file(self) -> tuple[Path, bytes]:
+        """The path and content of its `mod.toml`. A missing one is as good as an empty one."""
+        name = None if self.single_file else self.find(MANIFEST)
+        return self.path / (name or MANIFEST), self.files[name] if name else b""
+
 
 def is_litter(name: str) -> bool:
     """Whether editors, systems or tests left this, so that it is no part of a mod."""
@@ -105,6 +110,11 @@ def take_snapshot(path: Path, files: Signature) -> Snapshot | None:
         return Snapshot(path, {name: read_bytes(path if single else path / name) for name in files}, single)
     except MissionError as problem:
         return Snapshot(path, {}, single, problem, zipped, split_version(path.stem)[0] if zipped else None)
+
+
+def snapshots_in(roots: Iterable[Path]) -> Iterator[Snapshot]:
+    """Every mod there, as it is now."""
+    return filter(None, (take_snapshot(path, signature(path)) for path in candidates(roots).values()))
 
 
 def _belongs_to_mod(parts: Sequence[str]) -> bool:

@@ -1,6 +1,6 @@
 """Which mod is at which path."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from packaging.version import Version
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.mission.text import shown
 from hardpoint.mods.archive import split_version
-from hardpoint.mods.files import Snapshot
+from hardpoint.mods.files import Snapshot, snapshots_in
 from hardpoint.mods.manifest import Manifest, default_id, read_manifest
 
 
@@ -61,6 +61,12 @@ class Listings:
     def _read(self, snapshot: Snapshot) -> Listing:
         before = self._by_path.get(snapshot.path)
         return read_listing(snapshot, before.id if before else None)
+
+
+def listings_in(roots: Iterable[Path]) -> Listings:
+    listings = Listings()
+    listings.update({snapshot.path: snapshot for snapshot in snapshots_in(roots)})
+    return listings
 
 
 def _is_newer_download(one: Listing, other: Listing) -> bool:

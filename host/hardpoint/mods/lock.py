@@ -6,9 +6,8 @@ from typing import Annotated
 
 import msgspec
 
-from hardpoint.core.errors import BadValue, MissionError, Place
+from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.records import Record
-from hardpoint.core.values.shapes import shape_of
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.manifest import check_version
 from hardpoint.mods.permissions import Permissions
@@ -50,11 +49,7 @@ def read_lock(path: Path, content: bytes) -> dict[str, Locked]:
         raise MissionError(f"{error.problem} If a merge left it so, keep one side.", error.place) from None
     if isinstance(found := file.data.get("format"), int) and found > FORMAT:
         raise MissionError(f"is in format {found}, from a newer Hardpoint. Upgrade Hardpoint.", Place(file.name))
-    try:
-        lock: _Lock = shape_of(_Lock).convert(file.data, None)
-    except BadValue as error:
-        raise MissionError(str(error), file.place(error.path)) from None
-    return lock.mods
+    return file.as_record(_Lock).mods
 
 
 def lock_text(mods: Mapping[str, Locked]) -> bytes:

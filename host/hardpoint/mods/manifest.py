@@ -94,14 +94,11 @@ def as_id(name: str) -> str:
 def read_manifest(snapshot: Snapshot) -> Manifest:
     if snapshot.problem:
         raise snapshot.problem
-    name = None if snapshot.single_file else snapshot.find(MANIFEST)
-    if name is None:
+    if snapshot.single_file or not snapshot.find(MANIFEST):
         return Manifest(default_id(snapshot))
-    file = TomlFile(snapshot.path / name, snapshot.files[name])
-    try:
+    file = TomlFile(*snapshot.manifest_file())
+    with file.locating():
         return manifest_from(file.data, snapshot)
-    except BadValue as error:
-        raise MissionError(str(error), file.place(error.path)) from None
 
 
 def manifest_from(table: Mapping[str, Any], snapshot: Snapshot) -> Manifest:
@@ -111,8 +108,7 @@ def manifest_from(table: Mapping[str, Any], snapshot: Snapshot) -> Manifest:
 
 
 def place_in_manifest(snapshot: Snapshot, *keys: str) -> Place:
-    name = snapshot.find(MANIFEST) or MANIFEST
-    return TomlFile(snapshot.path / name, snapshot.files.get(name, b"")).place(keys)
+    return TomlFile(*snapshot.manifest_file()).place(keys)
 
 
 def satisfies(version: str, wanted: str) -> bool:

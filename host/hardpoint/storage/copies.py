@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,14 @@ class Copy(NamedTuple):
     number: int
     reason: str
     file: Path
+
+    @property
+    def made_at(self) -> float:
+        return self.file.stat().st_mtime
+
+    @property
+    def date(self) -> str:
+        return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(self.made_at))
 
 
 def find(folder: Path) -> list[Copy]:
