@@ -1,6 +1,7 @@
 """Milestone tables. Other plugins and mods import only what is named here."""
 
-from hardpoint_plugins.milestones.graph import StoryGraph
+from hardpoint_plugins.milestones.explaining.graph import StoryGraph
+from hardpoint_plugins.milestones.explaining.why import in_lines
 from hardpoint_plugins.milestones.records import (
     Actions,
     Condition,
@@ -13,7 +14,6 @@ from hardpoint_plugins.milestones.records import (
     WhyPart,
 )
 from hardpoint_plugins.milestones.service import Milestones, still_waiting
-from hardpoint_plugins.milestones.why import in_lines
 
 __all__ = [
     "Actions",

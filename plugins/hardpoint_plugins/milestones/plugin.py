@@ -5,24 +5,25 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hardpoint import PluginHandle, hookimpl
-from hardpoint_plugins.milestones.actions import MilestoneActions
-from hardpoint_plugins.milestones.calls import GameCalls
+from hardpoint_plugins.milestones.acting.actor import MilestoneActions
+from hardpoint_plugins.milestones.acting.permissions import warn_of_missing_permissions
+from hardpoint_plugins.milestones.acting.tracks import Tracks
+from hardpoint_plugins.milestones.checks.faults import Faults
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.faults import Faults
-from hardpoint_plugins.milestones.graph import StoryView
-from hardpoint_plugins.milestones.history_sync import HistorySync
-from hardpoint_plugins.milestones.memory import Memories
-from hardpoint_plugins.milestones.mermaid import mermaid
-from hardpoint_plugins.milestones.needs import Needs
-from hardpoint_plugins.milestones.peers_dead import PeersDead
+from hardpoint_plugins.milestones.entries.calls import GameCalls
+from hardpoint_plugins.milestones.explaining.graph import StoryView
+from hardpoint_plugins.milestones.explaining.mermaid import mermaid
+from hardpoint_plugins.milestones.explaining.why import Why
+from hardpoint_plugins.milestones.peers.deaths import PeersDead
+from hardpoint_plugins.milestones.peers.history_sync import HistorySync
+from hardpoint_plugins.milestones.peers.sharing import Sharing
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, MilestoneReached, MilestoneSettings, MissionEnded
-from hardpoint_plugins.milestones.resuming import Resuming, keep_in_checkpoints
+from hardpoint_plugins.milestones.saving.checkpoints import keep_in_checkpoints
+from hardpoint_plugins.milestones.saving.memory import Memories
+from hardpoint_plugins.milestones.saving.resuming import Resuming
 from hardpoint_plugins.milestones.service import MOST_FAULTS_TOLD, Milestones, sentence, still_waiting
-from hardpoint_plugins.milestones.sharing import Sharing
-from hardpoint_plugins.milestones.timeline import MISSION, Table, Timeline
-from hardpoint_plugins.milestones.tracks import Tracks
-from hardpoint_plugins.milestones.why import Why
+from hardpoint_plugins.milestones.timeline import MISSION, Timeline
 from hardpoint_plugins.net import Network
 from hardpoint_plugins.world import UnitSpawned, WorldAccess, facts
 
@@ -69,43 +70,43 @@ class MilestonesPlugin:
         actions = MilestoneActions(hp, self._access, timeline, self._calls)
         self._progress = progress = Progress(hp, self._access, clock, timeline, self._tracks, actions)
         progress.caught_up = progress.decides = self._network.alone
-        progress.judge.watcher.arrivals.shares_deaths = self._network.share_deaths and not self._network.alone
+        progress.judge.watcher.queue.shares_deaths = self._network.share_deaths and not self._network.alone
         memories = Memories(hp, self._access, timeline, progress)
-        exchange = HistorySync(hp, self._network, timeline, progress, memories)
-        self._sharing = Sharing(hp, self._network, clock, timeline, progress, exchange)
+        history_sync = HistorySync(hp, self._network, timeline, progress, memories)
+        self._sharing = Sharing(hp, self._network, clock, timeline, progress, history_sync)
         saves = bool(settings.persist) or clock.follows_game
         self._resuming = Resuming(hp, clock, timeline, progress, memories, settings.persist) if saves else None
         keep_in_checkpoints(hp, clock, timeline, progress, memories)
         PeersDead(hp, self._network, progress.judge)
-        self._faults = Faults(hp, timeline, self._calls)
-        self._faults_of = partial(self._faults.of, check_world=self._access.knows_all_names)
+        self._faults = Faults(hp, self._access, timeline, self._calls)
         self.on_settings()
-        parts = self._access, clock, timeline, progress, self._faults_of, self._tell_of_lack, self._correction
         why = Why(hp, self._access, clock, timeline, progress)
-        hp.provide("milestones", service := Milestones(hp, *parts, why))
+        service = Milestones(hp, self._access, clock, timeline, progress, self._faults, self._correction, why)
+        hp.provide("milestones", service)
         hp.provide("_story", StoryView(timeline, why))
         hp.admin.last_words.append(partial(still_waiting, service))
         self._started = True
 
     @hookimpl
     def on_check(self, check: "Check") -> None:
-        from hardpoint_plugins.milestones.review import Review  # here, so that a run does not wait for it
+        from hardpoint_plugins.milestones.checks.review import Review  # here, so that a run does not wait for it
 
-        self._tell_of_lack(MISSION, self._settings.entries)  # now that mods have spawned their virtual units
-        has_faults = any(self._faults_of(MISSION, self._settings.entries))
+        # Now that mods have spawned their virtual units.
+        warn_of_missing_permissions(self._hp, self._access, self._timeline, MISSION, self._settings.entries)
+        has_faults = any(self._faults.of(MISSION, self._settings.entries))
         Review(self._hp, self._access, self._timeline, check, self._faults.all_known()).report(has_faults)
         check.story += mermaid(self._timeline.in_order())
 
     @hookimpl
     def on_settings(self) -> None:
         settings = self._hp.settings_as(MilestoneSettings)
-        for fault in self._faults_of(MISSION, settings.entries):
+        for fault in self._faults.of(MISSION, settings.entries):
             error = self._hp.setting_error(fault.problem, "entries", *fault.path)
             if not self._hp.admin.checking:
                 raise error
             self._hp.report(error)  # a check wants every fault, and runs no frame on the table
         if not self._hp.admin.checking:
-            self._tell_of_lack(MISSION, settings.entries)
+            warn_of_missing_permissions(self._hp, self._access, self._timeline, MISSION, settings.entries)
         if settings.entries or MISSION in self._timeline.tables:
             self._timeline.tables.put(MISSION, settings.entries)
         if (settings.clock, settings.persist) != (self._settings.clock, self._settings.persist):
@@ -145,21 +146,6 @@ class MilestonesPlugin:
                 self._clock.known = False
             elif isinstance(fact, facts.Clock):
                 self._follow_game(fact)
-
-    def _tell_of_lack(self, owner: str, table: Table) -> None:
-        hp, world = self._hp, self._hp.use("world")
-        if not (table and (self._access.orders.is_live or hp.admin.checking)):
-            return
-        virtual = [spec for spec in map(world.spawned_as, world.names()) if spec and spec.virtual]
-        calls = Needs([*self._access.own_units, *virtual], [*self._timeline.in_order(), *table]).of(table)
-        if lacking := self._access.orders.lacks(hp.id if owner == MISSION else owner, calls):
-            problem = f"need a permission that they lack on the live game: {lacking}"
-            if owner != MISSION:
-                hp.warn(f"the milestones of {owner} {problem}")
-            elif hp.admin.checking:
-                hp.report(hp.setting_error(problem, "entries"))
-            else:
-                hp.warn(str(hp.setting_error(problem, "entries")))
 
     def _follow_game(self, fact: facts.Clock) -> None:
         clock, progress = self._clock, self._progress

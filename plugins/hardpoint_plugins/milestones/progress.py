@@ -5,17 +5,17 @@ from collections import deque
 from collections.abc import Callable
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.milestones.actions import MilestoneActions, Turn
+from hardpoint_plugins.milestones.acting.actor import MilestoneActions, Turn
+from hardpoint_plugins.milestones.acting.tracks import Tracks
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.conditions import is_finished, repeats
-from hardpoint_plugins.milestones.draws import decide, drawn_actions, needs_deciding
+from hardpoint_plugins.milestones.entries.actions import amounts
+from hardpoint_plugins.milestones.entries.conditions import is_finished, repeats
+from hardpoint_plugins.milestones.entries.draws import decide, drawn_actions, needs_deciding
 from hardpoint_plugins.milestones.history import Occurrence, key_of
-from hardpoint_plugins.milestones.judge import Judge, Verdict
-from hardpoint_plugins.milestones.needs import amounts
+from hardpoint_plugins.milestones.judging.judge import Judge, Verdict
+from hardpoint_plugins.milestones.judging.runaways import TRUSTED_TIMES
 from hardpoint_plugins.milestones.records import Entry, MilestoneReached, MissionEnded
-from hardpoint_plugins.milestones.runaways import TRUSTED_TIMES
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
-from hardpoint_plugins.milestones.tracks import Tracks
 from hardpoint_plugins.milestones.world_lag import WorldLag
 from hardpoint_plugins.world import World, WorldAccess
 

@@ -1,16 +1,18 @@
 """The `milestones` service."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
 from hardpoint import BadValue, Handle, HardpointError, PluginHandle, suggest
+from hardpoint_plugins.milestones.acting.permissions import warn_of_missing_permissions
+from hardpoint_plugins.milestones.checks.faults import Faults
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.conditions import is_finished, waits_for
+from hardpoint_plugins.milestones.entries.conditions import is_finished, waits_for
+from hardpoint_plugins.milestones.explaining.why import Why, in_lines
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Correction, Entry, Milestone, MissionEnded, WhyPart
 from hardpoint_plugins.milestones.timeline import Table, Timeline
-from hardpoint_plugins.milestones.why import Why, in_lines
 from hardpoint_plugins.world import WorldAccess
 
 MOST_FAULTS_TOLD = MOST_WAITING_TOLD = 10
@@ -26,34 +28,32 @@ class Milestones:
         clock: MissionClock,
         timeline: Timeline,
         progress: Progress,
-        faults: Callable[[str, Table], Iterator[BadValue]],
-        tell_of_lack: Callable[[str, Table], None],
+        faults: Faults,
         correction: Callable[[], Correction],
         why: Why,
     ) -> None:
         self._hp = hp
-        self._permits = access.orders.permits
+        self._access = access
         self._clock = clock
         self._timeline = timeline
         self._progress = progress
         self._faults = faults
-        self._tell_of_lack = tell_of_lack
         self._correction = correction
         self._why = why
 
     def define(self, entries: tuple[Entry, ...]) -> Handle:
         """Set your mod's table, in place of any it had. A table with a fault is refused whole."""
         owner = self._hp.caller() or self._hp.id
-        if faults := list(islice(self._faults(owner, entries), MOST_FAULTS_TOLD)):
+        if faults := list(islice(self._faults.of(owner, entries), MOST_FAULTS_TOLD)):
             raise HardpointError(f"milestones.define: {' '.join(map(sentence, faults))}")
-        self._tell_of_lack(owner, entries)
+        warn_of_missing_permissions(self._hp, self._access, self._timeline, owner, entries)
         self._timeline.tables.put(owner, entries)
         return Handle(partial(self._withdraw, owner, entries))
 
     def reach(self, name: str) -> bool:
         """Make a milestone happen now. A timed one moves time to its `at`. False if it is over, or is not allowed."""
         is_over = is_finished(self._entry(name), self._timeline.done.get(name, 0)) or self._progress.ended
-        if is_over or not self._permits("reach", self._hp.calling_mod()):
+        if is_over or not self._access.orders.permits("reach", self._hp.calling_mod()):
             return False
         if not self._clock.known:
             raise HardpointError("the game has not told its mission time yet; wait until it runs a mission.")

@@ -7,10 +7,10 @@ from collections.abc import Callable, Hashable, Iterator
 import msgspec
 
 from hardpoint import Holdings, PluginHandle
-from hardpoint_plugins.milestones.conditions import Outline, likeness, outline, repeats, waits_for
-from hardpoint_plugins.milestones.draws import needs_deciding
+from hardpoint_plugins.milestones.entries.actions import counters_of, spawns_of
+from hardpoint_plugins.milestones.entries.conditions import Outline, likeness, outline, repeats, waits_for
+from hardpoint_plugins.milestones.entries.draws import needs_deciding
 from hardpoint_plugins.milestones.history import Occurrence, StoryHistory, key_of
-from hardpoint_plugins.milestones.needs import counters_of, spawns_of
 from hardpoint_plugins.milestones.records import Entry
 
 MISSION = "mission.toml"

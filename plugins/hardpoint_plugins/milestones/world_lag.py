@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from hardpoint_plugins.milestones.acting.tracks import Tracks
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.tracks import Tracks
 from hardpoint_plugins.world import WorldAccess
 
 SMALLEST_SKIP = 0.1

@@ -45,7 +45,7 @@ class WorldAccess(NamedTuple):
     bullseyes: Callable[[], tuple[Bullseye, ...]]
     orders: Dispatcher
     """Whether the game `is_live`, what it `permits`, and what is `awaited` from it."""
-    own_units: tuple[UnitSpec, ...]
-    """Those in `mission.toml`."""
+    virtual_units: Callable[[], list[UnitSpec]]
+    """Those in `mission.toml`, and the live ones that are `virtual`."""
     people: People
     rules: Rulebook

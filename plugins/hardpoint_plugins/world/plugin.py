@@ -171,7 +171,8 @@ class WorldPlugin:
             knows_all_names=not (self._game or self._live), keeps_time=bool(self._game and self._game.keeps_time),
             has_own_flags=bool(settings.source or hp.source) and not str(settings.source).startswith("luanti:"),
             before_spawn=before_spawn.append, bullseyes=lambda: state.bullseyes,
-            orders=dispatcher, own_units=own_units, people=state.people, rules=rules,
+            orders=dispatcher, people=state.people, rules=rules,
+            virtual_units=lambda: [*own_units, *(body.spec for body in state.bodies.values() if body.spec.virtual)],
         )  # fmt: skip
         hp.hooks.join_world(world=access)
 

@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from hardpoint import Handle, PluginHandle
-from hardpoint_plugins.milestones.braces import action_sets, named_in
-from hardpoint_plugins.milestones.conditions import Part, leaves_of, repeats, root_of
-from hardpoint_plugins.milestones.event_queue import EventQueue
-from hardpoint_plugins.milestones.events import fields_of, wanted_by
+from hardpoint_plugins.milestones.entries.braces import action_sets, named_in
+from hardpoint_plugins.milestones.entries.conditions import Part, leaves_of, repeats, root_of
+from hardpoint_plugins.milestones.entries.events import fields_of, wanted_by
 from hardpoint_plugins.milestones.history import key_of
+from hardpoint_plugins.milestones.judging.event_queue import EventQueue
+from hardpoint_plugins.milestones.judging.runaways import Runaways
+from hardpoint_plugins.milestones.judging.world_lookups import WorldLookups
 from hardpoint_plugins.milestones.records import Entry, Fields, MilestoneReached
-from hardpoint_plugins.milestones.runaways import Runaways
-from hardpoint_plugins.milestones.world_lookups import WorldLookups
 from hardpoint_plugins.world import FlagChanged, UnitDestroyed, UnitSpawned, World, WorldAccess, ZoneEntered, ZoneLeft
 
 Named = tuple[str, str]
@@ -58,7 +58,7 @@ class ConditionWatcher:
         self.happened: dict[int, Fields] = {}
         """By each part's `event_key`."""
         self.last_of: dict[str, Fields] = {}
-        self.arrivals = EventQueue(hp, access)
+        self.queue = EventQueue(hp, access)
         self.runaways = Runaways(hp)
         self.deaths = 0
         self._hp, self._lookups, self._stirred = hp, lookups, stirred
@@ -96,7 +96,7 @@ class ConditionWatcher:
         self._to_ignore.clear()
 
     def start_again(self) -> None:
-        for each in (self.happened, self.last_of, self.arrivals, self.runaways.stopped):
+        for each in (self.happened, self.last_of, self.queue, self.runaways.stopped):
             each.clear()
         self._lookups.dead_elsewhere.clear()
         self._lookups.last_to_die.clear()
@@ -128,7 +128,7 @@ class ConditionWatcher:
             if event == "unit_destroyed":  # catching up removes a unit that went in some other way
                 return
         self.last_of[event] = fields = fields_of(data)
-        names, arrivals = [], dict[str, list[int]]()
+        names, triggered = [], dict[str, list[int]]()
         for wait, part in self.waiting_on.get(("event", event), ()):
             name = wait.entry.name
             if any(fields.get(key) != value for key, value in wait.wanted[part.key].items()):
@@ -137,10 +137,10 @@ class ConditionWatcher:
                 names.append(name)
                 self.happened[part.event_key] = fields
             elif not is_counted:
-                arrivals.setdefault(name, []).append(part.event_key)
-        for name, keys in arrivals.items():
-            self.arrivals.add(name, keys, fields, is_death=event == "unit_destroyed")
-        if names or arrivals:
+                triggered.setdefault(name, []).append(part.event_key)
+        for name, keys in triggered.items():
+            self.queue.add(name, keys, fields, is_death=event == "unit_destroyed")
+        if names or triggered:
             self._stirred(names)
 
     def _hear_milestone(self, event: MilestoneReached) -> None:

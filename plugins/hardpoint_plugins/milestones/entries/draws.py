@@ -3,9 +3,9 @@
 import random
 from collections.abc import Callable
 
-from hardpoint_plugins.milestones.braces import FLAG, action_sets, flags_named_in
+from hardpoint_plugins.milestones.entries.actions import amounts
+from hardpoint_plugins.milestones.entries.braces import FLAG, action_sets, flags_named_in
 from hardpoint_plugins.milestones.history import NO_LUCK, Occurrence
-from hardpoint_plugins.milestones.needs import amounts
 from hardpoint_plugins.milestones.records import Actions, Entry
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.milestones.braces import BRACES, action_sets, is_flag
-from hardpoint_plugins.milestones.conditions import Path, leaves_of, root_of
-from hardpoint_plugins.milestones.events import field_types
-from hardpoint_plugins.milestones.needs import listed, spawns_of
+from hardpoint_plugins.milestones.entries.actions import listed, spawns_of
+from hardpoint_plugins.milestones.entries.braces import BRACES, action_sets, is_flag
+from hardpoint_plugins.milestones.entries.conditions import Path, leaves_of, root_of
+from hardpoint_plugins.milestones.entries.events import field_types
 from hardpoint_plugins.milestones.records import Entry
 
 Use = tuple[str, str, Path]

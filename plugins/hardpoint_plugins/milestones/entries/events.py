@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from hardpoint import BadValue, PluginHandle, convert
-from hardpoint_plugins.milestones.conditions import Part
+from hardpoint_plugins.milestones.entries.conditions import Part
 from hardpoint_plugins.milestones.records import Fields
 
 MOST_FIELDS, LONGEST_NAME, LONGEST_TEXT = 20, 64, 400

@@ -14,7 +14,7 @@ from hardpoint import PluginHandle
 from hardpoint_plugins.commander import Commander
 from hardpoint_plugins.milestones.clock import MissionClock
 from hardpoint_plugins.milestones.history import MOST_STAMPS, Count, Stamp, Time
-from hardpoint_plugins.milestones.history_sync import NEWS_LASTS, Digest, HistorySync
+from hardpoint_plugins.milestones.peers.history_sync import NEWS_LASTS, Digest, HistorySync
 from hardpoint_plugins.milestones.progress import AWAY_SECONDS, STALE_SECONDS, Progress
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
 from hardpoint_plugins.net import Arrival, Network
@@ -51,7 +51,7 @@ class Sharing:
         clock: MissionClock,
         timeline: Timeline,
         progress: Progress,
-        exchange: HistorySync,
+        history_sync: HistorySync,
     ) -> None:
         self.largest_jump = 0.0
         self._hp = hp
@@ -60,7 +60,7 @@ class Sharing:
         self._clock = clock
         self._timeline = timeline
         self._progress = progress
-        self._exchange = exchange
+        self._history_sync = history_sync
         self._sent_at = self._news_at = -math.inf
         self._news_sent = 0
         self._has_heard = False
@@ -69,39 +69,39 @@ class Sharing:
         self._judge, self._last_growth = 0, (b"", 0.0)
         self._differing_since: dict[int, float] = {}
         network.add_topic("milestones", Status, self._receive, self._collect)
-        exchange.add_topics()
+        history_sync.add_topics()
 
     def take_in(self) -> None:
-        self._exchange.take_in(self._progress.round)
-        progress, network, arrivals = self._progress, self._network, self._progress.judge.watcher.arrivals
+        self._history_sync.take_in(self._progress.round)
+        progress, network, queue = self._progress, self._network, self._progress.judge.watcher.queue
         heard, self._heard = self._heard, []
         for peer, status in heard:
             self._adopt(status)
             self._compare_tables(peer, status)
             (self._not_ready.discard if status.is_ready else self._not_ready.add)(peer)
             if peer == self._judge:
-                arrivals.note_judge_heard()
+                queue.note_judge_heard()
         if not progress.caught_up:
             informed = (self._has_heard or not network.peers) and not network.catching_up
-            is_level = (progress.has_all_done or not network.peers) and not self._exchange.has_memory_to_adopt
+            is_level = (progress.has_all_done or not network.peers) and not self._history_sync.has_memory_to_adopt
             progress.caught_up = informed and is_level and not network.listening
             if any(peer not in self._not_ready for peer in network.peers):
-                arrivals.leave_to_others()
+                queue.leave_to_others()
         self._choose_judge()
 
     def finish_tick(self) -> None:
-        self._exchange.adopt_memory(self._judge)
+        self._history_sync.adopt_memory(self._judge)
 
     def _choose_judge(self) -> None:
         progress, history, me, now = self._progress, self._timeline.history, self._hp.peer, self._hp.now()
         ready = (peer for peer in self._network.peers if peer not in self._not_ready)
-        self._judge = max([me * self._exchange.is_ready, *ready])
+        self._judge = max([me * self._history_sync.is_ready, *ready])
         if history.is_all_cleared or history.digest() != self._last_growth[0]:
             self._last_growth = history.digest(), now
         elif self._judge == me and now > self._last_growth[1] + CLEARING_PATIENCE:
             history.drop_uncleared()
         progress.decides = self._judge == me and history.is_all_cleared
-        progress.judge.watcher.arrivals.judges_here = self._judge == me
+        progress.judge.watcher.queue.judges_here = self._judge == me
 
     def _adopt(self, status: Status) -> None:
         progress, clock = self._progress, self._clock
@@ -136,13 +136,13 @@ class Sharing:
     def _compare_histories(self, status: Status) -> bool:
         """True if this peer has all that that one has. It may then do all that."""
         history, stamps = self._timeline.history, status.stamps
-        self._exchange.take_in(status.round)
+        self._history_sync.take_in(status.round)
         history.merge_stamps(stamps or ())
         if status.stamps_digest == history.digest():
             stamps = history.stamps()
         else:
             self._news_at = self._hp.now()
-            if stamps is None or not self._exchange.compare(stamps):
+            if stamps is None or not self._history_sync.compare(stamps):
                 return False
         if history.clear_up_to(stamps):
             self._progress.history_changed()
@@ -171,8 +171,8 @@ class Sharing:
             return []
         self._sent_at, last, history = now, timeline.last_timed(), timeline.history
         name, at = (last[1].name, last[0]) if last else (None, 0.0)
-        self._exchange.prepare(is_needed := has_news or self._network.greeted)
+        self._history_sync.prepare(is_needed := has_news or self._network.greeted)
         stamps = history.stamps() if is_needed else None
         time, digests = self._clock.time(), (timeline.digest, progress.round, history.digest())
-        more = progress.judged_until, self._exchange.is_ready, progress.jumped_to
+        more = progress.judged_until, self._history_sync.is_ready, progress.jumped_to
         return [Status(time, name, at, *digests, stamps, *more)]

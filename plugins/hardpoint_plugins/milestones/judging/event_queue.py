@@ -10,7 +10,7 @@ from hardpoint import PluginHandle
 from hardpoint_plugins.milestones.records import Fields
 from hardpoint_plugins.world import WorldAccess
 
-MOST_ARRIVALS = 10_000
+MOST_EVENTS = 10_000
 LAG_SECONDS = 3.0
 """How much sooner or later than this host another peer may hear the same event."""
 
@@ -25,15 +25,15 @@ class QueuedEvent(NamedTuple):
 
 class EventQueue:
     def __init__(self, hp: PluginHandle, access: WorldAccess) -> None:
-        self.waiting: deque[QueuedEvent] = deque(maxlen=MOST_ARRIVALS)
+        self.waiting: deque[QueuedEvent] = deque(maxlen=MOST_EVENTS)
         self.judges_here, self.shares_deaths = True, False
         self._hp, self._is_present = hp, access.is_present
         self._count = 0
         self._counts_when_heard: deque[tuple[float, int]] = deque()
-        self._judged_early: deque[tuple[float, str]] = deque(maxlen=MOST_ARRIVALS)
+        self._judged_early: deque[tuple[float, str]] = deque(maxlen=MOST_EVENTS)
         self._deaths_to_come: set[tuple[str, object]] = set()
-        self._dropped: deque[tuple[str, object]] = deque(maxlen=MOST_ARRIVALS)
-        self._deaths_heard: deque[tuple[str, object]] = deque(maxlen=MOST_ARRIVALS)
+        self._dropped: deque[tuple[str, object]] = deque(maxlen=MOST_EVENTS)
+        self._deaths_heard: deque[tuple[str, object]] = deque(maxlen=MOST_EVENTS)
 
     def add(self, name: str, keys: list[int], fields: Fields, is_death: bool) -> None:
         early, death = self._judged_early, (name, fields.get("unit"))

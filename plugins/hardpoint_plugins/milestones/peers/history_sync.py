@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Meta
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.milestones.events import shortened
+from hardpoint_plugins.milestones.entries.events import shortened
 from hardpoint_plugins.milestones.history import Batch, Count, Stamp
-from hardpoint_plugins.milestones.memory import Memories, StoryMemory
 from hardpoint_plugins.milestones.progress import Progress
+from hardpoint_plugins.milestones.saving.memory import Memories, StoryMemory
 from hardpoint_plugins.milestones.timeline import Timeline
 from hardpoint_plugins.net import Arrival, Network
 

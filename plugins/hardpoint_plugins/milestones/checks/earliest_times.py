@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Iterable
 
-from hardpoint_plugins.milestones.braces import action_sets
-from hardpoint_plugins.milestones.conditions import Part, as_text, bounds_in_words, leaves_of, repeats, root_of
-from hardpoint_plugins.milestones.needs import amounts
+from hardpoint_plugins.milestones.entries.actions import amounts, flags_changed_by
+from hardpoint_plugins.milestones.entries.braces import action_sets
+from hardpoint_plugins.milestones.entries.conditions import Part, as_text, bounds_in_words, leaves_of, repeats, root_of
 from hardpoint_plugins.milestones.records import Entry
 
 
@@ -96,8 +96,3 @@ class EarliestTimes:
 
     def _reachable(self, flag: str) -> list[Entry]:
         return [entry for name, entry in self._changers.get(flag, {}).items() if self.earliest[name] < math.inf]
-
-
-def flags_changed_by(entry: Entry) -> list[str]:
-    changes = (amounts(actions.set_flag) | amounts(actions.add_flag) for actions, _ in action_sets(entry))
-    return list({flag: None for each in changes for flag in each})

@@ -7,14 +7,13 @@ from typing import Literal
 
 import msgspec
 
-from hardpoint_plugins.milestones.braces import action_sets
-from hardpoint_plugins.milestones.conditions import leaves_of, root_of
-from hardpoint_plugins.milestones.earliest_times import flags_changed_by
-from hardpoint_plugins.milestones.mermaid import links
-from hardpoint_plugins.milestones.needs import amounts, listed
+from hardpoint_plugins.milestones.entries.actions import amounts, flags_changed_by, listed
+from hardpoint_plugins.milestones.entries.braces import action_sets
+from hardpoint_plugins.milestones.entries.conditions import leaves_of, root_of
+from hardpoint_plugins.milestones.explaining.links import links
+from hardpoint_plugins.milestones.explaining.why import Why
 from hardpoint_plugins.milestones.records import Actions, Entry, WhyPart
 from hardpoint_plugins.milestones.timeline import Timeline
-from hardpoint_plugins.milestones.why import Why
 
 MOST_NAMES = 8
 

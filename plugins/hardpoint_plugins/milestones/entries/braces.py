@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hardpoint_plugins.milestones.conditions import Path, as_text
+from hardpoint_plugins.milestones.entries.conditions import Path, as_text
 from hardpoint_plugins.milestones.records import Actions, Entry, Fields
 
 BRACES = re.compile(r"\{([^{}]+)\}")

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from hardpoint import HardpointError, PluginHandle
-from hardpoint_plugins.milestones.braces import filled
-from hardpoint_plugins.milestones.calls import GameCalls, arguments_for
-from hardpoint_plugins.milestones.conditions import repeats
-from hardpoint_plugins.milestones.draws import drawn_actions
+from hardpoint_plugins.milestones.acting.last_changes import LastChanges
+from hardpoint_plugins.milestones.acting.panels import StoryPanels
+from hardpoint_plugins.milestones.acting.permissions import CallsToGame
+from hardpoint_plugins.milestones.entries.actions import amounts, declared_calls, listed, world_calls
+from hardpoint_plugins.milestones.entries.braces import filled
+from hardpoint_plugins.milestones.entries.calls import GameCalls, arguments_for
+from hardpoint_plugins.milestones.entries.conditions import repeats
+from hardpoint_plugins.milestones.entries.draws import drawn_actions
 from hardpoint_plugins.milestones.history import Occurrence
-from hardpoint_plugins.milestones.last_changes import LastChanges
-from hardpoint_plugins.milestones.needs import Needs, amounts, declared_calls, listed, world_calls
-from hardpoint_plugins.milestones.panels import StoryPanels
 from hardpoint_plugins.milestones.records import (
     Actions,
     Entry,
@@ -78,7 +79,7 @@ class MilestoneActions:
         world, entry, calls = self._world, turn.entry, list(world_calls(actions))
         if not calls:
             return []
-        needs = self._needs() if self._is_in_game(turn) else None
+        to_game = CallsToGame(self._access, self._timeline.in_order()) if self._is_in_game(turn) else None
         groups = filter(None, map(world.group, listed(actions.activate)))
         named = [*(unit for group in groups for unit in group.units), *(spec.name for spec in listed(actions.spawn))]
         newcomers, spawned = [name for name in named if not world.unit(name)], []
@@ -87,7 +88,7 @@ class MilestoneActions:
             is_live = self._access.is_present(name)
             if turn.missed and repeats(entry) and call in ("route", "remove") and not is_live:
                 continue  # its spawn has been forgotten
-            if needs and needs.goes_to_game(call, subject) and world.can(call):
+            if to_game and to_game.includes(call, subject) and world.can(call):
                 pass
             elif call == "spawn" and is_live and repeats(entry):
                 if not turn.missed:
@@ -104,10 +105,6 @@ class MilestoneActions:
 
     def _is_in_game(self, turn: Turn) -> bool:
         return turn.done_before and self._access.source_status() is not None
-
-    def _needs(self) -> Needs:
-        virtual = [spec for spec in map(self._world.spawned_as, self._world.names()) if spec and spec.virtual]
-        return Needs([*self._access.own_units, *virtual], self._timeline.in_order())
 
     def _tell_players(self, entry: Entry, actions: Actions) -> None:
         if message := actions.message:

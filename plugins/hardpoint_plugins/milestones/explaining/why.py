@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from hardpoint import PluginHandle, nearest_name
 from hardpoint_plugins.milestones.clock import MissionClock
-from hardpoint_plugins.milestones.conditions import (
+from hardpoint_plugins.milestones.entries.actions import flags_changed_by
+from hardpoint_plugins.milestones.entries.conditions import (
     Part,
     as_text,
     bounds_in_words,
@@ -14,12 +15,11 @@ from hardpoint_plugins.milestones.conditions import (
     fields_in_words,
     is_finished,
 )
-from hardpoint_plugins.milestones.earliest_times import flags_changed_by
 from hardpoint_plugins.milestones.history import NO_LUCK
+from hardpoint_plugins.milestones.judging.watcher import Wait
 from hardpoint_plugins.milestones.progress import Progress
 from hardpoint_plugins.milestones.records import Entry, WhyPart
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
-from hardpoint_plugins.milestones.watcher import Wait
 from hardpoint_plugins.world import Point, World, WorldAccess
 
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from hardpoint import BadValue, HardpointError, PluginHandle, convert, suggest
-from hardpoint_plugins.milestones.braces import BRACES, action_sets
-from hardpoint_plugins.milestones.calls import GameCalls, arguments_for
-from hardpoint_plugins.milestones.conditions import leaves_of, repeats, root_of
-from hardpoint_plugins.milestones.earliest_times import EarliestTimes
-from hardpoint_plugins.milestones.events import field_types
-from hardpoint_plugins.milestones.names import InBraces, Known, Use, used_by_actions, used_by_condition
-from hardpoint_plugins.milestones.needs import counters_of, declared_calls
+from hardpoint_plugins.milestones.checks.earliest_times import EarliestTimes
+from hardpoint_plugins.milestones.checks.names import InBraces, Known, Use, used_by_actions, used_by_condition
+from hardpoint_plugins.milestones.entries.actions import counters_of, declared_calls
+from hardpoint_plugins.milestones.entries.braces import BRACES, action_sets
+from hardpoint_plugins.milestones.entries.calls import GameCalls, arguments_for
+from hardpoint_plugins.milestones.entries.conditions import leaves_of, repeats, root_of
+from hardpoint_plugins.milestones.entries.events import field_types
 from hardpoint_plugins.milestones.records import Entry
 from hardpoint_plugins.milestones.timeline import Table, Timeline
-from hardpoint_plugins.world import World
+from hardpoint_plugins.world import World, WorldAccess
 
 MAX_ENTRIES = 10_000
 MOST_CONDITIONS, MOST_COUNTERS = 2_000, 1_000
@@ -21,13 +21,15 @@ MOST_CONDITIONS, MOST_COUNTERS = 2_000, 1_000
 
 
 class Faults:
-    def __init__(self, hp: PluginHandle, timeline: Timeline, calls: GameCalls | None) -> None:
+    def __init__(self, hp: PluginHandle, access: WorldAccess, timeline: Timeline, calls: GameCalls | None) -> None:
         self._hp, self._timeline, self._calls = hp, timeline, calls
         self._world: World = hp.use("world")
+        self._knows_all_names = access.knows_all_names
         self._at_start = self._in_world()
 
-    def of(self, owner: str, table: Table, check_world: bool) -> Iterator[BadValue]:
-        """Without `check_world`, any name of a unit, a group or a zone passes."""
+    def of(self, owner: str, table: Table, check_world: bool = False) -> Iterator[BadValue]:
+        """Where units come later, any name of a unit, a group or a zone passes, unless `check_world`."""
+        check_world |= self._knows_all_names
         if len(table) > MAX_ENTRIES:
             yield BadValue(f"has more than {MAX_ENTRIES:,} entries")
             return

@@ -1,10 +1,10 @@
-"""The calls that a milestone's actions make, and which of them go to a live game and so need permission."""
+"""Reads an entry's actions: the flags that they change, the units that they spawn, and the calls that they make."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from hardpoint_plugins.milestones.braces import action_sets
-from hardpoint_plugins.milestones.conditions import repeats
+from hardpoint_plugins.milestones.entries.braces import action_sets
+from hardpoint_plugins.milestones.entries.conditions import repeats
 from hardpoint_plugins.milestones.records import Actions, Entry
 from hardpoint_plugins.world import UnitSpec
 
@@ -20,6 +20,11 @@ def amounts(flags: Any) -> dict[str, float]:
     """Of a `set_flag` or an `add_flag`."""
     given = flags if isinstance(flags, dict) else dict.fromkeys(listed(flags), 1)
     return {str(flag): float(value) for flag, value in given.items()}
+
+
+def flags_changed_by(entry: Entry) -> list[str]:
+    changes = (amounts(actions.set_flag) | amounts(actions.add_flag) for actions, _ in action_sets(entry))
+    return list({flag: None for each in changes for flag in each})
 
 
 def counters_of(entry: Entry) -> Iterator[str]:
@@ -50,23 +55,3 @@ def declared_calls(actions: Actions) -> Iterator[tuple[str, tuple[Any, ...]]]:
                 yield from ((f"{name}.{call}", arguments) for call, arguments in given.items())
             else:
                 yield name, given
-
-
-class Needs:
-    def __init__(self, virtual_units: Iterable[UnitSpec], entries: Iterable[Entry]) -> None:
-        specs = [*virtual_units, *(spec for entry in entries for spec in spawns_of(entry) if spec.virtual)]
-        self._virtual = {name for spec in specs for name in (spec.name, spec.group)}
-
-    def goes_to_game(self, call: str, subject: UnitSpec | str) -> bool:
-        if isinstance(subject, UnitSpec):
-            return not subject.virtual
-        return call == "set_flag" or subject not in self._virtual
-
-    def of(self, table: Iterable[Entry]) -> list[str]:
-        """A flag works without permission. A game's unit gets to its pose by a route."""
-        calls: list[tuple[Any, ...]] = []
-        for entry in table:
-            calls += [("route", unit) for unit in entry.units]
-            for actions, _ in action_sets(entry):
-                calls += [*world_calls(actions), *((name, "") for name, _ in declared_calls(actions))]
-        return sorted({call for call, subject, *_ in calls if self.goes_to_game(call, subject)} - {"set_flag"})

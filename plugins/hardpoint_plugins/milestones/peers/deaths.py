@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.milestones.judge import Judge
+from hardpoint_plugins.milestones.judging.judge import Judge
 from hardpoint_plugins.net import Arrival, Network
 
 REPEAT_SECONDS, MOST_KEYS = 1.0, 5000

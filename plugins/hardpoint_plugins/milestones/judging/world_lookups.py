@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.milestones.conditions import Part
+from hardpoint_plugins.milestones.entries.conditions import Part
 from hardpoint_plugins.milestones.history import key_of
 from hardpoint_plugins.milestones.records import Fields
 from hardpoint_plugins.milestones.timeline import Timeline

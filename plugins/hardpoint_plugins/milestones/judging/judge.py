@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.milestones.conditions import Part, is_finished
-from hardpoint_plugins.milestones.event_queue import QueuedEvent
-from hardpoint_plugins.milestones.events import shortened
+from hardpoint_plugins.milestones.entries.conditions import Part, is_finished
+from hardpoint_plugins.milestones.entries.events import shortened
 from hardpoint_plugins.milestones.history import Occurrence
+from hardpoint_plugins.milestones.judging.event_queue import QueuedEvent
+from hardpoint_plugins.milestones.judging.watcher import ConditionWatcher, Wait
+from hardpoint_plugins.milestones.judging.world_lookups import WorldLookups
 from hardpoint_plugins.milestones.records import Entry, Fields
 from hardpoint_plugins.milestones.timeline import ROUNDING, Timeline
-from hardpoint_plugins.milestones.watcher import ConditionWatcher, Wait
-from hardpoint_plugins.milestones.world_lookups import WorldLookups
 from hardpoint_plugins.world import WorldAccess
 
 FUNCTION_SECONDS = 0.25
@@ -99,7 +99,7 @@ class Judge:
         """What set it off there must not set it off here too."""
         if wait := self.watcher.waits.get(name):
             if events := {part.name for part in wait.trigger_events}:
-                self.watcher.arrivals.note_judged_elsewhere(name, occurrence.fields, "unit_destroyed" in events)
+                self.watcher.queue.note_judged_elsewhere(name, occurrence.fields, "unit_destroyed" in events)
             for part in wait.trigger_afters:
                 while (coming := self.next_after(part)) and coming[1] <= occurrence.at + ROUNDING:
                     self.held[part.used_key] = coming[0]
@@ -109,11 +109,11 @@ class Judge:
         first = self._alarms[0][0] if self._alarms else math.inf
         if self._to_test:
             first = min(first, *self._to_test.values())
-        return min(first, self._world_time()) if self.watcher.arrivals.waiting else first
+        return min(first, self._world_time()) if self.watcher.queue.waiting else first
 
     def next_true(self, time: float, now: float) -> Verdict | None:
         """As of `time`, which in a jump is before `now`. Of several, the first on the timeline."""
-        timeline, to_test, arrivals = self._timeline, self._to_test, self.watcher.arrivals.waiting
+        timeline, to_test, queue = self._timeline, self._to_test, self.watcher.queue.waiting
         while self._alarms and self._alarms[0][0] <= time + ROUNDING:
             due, name = heapq.heappop(self._alarms)
             if self._alarm_of.get(name) == due:
@@ -125,10 +125,10 @@ class Judge:
             del to_test[name]
             if verdict := self._test(name, time, now):
                 return verdict
-        while arrivals and self._world_time() <= time + ROUNDING:
+        while queue and self._world_time() <= time + ROUNDING:
             self.watcher.runaways.causes += 1
-            arrival = arrivals.popleft()
-            if verdict := self._test(arrival.name, time, now, arrival):
+            event = queue.popleft()
+            if verdict := self._test(event.name, time, now, event):
                 return verdict
         return None
 
@@ -171,19 +171,19 @@ class Judge:
         if wait.entry.again and (count := self._timeline.done.get(wait.entry.name)):
             self.held[wait.key] = count
 
-    def _test(self, name: str, time: float, now: float, arrival: QueuedEvent | None = None) -> Verdict | None:
+    def _test(self, name: str, time: float, now: float, event: QueuedEvent | None = None) -> Verdict | None:
         wait = self.watcher.waits.get(name)
         if wait is None or not self._may_happen(wait):
             return None
         entry, happened = wait.entry, self.watcher.happened
         if time < now - ROUNDING:
-            if "function" in wait.kinds and not arrival:  # which can answer only for the present
+            if "function" in wait.kinds and not event:  # which can answer only for the present
                 self._test_from(now, [name])
                 return None
             if "in_zone" in wait.kinds and wait.minds_lapses and self._world_time() < now - ROUNDING:
                 self._has_come(time + ZONE_SECONDS, name, time)
-        if arrival:
-            happened |= dict.fromkeys(arrival.keys, arrival.fields)
+        if event:
+            happened |= dict.fromkeys(event.keys, event.fields)
         has_begun = self._has_come(entry.at or 0, name, time)
         fields = self._holds(wait.root, name, time) if wait.root and (has_begun or wait.has_clock) else {}
         if not has_begun:
@@ -194,14 +194,14 @@ class Judge:
         elif entry.every:
             due = self._next_beat(wait, time)
         if entry.again:
-            has_come = self._use_next_after(wait, time) or arrival is not None
+            has_come = self._use_next_after(wait, time) or event is not None
             due = due if has_come or self.is_armed(wait) else None
             for part in wait.trigger_events:
                 if due is not None or not (has_begun and part in wait.kept_events):
                     happened.pop(part.event_key, None)
         if due is None or fields is None:
             return None
-        return Verdict(entry, shortened(fields | (arrival.fields if arrival else {}), wait.in_braces), due)
+        return Verdict(entry, shortened(fields | (event.fields if event else {}), wait.in_braces), due)
 
     def _next_beat(self, wait: Wait, time: float) -> float | None:
         """When it was due, if it is."""

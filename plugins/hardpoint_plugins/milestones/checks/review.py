@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hardpoint import Check, PluginHandle, nearest_name, suggest
-from hardpoint_plugins.milestones.braces import FLAG, action_sets, flags_named_in, named_in
-from hardpoint_plugins.milestones.conditions import Path, leaves_of, repeats, root_of
-from hardpoint_plugins.milestones.earliest_times import EarliestTimes, flags_changed_by
-from hardpoint_plugins.milestones.names import InBraces, Known
+from hardpoint_plugins.milestones.checks.earliest_times import EarliestTimes
+from hardpoint_plugins.milestones.checks.names import InBraces, Known
+from hardpoint_plugins.milestones.entries.actions import flags_changed_by
+from hardpoint_plugins.milestones.entries.braces import FLAG, action_sets, flags_named_in, named_in
+from hardpoint_plugins.milestones.entries.conditions import Path, leaves_of, repeats, root_of
 from hardpoint_plugins.milestones.records import Entry
 from hardpoint_plugins.milestones.timeline import MISSION, Timeline
 from hardpoint_plugins.world import WorldAccess

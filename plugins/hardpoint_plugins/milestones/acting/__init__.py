@@ -1,0 +1,1 @@
+"""Does what an entry says, to the world and to players' screens."""

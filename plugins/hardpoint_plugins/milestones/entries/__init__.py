@@ -1,0 +1,1 @@
+"""Reads an entry, with no run: its conditions, actions, braces and draws."""

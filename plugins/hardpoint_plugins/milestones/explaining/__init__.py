@@ -1,0 +1,1 @@
+"""Tells people what the story waits for, and what leads to what."""

@@ -1,0 +1,1 @@
+"""Finds the milestones whose conditions hold."""

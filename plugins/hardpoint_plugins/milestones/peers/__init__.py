@@ -1,0 +1,1 @@
+"""Keeps the story in step with other hosts."""

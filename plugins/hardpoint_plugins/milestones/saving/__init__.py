@@ -1,0 +1,1 @@
+"""Carries the story over a restart."""
