@@ -4,7 +4,7 @@ import copy
 import inspect
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import FunctionType
@@ -80,6 +80,9 @@ class Mod:
         self._settings = Settings(settings)
         self._log_second = self._log_lines = 0
         self._undo_keys: Counter[str | int | None] = Counter()
+        self._call_service: Callable[[str, str, Sequence[Any]], Any] = partial(kernel.services.call, owner)
+        self._services: dict[str, ServiceHandle] = {}
+        """Those that it has used, since a mod may well call `use` in each frame."""
 
     @property
     def id(self) -> str:
@@ -196,9 +199,13 @@ class Mod:
     @mod_use
     def use(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
         """A service, still usable after its provider reloads. An absent one is an error, or None with `optional`."""
-        name, services = name_of("use: name", name), self._kernel.services
-        found = services.find(self._owner, name, is_optional("use", options))
-        return found and ServiceHandle(name, partial(services.call, self._owner, name))
+        if options or type(name) is not str or name not in self._services:
+            name = name_of("use: name", name)
+            if not self._kernel.services.find(self._owner, name, is_optional("use", options)):
+                return None
+            return self._services.setdefault(name, ServiceHandle(name, self._call_service))
+        self._kernel.services.require(name)
+        return self._services[name]
 
     def caller(self) -> str | None:
         """Inside a service call, the id of whoever made it; "host" for an embedding program."""

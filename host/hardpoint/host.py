@@ -204,7 +204,7 @@ class Host:
     def use(self, name: str) -> Any:
         """A service. The events that a call causes are delivered before it returns."""
         self._kernel.services.require(name)
-        return ServiceHandle(name, partial(self._entrance.call, self._kernel.services.call, self._kernel.host, name))
+        return ServiceHandle(name, partial(self._entrance.call, self._kernel.services.call, self._kernel.host))
 
     def on(self, event: str, handler: Callable[[Any], object]) -> Handle:
         """Call `handler(data)` for each such event, before any mod's handlers."""

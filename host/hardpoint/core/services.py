@@ -91,10 +91,13 @@ class Services:
             ) from None
         if not caller.alive:
             caller.check_alive()
-        if function.signature.takes_callbacks:
+        owner, call, signature = function
+        if signature.takes_callbacks:
             return self._call_with_callbacks(caller, function, args)
-        trusted = not caller.limits and caller is not self._runner.host
-        return self._invoke(caller, function, function.signature.arguments(args, None, trusted))
+        checked = signature.arguments(args, None, caller.limits is None and caller is not self._runner.host)
+        if signature.shares_result:  # most calls: a plugin's function, with nothing to do afterwards
+            return self._runner.call(owner, call, checked, caller)
+        return self._invoke(caller, function, checked)
 
     def _call_with_callbacks(self, caller: Owner, function: _Function, args: Sequence[Any]) -> Any:
         given: list[Callback] = []
@@ -172,21 +175,21 @@ def _functions_of(service: str, functions: object) -> dict[str, Callable[..., An
 class ServiceHandle:
     """A service as one mod sees it. It follows its provider through reloads."""
 
-    def __init__(self, name: str, call: Callable[[str, Sequence[Any]], Any]) -> None:
+    def __init__(self, name: str, call: Callable[[str, str, Sequence[Any]], Any]) -> None:
         self._name = name
         self._call = call
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
-        call, label = self._call, f"{self._name}.{name}"
+        call, service = self._call, self._name
 
         def function(*args: Any, **named: Any) -> Any:
             if named:
                 raise HardpointError(
-                    f"{label} takes its arguments by position, as in Lua; named options go in one last dict."
+                    f"{service}.{name} takes its arguments by position, as in Lua; named options go in one last dict."
                 )
-            return call(name, args)
+            return call(service, name, args)
 
         self.__dict__[name] = function
         return function

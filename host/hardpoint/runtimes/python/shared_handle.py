@@ -6,7 +6,6 @@ from threading import get_ident
 from typing import Any
 
 from hardpoint.core.ownership import Handle
-from hardpoint.core.services import ServiceHandle
 from hardpoint.core.systems.schedule import System
 from hardpoint.handle import Mod
 
@@ -24,20 +23,19 @@ def share_with_threads(hp: Mod) -> None:
                 result = runner.call_in_turn(owner, functools.partial(function, *args, **named), harmless)
             else:
                 result = function(*args, **named)
-            if isinstance(result, (Handle, ServiceHandle)):
+            if isinstance(result, Handle):
                 share(result)
             return result
 
         return call
 
-    def share(result: Handle | ServiceHandle) -> None:
-        if isinstance(result, ServiceHandle):
-            result._call = in_turn(result._call)
-        elif cancel := getattr(result, "_cancel", None):
+    def share(result: Handle) -> None:
+        if cancel := getattr(result, "_cancel", None):
             result._cancel = in_turn(cancel)
         if isinstance(result, System):
             result.add, result.remove = in_turn(result.add), in_turn(result.remove)
 
+    hp._call_service = in_turn(hp._call_service)
     for name, member in vars(Mod).items():
         if callable(member) and not name.startswith("_") and name not in _TOUCH_NOTHING_SHARED:
             method = getattr(hp, name)
