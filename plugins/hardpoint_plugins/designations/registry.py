@@ -141,6 +141,10 @@ class Registry:
     def _show(self, designator: str) -> Designation | None:
         """Bring `shown`, and the indexes on it, up to date."""
         before, after = self.shown.get(designator), self.live(designator)
+        if before and after and before.code == after.code and before.position and after.position:  # it has only moved
+            self.shown[designator] = after
+            self.spots[after.code].replace(after)
+            return after
         if before:
             self._unlist(before)
         if after:

@@ -6,6 +6,9 @@ import numpy as np
 
 from hardpoint_plugins.designations.records import Designation
 
+FEW = 16
+"""Up to this many are quicker to measure one by one."""
+
 
 class SpotIndex:
     def __init__(self) -> None:
@@ -18,13 +21,16 @@ class SpotIndex:
         return len(self._entries)
 
     def add(self, entry: Designation) -> None:
-        position, row = entry.position, len(self._entries)
-        assert position
+        row = self._row_of[entry.designator] = len(self._entries)
         if row == len(self._rows):
             self._rows = np.vstack([self._rows, np.empty_like(self._rows)])
         self._entries.append(entry)
-        self._row_of[entry.designator] = row
-        self._rows[row] = position.x, position.y, position.z, entry.reported_at
+        self.replace(entry)
+
+    def replace(self, entry: Designation) -> None:
+        position, row = entry.position, self._row_of[entry.designator]
+        assert position
+        self._entries[row], self._rows[row] = entry, (position.x, position.y, position.z, entry.reported_at)
 
     def remove(self, designator: str) -> None:
         """The last entry fills the gap."""
@@ -35,18 +41,19 @@ class SpotIndex:
 
     def nearest(self, x: float, y: float, z: float, stale_at: float) -> Designation | None:
         """Of those reported after `stale_at`. Ties go to the designator whose name sorts first."""
+        nearest, least = None, (math.inf, "")
+        for entry in self._entries if len(self._entries) <= FEW else self._about_as_near(x, y, z, stale_at):
+            if entry.reported_at > stale_at and (spot := entry.position):
+                rank = math.dist((spot.x, spot.y, spot.z), (x, y, z)), entry.designator
+                if rank < least:
+                    nearest, least = entry, rank
+        return nearest
+
+    def _about_as_near(self, x: float, y: float, z: float, stale_at: float) -> list[Designation]:
+        """As the nearest. Squaring rounds, which must not decide a tie."""
         xs, ys, zs, reported_at = self._rows[: len(self._entries)].T
         squared_distances = (xs - x) ** 2 + (ys - y) ** 2 + (zs - z) ** 2
         squared_distances[reported_at <= stale_at] = np.inf
         least = squared_distances.min()
-        if least == np.inf:
-            return None
-        # Squaring rounds, which must not decide a tie, so those about as near are measured again.
-        close = np.flatnonzero(squared_distances <= least * (1 + 1e-12))
-        return min((self._entries[row] for row in close), key=lambda entry: _rank(entry, (x, y, z)))
-
-
-def _rank(entry: Designation, seeker: tuple[float, float, float]) -> tuple[float, str]:
-    spot = entry.position
-    assert spot
-    return math.dist((spot.x, spot.y, spot.z), seeker), entry.designator
+        close = np.flatnonzero(squared_distances <= least * (1 + 1e-12)) if least < np.inf else ()
+        return [self._entries[row] for row in close]

@@ -19,7 +19,10 @@ class Refresher:
         self._current: tuple[Scan, Work] | None = None
 
     def tick(self, now: float, interval: float) -> None:
-        waiting = [scan for scan in self._scans.values() if scan.due <= now + _ROUNDING]
+        waiting = []
+        for scan in self._scans.values():  # on each tick, and a comprehension costs a call before Python 3.12
+            if scan.due <= now + _ROUNDING:
+                waiting.append(scan)
         if not waiting and not self._current:
             return
         waiting = sorted(waiting, key=lambda scan: scan.due)[::-1]

@@ -55,8 +55,9 @@ class ShownWeapons:
             self._tell(facts.WeaponGone(_name(mod, key)))
 
     def hide_stale(self) -> None:
-        for mod, key in [each for each, ends in self._ends.items() if ends <= self._hp.now()]:
-            self.hide(mod, key)
+        if self._ends and min(self._ends.values()) <= (now := self._hp.now()):
+            for mod, key in [each for each, ends in self._ends.items() if ends <= now]:
+                self.hide(mod, key)
 
     def clear(self) -> None:
         for mod, key in list(self._ends):
