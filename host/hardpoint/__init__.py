@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, nearest_name, suggest
     from hardpoint.core.events import Emitted
     from hardpoint.core.holdings import Holdings
+    from hardpoint.core.lazy_imports import lazy_import
     from hardpoint.core.ownership import Handle
     from hardpoint.core.patience import patiently
     from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped, Record
@@ -76,6 +77,7 @@ __all__ = [
     "finite",
     "hookimpl",
     "hookspec",
+    "lazy_import",
     "libraries_beside",
     "nearest_name",
     "outline_of",
@@ -104,6 +106,7 @@ _HOMES = {
     "core.errors": "BadValue HardpointError MissionError Place nearest_name suggest",
     "core.events": "Emitted",
     "core.holdings": "Holdings",
+    "core.lazy_imports": "lazy_import",
     "core.ownership": "Handle",
     "core.patience": "patiently",
     "core.records": "Event Log ModFailed ModReloaded ModStarted ModStopped Record",
@@ -133,5 +136,5 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():
             if name in names.split():
-                return getattr(__import__(f"hardpoint.{module}", fromlist=[name]), name)
+                return globals().setdefault(name, getattr(__import__(f"hardpoint.{module}", fromlist=[name]), name))
         raise AttributeError(f"module 'hardpoint' has no attribute '{name}'")

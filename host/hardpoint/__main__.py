@@ -1,3 +1,3 @@
 from hardpoint.cli import main
 
-main(prog_name="hardpoint")
+main()

@@ -11,6 +11,7 @@ from hardpoint.admin import Admin
 from hardpoint.checkpoints import Checkpoints
 from hardpoint.core.entrance import Entrance
 from hardpoint.core.kernel import Kernel
+from hardpoint.core.lazy_imports import import_postponed
 from hardpoint.core.lifeline import BEAT, PLAYED_MICROSECONDS
 from hardpoint.journal.player import Player
 from hardpoint.journal.recorder import Recorder
@@ -47,9 +48,12 @@ class Frames:
     """No more frames are to run. Any thread may set it."""
 
     def step(self, dt: float) -> None:
+        import_postponed()
         self.entrance.between_frames(self._frame, dt)
 
     def run(self, seconds: float | None, speed: float | None) -> None:
+        if speed is not None:
+            import_postponed()
         clock, page, enter = self.kernel.clock, self.kernel.lifeline.page, self.entrance.between_frames
         left = math.inf if seconds is None else math.ceil(seconds * clock.tick_rate - 1e-6)
         last, tick_microseconds = clock.ticks - clock.skipped_ticks + left, round(clock.tick_seconds * 1e6)

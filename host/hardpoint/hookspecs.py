@@ -44,9 +44,15 @@ class PluginHooks:
         """In `hardpoint check`, the mods have started. `check` is a `Check`, which takes what the plugin finds."""
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        """pluggy is slow over each member, and half of them are Python's own."""
+        return None if name.startswith("__") else super().parse_hookimpl_opts(plugin, name)
+
+
 class Hooks:
     def __init__(self) -> None:
-        self.manager = pluggy.PluginManager("hardpoint")
+        self.manager = _Manager("hardpoint")
         self.manager.add_hookspecs(CommonHooks)
         self.manager.add_hookspecs(PluginHooks)
         self._open_to_mods = {"on_start", "on_stop"}
@@ -93,7 +99,9 @@ class Hooks:
 
     def _check_names(self, plugin: object, hp: Mod, valid: set[str]) -> None:
         """pluggy is silent about a misspelt hook, and its other complaints give no line."""
-        for name, function in inspect.getmembers_static(plugin, inspect.isfunction):
+        for name in dir(plugin):
+            if name.startswith("__") or not inspect.isfunction(function := inspect.getattr_static(plugin, name, None)):
+                continue
             options = self.manager.parse_hookimpl_opts(plugin, name)
             if options is None:
                 if name in valid and isinstance(plugin, ModuleType):

@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Collection, Mapping
-from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
 from hardpoint.admin import Admin
 from hardpoint.core.errors import HardpointError, MissionError, Place
 from hardpoint.core.faults import failure, locate
+from hardpoint.core.installed import built_in_plugins, entry_points, version_of
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ordering import find_cycle, stable_order
 from hardpoint.core.ownership import Owner
@@ -16,7 +16,7 @@ from hardpoint.core.runner import Task
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.layers import Settings
 from hardpoint.mission.mission import Mission
-from hardpoint.mods.manifest import BUILT_IN_PACKAGE, id_is_taken, reserved_ids
+from hardpoint.mods.manifest import id_is_taken, reserved_ids
 from hardpoint.plugin_handle import Offers, PluginHandle
 from hardpoint.runtimes.lua.runtime import LuaShared
 from hardpoint.runtimes.python.runtime import subscribe
@@ -96,12 +96,13 @@ class Plugins:
 
     def _discover(self, extra: Mapping[str, type], mods: Collection[str]) -> dict[str, type]:
         classes = {id: kind for id, kind in extra.items() if self._is_free(id, kind.__qualname__) and id not in mods}
-        for entry in metadata.entry_points(group="hardpoint"):
+        built_in = built_in_plugins()
+        for entry in entry_points("hardpoint"):
             id = entry.name
-            if entry.value.startswith(BUILT_IN_PACKAGE) or (self._is_free(id, entry.value) and id not in mods):
+            if entry in built_in or (self._is_free(id, entry.value) and id not in mods):
                 try:
                     classes.setdefault(id, entry.load())
-                    self.versions[id] = entry.dist.version if entry.dist else "0"
+                    self.versions[id] = version_of(entry)
                 except Exception as error:
                     fault = MissionError(f"{type(error).__name__}: {error}", Place(entry.value))
                     self._kernel.report(failure(id, "load", fault, "Reinstall that plugin, or remove it."))

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from click.testing import CliRunner
 
-from hardpoint.cli import main
+from hardpoint.cli.group import main
 from mod_sources import ModServer, files_under
 
 

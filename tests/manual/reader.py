@@ -25,7 +25,7 @@ from typing import NamedTuple
 
 from click.testing import CliRunner
 
-from hardpoint.cli import main
+from hardpoint.cli.group import main
 from hardpoint_plugins.kit.testing.game import Game
 from support import ROOT, Process, hardpoint, on_start, wait_for
 

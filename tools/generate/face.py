@@ -13,7 +13,7 @@ import click
 import msgspec
 
 import hardpoint_plugins
-from hardpoint.cli import main
+from hardpoint.cli.group import main
 from hardpoint.hookspecs import CommonHooks, PluginHooks
 
 

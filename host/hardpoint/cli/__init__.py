@@ -1,93 +1,54 @@
-"""The `hardpoint` command. Each subcommand imports what it needs when it runs, so that help is instant."""
+"""The `hardpoint` program. It imports next to nothing until it knows that this process is the one to do the work."""
 
-import io
+import contextlib
+import gc
+import importlib
 import sys
-from typing import Any
 
-import click
-
-from hardpoint.cli.check import check
-from hardpoint.cli.debug import debug
 from hardpoint.cli.fixed_hashes import start_again_with_fixed_hashes
 from hardpoint.cli.leaving import leave_despite_threads
-from hardpoint.cli.mods import mods
-from hardpoint.cli.replay import replay
-from hardpoint.cli.run import run
-from hardpoint.cli.state import state
 from hardpoint.supervisor.hosted import lifeline
 
-SUPERVISED, RUN_MODS = ("run", "replay"), ("simulate", "test")
+SUPERVISED, FIXED_HASHES = ("run", "replay"), ("simulate", "test")
+OPEN_A_HOST = ("run", "replay", "simulate", "check")
 
 
-class _WithPluginCommands(click.Group):
-    """Adds the click commands in the `hardpoint.commands` entry-point group."""
-
-    def main(self, *args: Any, **options: Any) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):  # Windows would write a file in a code page, which lacks letters
-                stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
-        return super().main(*args, **options)
-
-    def __call__(self, *args: Any, **named: Any) -> Any:
-        """Called only as the program, so the process ends next."""
-        status, command, supervised = 1, "".join(sys.argv[1:2]), lifeline()
-        if command in SUPERVISED and not supervised:
-            from hardpoint.supervisor.run import supervise
-
-            sys.exit(supervise())
-        if command in RUN_MODS:
-            start_again_with_fixed_hashes()
-        try:
-            return super().__call__(*args, **named)
-        except SystemExit as leaving:
-            status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
-            if supervised:
-                supervised.tell(status=status, phase="ended")
-            raise
-        except Exception as error:
-            if supervised:
-                supervised.tell(error=type(error).__name__)
-            raise
-        finally:
-            leave_despite_threads(status)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        """What the user can mend is one line and exit status 2, whichever command meets it."""
-        from hardpoint.core.errors import MissionError
-
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click leaves quietly
-        except (MissionError, OSError) as error:
-            from hardpoint.cli.output import printable
-
-            click.echo(printable(f"error: {error}"), err=True)  # a stranger may have written the names in it
-            raise click.exceptions.Exit(2) from None
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        from importlib import metadata
-
-        return sorted({*self.commands, *metadata.entry_points(group="hardpoint.commands").names})
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.commands:
-            from importlib import metadata
-
-            for entry in metadata.entry_points(group="hardpoint.commands", name=cmd_name):
-                self.add_command(entry.load(), cmd_name)
-        return self.commands.get(cmd_name)
-
-
-@click.group(cls=_WithPluginCommands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="hardpoint")
 def main() -> None:
-    """Run Lua and Python game mods side by side, and reload them when they are saved."""
+    status, command, supervised = 1, "".join(sys.argv[1:2]), lifeline()
+    if command in SUPERVISED and not supervised:
+        from hardpoint.supervisor.run import supervise
+
+        sys.exit(supervise())
+    if command in FIXED_HASHES:
+        start_again_with_fixed_hashes()
+    try:
+        if command in OPEN_A_HOST:
+            _import_host()
+        from hardpoint.cli import group
+
+        group.main(prog_name="hardpoint")
+    except SystemExit as leaving:
+        status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+        if supervised:
+            supervised.tell(status=status, phase="ended")
+        raise
+    except Exception as error:
+        if supervised:
+            supervised.tell(error=type(error).__name__)
+        raise
+    finally:
+        leave_despite_threads(status)
 
 
-main.add_command(check)
-main.add_command(debug)
-main.add_command(mods)
-main.add_command(replay)
-main.add_command(run)
-main.add_command(state)
+def _import_host() -> None:
+    """What imports make is never garbage, so the collector is spared it: now, between frames, and at the exit."""
+    gc.disable()
+    try:
+        from hardpoint.core.installed import built_in_plugins
+
+        for module in ("hardpoint.cli.group", "hardpoint.cli.report", *(each.module for each in built_in_plugins())):
+            with contextlib.suppress(Exception):  # its own import says what is wrong
+                importlib.import_module(module)
+        gc.freeze()
+    finally:
+        gc.enable()

@@ -1,9 +1,9 @@
 """What `--from` names: a time, or a moment that a plugin knows by name."""
 
 from collections.abc import Callable
-from importlib import metadata
 
 from hardpoint.core.errors import HardpointError, MissionError, Place
+from hardpoint.core.installed import entry_points
 from hardpoint.core.values.times import TIME_FORMS, parse_time
 from hardpoint.host import Host
 
@@ -34,7 +34,7 @@ class Moment:
 
     def _find(self) -> Arrived:
         problems = []
-        for entry in metadata.entry_points(group="hardpoint.moments"):
+        for entry in entry_points("hardpoint.moments"):
             try:
                 arrived: Arrived = entry.load()(self._host, self.text)
                 return arrived

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hardpoint.cli.options import from_option, profile_option, run_options
+from hardpoint.core.installed import entry_points
 
 
 class _WithPluginFlags(click.Command):
@@ -13,9 +14,7 @@ class _WithPluginFlags(click.Command):
 
     @cached_property
     def _flags(self) -> list[click.Parameter]:
-        from importlib import metadata
-
-        return [entry.load() for entry in metadata.entry_points(group="hardpoint.flags")]
+        return [entry.load() for entry in entry_points("hardpoint.flags")]
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         *own, help = super().get_params(ctx)

@@ -10,6 +10,7 @@ from time import perf_counter, thread_time
 from traceback import walk_stack
 from typing import Any
 
+from hardpoint.core import lazy_imports
 from hardpoint.core.errors import HardpointError, LimitExceeded, Place, ScriptError
 from hardpoint.core.faults import failure, is_ctrl_c, locate, place_of
 from hardpoint.core.lifeline import BEAT, OUT_OF_MEMORY, RUNNING, Lifeline
@@ -74,6 +75,7 @@ class Runner:
         self._report = report
         self._page = lifeline.page
         self._counted_from = self._cpu_read_at = self._cpu = self._spare_cpu = 0.0
+        lazy_imports.runners.add(self)
 
     @property
     def payer(self) -> Owner | None:

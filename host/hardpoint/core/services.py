@@ -161,8 +161,8 @@ def _functions_of(service: str, functions: object) -> dict[str, Callable[..., An
     elif functions is None or callable(functions) or isinstance(functions, str | list | tuple | int | float):
         raise HardpointError(f"provide('{service}') needs a map of functions, not {describe(functions)}.")
     else:
-        members = inspect.getmembers_static(functions, inspect.isroutine)
-        found = {name: getattr(functions, name) for name, _ in members if not name.startswith("_")}
+        public = {name: inspect.getattr_static(functions, name, None) for name in dir(functions) if name[:1] != "_"}
+        found = {name: getattr(functions, name) for name, member in public.items() if inspect.isroutine(member)}
     for name, function in found.items():
         if not isinstance(name, str) or not callable(function):
             raise HardpointError(

@@ -1,10 +1,10 @@
 """What a mod is, needs and asks for, in plain words. Its code is only read."""
 
 from collections.abc import Iterator
-from importlib import metadata
 
 from hardpoint.check import literals
 from hardpoint.core.errors import shorten
+from hardpoint.core.installed import entry_points
 from hardpoint.install.package import Package
 from hardpoint.mission.text import read_text
 from hardpoint.mods.dependencies import wanted
@@ -33,7 +33,7 @@ def describe(package: Package) -> Iterator[str]:
 
 
 def in_words(permissions: Permissions) -> Iterator[str]:
-    (entry,) = metadata.entry_points(group="hardpoint.permissions", name="world")
+    (entry,) = entry_points("hardpoint.permissions").select(name="world")
     yield from (f"    - {entry.load()(call)} ({call})" for call in permissions.world)
     yield from (f"    - send requests, with anything that it knows, to {host}" for host in permissions.http)
 

@@ -1,12 +1,12 @@
 """Works out a change: which mods come and go, so that every requirement is met."""
 
 from functools import partial
-from importlib import metadata
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from hardpoint.core.errors import MissionError
+from hardpoint.core.installed import entry_points, version_of
 from hardpoint.install.fetch import fetch
 from hardpoint.install.installation import Installation
 from hardpoint.install.package import Package, hash_of
@@ -29,8 +29,7 @@ class Plan:
         self.manifests = {id: each.manifest for id, each in listings if isinstance(each.manifest, Manifest)}
         """As they will be."""
         self.notes: list[str] = []
-        plugins = metadata.entry_points(group="hardpoint")
-        self._plugins = {each.name: each.dist.version if each.dist else "0" for each in plugins}
+        self._plugins = {each.name: version_of(each) for each in entry_points("hardpoint")}
 
     def put(self, package: Package, entry: Locked | None = None, required: bool = False) -> None:
         """With no `entry`, it is permitted what it asks for, so the admin must be asked before this is applied."""

@@ -42,7 +42,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    import chardet  # here, so that a command that reads no file does not wait for it
+    if _is_utf_8(data) and b"\0" not in data:  # UTF-16 with no mark can pass for UTF-8, but for its zeros
+        return "utf-8"
+    import chardet  # slow to load, and few files need it
     from chardet.registry import lookup_encoding
 
     allowed = [*_ENCODINGS, *filter(None, (lookup_encoding(name.decode()) for name in _DECLARED.findall(data[:400])))]
@@ -76,8 +78,11 @@ def _is_as_declared(data: bytes) -> bool:
 
 
 def _is_unicode(data: bytes) -> bool:
-    is_utf_8 = data.decode(errors="ignore").encode() == data
-    return is_utf_8 or encoding_of(data).startswith(("utf-16", "utf-32"))
+    return _is_utf_8(data) or encoding_of(data).startswith(("utf-16", "utf-32"))
+
+
+def _is_utf_8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
 
 
 def typing_hint(text: str, line: int | None) -> str:

@@ -4,32 +4,29 @@ import functools
 import re
 import unicodedata
 from collections.abc import Mapping
-from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from hardpoint.core.errors import BadValue, Item, MissionError, Place, suggest
+from hardpoint.core.installed import built_in_plugins
 from hardpoint.core.records import Record
 from hardpoint.core.values.plain import copy_plain
 from hardpoint.core.values.shapes import shape_of
 from hardpoint.mission.text import shown
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods.files import MANIFEST, Snapshot
+from hardpoint.mods.packages import is_requirement
 from hardpoint.mods.permissions import Permissions
-
-BUILT_IN_PACKAGE = "hardpoint_plugins."
 
 
 @functools.cache
 def reserved_ids() -> frozenset[str]:
     """The ids that no mod may have: those of the host's own tables, and of the built-in plugins."""
-    plugins = metadata.entry_points(group="hardpoint")
-    return frozenset({"host", "mission", *(each.name for each in plugins if each.value.startswith(BUILT_IN_PACKAGE))})
+    return frozenset({"host", "mission", *(each.name for each in built_in_plugins())})
 
 
 def id_is_taken(id: str, mod: Path) -> MissionError:
@@ -134,11 +131,9 @@ def _check(manifest: Manifest) -> None:
         raise BadValue(f"must be lower-case letters, digits and _, not '{manifest.id}'", "id")
     check_version(manifest.version)
     for index, package in enumerate(manifest.packages):
-        try:
-            Requirement(package)
-        except InvalidRequirement:
+        if not is_requirement(package):
             problem = f'must look like "requests" or "requests>=2", not \'{package}\''
-            raise BadValue(problem, "packages", Item(index)) from None
+            raise BadValue(problem, "packages", Item(index))
     for index, secret in enumerate(manifest.secrets):
         if manifest.settings is not None and (name := secret.partition(".")[0]) not in manifest.settings:
             problem = f"names '{name}', which is not one of this mod's settings. {suggest(name, manifest.settings)}"

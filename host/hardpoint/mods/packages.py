@@ -6,8 +6,18 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from importlib import metadata
+from typing import TYPE_CHECKING
 
-from packaging.requirements import Requirement
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
+
+
+def is_requirement(text: str) -> bool:
+    try:
+        _parse(text)
+    except ValueError:
+        return False
+    return True
 
 
 def complaint_about(packages: Iterable[str]) -> str | None:
@@ -22,11 +32,17 @@ def complaint_about(packages: Iterable[str]) -> str | None:
     return f"packages: this mod needs {needs}. Run: {python} -m pip install {quoted}"
 
 
-def _applying(packages: Iterable[str], extra: str) -> list[Requirement]:
-    return [each for each in map(Requirement, packages) if not each.marker or each.marker.evaluate({"extra": extra})]
+def _parse(text: str) -> "Requirement":
+    from packaging.requirements import Requirement  # slow to import, and few mods name a package
+
+    return Requirement(text)
 
 
-def _lack(package: Requirement, with_extras: bool = True) -> str | None:
+def _applying(packages: Iterable[str], extra: str) -> list["Requirement"]:
+    return [each for each in map(_parse, packages) if not each.marker or each.marker.evaluate({"extra": extra})]
+
+
+def _lack(package: "Requirement", with_extras: bool = True) -> str | None:
     try:
         found = metadata.distribution(package.name)
     except metadata.PackageNotFoundError:
@@ -40,5 +56,5 @@ def _lack(package: Requirement, with_extras: bool = True) -> str | None:
     return None
 
 
-def _without_marker(package: Requirement) -> str:
+def _without_marker(package: "Requirement") -> str:
     return str(package).partition(";")[0].strip()

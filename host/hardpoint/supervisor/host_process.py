@@ -42,6 +42,9 @@ class HostProcess:
         os.close(theirs)
         self._reader = threading.Thread(target=self._read, args=(ours,), daemon=True)
         self._reader.start()
+        # Popen's own wait with a time limit polls, and would see the end up to 50 ms late.
+        self._waiter = threading.Thread(target=self._process.wait, daemon=True)
+        self._waiter.start()
 
     def wait(self, stops_asked: Callable[[], int]) -> int | Crash:
         """Gives the run's exit status, unless the host has crashed."""
@@ -72,11 +75,10 @@ class HostProcess:
 
     def _status(self) -> int | None:
         self._ends_for_memory, before = system.ends_for_memory(), self._ends_for_memory
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            status = self._process.wait(LOOK_SECONDS)
+        self._waiter.join(LOOK_SECONDS)
+        if (status := self._process.returncode) is not None:
             self._ends_for_memory = before
-            return status
-        return None
+        return status
 
     def _patience(self, stops_asked: int) -> float:
         running, phase = self._evidence(self._stacks).running, self.facts.get("phase")

@@ -3,9 +3,7 @@
 import contextlib
 import os
 import signal
-import socket
 import sys
-from pathlib import Path
 from typing import Any
 
 _EXTENDED_LIMITS, _KILL_ON_CLOSE, _SET_PARENT_DEATH_SIGNAL = 9, 0x2000, 1
@@ -58,13 +56,15 @@ def end_with_parent() -> None:
 
 def ends_for_memory() -> str:
     """Changes each time that Linux ends a process to get memory."""
-    with contextlib.suppress(OSError):
-        return next((line for line in Path("/proc/vmstat").read_text().splitlines() if "oom_kill" in line), "")
+    with contextlib.suppress(OSError), open("/proc/vmstat") as lines:  # noqa: PTH123 (a start would wait for pathlib)
+        return next((line for line in lines if "oom_kill" in line), "")
     return ""
 
 
 def tell_systemd(news: bytes) -> None:
     if sys.platform == "linux" and (address := os.environ.get("NOTIFY_SOCKET")):
+        import socket
+
         with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
             line.sendto(news, socket.MSG_DONTWAIT, "\0" + address[1:] if address[0] == "@" else address)
 

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec import Raw
 from msgspec.json import encode
@@ -21,7 +21,6 @@ from hardpoint_plugins.bridge.declared.on_the_wire import EventFilter
 from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.flags import GameFlags
 from hardpoint_plugins.bridge.installer import Address, Installer
-from hardpoint_plugins.bridge.listener import HeldRequest, advice_on
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.bridge.rule_sender import RuleSender
@@ -32,6 +31,9 @@ from hardpoint_plugins.bridge.surveyor import BridgeSurveyor
 from hardpoint_plugins.bridge.unit_reports import UnitReports
 from hardpoint_plugins.ui import UiAccess
 from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders, rules
+
+if TYPE_CHECKING:
+    from hardpoint_plugins.bridge.listener import HeldRequest
 
 ROOM_BYTES = protocol.MOST_BYTES - 4096
 """For an answer's commands, beside its proof and its other keys."""
@@ -88,7 +90,9 @@ class GameSession(link.Session[Command]):
         return cls(hp, address, settings)
 
     def __init__(self, hp: PluginHandle, address: Address, settings: GameSettings) -> None:
-        from hardpoint_plugins.bridge.transports import Lines, Posts  # aiohttp is slow to import
+        # asyncio and aiohttp are slow to import.
+        from hardpoint_plugins.bridge.listener import advice_on
+        from hardpoint_plugins.bridge.transports import Lines, Posts
 
         super().__init__(hp, f"Run hardpoint {hp.id} doctor.")
         try:
@@ -252,7 +256,7 @@ class GameSession(link.Session[Command]):
         elif refusal.status != 503:  # which a game that restarts quickly also gets
             self._warn_once(f"a request was refused: {refusal}.")
 
-    def _hear(self, exchange: HeldRequest) -> None:
+    def _hear(self, exchange: "HeldRequest") -> None:
         request = exchange.request
         if request.round != self._round or request.state in ("down", "loading"):
             for report in self._backlog.due(everything=True):

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
-from numpy.typing import NDArray
-
 from hardpoint import PluginHandle
 from hardpoint_plugins import link
+from hardpoint_plugins.arrays import Float32s, np
 from hardpoint_plugins.bridge import protocol
 from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.world import Tell
@@ -16,7 +14,7 @@ RETRY_SECONDS, PATIENCE_SECONDS = 10.0, 10.0
 
 
 class PartlyKnownTiles(link.Tiles):
-    def add(self, tile: tuple[int, int], heights: NDArray[np.float32]) -> None:
+    def add(self, tile: tuple[int, int], heights: Float32s) -> None:
         """Unknown ground stays as it last was, or else is level with the lowest that is known, and so hides nothing."""
         unknown = np.isnan(heights)
         if not unknown.all():

@@ -2,8 +2,7 @@
 
 import math
 
-import numpy as np
-
+from hardpoint_plugins.arrays import np
 from hardpoint_plugins.designations.records import Designation
 
 FEW = 16

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic
 
-import numpy as np
-
 from hardpoint import PluginHandle
+from hardpoint_plugins.arrays import np
 from hardpoint_plugins.link.session import Command
 from hardpoint_plugins.link.tiles import POINTS, Tile, Tiles
 from hardpoint_plugins.world import Tell, Terrain, Unit, World, facts

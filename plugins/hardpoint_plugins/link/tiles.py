@@ -1,8 +1,6 @@
 """The heights that a live game has given, in square tiles, and the terrain that they make."""
 
-import numpy as np
-from numpy.typing import NDArray
-
+from hardpoint_plugins.arrays import Float32s, np
 from hardpoint_plugins.world import Grid, Terrain
 
 CELLS = 64
@@ -17,11 +15,11 @@ class Tiles:
 
     def __init__(self, cell_metres: int) -> None:
         self.cell_metres, self.tile_metres = cell_metres, CELLS * cell_metres
-        self.tiles: dict[Tile, NDArray[np.float32]] = {}
+        self.tiles: dict[Tile, Float32s] = {}
         self.problem: str | None = None
         """Why they cannot be kept."""
 
-    def add(self, tile: Tile, heights: NDArray[np.float32]) -> None:
+    def add(self, tile: Tile, heights: Float32s) -> None:
         self.tiles[tile] = heights
 
     def terrain(self) -> Terrain:

@@ -9,9 +9,8 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from hardpoint import PluginHandle
+from hardpoint_plugins.arrays import np
 from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.events import ZoneEntered, ZoneLeft
 from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach

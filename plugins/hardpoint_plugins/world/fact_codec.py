@@ -1,12 +1,12 @@
 """Facts as a journal stores them. They come back exactly: floats to the bit, and an int as an int."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
-import numpy as np
 from msgspec import inspect
 
+from hardpoint_plugins.arrays import np
 from hardpoint_plugins.world.facts import Fact, Moved, kinds
 from hardpoint_plugins.world.move_codec import MoveCodec, PackedMoves
 from hardpoint_plugins.world.terrain import Terrain
@@ -32,8 +32,12 @@ class FactCodec:
     """A tick leans on those before it, so one codec packs a run in order, and another unpacks it in order."""
 
     def __init__(self) -> None:
-        self._moves = MoveCodec()
         self._terrain = TerrainCodec()
+
+    @cached_property
+    def _moves(self) -> MoveCodec:
+        """Made late, since it needs numpy."""
+        return MoveCodec()
 
     def pack(self, facts: list[Fact]) -> object:
         moves = [fact for fact in facts if type(fact) is Moved]

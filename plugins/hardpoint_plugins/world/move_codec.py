@@ -3,9 +3,7 @@
 from itertools import repeat
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from hardpoint_plugins.arrays import Array, np
 from hardpoint_plugins.world.facts import Moved
 from hardpoint_plugins.world.records import Position
 
@@ -14,7 +12,6 @@ MOST_NAMES = 50_000
 _FARTHEST = 2e7
 """Metres whose centimetres fit 32 bits."""
 _NUMBERS = 7
-_Rows = NDArray[np.int32]
 
 
 class PackedMoves(NamedTuple):
@@ -100,17 +97,17 @@ class MoveCodec:
             self._last = np.pad(self._last, ((0, 0), (0, len(self._names))))
             self._last_at = np.pad(self._last_at, (0, len(self._names)))
 
-    def _advance(self, slots: NDArray[Any], before: _Rows, now: _Rows, at: list[int | float]) -> _Rows:
+    def _advance(self, slots: Array, before: Array, now: Array, at: list[int | float]) -> Array:
         """How far the mean of its two velocities took each unit. Every step rounds alike on every machine."""
         times = np.array([time if -1e12 < time < 1e12 else 0 for time in at], float)
         seconds = times - self._last_at[slots]
         self._last_at[slots] = times
         travelled = (before[3:6] + now[3:6]) * (seconds / 2)
-        hundredths: _Rows = np.rint(np.fmin(np.fmax(travelled, -1e9), 1e9)).astype(np.int32)
+        hundredths: Array = np.rint(np.fmin(np.fmax(travelled, -1e9), 1e9)).astype(np.int32)
         return hundredths
 
 
-def _in_hundredths(numbers: list[Any]) -> tuple[_Rows, list[int], list[int | float]]:
+def _in_hundredths(numbers: list[Any]) -> tuple[Array, list[int], list[int | float]]:
     """With the places and values of those that hundredths do not give back."""
     if list(map(type, numbers)).count(float) == len(numbers):
         floats = np.fromiter(numbers, float, len(numbers))
@@ -136,14 +133,14 @@ def _plain(number: Any) -> int | float:
     return int(number) if isinstance(number, int | np.integer) else float(number)
 
 
-def _to_planes(rows: _Rows) -> bytes:
+def _to_planes(rows: Array) -> bytes:
     zigzag = (rows << 1) ^ (rows >> 31)
     return zigzag.astype("<i4", copy=False).view(np.uint8).reshape(-1, 4).T.tobytes()
 
 
-def _from_planes(data: bytes) -> _Rows:
+def _from_planes(data: bytes) -> Array:
     if len(data) % (4 * (1 + _NUMBERS)):
         raise ValueError("the moves are cut short")
     zigzag = np.frombuffer(data, np.uint8).reshape(4, -1).T.copy().view("<u4").reshape(1 + _NUMBERS, -1)
-    rows: _Rows = ((zigzag >> 1) ^ -(zigzag & 1)).view(np.int32)
+    rows: Array = ((zigzag >> 1) ^ -(zigzag & 1)).view(np.int32)
     return rows

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from time import perf_counter
 
-import numpy as np
-
+from hardpoint_plugins.arrays import np
 from hardpoint_plugins.world.records import Unit
 from hardpoint_plugins.world.terrain import Terrain
 

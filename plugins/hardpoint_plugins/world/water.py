@@ -5,8 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-import numpy as np
-
+from hardpoint_plugins.arrays import np
 from hardpoint_plugins.world.outlines import Points, projector, read_sheet
 from hardpoint_plugins.world.records import Zone
 

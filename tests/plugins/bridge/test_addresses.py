@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from dcs_server import DcsServer
 from hardpoint import MissionError
-from hardpoint.cli import main
+from hardpoint.cli.group import main
 from luanti_server import LuantiServer
 from ports import free_port
 from python_bridge import SECRET, Bridge, player

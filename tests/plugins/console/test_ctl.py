@@ -3,7 +3,7 @@ import os
 
 from click.testing import CliRunner
 
-from hardpoint.cli import main
+from hardpoint.cli.group import main
 from hardpoint_plugins.console import remote
 from support import Process, hardpoint, wait_for
 

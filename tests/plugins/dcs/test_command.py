@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
-from hardpoint.cli import main
+from hardpoint.cli.group import main
 from hardpoint_plugins.bridge import doctors_link
 from ports import free_port
 from support import hardpoint, wait_for

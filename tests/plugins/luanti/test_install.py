@@ -3,7 +3,7 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
-from hardpoint.cli import main
+from hardpoint.cli.group import main
 
 
 def run(*words):

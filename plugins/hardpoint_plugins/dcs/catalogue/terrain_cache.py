@@ -10,10 +10,9 @@ import re
 from pathlib import Path
 
 import click
-import numpy as np
-from numpy.typing import NDArray
 
 from hardpoint import patiently
+from hardpoint_plugins.arrays import Float32s, np
 from hardpoint_plugins.link import Tiles
 from hardpoint_plugins.world import Terrain
 
@@ -31,7 +30,7 @@ class TerrainCache(Tiles):
         self.theatre = theatre
         self.folder = cache_folder() / "terrain-1" / (re.sub(r"\W", "_", theatre)[:100] or "_")
 
-    def add(self, tile: tuple[int, int], heights: NDArray[np.float32]) -> None:
+    def add(self, tile: tuple[int, int], heights: Float32s) -> None:
         super().add(tile, heights)
         file = self.folder / f"{tile[0]}_{tile[1]}.f32"
         try:

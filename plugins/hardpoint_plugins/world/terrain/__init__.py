@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
+from hardpoint_plugins.arrays import Float64s, np
 from hardpoint_plugins.world.terrain.grid import Grid
 
-Rays = Sequence[tuple[float, float, float, float, float, float]] | NDArray[np.float64]
+Rays = Sequence[tuple[float, float, float, float, float, float]] | Float64s
 """For each, x, y, z of one end, then of the other."""
 GRAZE = 0.01
 """A line may dip this far into the ground and still be clear, so that a point on the ground can be seen."""

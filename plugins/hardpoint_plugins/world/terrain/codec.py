@@ -4,12 +4,11 @@ import hashlib
 import math
 from collections.abc import Iterator
 from itertools import pairwise, product
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
+from hardpoint_plugins.arrays import Array, np
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.grid import Grid
 
@@ -34,7 +33,7 @@ class _PackedGrid(NamedTuple):
 class TerrainCodec:
     def __init__(self) -> None:
         self._digests: list[bytes] = []
-        self._blocks: list[NDArray[Any]] = []
+        self._blocks: list[Array] = []
 
     def pack(self, terrain: Terrain) -> object:
         return terrain.projection, None if terrain.grid is None else self._pack_grid(terrain.grid)
@@ -79,7 +78,7 @@ class TerrainCodec:
         return Grid(heights, *packed.frame)
 
 
-def _blocks_of(heights: NDArray[Any], offsets: tuple[int, int]) -> Iterator[NDArray[Any]]:
+def _blocks_of(heights: Array, offsets: tuple[int, int]) -> Iterator[Array]:
     spans = (
         [slice(*ends) for ends in pairwise([0, *range(BLOCK - offset, length, BLOCK), length])]
         for length, offset in zip(heights.shape, offsets, strict=True)

@@ -1,13 +1,12 @@
 """Heights on a regular grid."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from hardpoint_plugins.arrays import Array
 
 
 class Grid(NamedTuple):
-    heights: NDArray[np.floating[Any]]
+    heights: Array
     """Rows run northward and columns eastward."""
     south: float
     west: float

@@ -1,0 +1,54 @@
+"""A start loads only what its mission uses, and what it puts off costs neither a mod nor a paced frame."""
+
+import subprocess
+import sys
+
+import pytest
+
+from hardpoint import lazy_import
+from support import COMMAND, on_start
+
+HEAVY = {"aiohttp", "asyncio", "chardet", "dulwich", "numba", "numpy", "psutil", "pyproj", "tomlkit"}
+SLOW = "import time\nbegan = time.thread_time()\nwhile time.thread_time() < began + 0.3: pass\nanswer = 42"
+
+
+@pytest.mark.parametrize("command", [("run", "--fast", "--for", "1"), ("check",)])
+def test_a_mission_with_one_lua_mod_imports_no_heavy_library(rig, command):
+    rig.write(
+        "mission.toml", '[[world.units]]\nname = "Jörg"\nside = "red"\nkind = "vehicle"\nposition = { x = 0, z = 0 }'
+    )
+    rig.write("mods/m/mod.toml", 'version = "1.0"')
+    rig.mod("m/main.lua", 'hp.log(hp.use("world").unit("Jörg").side)')
+    program = [sys.executable, "-X", "importtime", *COMMAND[1:], *command, rig.folder]
+    result = subprocess.run(program, capture_output=True, encoding="utf-8", timeout=60, check=True)
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in result.stderr.splitlines()}
+    assert "lupa" in imported
+    assert imported & HEAVY == set()
+
+
+@pytest.fixture
+def slow(rig, monkeypatch):
+    monkeypatch.syspath_prepend(rig.write("site/slow_library.py", SLOW).parent)
+    yield lazy_import("slow_library")
+    del sys.modules["slow_library"]
+
+
+@pytest.mark.parametrize("name", ["m.lua", "m.py"])
+def test_a_postponed_import_is_not_held_against_the_mod_that_needs_it(rig, slow, name):
+    class Library:
+        def __init__(self, hp):
+            hp.provide("library", {"answer": lambda: slow.answer})
+
+    lua = 'hp.after(1, function() hp.log(hp.use("library").answer()) end)'
+    rig.mod(name, lua if name == "m.lua" else on_start("hp.after(1, lambda: hp.log(hp.use('library').answer()))"))
+    host = rig.open(plugins={"library": Library})
+    assert "slow_library" not in sys.modules
+    host.advance(2)
+    assert (rig.logs(), rig.failures()) == (["42"], [])
+
+
+@pytest.mark.parametrize("play", [lambda host: host.step(0.05), lambda host: host.run(0.05)], ids=["step", "run"])
+def test_postponed_imports_are_made_before_a_frame_that_somebody_waits_for(rig, slow, play):
+    rig.mod("m.py", on_start("import sys\nhp.after(0, lambda: hp.log('slow_library' in sys.modules))"))
+    play(rig.open())
+    assert [text.lower() for text in rig.logs()] == ["true"]
