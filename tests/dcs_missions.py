@@ -35,8 +35,8 @@ FIRING = {
 }
 
 
-def write_miz(path, script, triggers=(), forces=FORCES):
-    """`script` is loaded at the start, as `script.lua`. Each trigger is (kind or event, condition, action)."""
+def write_miz(path, script, triggers=(), forces=FORCES, name="script.lua"):
+    """`script` is loaded at the start, as the file `name`. Each trigger is (kind or event, condition, action)."""
     conditions, actions, polled = "", "[1] = [[a_do_script_file(getValueResourceByKey('ResKey_1'));]],", ""
     events = ""
     for index, (kind, condition, action) in enumerate(triggers):
@@ -54,8 +54,8 @@ def write_miz(path, script, triggers=(), forces=FORCES):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mission", f"mission = {{ {forces} trig = {{ {trig}, {start} }} }}")
         archive.writestr("l10n/DEFAULT/dictionary", "dictionary = { DictKey_1 = 'Through the gate' }")
-        archive.writestr("l10n/DEFAULT/mapResource", "mapResource = { ResKey_1 = 'script.lua' }")
-        archive.writestr("l10n/DEFAULT/script.lua", textwrap.dedent(script).strip("\n"))
+        archive.writestr("l10n/DEFAULT/mapResource", f"mapResource = {{ ResKey_1 = '{name}' }}")
+        archive.writestr(f"l10n/DEFAULT/{name}", textwrap.dedent(script).strip("\n"))
 
 
 def play(rig, script, triggers=(), settings=(), forces=FORCES, **options):

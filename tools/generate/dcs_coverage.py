@@ -8,7 +8,7 @@ from hardpoint import Host
 
 HEAD = """# DCS coverage
 
-These are the game's functions that [DCS scripts](dcs.md) can call here. Some are [simulated](dcs-simulation.md).
+These are the game's functions that [DCS scripts](dcs.md) can call here. Some are [simulated](dcs.md#the-simulation).
 The rest are only recorded: they change nothing, and give a neutral answer. `Unit`, `StaticObject`, `Airbase`, `Weapon`
 and `SceneryObject` also have `Object`'s functions.
 

@@ -1,4 +1,4 @@
-"""The bytes and limits that a journal's writer and reader agree on. See docs/journal-format.md."""
+"""The bytes and limits that a journal's writer and reader agree on. See docs/formats.md."""
 
 import json
 import struct

@@ -1,4 +1,4 @@
-"""A state as a flat list of nodes, so that sharing, cycles and depth need no care. See docs/state-format.md."""
+"""A state as a flat list of nodes, so that sharing, cycles and depth need no care. See docs/formats.md."""
 
 from collections.abc import Iterator
 from itertools import chain

@@ -1,4 +1,4 @@
--- What `getDesc` gives. A figure that the type table lacks follows the rules in docs/dcs-simulation.md.
+-- What `getDesc` gives. A figure that the type table lacks is a rough one of our own.
 local entities = import("api_objects/entities")
 
 local descriptions = { LIFE = { plane = 20, helicopter = 15, vehicle = 3, ship = 1000, static = 10, scenery = 100 } }
