@@ -40,7 +40,7 @@ class Entry(NamedTuple):
     data: Any
 
 
-class Step(NamedTuple):
+class Step(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     idle: int
     """How many frames came first, each as long as the last recorded one, with no input and no event."""
     dt: float

@@ -55,6 +55,8 @@ class Rulebook:
 
     def tell_of_refusals(self) -> None:
         """On each tick. A sender must not be the one to cause it, since a replay has no senders."""
+        if not self._changes:  # there has never been a rule
+            return
         self.in_force()
         if self._refused.keys() != self._mods_know_of:
             news, self._mods_know_of = sorted(self._refused.keys() - self._mods_know_of), set(self._refused)

@@ -72,7 +72,7 @@ class Zones:
         heard = self._described and (self._hp.is_heard("zone_entered") or self._hp.is_heard("zone_left"))
         if heard and not self._crossings:
             self._crossings = Crossings(self._hp, self._population, self._described, self._covered)
-        elif not heard:
+        elif self._crossings and not heard:
             self.stop_watching()
 
     def stop_watching(self) -> None:
