@@ -16,9 +16,9 @@ import tomlkit
 
 from hardpoint import Host
 from hardpoint.state.freezing import freeze
+from hardpoint.state.memory import Row
 from hardpoint.state.nodes import unpack
 from hardpoint.state.thawing import thaw
-from hardpoint.storage.row import Row
 
 ROOT = Path(__file__).parent.parent
 PREAMBLES = {".lua": 'local hp = require("hardpoint"); ', ".py": "from hardpoint import hookimpl\n"}

@@ -7,39 +7,21 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-import zstandard
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.runner import Task
-from hardpoint.handle import ModMemory
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.slot import Slot
+from hardpoint.state.memory import ModMemory, Row
+from hardpoint.storage.checkpoint import Checkpoint, SavedMod, as_row, from_row
+from hardpoint.storage.database import ROUND
 from hardpoint.storage.persistence import Persistence
-from hardpoint.storage.row import ROUND, Row
 
 T = TypeVar("T")
-FORMAT = 1
 REST_PER_SECOND, LONGEST_REST = 4, 0.25
 """After a checkpoint, the next one waits this many times as long as it took."""
 DISK_PATIENCE_SECONDS = 5.0
-
-
-class _SavedMod(msgspec.Struct):
-    random: bytes
-    state: Row | None
-    """None if it is kept with the persistent states."""
-    started_at: float | None
-    """For a journal, whose replay keeps the mod's timers in step."""
-
-
-class _Checkpoint(msgspec.Struct):
-    round: str
-    ticks: int
-    tick_rate: float
-    mods: dict[str, _SavedMod]
-    parts: dict[str, bytes]
-    """By plugin."""
 
 
 class _Part(NamedTuple):
@@ -84,11 +66,9 @@ class Checkpoints:
             row = self._persistence.get(ROUND)
             if not (row and self.may_resume):
                 return None
-            if row.version > FORMAT:
-                raise HardpointError("a newer Hardpoint saved it")
-            self._saved = zstandard.decompress(row.data)
-            return _decoded(self._saved, _Checkpoint).round
-        except (HardpointError, msgspec.DecodeError, zstandard.ZstdError) as error:
+            self._saved, checkpoint = from_row(row)
+            return checkpoint.round
+        except HardpointError as error:
             self._persistence.warn(f"a restart cannot go on from where the round was: {error}")
             return None
 
@@ -147,7 +127,7 @@ class Checkpoints:
         rows = self._plugin_rows | {slot.id: slot.row for slot in slots if slot.persists}
         if self._round:
             mods = {slot.id: _saved(slot, None if slot.persists else slot.row) for slot in slots if not slot.is_unused}
-            rows[ROUND] = Row(FORMAT, zstandard.compress(self._packed(self._round, mods, for_a_journal=False), 1))
+            rows[ROUND] = as_row(self._packed(self._round, mods, for_a_journal=False))
         self._plugin_rows, self._hurried, self._large_too = {}, False, False
         persistence.leaves_to_checkpoints = bool(self._round)
         self._writing = waiting = self._waiting
@@ -167,7 +147,7 @@ class Checkpoints:
         }
         return self._packed("", mods, for_a_journal=True)
 
-    def _packed(self, round: str, mods: dict[str, _SavedMod], for_a_journal: bool) -> bytes:
+    def _packed(self, round: str, mods: dict[str, SavedMod], for_a_journal: bool) -> bytes:
         """Not compressed, so that a journal can find the secrets in it."""
         parts: dict[str, bytes] = {}
 
@@ -177,14 +157,14 @@ class Checkpoints:
         for id, part in self._parts.items():
             self._kernel.runner.isolated(part.put_back.owner, take)(id, part)
         clock, is_whole = self._kernel.clock, len(parts) == len(self._parts)
-        return msgspec.msgpack.encode(_Checkpoint(round * is_whole, clock.ticks, clock.tick_rate, mods, parts))
+        return msgspec.msgpack.encode(Checkpoint(round * is_whole, clock.ticks, clock.tick_rate, mods, parts))
 
     def _resume(self, data: bytes) -> None:
-        kernel, saved, self.has_resumed = self._kernel, _decoded(data, _Checkpoint), True
+        kernel, saved, self.has_resumed = self._kernel, _decoded(data, Checkpoint), True
         self._mods.stop_all("it is to go on from where the last run left this round")
         kernel.settle()
         self._mods.forget_this_run()
-        self._persistence.rewind()
+        self._persistence.earlier.rewind()
         kernel.skip_to(round(saved.ticks / saved.tick_rate * kernel.clock.tick_rate))
         for id, (kind, _, put_back) in self._parts.items():
             if id in saved.parts:
@@ -201,9 +181,9 @@ class Checkpoints:
         self._mods.update_again()
 
 
-def _saved(slot: Slot, state: Row | None, started_at: float | None = None) -> _SavedMod:
+def _saved(slot: Slot, state: Row | None, started_at: float | None = None) -> SavedMod:
     generator = slot.running.random if slot.running else slot.memory.random
-    return _SavedMod(array("I", generator.getstate()[1]).tobytes(), state, started_at)
+    return SavedMod(array("I", generator.getstate()[1]).tobytes(), state, started_at)
 
 
 def _decoded(data: bytes, kind: type[T]) -> T:

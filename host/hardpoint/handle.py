@@ -1,11 +1,8 @@
 """`hp`: a mod's whole API. Lua's `hp` calls these same methods."""
 
-import copy
 import inspect
-import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from types import FunctionType
 from typing import Annotated, Any
@@ -24,7 +21,7 @@ from hardpoint.core.values.plain import describe, valid_text
 from hardpoint.core.values.shapes import convert, shape_of
 from hardpoint.core.wall_clock import DRY_START
 from hardpoint.mission.layers import Settings
-from hardpoint.state.nodes import EMPTY
+from hardpoint.state.memory import ModMemory
 from hardpoint.typed_use import mod_use
 
 MAX_LOG_LINE = 10_000
@@ -32,31 +29,6 @@ _NEVER_RUNS = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GEN
 _NAME = shape_of(Annotated[str, Meta(min_length=1, max_length=200)])
 _DELAY = shape_of(Annotated[float, Meta(ge=0, le=1e12)])
 _PERIOD = shape_of(Annotated[float, Meta(gt=0, le=1e12)])
-
-
-@dataclass
-class ModMemory:
-    """What a mod keeps from one version to the next."""
-
-    random: random.Random
-    data: bytes = EMPTY
-    """Its `state`, frozen."""
-    version: int = 0
-    """The highest version given to `hp.migrate`."""
-    fresh: bool = True
-    migrating: bool = False
-    """A migration began and has not finished."""
-    migrated: bool = False
-    """The running code has run a migration."""
-    expected: int = 0
-    """The highest version that the running code has given to `hp.migrate`."""
-
-    @classmethod
-    def new(cls, seed: int, id: str) -> "ModMemory":
-        return cls(random.Random(f"{seed}:{id}"))
-
-    def copy(self) -> "ModMemory":
-        return ModMemory(copy.copy(self.random), self.data, self.version, self.fresh)
 
 
 class _LookUp(Record, frozen=True):

@@ -1,7 +1,7 @@
 """The host's own hooks, and the pluggy manager that validates everyone's."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial, update_wrapper
 from types import MethodType, ModuleType, SimpleNamespace
 from typing import Any
@@ -158,3 +158,13 @@ def _without_argument(function: Callable[..., object]) -> Callable[..., None]:
 
 def _call_by_name(function: Callable[..., object], names: tuple[str, ...], hp: Mod, value: object = None) -> None:
     function(*[hp if name == "hp" else value for name in names])
+
+
+def subscribe(hp: Mod, hooks: Mapping[str, list[Callable[..., object]]]) -> None:
+    """Make handlers of a mod's or a plugin's event hooks, then call its `on_start`."""
+    for name, functions in hooks.items():
+        if name not in ("on_start", "on_tick", "on_settings", "on_check"):
+            for function in functions:
+                hp.on(name.removeprefix("on_"), function)
+    for start in hooks.get("on_start", ()):
+        start()

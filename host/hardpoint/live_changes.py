@@ -4,7 +4,6 @@ import sqlite3
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
@@ -12,48 +11,17 @@ import msgspec
 from hardpoint.checkpoints import Checkpoints
 from hardpoint.core.errors import MissionError
 from hardpoint.core.kernel import Kernel
-from hardpoint.core.records import Record
 from hardpoint.mods.change import Change
+from hardpoint.mods.change_request import ChangeAnswer, ChangeRequest
 from hardpoint.mods.joint_reload import JointReload
-from hardpoint.mods.lock import Permitted
 from hardpoint.mods.manager import ModManager
+from hardpoint.state.memory import NO_STATE
 from hardpoint.storage import copies
 from hardpoint.storage.mailbox import Mailbox
 from hardpoint.storage.persistence import Persistence
-from hardpoint.storage.row import NO_STATE, Row
 from hardpoint.watch.edits import EditedFiles
 
 LOOK_EVERY = 0.2
-
-
-class ChangeRequest(Record, frozen=True):
-    """An empty one only asks how things stand."""
-
-    change: str | None = None
-    """The name of a `Change` that has been staged."""
-    mods: tuple[str, ...] = ()
-    """Those in it."""
-    permitted: dict[str, Permitted] | None = None
-    states: dict[str, Row] = {}  # noqa: RUF012 (msgspec copies an empty default)
-
-
-class ChangeAnswer(msgspec.Struct):
-    problems: list[str] = []
-    """If there are any, nothing has changed."""
-    state_versions: dict[str, int] = {}
-    statuses: dict[str, str] = {}
-    copies: dict[str, int] = {}
-    """By mod, the number of the copy that keeps the state which was replaced."""
-    since: float = 0
-    """A state that does not persist is no older than this time."""
-
-
-def ask_host(data_folder: Path, request: ChangeRequest) -> ChangeAnswer | None:
-    """None if no host is running."""
-    mailbox = Mailbox(data_folder)
-    if not mailbox.has_host():
-        return None
-    return msgspec.msgpack.decode(mailbox.ask(msgspec.msgpack.encode(request)), type=ChangeAnswer)
 
 
 class LiveChanges:
@@ -106,16 +74,16 @@ class LiveChanges:
             # Saves are held back, or a crash could leave an old mod with a migrated state.
             with (
                 self._persistence.holding_back(),
-                JointReload(self._kernel, self._mods, self._persistence, request.states) as attempt,
+                JointReload(self._kernel, self._mods, self._persistence, request.states) as reloads,
             ):
-                problems = self._on_disk("prepare", partial(self._prepare, request, attempt))
-                problems = problems or self._try(request, attempt)
+                problems = self._on_disk("prepare", partial(self._prepare, request, reloads))
+                problems = problems or self._try(request, reloads)
         finally:
             self._kernel.door.ask("host.answer", None, partial(self._conclude, problems), None)
 
-    def _prepare(self, request: ChangeRequest, attempt: JointReload) -> None:
+    def _prepare(self, request: ChangeRequest, reloads: JointReload) -> None:
         for id in request.states:
-            if row := attempt.earlier_states.get(id) or self._persistence.get(id):
+            if row := reloads.earlier_states.get(id) or self._persistence.get(id):
                 self._copies[id] = copies.add(self._data_folder, "before-restore", id, row)
         if request.change:
             claim = self._change.claim(patience=1)
@@ -125,23 +93,23 @@ class LiveChanges:
             self._claim = claim
             self._change.move_in(request.change)
 
-    def _try(self, request: ChangeRequest, attempt: JointReload) -> list[str]:
-        attempt.replace_states()
+    def _try(self, request: ChangeRequest, reloads: JointReload) -> list[str]:
+        reloads.replace_states()
         remove_the_rest = self._edited.reload_in_two_steps(tuple(request.states), request.permitted)
-        problems = attempt.failures(request.mods)
+        problems = reloads.failures(request.mods)
         if request.change and not problems:
-            problems = self._on_disk("commit", partial(self._commit, attempt))
+            problems = self._on_disk("commit", partial(self._commit, reloads))
         if problems:
             self._on_disk("undo", self._change.end if self._claim else lambda: None)
-            attempt.take_back(self._edited.reload)
+            reloads.take_back(self._edited.reload)
         else:
             remove_the_rest()
-            attempt.keep()
+            reloads.keep()
         return problems
 
-    def _commit(self, attempt: JointReload) -> None:
+    def _commit(self, reloads: JointReload) -> None:
         """The store makes these copies by itself for a state that persists."""
-        for id, old in attempt.earlier_states.items():
+        for id, old in reloads.earlier_states.items():
             if not (slot := self._mods.slot(id)).persists and old != NO_STATE and old.version < slot.row.version:
                 copies.add(self._data_folder, "before-migration", id, old)
         self._change.commit()

@@ -16,14 +16,14 @@ from hardpoint.core.records import Event
 from hardpoint.core.runner import Task
 from hardpoint.core.values.plain import copy_large
 from hardpoint.core.values.shapes import shape_of, unchecked_warning
-from hardpoint.handle import Mod, ModMemory, name_of
+from hardpoint.handle import Mod, name_of
 from hardpoint.hookspecs import Hooks
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import complaint_about_encoding, read_text
 from hardpoint.mods.manifest import Manifest
 from hardpoint.runtimes.lua.runtime import LuaApi
 from hardpoint.state.freezing import freeze
-from hardpoint.storage.row import Row
+from hardpoint.state.memory import ModMemory, Row
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -41,12 +41,14 @@ class Offers(NamedTuple):
 class PluginHandle(Mod):
     """A plugin's `hp`: all that a mod has, and what it takes to hold things for mods."""
 
-    def __init__(self, kernel: Kernel, owner: Owner, mission: Mission, hooks: Hooks, admin: Admin) -> None:
+    def __init__(
+        self, kernel: Kernel, owner: Owner, mission: Mission, hooks: Hooks, admin: Admin, offers: Offers
+    ) -> None:
         super().__init__(kernel, owner, ModMemory.new(kernel.seed, owner.id), mission.layers.table(owner.id))
         self.admin = admin
         self._mission = mission
         self._hooks = hooks
-        self._offers = Offers({}, {}, {})
+        self._offers = offers
         self._warned_of: set[type] = set()
         self._complaints: dict[str, str] = {}
         self._permitted = self._read_permitted()
@@ -182,7 +184,7 @@ class PluginHandle(Mod):
 
     def recall(self) -> dict[Any, Any]:
         """What this plugin last gave to `save`, in any run. Call it while starting, since it reads the disk."""
-        return self.admin._persistence.recall_for_plugin(self.id)
+        return self.admin._persistence.earlier.recall_for_plugin(self.id)
 
     def save(self, state: dict[Any, Any]) -> None:
         """Keep plain data for `recall`, which must have been called. It is saved with the mods' state."""

@@ -13,13 +13,12 @@ from hardpoint.core.kernel import Kernel
 from hardpoint.core.ordering import find_cycle, stable_order
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import Task
-from hardpoint.hookspecs import Hooks
+from hardpoint.hookspecs import Hooks, subscribe
 from hardpoint.mission.layers import Settings
 from hardpoint.mission.mission import Mission
 from hardpoint.mods.manifest import id_is_taken, reserved_ids
 from hardpoint.plugin_handle import Offers, PluginHandle
 from hardpoint.runtimes.lua.runtime import LuaShared
-from hardpoint.runtimes.python.runtime import subscribe
 
 
 class _Plugin(NamedTuple):
@@ -128,8 +127,7 @@ class Plugins:
             self._hooks.manager.add_hookspecs(specs)
 
     def _make(self, owner: Owner, kind: type, mission: Mission, admin: Admin) -> None:
-        hp = PluginHandle(self._kernel, owner, mission, self._hooks, admin)
-        hp._offers = self.offers
+        hp = PluginHandle(self._kernel, owner, mission, self._hooks, admin, self.offers)
         instance = kind(hp) if inspect.signature(kind).parameters else kind()
         self._running[owner.id] = _Plugin(owner, hp, instance, self._hooks.register_plugin(instance, hp))
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hardpoint.journal.reader import Reader
-from hardpoint.live_changes import ChangeRequest, ask_host
 from hardpoint.mods.change import Change, FolderMoves
+from hardpoint.mods.change_request import ChangeRequest, ask_host
 from mod_sources import files_under, lua_mod
 from support import Process, hardpoint, wait_for
 

@@ -8,13 +8,11 @@ from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.ownership import Owner
 from hardpoint.core.secrets import Secrets
 from hardpoint.core.workers import NoWorkers
-from hardpoint.handle import ModMemory
 from hardpoint.host import Host
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.secret_settings import SecretSettings
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import reserved_ids
-from hardpoint.mods.version import Version
 
 
 class DryHost(Host):
@@ -67,4 +65,4 @@ class DryHost(Host):
         return None
 
     def compile(self, draft: Draft) -> None:
-        Version(self._kernel, self._languages, draft, ModMemory.new(0, "")).runtime.close()
+        self._mods.lifecycle.compile(draft)

@@ -7,12 +7,12 @@ from hardpoint.check.broken_toml import read_leniently
 from hardpoint.check.checked_mission import CheckedMission
 from hardpoint.check.exclusions import Exclusions
 from hardpoint.check.problems import Problems
-from hardpoint.core.errors import BadValue, MissionError, suggest
+from hardpoint.core.errors import BadValue, MissionError
 from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods import files
-from hardpoint.mods.dependencies import load_order, wanted
+from hardpoint.mods.dependencies import cycle_in_words, load_order, unfit_optionals, wanted, why_unmet
 from hardpoint.mods.draft import Draft, prepare
-from hardpoint.mods.manifest import Manifest, default_id, manifest_from, satisfies
+from hardpoint.mods.manifest import Manifest, default_id, manifest_from
 
 
 class FoundMod(NamedTuple):
@@ -38,21 +38,16 @@ def check_dependencies(
     enabled = {id: mod.manifest for id, mod in mods.items() if id not in mission.disabled}
     for id, chain in load_order(enabled)[1].items():
         place = mods[id].file.place(["requires", chain[1]])
-        problems.add(f"mods cannot require each other: {' -> '.join(chain)}. Drop one of those.", place)
+        problems.add(f"{cycle_in_words(chain)} Drop one of those.", place)
     for id, manifest in enabled.items():
         for other, needed in manifest.requires.items():
-            needs, place = f"{id} needs {wanted(other, needed)}", mods[id].file.place(["requires", other])
-            if other not in versions:
-                remedy = f"Add it to the mods. {suggest(other, versions.keys() - {id})}"
-                problems.add(f"{needs}, which is not installed. {remedy}", place)
-            elif other in mods and other not in enabled:
-                problems.add(f"{needs}, which is in mission.disabled.", place)
-            elif not satisfies(versions[other], needed):
-                problems.add(f"{needs}, and {versions[other]} is installed. Update one of the two.", place)
-        for other, needed in manifest.optional.items():
-            if other in versions and not satisfies(versions[other], needed):
-                message = f"{id} works with {wanted(other, needed)}, and {versions[other]} is installed."
-                problems.add(message, mods[id].file.place(["optional", other]), "warning")
+            place = mods[id].file.place(["requires", other])
+            if other in mods and other not in enabled:
+                problems.add(f"{id} needs {wanted(other, needed)}, which is in mission.disabled.", place)
+            elif unmet := why_unmet(other, needed, versions.get(other), versions.keys() - {id}):
+                problems.add(f"{id} needs {unmet}", place)
+        for other, warning in unfit_optionals(manifest, versions.get).items():
+            problems.add(warning, mods[id].file.place(["optional", other]), "warning")
 
 
 def _manifest(file: TomlFile, snapshot: files.Snapshot, problems: Problems) -> Manifest:

@@ -57,7 +57,7 @@ def restore(mod: str, path: str, number: int | None, former: str | None, setting
     PATH is the mission, by default the current folder. The host may be running. What is replaced is kept as a copy.
     """
     from hardpoint.core.errors import MissionError
-    from hardpoint.live_changes import ChangeRequest, ask_host
+    from hardpoint.mods.change_request import ChangeRequest, ask_host
     from hardpoint.storage import saved
 
     with _mission(path, settings) as mission:

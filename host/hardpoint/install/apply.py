@@ -10,12 +10,12 @@ import msgspec
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.install.installation import ChangeHistory, Replaced
 from hardpoint.install.plan import Plan
-from hardpoint.live_changes import ChangeAnswer, ChangeRequest, ask_host
 from hardpoint.mission.text import shown
 from hardpoint.mods.change import FolderMoves
+from hardpoint.mods.change_request import ChangeAnswer, ChangeRequest, ask_host
 from hardpoint.mods.lock import lock_text, permitted_by
+from hardpoint.state.memory import Row
 from hardpoint.storage import saved
-from hardpoint.storage.row import Row
 
 
 def apply(
@@ -36,27 +36,27 @@ def apply(
             {id: each for id, each in placed.items() if each},
             uuid.uuid4().hex,
         )
-        steps = FolderMoves([id for id in done if plan.packages[id]], kept, dict(states), str(installation.data_folder))
-        answer, notes = _stage_and_commit(plan, history, steps)
+        moves = FolderMoves([id for id in done if plan.packages[id]], kept, dict(states), str(installation.data_folder))
+        answer, notes = _stage_and_commit(plan, history, moves)
     notes += [f"Your edited {id} is kept in {shown(change.kept / kept[id])}." for id in edited]
     notes += [f"{id}'s state has gone back too. `hardpoint state show {id}` lists its copies." for id in states]
     return [_outcome(id, each, answer) for id, each in done.items()] + notes
 
 
-def _stage_and_commit(plan: Plan, history: ChangeHistory, steps: FolderMoves) -> tuple[ChangeAnswer | None, list[str]]:
+def _stage_and_commit(plan: Plan, history: ChangeHistory, moves: FolderMoves) -> tuple[ChangeAnswer | None, list[str]]:
     """Whatever interrupts it, it raises only if the change was not made."""
     installation, change = plan.installation, plan.installation.change
     files = {id: package.files for id, package in plan.packages.items() if package}
     lock = installation.lock_content if plan.locked == installation.locked else lock_text(plan.locked)
-    request = ChangeRequest(history.last, tuple(plan.packages), permitted_by(plan.locked), steps.states)
+    request = ChangeRequest(history.last, tuple(plan.packages), permitted_by(plan.locked), moves.states)
     with change.claim():
         change.end()  # what a killed command had staged
     answer, trouble = None, None
     try:
-        change.stage(history.last, files, lock, msgspec.json.encode(history), steps)
+        change.stage(history.last, files, lock, msgspec.json.encode(history), moves)
         if (answer := ask_host(installation.data_folder, request)) is None:
             with change.claim():
-                if steps.states:
+                if moves.states:
                     saved.check_is_free(installation.data_folder)
                 change.move_in(history.last)
                 change.commit()

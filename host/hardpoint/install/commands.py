@@ -20,7 +20,7 @@ from hardpoint.install.updates import as_of_version, newest
 from hardpoint.mission.text import shown
 from hardpoint.mods.lock import Locked
 from hardpoint.mods.permissions import covers
-from hardpoint.storage.row import Row
+from hardpoint.state.memory import Row
 
 
 def add(installation: Installation, text: str, asker: Asker) -> None:

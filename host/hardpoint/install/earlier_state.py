@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from hardpoint.install.description import mentions
 from hardpoint.install.plan import Plan
-from hardpoint.live_changes import ChangeRequest, ask_host
+from hardpoint.mods.change_request import ChangeRequest, ask_host
+from hardpoint.state.memory import NO_STATE, Row
 from hardpoint.storage import saved
-from hardpoint.storage.row import NO_STATE, Row
 
 
-class EarlierState(NamedTuple):
+class StateToGoBackTo(NamedTuple):
     row: Row | None
     warning: str
 
@@ -23,7 +23,7 @@ class PresentStates:
         self.versions = saved.versions(self._folder) | (answer.state_versions if answer else {})
         self._since = answer.since if answer else 0.0
 
-    def earlier(self, id: str, recorded: Mapping[str, int]) -> EarlierState | None:
+    def earlier(self, id: str, recorded: Mapping[str, int]) -> StateToGoBackTo | None:
         """None if its incoming version can use the present one. `recorded` are the versions that it had when it ran."""
         present, manifest = self.versions.get(id, 0), self._plan.manifests[id]
         known = recorded.get(id) if (read := self._last_migration(id)) is None else read
@@ -31,14 +31,14 @@ class PresentStates:
             return None
         if known is None:
             doubt = f"{id}'s state has been migrated, and version {manifest.version} may not be able to use it."
-            return EarlierState(None, f"{doubt} If it does not start, run `hardpoint state restore {id}`.")
+            return StateToGoBackTo(None, f"{doubt} If it does not start, run `hardpoint state restore {id}`.")
         row, what = NO_STATE, "starts with an empty state, since there is no copy from before that"
         for copy, kept in saved.copies_of(self._folder, id).items():
             is_usable = copy.reason == "before-migration" and kept.version <= known
             if is_usable and (manifest.persist or copy.made_at >= self._since):
                 age = _age(time.time() - copy.made_at)
                 row, what = kept, f"gets back its state from before that, which is {age} old ({copy.date})"
-        return EarlierState(
+        return StateToGoBackTo(
             row,
             f"{id}'s state has been migrated, and version {manifest.version} cannot use it. So {id} {what}. "
             "Its present state is kept as a copy.",

@@ -11,7 +11,7 @@ from hardpoint.install.fetch import fetch
 from hardpoint.install.installation import Installation
 from hardpoint.install.package import Package, hash_of
 from hardpoint.install.source import ModSource, parse_source
-from hardpoint.mods.dependencies import load_order, wanted
+from hardpoint.mods.dependencies import cycle_in_words, load_order, wanted
 from hardpoint.mods.lock import Locked
 from hardpoint.mods.manifest import Manifest, satisfies
 
@@ -96,9 +96,7 @@ class Plan:
                 raise MissionError(f"{self._needs(id, users)}. {advice}")
         for id, chain in load_order(self.manifests)[1].items():
             if id in self.packages:
-                raise MissionError(
-                    f"mods cannot require each other: {' -> '.join(chain)}. Their authors must mend that."
-                )
+                raise MissionError(f"{cycle_in_words(chain)} Their authors must mend that.")
 
     def _entry_for(self, package: Package, required: bool) -> Locked:
         entry = Locked(

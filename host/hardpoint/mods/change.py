@@ -19,9 +19,9 @@ from hardpoint.core.patience import patiently
 from hardpoint.mission.mission import DATA_FOLDER, LOCK_FILE
 from hardpoint.mission.paths import in_any_case
 from hardpoint.mission.text import shown
+from hardpoint.state.memory import Row
 from hardpoint.storage import saved
 from hardpoint.storage.output_file import open_locked
-from hardpoint.storage.row import Row
 
 PATIENCE_SECONDS = 20
 
@@ -48,7 +48,7 @@ class Change:
         self._new_history = self.history.with_suffix(".new")
 
     def stage(
-        self, name: str, mods: Mapping[str, Mapping[str, bytes]], lock: bytes, history: bytes, steps: FolderMoves
+        self, name: str, mods: Mapping[str, Mapping[str, bytes]], lock: bytes, history: bytes, moves: FolderMoves
     ) -> None:
         """Write all that takes room, so that a full disk is met before anything has changed."""
         for folder in ("new", "old"):
@@ -57,7 +57,7 @@ class Change:
             write_files(self._work / "new" / id, files)
         _write(self._new_lock, lock)
         _write(self._new_history, history)
-        _write(self._work / f"{name}.json", msgspec.json.encode(steps))
+        _write(self._work / f"{name}.json", msgspec.json.encode(moves))
 
     def claim(self, name: str = "moving", patience: float = PATIENCE_SECONDS) -> BinaryIO:
         """Whoever moves the folders holds this, until they close it or die."""
@@ -78,7 +78,7 @@ class Change:
 
     def move_in(self, name: str) -> None:
         patiently((self._work / f"{name}.json").rename, self._moving)
-        for source, target in self._moves():
+        for source, target in self._renames():
             patiently(source.rename, target)
 
     def commit(self) -> None:
@@ -108,25 +108,25 @@ class Change:
                 if self._moving.exists():
                     self.end()
 
-    def _steps(self) -> FolderMoves:
+    def _planned(self) -> FolderMoves:
         return msgspec.json.decode(self._moving.read_bytes(), type=FolderMoves)
 
-    def _moves(self) -> Iterator[tuple[Path, Path]]:
-        steps = self._steps()
-        yield from ((self.mods / id, self._work / "old" / id) for id in steps.outgoing)
-        yield from ((self._work / "new" / id, self.mods / id) for id in steps.incoming)
+    def _renames(self) -> Iterator[tuple[Path, Path]]:
+        moves = self._planned()
+        yield from ((self.mods / id, self._work / "old" / id) for id in moves.outgoing)
+        yield from ((self._work / "new" / id, self.mods / id) for id in moves.incoming)
 
     def _undo(self) -> None:
-        for source, target in reversed(list(self._moves())):
+        for source, target in reversed(list(self._renames())):
             if os.path.lexists(target) and not os.path.lexists(source):
                 patiently(target.rename, source)
 
     def _finish(self, states_are_saved: bool) -> None:
-        steps = self._steps()
-        for id, row in {} if states_are_saved else steps.states.items():
-            if not saved.holds(Path(steps.data_folder), id, row):
-                saved.replace(Path(steps.data_folder), id, row)
-        for id, name in steps.outgoing.items():
+        moves = self._planned()
+        for id, row in {} if states_are_saved else moves.states.items():
+            if not saved.holds(Path(moves.data_folder), id, row):
+                saved.replace(Path(moves.data_folder), id, row)
+        for id, name in moves.outgoing.items():
             if os.path.lexists(old := self._work / "old" / id):
                 try:
                     patiently(old.rename, self.kept / name)

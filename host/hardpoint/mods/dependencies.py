@@ -1,9 +1,10 @@
 """Load order, and what a mod's dependencies allow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
+from hardpoint.core.errors import suggest
 from hardpoint.core.ordering import find_cycle, stable_order
-from hardpoint.mods.manifest import Manifest
+from hardpoint.mods.manifest import Manifest, satisfies
 
 
 def load_order(manifests: Mapping[str, Manifest]) -> tuple[list[str], dict[str, list[str]]]:
@@ -21,6 +22,28 @@ def load_order(manifests: Mapping[str, Manifest]) -> tuple[list[str], dict[str, 
             cycles.setdefault(id, chain[index:-1] + chain[: index + 1])
             after[id].remove(other)
     return stable_order(after), cycles
+
+
+def cycle_in_words(chain: list[str]) -> str:
+    return f"mods cannot require each other: {' -> '.join(chain)}."
+
+
+def why_unmet(id: str, versions: str, installed: str | None, known: Iterable[str]) -> str | None:
+    """Words to follow "it needs", if the `installed` version will not do."""
+    if installed is None:
+        return f"{wanted(id, versions)}, which is not installed. Add it to the mods. {suggest(id, known)}"
+    if not satisfies(installed, versions):
+        return f"{wanted(id, versions)}, and {installed} is installed. Update one of the two."
+    return None
+
+
+def unfit_optionals(manifest: Manifest, version_of: Callable[[str], str | None]) -> dict[str, str]:
+    """A warning for each optional mod that is there in another version, by its id."""
+    return {
+        id: f"{manifest.id} works with {wanted(id, versions)}, and {version} is installed."
+        for id, versions in manifest.optional.items()
+        if (version := version_of(id)) and not satisfies(version, versions)
+    }
 
 
 def wanted(id: str, versions: str) -> str:

@@ -4,11 +4,10 @@ import copy
 from collections.abc import Callable, Collection, Mapping
 
 from hardpoint.core.kernel import Kernel
-from hardpoint.handle import ModMemory
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.slot import Slot
+from hardpoint.state.memory import ModMemory, Row
 from hardpoint.storage.persistence import Persistence
-from hardpoint.storage.row import Row
 
 
 class JointReload:

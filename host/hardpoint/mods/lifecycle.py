@@ -8,14 +8,14 @@ from hardpoint.core.errors import BadValue, MissionError, Place
 from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Event, ModFailed, ModReloaded, ModStarted, ModStopped, Phase
-from hardpoint.handle import ModMemory
 from hardpoint.limits.monitor import Monitor
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.slot import Slot
 from hardpoint.mods.version import StartFailed, Version
 from hardpoint.runtimes.languages import Languages
-from hardpoint.storage.persistence import Persistence, Renamed
-from hardpoint.storage.row import NO_STATE, Row
+from hardpoint.state.memory import NO_STATE, ModMemory, Row
+from hardpoint.storage.earlier import Renamed
+from hardpoint.storage.persistence import Persistence
 
 SAVE_AGAIN = "Save again to reload without it."
 
@@ -38,7 +38,7 @@ class Lifecycle:
                 self._monitor.start()
             restored = slot.memory_from(slot.restored) if slot.restored else None
             memory = restored or self._stored(slot, draft, renamed) or self._memory_for_next(slot)
-            before = None if memory.fresh else Row(memory.version, memory.data)
+            before = None if memory.fresh else memory.row
             new, drawn = Version(self._kernel, self._languages, draft, memory), memory.random.getstate()
             new.owner.rank = rank
             announced = len(self._kernel.events.queue)
@@ -73,11 +73,15 @@ class Lifecycle:
         return True
 
     def name_state_left_behind(self, installed: Collection[str], renamed: Renamed) -> None:
-        self._persistence.name_left_behind(installed, renamed)
+        self._persistence.earlier.name_left_behind(installed, renamed)
+
+    def compile(self, draft: Draft) -> None:
+        """Raises `MissionError` at a mistake. Nothing runs."""
+        Version(self._kernel, self._languages, draft, ModMemory.new(0, "")).runtime.close()
 
     def compiles(self, draft: Draft) -> bool:
         try:
-            Version(self._kernel, self._languages, draft, ModMemory.new(0, "")).runtime.close()
+            self.compile(draft)
         except MissionError:
             return False
         return True
@@ -126,7 +130,7 @@ class Lifecycle:
         if not draft.manifest.persist or slot.has_persisted:
             return None
         blank = ModMemory(copy.copy(slot.memory.random))
-        stored = self._persistence.recall(slot.id, blank, renamed)
+        stored = self._persistence.earlier.recall(slot.id, blank, renamed)
         if stored is not blank:
             self._kernel.events.remembering.add(slot.id)
         if stored is not blank and not slot.memory.fresh:
@@ -153,7 +157,7 @@ class Lifecycle:
         except BadValue as error:
             self._kernel.warn(version.owner, f"{error}. The last good state is kept instead.")
             memory = slot.memory.copy()
-            return self._persistence.recall(slot.id, memory) if version.draft.manifest.persist else memory
+            return self._persistence.earlier.recall(slot.id, memory) if version.draft.manifest.persist else memory
         for each in dropped[:5]:
             self._kernel.warn(version.owner, f"{each}. It was left out.")
         return memory

@@ -9,17 +9,18 @@ from hardpoint.core.faults import failure
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
-from hardpoint.handle import ModMemory
 from hardpoint.mission.mission import Mission
-from hardpoint.mods.dependencies import load_order, wanted
+from hardpoint.mods.dependencies import load_order, unfit_optionals
 from hardpoint.mods.draft import Draft, prepare
 from hardpoint.mods.files import MANIFEST
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.listings import Listing, Listings
-from hardpoint.mods.manifest import id_is_taken, place_in_manifest, reserved_ids, satisfies
+from hardpoint.mods.manifest import id_is_taken, place_in_manifest, reserved_ids
+from hardpoint.mods.obstacles import Obstacles
 from hardpoint.mods.slot import ModInfo, Slot, Status
 from hardpoint.mods.switches import Switches, failure_of
 from hardpoint.mods.version import Version
+from hardpoint.state.memory import ModMemory
 
 STOPPED_AT_LIMIT = "host.limit of "
 
@@ -100,7 +101,7 @@ class ModManager:
             if (
                 slot.running
                 and starts.keys() & slot.running.draft.manifest.requires.keys()
-                and (unmet := self._unmet(slot.running.draft))
+                and (unmet := self._obstacles().unmet(slot.running.draft))
             ):
                 self._kernel.warn(self._kernel.host, f"the old version of {slot.id} runs on, though {unmet}")
         self.lifecycle.name_state_left_behind(self.listings.by_id, self.listings.once_called)
@@ -120,7 +121,8 @@ class ModManager:
 
     def describe(self) -> tuple[ModInfo, ...]:
         listed = [slot for id, slot in self._slots.items() if id in self.listings.by_id]
-        return tuple(slot.info(self._kernel.last_failure.get(slot.id), self._waits_for(slot)) for slot in listed)
+        failures, obstacles = self._kernel.last_failure, self._obstacles()
+        return tuple(slot.info(failures.get(slot.id), obstacles.waited_for_by(slot)) for slot in listed)
 
     def has_known(self, id: str) -> bool:
         return id in self._slots
@@ -184,11 +186,12 @@ class ModManager:
     def _start_round(self, starts: Counter[str]) -> bool:
         progressed = False
         for rank, slot in enumerate(self._slots.values()):
-            if not slot.draft or self._obstacle(slot, slot.draft):
+            if not slot.draft or self._obstacles().to_starting(slot, slot.draft):
                 continue
             if slot.awaited and not self._kernel.services.offers_any(slot.awaited):
                 continue
-            self._warn_of_optional(slot.draft)
+            for warning in unfit_optionals(slot.draft.manifest, self._obstacles().running_version).values():
+                self._kernel.warn(self._kernel.host, warning)
             draft = slot.tried = slot.draft._replace(libraries=self._libraries_of(slot.draft))
             if self.lifecycle.start(slot, draft, rank, self.listings.once_called):
                 progressed = True
@@ -219,59 +222,15 @@ class ModManager:
             if draft and library in draft.manifest.requires:
                 slot.draft, slot.awaited, slot.unreported = draft, None, None
 
-    def _obstacle(self, slot: Slot, draft: Draft) -> str | None:
-        if slot.id in self._cycles:
-            return f"mods cannot require each other: {' -> '.join(self._cycles[slot.id])}. Drop one of those."
-        # Nothing that requires a mod runs while it does not.
-        return self._unmet(draft) or (self._would_break(slot, draft) if slot.running else None)
-
-    def _waits_for(self, slot: Slot) -> str | None:
-        if slot.status != "waiting" or not slot.draft:
-            return None
-        services = " or ".join(f"'{name}'" for name in sorted(slot.awaited or ()))
-        return self._obstacle(slot, slot.draft) or (f"it needs the service {services}." if services else None)
-
-    def _unmet(self, draft: Draft) -> str | None:
-        for id, versions in draft.manifest.requires.items():
-            version, needs = self._running_version(id), f"it needs {wanted(id, versions)}"
-            if version is None and id in self.listings.by_id:
-                return f"{needs}, which is not running."
-            if version is None:
-                known = {*self.listings.by_id, *self.plugin_versions} - {draft.manifest.id}
-                return f"{needs}, which is not installed. Add it to the mods. {suggest(id, known)}"
-            if not satisfies(version, versions):
-                return f"{needs}, and {version} is installed. Update one of the two."
-        return None
-
-    def _would_break(self, slot: Slot, draft: Draft) -> str | None:
-        for other in self._slots.values():
-            versions = other.running and other.running.draft.manifest.requires.get(slot.id)
-            if not versions or satisfies(draft.manifest.version, versions):
-                continue
-            follows = other.draft and satisfies(draft.manifest.version, other.manifest.requires.get(slot.id, "*"))
-            if not (follows and other.draft and self.lifecycle.compiles(other.draft)):
-                return (
-                    f"version {draft.manifest.version} would break {other.id}, which needs "
-                    f"{wanted(slot.id, versions)}. Update {other.id} too, and both will reload."
-                )
-        return None
-
-    def _warn_of_optional(self, draft: Draft) -> None:
-        for id, versions in draft.manifest.optional.items():
-            if (version := self._running_version(id)) and not satisfies(version, versions):
-                text = f"{draft.manifest.id} works with {wanted(id, versions)}, and {version} is installed."
-                self._kernel.warn(self._kernel.host, text)
-
-    def _running_version(self, id: str) -> str | None:
-        slot = self._slots.get(id)
-        return slot.running.draft.manifest.version if slot and slot.running else self.plugin_versions.get(id)
+    def _obstacles(self) -> Obstacles:
+        return Obstacles(self._slots, self.listings.by_id, self.plugin_versions, self._cycles, self.lifecycle.compiles)
 
     def _explain_wait(self, slot: Slot) -> None:
         """Say once why a mod that should run does not. Waiting for a mod that failed is no second failure."""
         if slot.unreported:
             self._kernel.report(slot.unreported)
             slot.unreported = None
-        obstacle = slot.draft and self._obstacle(slot, slot.draft)
+        obstacle = slot.draft and self._obstacles().to_starting(slot, slot.draft)
         if not obstacle or obstacle == slot.last_notice:
             return
         slot.last_notice = obstacle
@@ -280,7 +239,7 @@ class ModManager:
         if slot.running or not obstacle.endswith("which is not running."):
             snapshot = self.listings.by_id[slot.id].snapshot
             place = Place(snapshot.shown(snapshot.find(MANIFEST) or MANIFEST))
-            if slot.draft and self._unmet(slot.draft):
+            if slot.draft and self._obstacles().unmet(slot.draft):
                 place = place_in_manifest(snapshot, "requires")
             self._kernel.report(self.lifecycle.refuse(slot, MissionError(obstacle, place)))
         else:

@@ -6,11 +6,10 @@ from typing import Literal
 
 from hardpoint.core.errors import BadValue
 from hardpoint.core.records import ModFailed, Record
-from hardpoint.handle import ModMemory
 from hardpoint.mods.draft import Draft
 from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.version import Version
-from hardpoint.storage.row import NO_STATE, Row
+from hardpoint.state.memory import NO_STATE, ModMemory, Row
 
 Status = Literal["running", "waiting", "failed", "stopped", "disabled"]
 
@@ -70,7 +69,7 @@ class Slot:
 
     @property
     def row(self) -> Row:
-        return self.running.row if self.running else Row(self.memory.version, self.memory.data)
+        return self.running.row if self.running else self.memory.row
 
     @property
     def is_unused(self) -> bool:

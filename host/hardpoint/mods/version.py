@@ -6,12 +6,12 @@ from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, Missi
 from hardpoint.core.faults import is_ctrl_c, locate
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.records import Phase
-from hardpoint.handle import Mod, ModMemory
+from hardpoint.handle import Mod
 from hardpoint.mods.draft import Draft, language_of
 from hardpoint.runtimes.languages import Languages
 from hardpoint.runtimes.protocol import PROMPT
+from hardpoint.state.memory import ModMemory
 from hardpoint.state.nodes import unkept_in, unpack
-from hardpoint.storage.row import Row
 
 
 class StartFailed(Exception):
@@ -28,7 +28,7 @@ class Version:
         self.draft = draft
         self.owner = kernel.new_mod(draft.manifest.id, draft.limits)
         self.told_to_stop = self.warned_of_state = False
-        self.row = Row(memory.version, memory.data)
+        self.row = memory.row
         """Its state, as it was last copied."""
         self.random, self.started_at = memory.random, kernel.clock.now
         self._activity = (0.0, 0)
@@ -71,7 +71,7 @@ class Version:
         kernel.runner.new_frame()
         owner.budget.set_starting(False)
         self._tell_supervisor(owner.budget.allowance)
-        self.row = Row(memory.version, memory.data)
+        self.row = memory.row
         kernel.trial.end(succeeded=True)
         if old:
             owner.inherit(old.owner)

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from hardpoint.state.memory import Row
 from hardpoint.storage import database
-from hardpoint.storage.row import Row
 
 Reason = Literal["before-migration", "before-restore", "set-aside"]
 _NUMBERING = threading.Lock()

@@ -10,9 +10,11 @@ from pathlib import Path
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.patience import patiently
 from hardpoint.mission.text import shown
-from hardpoint.storage.row import Row
+from hardpoint.state.memory import Row
 
 FORMAT = 2
+ROUND = "host/round"
+"""The id of the row that holds a checkpoint, and no mod's state."""
 _SCHEMA = (
     "CREATE TABLE state (mod TEXT PRIMARY KEY, version INTEGER NOT NULL, data BLOB NOT NULL, crc INTEGER NOT NULL)"
 )

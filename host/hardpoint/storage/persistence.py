@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from hardpoint.core.errors import BadValue, MissionError
+from hardpoint.core.errors import BadValue
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.values.plain import TooBig
-from hardpoint.handle import ModMemory
-from hardpoint.state.nodes import unkept_in, unpack
-from hardpoint.state.thawing import thaw
-from hardpoint.storage.row import Row
+from hardpoint.state.memory import ModMemory, Row
+from hardpoint.state.nodes import unkept_in
+from hardpoint.storage.earlier import EarlierStates
 
 if TYPE_CHECKING:
     from hardpoint.mods.version import Version
     from hardpoint.storage.store import Store
 
-Renamed = Callable[[str], str | None]
-"""Gives the present id of the mod that once had an id."""
 SHORTEST_REAL_INTERVAL = 0.25
 """At full speed, mission time passes too quickly to go by alone."""
 HEAD_START = 0.5
 """Copying and writing take time, so a save begins this long before it is due, or half an interval if that is less."""
 SMALL_BYTES, SMALL_STEPS = 2000, 2
-"""A state that was this small is taken as the round begins, so that the number of mods delays none of them."""
+"""A state that was this small is taken as each pass begins, so that the number of mods delays none of them."""
 LARGE_BYTES = 256 * 1024
 """Copying a larger state for every checkpoint would take too much of each frame."""
 
@@ -49,16 +45,13 @@ class Persistence:
         """The same for states that were over the limit, so that the others do not wait for them."""
         self._unsaved: dict[str, tuple[float, bool]] = {}
         """Since when each mod's state could not be taken, and whether that is for its size."""
-        self._first_recalled: dict[str, Row | None] = {}
-        self._rewound: dict[str, Row | None] = {}
-        self._started_empty: set[str] = set()
-        self._named_as_left: set[str] = set()
+        self.earlier = EarlierStates(kernel, self.open)
         self._held_back: dict[str, tuple[ModMemory, Row | None]] | None = None
-        self._has_tended = False
+        self._has_had_a_frame = False
         self._kernel = kernel
         self._folder = folder
         self._store: Store | None = None
-        self._round_began = (time.monotonic(), 0.0)
+        self._pass_began = (time.monotonic(), 0.0)
         warnings = kernel.door.add(kernel.host, "storage_warnings", str, partial(kernel.warn, kernel.host))
         self.warn = partial(kernel.door.send, warnings)
         """Safe from any thread."""
@@ -73,45 +66,15 @@ class Persistence:
             return None
         return time.monotonic() - min([store.confirmed_at, *(since for since, _ in self._unsaved.copy().values())])
 
-    def open(self) -> None:
+    def open(self) -> Store | None:
         if self._store is None and self._folder is not None:
             from hardpoint.storage.store import Store
 
             self._store = Store(self._folder, self.warn)
+        return self._store
 
     def get(self, id: str) -> Row | None:
-        self.open()
-        return self._store.get(id) if self._store else None
-
-    def recall(self, mod: str, memory: ModMemory, renamed: Renamed = lambda id: None) -> ModMemory:
-        """`memory` with the state that was last saved, if there is any, under this id or else a former one."""
-        self.open()
-        row = self._kernel.door.ask(f"host.state of {mod}", Row | None, partial(self._saved, mod, renamed), None)
-        if row is None:
-            self._started_empty.add(mod)
-            return memory
-        try:
-            unpack(row.data)
-        except ValueError as error:
-            raise MissionError(f"its saved state cannot be read ({error}), and is left as it is.") from None
-        return ModMemory(memory.random, row.data, row.version, fresh=False)
-
-    def _saved(self, mod: str, renamed: Renamed) -> Row | None:
-        if not self._store or mod in self._rewound:
-            return self._rewound.pop(mod, None)
-        former = [id for id in self._store.sizes() if renamed(id) == mod]
-        newest = max(former, key=lambda id: list(map(int, re.findall(r"\d{1,9}", id))), default=mod)
-        row = self._store.get(mod) or self._store.get(newest)
-        self._first_recalled.setdefault(mod, row)
-        return row
-
-    def rewind(self) -> None:
-        """The next `recall` of each state gives what this run first found."""
-        self._rewound = dict(self._first_recalled)
-
-    def recall_for_plugin(self, id: str) -> dict[Any, Any]:
-        self._named_as_left.add(id)  # it is no mod's, so no mod was renamed
-        return dict(thaw(unpack(self.recall(id, ModMemory.new(0, id)).data)))
+        return store.get(id) if (store := self.open()) else None
 
     def save(self, mod: str, memory: ModMemory, before: Row | None = None) -> None:
         """`before` is kept as a copy, if `memory` has been migrated since."""
@@ -121,7 +84,7 @@ class Persistence:
             if before and before.version < memory.version:
                 self._store.put({mod: before})
             if not self.leaves_to_checkpoints:
-                self._store.put({mod: Row(memory.version, memory.data)})
+                self._store.put({mod: memory.row})
             self._unsaved.pop(mod, None)
 
     @contextmanager
@@ -161,39 +124,19 @@ class Persistence:
                 if version.has_run_since_asked():
                     deque(self._save_running(version, was_too_big=False), 0)
 
-    def name_left_behind(self, installed: Collection[str], renamed: Renamed) -> None:
-        """A mod that starts empty while another's state has no owner may have been renamed."""
-        if new := sorted(self._started_empty.intersection(installed)):
-            look = partial(self._name_left_behind, new, installed, renamed)
-            self._kernel.door.ask("host.state_left", None, look, None)
-
-    def _name_left_behind(self, new: list[str], installed: Collection[str], renamed: Renamed) -> None:
-        if not self._store:
-            return
-        for old in sorted(self._store.sizes().keys() - {*installed, *self._named_as_left}):
-            self._named_as_left.add(old)
-            if renamed(old):
-                continue
-            self._kernel.warn(
-                self._kernel.host,
-                f"{', '.join(new)} started with no saved state, and the state of {old}, which is not installed, is "
-                f"left behind. If {old} was renamed, run "
-                f"`hardpoint state restore {new[0] if len(new) == 1 else 'MOD'} --from {old}`.",
-            )
-
     def save_if_due(self, running: Iterable[Version]) -> None:
         for queue in (self._saving, self._too_big):
             if queue and (not queue[0][0].owner.alive or next(queue[0][1], self) is self):
                 queue.popleft()
         real, mission = time.monotonic(), self._kernel.clock.now
-        real_passed, mission_passed = real - self._round_began[0], mission - self._round_began[1]
-        if not self._has_tended:  # no frame has run since the mods started and were saved
-            self._has_tended = True
+        real_passed, mission_passed = real - self._pass_began[0], mission - self._pass_began[1]
+        if not self._has_had_a_frame:  # no frame has run since the mods started and were saved
+            self._has_had_a_frame = True
         elif real_passed >= self.interval or (
             mission_passed >= self.interval and real_passed >= SHORTEST_REAL_INTERVAL
         ):
-            self._round_began = (real, mission)
-            self._begin_round(running)
+            self._pass_began = (real, mission)
+            self._begin_pass(running)
 
     def close(self) -> None:
         if self._store:
@@ -206,7 +149,7 @@ class Persistence:
     def _was_too_big(self, version: Version) -> bool:
         return self._unsaved.get(version.owner.id, (0, False))[1]
 
-    def _begin_round(self, running: Iterable[Version]) -> None:
+    def _begin_pass(self, running: Iterable[Version]) -> None:
         busy = {version for version, _ in (*self._saving, *self._too_big)}
         for version in filter(self._is_kept, running):
             size, was_too_big = len(version.row.data), self._was_too_big(version)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place, suggest
 from hardpoint.mission.text import shown
+from hardpoint.state.memory import NO_STATE, Row
 from hardpoint.storage import copies, database
+from hardpoint.storage.checkpoint import round_with, states_in_round
 from hardpoint.storage.copies import Copy
+from hardpoint.storage.database import ROUND
 from hardpoint.storage.lock import InUse, Lock
-from hardpoint.storage.round_states import round_with, states_in_round
-from hardpoint.storage.row import NO_STATE, ROUND, Row
 from hardpoint.storage.store import FILES
 
 

@@ -13,9 +13,10 @@ from pathlib import Path
 
 from hardpoint.core.errors import MissionError
 from hardpoint.mission.text import shown
+from hardpoint.state.memory import Row
 from hardpoint.storage import copies, database
+from hardpoint.storage.database import ROUND
 from hardpoint.storage.lock import Lock
-from hardpoint.storage.row import ROUND, Row
 
 RETRY_SECONDS = 2.0
 """The folder is looked at this often, even with nothing to write."""

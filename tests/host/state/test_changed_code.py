@@ -6,8 +6,8 @@ import sqlite3
 import msgspec
 import pytest
 
+from hardpoint.state.memory import Row
 from hardpoint.storage import database
-from hardpoint.storage.row import Row
 from support import hardpoint, on_start
 
 TANK = "hp.state.tank = hp.state.tank or setmetatable({ life = 3 }, { __index = { armor = 5 } })\n"

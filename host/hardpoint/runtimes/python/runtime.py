@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections import ChainMap
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from types import CodeType, FrameType, ModuleType
 
@@ -12,7 +12,7 @@ from hardpoint.core.faults import locate, place_of
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import Task
 from hardpoint.handle import Mod
-from hardpoint.hookspecs import Hooks, marked_hooks
+from hardpoint.hookspecs import Hooks, marked_hooks, subscribe
 from hardpoint.mission.text import typing_hint
 from hardpoint.runtimes.protocol import Code
 from hardpoint.runtimes.python.by_name import OtherVersions, translate_names
@@ -129,16 +129,6 @@ class PythonRuntime:
         fault = locate(error, owner)
         report = partial(kernel.runner.report_once, owner, fault, fault.place or started_at, f"the thread '{name}'")
         kernel.posted.append(Task(kernel.host, report))
-
-
-def subscribe(hp: Mod, hooks: Mapping[str, list[Callable[..., object]]]) -> None:
-    """Make handlers of a mod's or a plugin's event hooks, then call its `on_start`."""
-    for name, functions in hooks.items():
-        if name not in ("on_start", "on_tick", "on_settings", "on_check"):
-            for function in functions:
-                hp.on(name.removeprefix("on_"), function)
-    for start in hooks.get("on_start", ()):
-        start()
 
 
 @contextlib.contextmanager
