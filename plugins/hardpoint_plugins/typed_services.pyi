@@ -716,7 +716,7 @@ class WeaponsService(Weapons):
         """Every weapon in the air, whoever fired it, oldest first."""
 
 class WorldService(World):
-    """Units, players, zones and the ground. Units are named by their name, and have no owner. A change cannot be done if the unit is not live, its source cannot do it, or the mod is not allowed to."""
+    """Units, players, zones and the ground. Units are named by their name, and have no owner. A change is refused if the mod is not allowed to make it, or the unit's source cannot, as a recording never can. A live game acts a few frames later: true means that the order was sent, and `order_failed` may still follow."""
     def player(self, player: str, /) -> Unit | None:
         """The unit that a player is in, or nothing."""
     def players(self, /) -> tuple[str, ...]:
@@ -732,59 +732,15 @@ class WorldService(World):
     def seats(self, /) -> tuple[str, ...]:
         """The units that exist only once a player joins them, and are free."""
     def join(self, player: str, unit: str, /) -> Unit | None:
-        """Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses."""
+        """Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses. This happens in the host alone: a live game is not told."""
     def leave(self, player: str, /) -> bool:
-        """Move a player to the spectators. A seat goes with them. False if they are in none, or it cannot be done."""
+        """Move a player to the spectators. A seat goes with them. False if refused, or they are in no unit."""
     def kick(self, player: str, reason: str = ..., /) -> bool:
-        """Disconnect a player, who sees the reason and may come back. False if that cannot be done."""
+        """Disconnect a player, who sees the reason and may come back. False if refused, or they are absent."""
     def set_side(self, player: str, side: Literal["red", "blue", "neutral"], /) -> bool:
-        """Put a player and their unit on a side, at once. False if that cannot be done, as where a seat decides it."""
+        """Put a player and their unit on a side, at once. False if refused, as where a seat decides it."""
     def forbid(self, action: Literal["connect", "seat", "chat", "harm", "dig", "place"], options: RuleOptionsLike | None = ..., /) -> Handle:
-        """Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes."""
-    def unit(self, name: str, /) -> Unit | None:
-        """A live unit, or nothing."""
-    def units(self, filter: UnitFilterLike | None = ..., /) -> tuple[Unit, ...]:
-        """The live units that match every key of the filter: oldest first, or with `near`, nearest first."""
-    def names(self, /) -> tuple[str, ...]:
-        """Of all live units, oldest first."""
-    def read(self, names: Sequence[str], /) -> tuple[Unit, ...]:
-        """Those of the named units that are live."""
-    def spawn(self, unit: UnitSpecLike, /) -> Unit:
-        """Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it."""
-    def move(self, name: str, position: PointLike, heading: float | None = ..., /) -> bool:
-        """Put a unit somewhere else; it carries on to its next waypoint. False if that cannot be done."""
-    def route(self, name: str, waypoints: Sequence[WaypointLike], options: RouteOptionsLike | None = ..., /) -> bool:
-        """Give a unit a new route; an empty one halts it. False if that cannot be done."""
-    def steer(self, name: str, position: PointLike, velocity: PositionLike, heading: float, /) -> bool:
-        """Drop a unit's route, and let it drift on from a position. False if that cannot be done."""
-    def waypoints_reached(self, name: str, /) -> int | None:
-        """How many of its present route's waypoints a live unit has reached."""
-    def destroy(self, name: str, blame: BlameLike | None = ..., /) -> bool:
-        """Kill a unit. False if that cannot be done."""
-    def remove(self, name: str, /) -> bool:
-        """Take a unit away without a death, even one that is yet to come. False if that cannot be done."""
-    def damage(self, name: str, share: float, blame: BlameLike | None = ..., /) -> bool:
-        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done."""
-    def heal(self, name: str, share: float = ..., /) -> bool:
-        """Give back a share of full life, by default all that is missing. False if that cannot be done."""
-    def explode(self, position: PointLike, power: float, blame: BlameLike | None = ..., /) -> tuple[str, ...]:
-        """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
-    def set_emission(self, name: str, on: bool, /) -> bool:
-        """Switch a unit's radar on or off. False if that cannot be done."""
-    def flag(self, name: str | int, /) -> float:
-        """One of the mission's flags; 0 if it was never set."""
-    def set_flag(self, name: str | int, value: float = ..., /) -> None:
-        """Set a flag, for milestones, the mission's triggers and every mod."""
-    def can(self, call: str, action: Literal["connect", "seat", "chat", "harm", "dig", "place"] | None = ..., /) -> bool:
-        """Whether a call such as "spawn" or "luanti.give" takes effect here, for your mod. "forbid" takes an action."""
-    def spawned_as(self, name: str, /) -> UnitSpec | None:
-        """How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once."""
-    def is_dead(self, name: str, /) -> bool:
-        """Whether a unit of this name was live, and is no longer."""
-    def is_waiting(self, name: str, /) -> bool:
-        """Whether a unit is yet to come: it is late, or its `start_time` is still ahead."""
-    def is_mirrored(self, name: str, /) -> bool:
-        """Whether a recording or a live game controls this unit, and not the simulation."""
+        """Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes. If it is refused, you hear `order_failed`."""
     def projection(self, /) -> str | None:
         """The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth."""
     def is_water(self, x: float, z: float, /) -> bool:
@@ -796,7 +752,7 @@ class WorldService(World):
     def distance(self, a: str | PointLike, b: str | PointLike, /) -> float:
         """In a straight line, in 3D. Each is a unit's name or a point; a dead unit is where it died."""
     def height(self, x: float, z: float, /) -> float:
-        """The ground's height above sea level."""
+        """The ground's height above sea level. A live game's is known only where it has been sampled."""
     def visible(self, a: PointLike, b: PointLike, /) -> bool:
         """Whether the straight line between two points clears the ground."""
     def heights(self, points: Sequence[PointLike], /) -> tuple[float, ...]:
@@ -805,14 +761,58 @@ class WorldService(World):
         """`visible` from one point to each of many."""
     def locate(self, point: PointLike, /) -> Position:
         """The point with its `y` filled in."""
+    def unit(self, name: str, /) -> Unit | None:
+        """A live unit, or nothing."""
+    def units(self, filter: UnitFilterLike | None = ..., /) -> tuple[Unit, ...]:
+        """The live units that match every key of the filter: oldest first, or with `near`, nearest first."""
+    def names(self, /) -> tuple[str, ...]:
+        """Of all live units, oldest first."""
+    def read(self, names: Sequence[str], /) -> tuple[Unit, ...]:
+        """Those of the named units that are live."""
+    def spawn(self, unit: UnitSpecLike, /) -> Unit:
+        """Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it. A live game adds it later, with `unit_spawned`. There, even a refused call gives the unit as it was described."""
+    def move(self, name: str, position: PointLike, heading: float | None = ..., /) -> bool:
+        """Put a unit somewhere else; it goes on to its next waypoint. False if refused, or there is no such unit."""
+    def route(self, name: str, waypoints: Sequence[WaypointLike], options: RouteOptionsLike | None = ..., /) -> bool:
+        """Give a unit a new route; an empty one halts it. False if refused, or there is no such unit."""
+    def steer(self, name: str, position: PointLike, velocity: PositionLike, heading: float, /) -> bool:
+        """Drop a unit's route, and let it drift on from a position. False if refused, or there is no such unit."""
+    def waypoints_reached(self, name: str, /) -> int | None:
+        """How many of its present route's waypoints a simulated unit has reached. A game does not report this."""
+    def destroy(self, name: str, blame: BlameLike | None = ..., /) -> bool:
+        """Kill a unit. False if refused, if a rule protects it, or if there is no such unit."""
+    def remove(self, name: str, /) -> bool:
+        """Take a unit away without a death, even one that is yet to come. False if refused, or it has gone."""
+    def damage(self, name: str, share: float, blame: BlameLike | None = ..., /) -> bool:
+        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if refused, if a rule protects it, or if it is not live."""
+    def heal(self, name: str, share: float = ..., /) -> bool:
+        """Give back a share of full life, by default all that is missing. False if refused, or it is not live."""
+    def explode(self, position: PointLike, power: float, blame: BlameLike | None = ..., /) -> tuple[str, ...]:
+        """Set off `power` kg of TNT. Gives the units in reach, nearest first. A live game judges the harm itself."""
+    def set_emission(self, name: str, on: bool, /) -> bool:
+        """Switch a unit's radar on or off. False if refused, or it is not live."""
+    def flag(self, name: str | int, /) -> float:
+        """One of the mission's flags; 0 if it was never set. A live game's comes a few frames after its first read."""
+    def set_flag(self, name: str | int, value: float = ..., /) -> None:
+        """Set a flag, for milestones, the mission's triggers and every mod. A live game gets it only if allowed."""
+    def can(self, call: str, action: Literal["connect", "seat", "chat", "harm", "dig", "place"] | None = ..., /) -> bool:
+        """Whether a call such as "spawn" or "luanti.give" takes effect here, for your mod. "forbid" takes an action."""
+    def spawned_as(self, name: str, /) -> UnitSpec | None:
+        """How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once."""
+    def is_dead(self, name: str, /) -> bool:
+        """Whether a unit of this name was live, and is no longer."""
+    def is_waiting(self, name: str, /) -> bool:
+        """Whether a unit is yet to come: it is late, or its `start_time` is still ahead."""
+    def is_mirrored(self, name: str, /) -> bool:
+        """Whether a unit is a recording's or a live game's, and not the simulation's."""
     def group(self, name: str, /) -> Group | None:
         """A group, even one whose units are all dead; or nothing."""
     def groups(self, /) -> tuple[Group, ...]:
         """Every group that has a unit which is live or yet to come."""
     def activate(self, group: str, /) -> bool:
-        """Bring in a late group. False if none of it was waiting."""
+        """Bring in a late group. False if refused, or none of it was waiting."""
     def activate_due(self, time: float, /) -> bool:
-        """Bring in the units whose `start_time` has come by that mission time. False if there are none."""
+        """Bring in the simulated units whose `start_time` has come by that mission time. False if there are none."""
     def zone(self, name: str, /) -> Zone | None:
         """A zone, where it is now; or nothing."""
     def zones(self, /) -> tuple[Zone, ...]:

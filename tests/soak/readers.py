@@ -18,7 +18,7 @@ from hardpoint_plugins.dcs.miz.scenario import scenario_of
 from hardpoint_plugins.milestones.records import MilestoneSettings
 from hardpoint_plugins.net import InProcessNetwork
 from hardpoint_plugins.tacview import recorder, replay  # noqa: F401 (so that atheris follows them)
-from hardpoint_plugins.world.plugin import WorldSettings
+from hardpoint_plugins.world.settings import WorldSettings
 from hardpoint_plugins.world.terrain.srtm import read_tiles
 from support import ROOT, row_of, state_in
 

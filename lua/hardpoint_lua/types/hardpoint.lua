@@ -1499,8 +1499,9 @@ function weapons.hide(key) end
 ---@return hardpoint.Weapon[]
 function weapons.in_flight() end
 
----Units, players, zones and the ground. Units are named by their name, and have no owner. A change cannot be
----done if the unit is not live, its source cannot do it, or the mod is not allowed to.
+---Units, players, zones and the ground. Units are named by their name, and have no owner. A change is refused if
+---the mod is not allowed to make it, or the unit's source cannot, as a recording never can. A live game acts a
+---few frames later: true means that the order was sent, and `order_failed` may still follow.
 ---@class hardpoint.WorldService
 local world = {}
 
@@ -1537,158 +1538,36 @@ function world.has_role(player, role) end
 ---@return string[]
 function world.seats() end
 
----Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses.
+---Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses. This
+---happens in the host alone: a live game is not told.
 ---@param player string
 ---@param unit string
 ---@return hardpoint.Unit?
 function world.join(player, unit) end
 
----Move a player to the spectators. A seat goes with them. False if they are in none, or it cannot be done.
+---Move a player to the spectators. A seat goes with them. False if refused, or they are in no unit.
 ---@param player string
 ---@return boolean
 function world.leave(player) end
 
----Disconnect a player, who sees the reason and may come back. False if that cannot be done.
+---Disconnect a player, who sees the reason and may come back. False if refused, or they are absent.
 ---@param player string
 ---@param reason? string
 ---@return boolean
 function world.kick(player, reason) end
 
----Put a player and their unit on a side, at once. False if that cannot be done, as where a seat decides it.
+---Put a player and their unit on a side, at once. False if refused, as where a seat decides it.
 ---@param player string
 ---@param side hardpoint.Side
 ---@return boolean
 function world.set_side(player, side) end
 
----Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes.
+---Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes. If it is
+---refused, you hear `order_failed`.
 ---@param action hardpoint.Action
 ---@param options? hardpoint.RuleOptions
 ---@return hardpoint.Handle
 function world.forbid(action, options) end
-
----A live unit, or nothing.
----@param name string
----@return hardpoint.Unit?
-function world.unit(name) end
-
----The live units that match every key of the filter: oldest first, or with `near`, nearest first.
----@param filter? hardpoint.UnitFilter
----@return hardpoint.Unit[]
-function world.units(filter) end
-
----Of all live units, oldest first.
----@return string[]
-function world.names() end
-
----Those of the named units that are live.
----@param names string[]
----@return hardpoint.Unit[]
-function world.read(names) end
-
----Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it.
----@param unit hardpoint.UnitSpec
----@return hardpoint.Unit
-function world.spawn(unit) end
-
----Put a unit somewhere else; it carries on to its next waypoint. False if that cannot be done.
----@param name string
----@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
----@param heading? number
----@return boolean
-function world.move(name, position, heading) end
-
----Give a unit a new route; an empty one halts it. False if that cannot be done.
----@param name string
----@param waypoints (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]
----@param options? hardpoint.RouteOptions
----@return boolean
-function world.route(name, waypoints, options) end
-
----Drop a unit's route, and let it drift on from a position. False if that cannot be done.
----@param name string
----@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
----@param velocity hardpoint.Position
----@param heading number
----@return boolean
-function world.steer(name, position, velocity, heading) end
-
----How many of its present route's waypoints a live unit has reached.
----@param name string
----@return integer?
-function world.waypoints_reached(name) end
-
----Kill a unit. False if that cannot be done.
----@param name string
----@param blame? hardpoint.Blame
----@return boolean
-function world.destroy(name, blame) end
-
----Take a unit away without a death, even one that is yet to come. False if that cannot be done.
----@param name string
----@return boolean
-function world.remove(name) end
-
----Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done.
----@param name string
----@param share number
----@param blame? hardpoint.Blame
----@return boolean
-function world.damage(name, share, blame) end
-
----Give back a share of full life, by default all that is missing. False if that cannot be done.
----@param name string
----@param share? number
----@return boolean
-function world.heal(name, share) end
-
----Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first.
----@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
----@param power number
----@param blame? hardpoint.Blame
----@return string[]
-function world.explode(position, power, blame) end
-
----Switch a unit's radar on or off. False if that cannot be done.
----@param name string
----@param on boolean
----@return boolean
-function world.set_emission(name, on) end
-
----One of the mission's flags; 0 if it was never set.
----@param name string|integer
----@return number
-function world.flag(name) end
-
----Set a flag, for milestones, the mission's triggers and every mod.
----@param name string|integer
----@param value? number
-function world.set_flag(name, value) end
-
----Whether a call such as "spawn" or "luanti.give" takes effect here, for your mod. "forbid" takes an action.
----@param call string
----@param action? hardpoint.Action
----@return boolean
-function world.can(call, action) end
-
----How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once.
----@param name string
----@return hardpoint.UnitSpec?
-function world.spawned_as(name) end
-
----Whether a unit of this name was live, and is no longer.
----@param name string
----@return boolean
-function world.is_dead(name) end
-
----Whether a unit is yet to come: it is late, or its `start_time` is still ahead.
----@param name string
----@return boolean
-function world.is_waiting(name) end
-
----Whether a recording or a live game controls this unit, and not the simulation.
----@param name string
----@return boolean
-function world.is_mirrored(name) end
 
 ---The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth.
 ---@return string?
@@ -1717,7 +1596,7 @@ function world.bearing(a, b) end
 ---@return number
 function world.distance(a, b) end
 
----The ground's height above sea level.
+---The ground's height above sea level. A live game's is known only where it has been sampled.
 ---@param x number
 ---@param z number
 ---@return number
@@ -1745,6 +1624,132 @@ function world.visible_from(a, points) end
 ---@return hardpoint.Position
 function world.locate(point) end
 
+---A live unit, or nothing.
+---@param name string
+---@return hardpoint.Unit?
+function world.unit(name) end
+
+---The live units that match every key of the filter: oldest first, or with `near`, nearest first.
+---@param filter? hardpoint.UnitFilter
+---@return hardpoint.Unit[]
+function world.units(filter) end
+
+---Of all live units, oldest first.
+---@return string[]
+function world.names() end
+
+---Those of the named units that are live.
+---@param names string[]
+---@return hardpoint.Unit[]
+function world.read(names) end
+
+---Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it. A
+---live game adds it later, with `unit_spawned`. There, even a refused call gives the unit as it was described.
+---@param unit hardpoint.UnitSpec
+---@return hardpoint.Unit
+function world.spawn(unit) end
+
+---Put a unit somewhere else; it goes on to its next waypoint. False if refused, or there is no such unit.
+---@param name string
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param heading? number
+---@return boolean
+function world.move(name, position, heading) end
+
+---Give a unit a new route; an empty one halts it. False if refused, or there is no such unit.
+---@param name string
+---@param waypoints (hardpoint.Waypoint|hardpoint.Offset|hardpoint.Point|hardpoint.Position)[]
+---@param options? hardpoint.RouteOptions
+---@return boolean
+function world.route(name, waypoints, options) end
+
+---Drop a unit's route, and let it drift on from a position. False if refused, or there is no such unit.
+---@param name string
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param velocity hardpoint.Position
+---@param heading number
+---@return boolean
+function world.steer(name, position, velocity, heading) end
+
+---How many of its present route's waypoints a simulated unit has reached. A game does not report this.
+---@param name string
+---@return integer?
+function world.waypoints_reached(name) end
+
+---Kill a unit. False if refused, if a rule protects it, or if there is no such unit.
+---@param name string
+---@param blame? hardpoint.Blame
+---@return boolean
+function world.destroy(name, blame) end
+
+---Take a unit away without a death, even one that is yet to come. False if refused, or it has gone.
+---@param name string
+---@return boolean
+function world.remove(name) end
+
+---Take a share of full life, such as 0.25; with none left, it is destroyed. False if refused, if a rule protects
+---it, or if it is not live.
+---@param name string
+---@param share number
+---@param blame? hardpoint.Blame
+---@return boolean
+function world.damage(name, share, blame) end
+
+---Give back a share of full life, by default all that is missing. False if refused, or it is not live.
+---@param name string
+---@param share? number
+---@return boolean
+function world.heal(name, share) end
+
+---Set off `power` kg of TNT. Gives the units in reach, nearest first. A live game judges the harm itself.
+---@param position hardpoint.Point|hardpoint.Offset|hardpoint.Position
+---@param power number
+---@param blame? hardpoint.Blame
+---@return string[]
+function world.explode(position, power, blame) end
+
+---Switch a unit's radar on or off. False if refused, or it is not live.
+---@param name string
+---@param on boolean
+---@return boolean
+function world.set_emission(name, on) end
+
+---One of the mission's flags; 0 if it was never set. A live game's comes a few frames after its first read.
+---@param name string|integer
+---@return number
+function world.flag(name) end
+
+---Set a flag, for milestones, the mission's triggers and every mod. A live game gets it only if allowed.
+---@param name string|integer
+---@param value? number
+function world.set_flag(name, value) end
+
+---Whether a call such as "spawn" or "luanti.give" takes effect here, for your mod. "forbid" takes an action.
+---@param call string
+---@param action? hardpoint.Action
+---@return boolean
+function world.can(call, action) end
+
+---How a live unit was described when it appeared. It is no longer `late`, so `spawn` brings it back at once.
+---@param name string
+---@return hardpoint.UnitSpec?
+function world.spawned_as(name) end
+
+---Whether a unit of this name was live, and is no longer.
+---@param name string
+---@return boolean
+function world.is_dead(name) end
+
+---Whether a unit is yet to come: it is late, or its `start_time` is still ahead.
+---@param name string
+---@return boolean
+function world.is_waiting(name) end
+
+---Whether a unit is a recording's or a live game's, and not the simulation's.
+---@param name string
+---@return boolean
+function world.is_mirrored(name) end
+
 ---A group, even one whose units are all dead; or nothing.
 ---@param name string
 ---@return hardpoint.Group?
@@ -1754,12 +1759,12 @@ function world.group(name) end
 ---@return hardpoint.Group[]
 function world.groups() end
 
----Bring in a late group. False if none of it was waiting.
+---Bring in a late group. False if refused, or none of it was waiting.
 ---@param group string
 ---@return boolean
 function world.activate(group) end
 
----Bring in the units whose `start_time` has come by that mission time. False if there are none.
+---Bring in the simulated units whose `start_time` has come by that mission time. False if there are none.
 ---@param time number
 ---@return boolean
 function world.activate_due(time) end

@@ -7,7 +7,7 @@ from hardpoint import BadValue, HardpointError, hookimpl
 from hardpoint_plugins.bridge import GamePlugin, GameSession, GameSettings
 from hardpoint_plugins.luanti.designator import HandDesignators
 from hardpoint_plugins.luanti.mod_folder import ModFolder
-from hardpoint_plugins.world import Name, facts
+from hardpoint_plugins.world import GameProfile, Name, facts
 
 _LUA = Path(hardpoint_lua.__file__).with_name("luanti")
 PRIVILEGES = (
@@ -56,14 +56,12 @@ class LuantiPlugin(GamePlugin):
         super().on_settings()
 
     @hookimpl
-    def game_roles(self, source: str) -> tuple[str, ...]:
-        """With no live game too, so that a mod for Luanti can be tested."""
-        return PRIVILEGES if "://" not in source or source.lower().startswith(f"{self._hp.id}://") else ()
-
-    @hookimpl
-    def game_ignores_case(self, source: str) -> bool | None:
-        """Luanti refuses a new account whose name differs from another's only in case."""
-        return source.lower().startswith(f"{self._hp.id}://") or None
+    def game_profile(self, source: str) -> GameProfile | None:
+        """Its privileges are roles with no live game too, so that a mod for Luanti can be tested."""
+        if source.lower().startswith(f"{self._hp.id}://"):
+            # Luanti refuses a new account whose name differs from another's only in case.
+            return GameProfile(PRIVILEGES, ignores_case=True, has_flags=False)
+        return None if "://" in source else GameProfile(PRIVILEGES)
 
     @hookimpl
     def game_declaration(self) -> Path:

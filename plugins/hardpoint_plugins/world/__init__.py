@@ -25,6 +25,7 @@ from hardpoint_plugins.world.events import (
     ZoneEntered,
     ZoneLeft,
 )
+from hardpoint_plugins.world.hooks import GameProfile
 from hardpoint_plugins.world.mirror import Feed, Mirror
 from hardpoint_plugins.world.outlines import outlines_in, projector
 from hardpoint_plugins.world.people import People
@@ -69,6 +70,7 @@ __all__ = [
     "Fate",
     "Feed",
     "FlagChanged",
+    "GameProfile",
     "Grid",
     "Group",
     "GroupDestroyed",

@@ -20,7 +20,7 @@ _NOBODY = Blame()
 
 
 class Applier:
-    """There is one for the simulation, and one for the recording or the live game, whose units are `mirrored`."""
+    """There is one for the simulation, and one for the recording or the live game."""
 
     def __init__(self, hp: PluginHandle, state: State, own_terrain: bool, from_game: bool) -> None:
         self._from_game = from_game
@@ -54,7 +54,7 @@ class Applier:
             return
         if isinstance(fact, facts.UnitFact):
             body = self._bodies.get(fact.unit)
-            if body and body.mirrored == self._from_game:
+            if body and body.from_game == self._from_game:
                 if not self._from_game:  # what a game reports is no start's doing
                     self._keep(body)
                 self._about_a_unit[type(fact)](fact, body)
@@ -118,7 +118,7 @@ class Applier:
     def move(self, fact: facts.Moved) -> None:
         """Nearly every fact is a move, so it has a short way of its own."""
         body, population = self._bodies.get(fact.unit), self._population
-        if body is None or body.mirrored != self._from_game:
+        if body is None or body.from_game != self._from_game:
             return
         if not self._from_game:
             self._keep(body)
@@ -154,7 +154,7 @@ class Applier:
             self._keep(state.waiting)
             del state.waiting[spec.name]
         body = self._population.add(spec)
-        body.mirrored = self._from_game
+        body.from_game = self._from_game
         state.groups.enlist(spec, live=True)
         return body
 
@@ -182,7 +182,7 @@ class Applier:
 
     def _halted(self) -> None:
         for body in self._bodies.values():
-            if body.mirrored and body.velocity is not AT_REST:
+            if body.from_game and body.velocity is not AT_REST:
                 body.arrive()
                 self._population.changed_course(body)
         for key, (weapon, at) in self._state.shots.items():
@@ -301,7 +301,7 @@ class Applier:
             self._hp.emit(events.FlagChanged(name, value))
 
     def _round_began(self) -> None:
-        for body in [body for body in self._bodies.values() if body.mirrored]:
+        for body in [body for body in self._bodies.values() if body.from_game]:
             self._remove(body, "removed")
         for name in list(self._awaited.late):
             self._never_comes(name)

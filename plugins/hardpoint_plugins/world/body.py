@@ -26,10 +26,38 @@ CLEAR_OF_GROUND = 1.0
 class Body:
     # Past 30 attributes, CPython gives each object a dictionary of its own, which is large and slow to read.
     __slots__ = (
-        "_destination", "_lap_began", "_loop", "_route", "_speed", "aloft", "arrives", "attributes", "departed",
-        "emitting", "flight_is_reported", "follows", "grounded", "group", "heading", "height", "in_air", "kind", "life",
-        "lifts_off", "mirrored", "name", "origin", "player", "player_is_mirrored", "serial", "side", "spec", "type",
-        "velocity", "was_reported", "waypoints_reached",
+        "_destination",
+        "_lap_began",
+        "_loop",
+        "_route",
+        "_speed",
+        "aloft",
+        "arrives",
+        "attributes",
+        "departed",
+        "emitting",
+        "flight_is_reported",
+        "follows",
+        "from_game",
+        "grounded",
+        "group",
+        "heading",
+        "height",
+        "in_air",
+        "kind",
+        "life",
+        "lifts_off",
+        "name",
+        "origin",
+        "player",
+        "player_from_game",
+        "serial",
+        "side",
+        "spec",
+        "type",
+        "velocity",
+        "was_reported",
+        "waypoints_reached",
     )  # fmt: skip
 
     def __init__(self, spec: UnitSpec, serial: int, height: Callable[[float, float], float], now: float) -> None:
@@ -43,7 +71,9 @@ class Body:
         self.attributes = tuple(dict.fromkeys((*spec.attributes, *usual)))
         self.player: str | None = None
         self.life, self.emitting = 1.0, True
-        self.mirrored = self.player_is_mirrored = self.flight_is_reported = self.was_reported = False
+        self.from_game = self.player_from_game = False
+        """Whether a recording or a live game controls it, and its player."""
+        self.flight_is_reported = self.was_reported = False
         self.follows = spec.follows
         self.lifts_off = math.inf
         self.aloft = False

@@ -9,12 +9,12 @@ from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.events import OrderFailed
 from hardpoint_plugins.world.facts import Fact
 from hardpoint_plugins.world.orders import Order
-from hardpoint_plugins.world.permissions import ACTS, CallPermissions
+from hardpoint_plugins.world.permissions import CALLS_IN_ANOTHERS_NAME, CallPermissions
 from hardpoint_plugins.world.simulation.source import SimulatedSource
 from hardpoint_plugins.world.source import Source
 from hardpoint_plugins.world.state import MAX_FLAGS, State
 
-_DONE_IN_HOST = (*ACTS, *orders.STANDING_CALLS)
+_DONE_IN_HOST = (*CALLS_IN_ANOTHERS_NAME, *orders.CALLS_KEPT_BY_HOST)
 
 
 class Dispatcher:
@@ -49,7 +49,9 @@ class Dispatcher:
     def can(self, call: str) -> bool:
         if self._game is None or ((call in _DONE_IN_HOST or "." in call) and not self.is_live):
             return True
-        return (call in ACTS or call in self._game.accepts) and self.permissions.allows(self._caller(), call)
+        return (call in CALLS_IN_ANOTHERS_NAME or call in self._game.accepts) and self.permissions.allows(
+            self._caller(), call
+        )
 
     @property
     def game_accepts(self) -> Collection[str]:
@@ -115,7 +117,7 @@ class Dispatcher:
         body = state.bodies.get(name)
         if body and not body.spec.virtual:
             self.note_use(order.call)
-        if body and not body.mirrored:
+        if body and not body.from_game:
             self.simulate(order)
             return True
         if state.will_be_live(name):
@@ -132,7 +134,7 @@ class Dispatcher:
         if self.is_live:
             self.refuse(order.call, None if isinstance(order, orders.Activate) else name)
         else:
-            self.warn_of_mirrored(name)
+            self.warn_of_read_only(name)
         return False
 
     def give_to_player(self, order: orders.PlayerOrder) -> bool:
@@ -140,13 +142,13 @@ class Dispatcher:
             return False
         self.note_use(order.call)
         body = self._state.players.get(order.player)
-        if not (body.player_is_mirrored if body else self._state.people.connected[order.player].from_game):
+        if not (body.player_from_game if body else self._state.people.connected[order.player].from_game):
             self.simulate(order)
         elif not self._send(order):
             if self.is_live:
                 self.refuse(order.call, body.name if body else None)
             else:
-                self.warn_of_mirrored(body.name if body else order.player)
+                self.warn_of_read_only(body.name if body else order.player)
             return False
         return True
 
@@ -162,9 +164,9 @@ class Dispatcher:
             self._watched_flags.add(name)
             self._game.watch_flag(name)
 
-    def warn_of_mirrored(self, name: str) -> None:
+    def warn_of_read_only(self, name: str) -> None:
         outcome = "which a recording or a live game controls. Such calls return false and do nothing."
-        self._warn_once("mirrored", lambda: f" tried to change '{name}', {outcome}")
+        self._warn_once("read only", lambda: f" tried to change '{name}', {outcome}")
 
     def simulate(self, order: Order) -> None:
         self._state.zones.start_watching_if_heard()
@@ -202,7 +204,7 @@ class Dispatcher:
         return True
 
     def _could_be_allowed(self, call: str) -> bool:
-        return call in ACTS or bool(self._game and call in self._game.accepts)
+        return call in CALLS_IN_ANOTHERS_NAME or bool(self._game and call in self._game.accepts)
 
     def _remedy(self, call: str) -> str:
         """With the calls that were refused before, so that the last advice is all that the admin needs."""

@@ -4,10 +4,18 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from hardpoint import BadValue, Permission, covers, suggest
-from hardpoint_plugins.world.orders import CALLS, STANDING_CALLS
+from hardpoint_plugins.world.orders import CALLS_KEPT_BY_HOST, kinds
 
-ACTS = ("click", "place_mark", "say", "join", "reach")
-"""The calls that act in another's name. They are done in the host, and yet players see what follows."""
+CALLS_IN_ANOTHERS_NAME = {
+    "click": "press menu entries in a player's name",
+    "place_mark": "place marks in a player's name",
+    "say": "chat and give commands in a player's name, an admin's too",
+    "join": "put players in units",
+    "reach": "make the mission's milestones happen",
+}
+"""They are done in the host, and yet players see what follows."""
+WORLD_CALLS = {each.call: each.lets_a_mod for each in kinds()} | CALLS_KEPT_BY_HOST | CALLS_IN_ANOTHERS_NAME
+"""All that need permission, but for a game's own. Each has what it lets a mod do."""
 Allowed = tuple[str, ...] | str
 _ADMINS = ("host", "console")
 _CONSOLE_CALLS = ("kick", "set_flag")
@@ -19,7 +27,7 @@ class CallPermissions:
         self, allowed: Mapping[str, Allowed] | None, declared: Mapping[str, bool], locked: Mapping[str, tuple[str, ...]]
     ) -> None:
         """`declared` says of each declared call whether it only reads."""
-        self.calls = (*CALLS, *STANDING_CALLS, *ACTS, *declared)
+        self.calls = (*WORLD_CALLS, *declared)
         self.names = (*self.calls, "all", *{_all_of(call): None for call in declared})
         self._locked = locked
         self._declared = declared
@@ -33,7 +41,7 @@ class CallPermissions:
                     raise BadValue(f"has '{call}', which is no call. {suggest(call, self.names)}", "allow", mod)
 
     def allows(self, mod: str, call: str) -> bool:
-        is_admins = (call in ACTS and mod in _ADMINS) or (call in _CONSOLE_CALLS and mod == "console")
+        is_admins = (call in CALLS_IN_ANOTHERS_NAME and mod in _ADMINS) or (call in _CONSOLE_CALLS and mod == "console")
         return self._declared.get(call) or is_admins or covers(self._given(mod), call)
 
     def of(self, mod: str, asked: Sequence[str]) -> Iterator[Permission]:

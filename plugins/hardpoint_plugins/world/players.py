@@ -54,13 +54,16 @@ class Players:
         return tuple(name for name in self._state.seats if name not in self._bodies)
 
     def join(self, player: Name, unit: str) -> Unit | None:
-        """Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses."""
+        """Put a player in a seat or a live unit, out of any other. Nothing if it is not allowed, or a rule refuses.
+
+        This happens in the host alone: a live game is not told.
+        """
         if not self._orders.permits("join", unit=unit):
             return None
         player, body, seats = self._people.spelt(player), self._bodies.get(unit), self._state.seats
         if body is None and unit not in seats:
             raise HardpointError(f"there is no seat or live unit '{unit}'. {suggest(unit, [*seats, *self._bodies])}")
-        if (body and body.spec.virtual) or (self._orders.is_live and not (body and body.mirrored)):
+        if (body and body.spec.virtual) or (self._orders.is_live and not (body and body.from_game)):
             raise HardpointError(f"'{unit}' would exist in the host alone, so it cannot hold a player.")
         if body and body.player not in (None, player):
             raise HardpointError(f"{body.player} is in {unit} already; choose another unit.")
@@ -75,18 +78,18 @@ class Players:
         return self._bodies[unit].unit(self._population.now)
 
     def leave(self, player: str) -> bool:
-        """Move a player to the spectators. A seat goes with them. False if they are in none, or it cannot be done."""
+        """Move a player to the spectators. A seat goes with them. False if refused, or they are in no unit."""
         person = self._people.connected.get(player := self._people.spelt(player))
         # The second seat of a live game's aircraft is no unit.
         may_be_seated = player in self._state.players or bool(person and person.from_game and person.side != "neutral")
         return may_be_seated and self._orders.give_to_player(orders.Leave(player))
 
     def kick(self, player: str, reason: Annotated[str, Meta(max_length=500)] = "") -> bool:
-        """Disconnect a player, who sees the reason and may come back. False if that cannot be done."""
+        """Disconnect a player, who sees the reason and may come back. False if refused, or they are absent."""
         return self._orders.give_to_player(orders.Kick(self._people.spelt(player), reason))
 
     def set_side(self, player: str, side: Side) -> bool:
-        """Put a player and their unit on a side, at once. False if that cannot be done, as where a seat decides it."""
+        """Put a player and their unit on a side, at once. False if refused, as where a seat decides it."""
         body = self._state.players.get(player := self._people.spelt(player))
         if not self._orders.has_player(player, "set_side"):
             return False
@@ -98,14 +101,17 @@ class Players:
         return allowed
 
     def forbid(self, action: Action, options: RuleOptions | None = None) -> Handle:
-        """Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes."""
+        """Make a rule, which the game applies by itself. It holds until it is cancelled, or your mod goes.
+
+        If it is refused, you hear `order_failed`.
+        """
         return self._rules.add(action, options or RuleOptions())
 
     def _is_recorded(self, player: str) -> bool:
-        return self._state.players[player].mirrored and not self._orders.is_live
+        return self._state.players[player].from_game and not self._orders.is_live
 
     def _check_free_to_move(self, player: str) -> None:
-        if (body := self._state.players.get(player)) and body.player_is_mirrored:
+        if (body := self._state.players.get(player)) and body.player_from_game:
             raise HardpointError(
                 f"{player} is in '{body.name}' in a recording or a live game, which alone can move them. "
                 "Use another player's name, or none."

@@ -39,7 +39,7 @@ class Population:
         self._squares: dict[Square, dict[str, Body]] = {}
         self._square_of: dict[str, Square] = {}
         self._due: dict[str, float] = {}
-        """When each moving unit reaches its waypoint or leaves its square. For a mirrored one it may be sooner."""
+        """When each moving unit reaches its waypoint or leaves its square. For a game's it may be sooner."""
         self._schedule: list[tuple[float, int, str]] = []
 
     def change_terrain(self, terrain: Terrain) -> None:
@@ -169,7 +169,7 @@ class Population:
     def _is_on_deck(self, body: Body) -> bool:
         """The ground under a carrier is the sea, so an aircraft on its deck would seem to fly."""
         at, going = body.origin, body.velocity
-        if at.y > DECK_HEIGHT or going.y > 0 or math.hypot(going.x, going.z) > DECK_SPEED or body.mirrored:
+        if at.y > DECK_HEIGHT or going.y > 0 or math.hypot(going.x, going.z) > DECK_SPEED or body.from_game:
             return False
         return any("AircraftCarrier" in each.spec.attributes for each in self.around(at, DECK_RADIUS))
 
@@ -178,7 +178,7 @@ class Population:
             body.aloft = False
         for watcher in self.watchers:
             watcher(body)
-        if body.aloft != body.in_air and not body.mirrored:
+        if body.aloft != body.in_air and not body.from_game:
             self.changed_flight[body] = None
         name, origin, velocity, elapsed = body.name, body.origin, body.velocity, self.now - body.departed
         north, east = velocity.x, velocity.z
@@ -198,7 +198,7 @@ class Population:
         leaves = self.now + (2 * _ROUNDING if stays < 2 * _ROUNDING else stays)
         turns = body.lifts_off if body.lifts_off < body.arrives else body.arrives
         due = leaves if leaves < turns else turns
-        if body.mirrored and self.now + _ROUNDING < self._due.get(name, math.inf) < due:
+        if body.from_game and self.now + _ROUNDING < self._due.get(name, math.inf) < due:
             return  # being looked at early now and then costs less than a new entry for each report
         self._due[name] = due
         heapq.heappush(self._schedule, (due, body.serial, name))

@@ -15,7 +15,7 @@ from hardpoint_plugins.world.state import Flag, Remains, State
 _FIELDS = (
     "origin", "velocity", "_destination", "heading", "departed", "arrives", "lifts_off", "_lap_began", "_speed", "life",
     "_route", "waypoints_reached", "follows", "player", "_loop", "grounded", "aloft", "in_air", "flight_is_reported",
-    "was_reported", "emitting", "mirrored", "player_is_mirrored",
+    "was_reported", "emitting", "from_game", "player_from_game",
 )  # fmt: skip
 """Those of a body that change, in the order that they are stored. Its times hold, since the host's clock goes on."""
 _Condition = tuple[
@@ -108,7 +108,7 @@ class Saver:
         people.given_sides.update(saved.given_sides)
         people.connected = dict(saved.connected)
         for player, body in self._state.players.items():
-            people.connected.setdefault(player, Person(body.side, body.player_is_mirrored))
+            people.connected.setdefault(player, Person(body.side, body.player_from_game))
         people.changes += 1
 
     def _revive(self, body: Body, condition: tuple[Any, ...]) -> None:

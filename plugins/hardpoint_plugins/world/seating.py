@@ -33,7 +33,7 @@ class Seating:
             people.give_side(player, None)
         self._put_on_side(body, people.given_sides.get(player, body.side))
         people.note_seat(player, body.side, self._from_game)
-        body.player, body.player_is_mirrored, self._state.players[player] = player, self._from_game, body
+        body.player, body.player_from_game, self._state.players[player] = player, self._from_game, body
         self._population.changed_status(body)
         self._hp.emit(events.PlayerJoined(player, body.name, body.side, cause))
 
@@ -56,7 +56,7 @@ class Seating:
             del self._state.players[body.player]
             if self._people.connected[body.player].only_seated:
                 self._people.disconnect(body.player)
-            body.player, body.player_is_mirrored = None, False
+            body.player, body.player_from_game = None, False
             self._population.changed_status(body)
 
     def connected(self, fact: facts.Connected) -> None:

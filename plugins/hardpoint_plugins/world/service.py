@@ -9,16 +9,16 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from hardpoint import Handle, HardpointError, PluginHandle, Record, suggest
-from hardpoint_plugins.world import mgrs, orders
+from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.dispatcher import Dispatcher
 from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
+from hardpoint_plugins.world.places import Places
 from hardpoint_plugins.world.players import Players
 from hardpoint_plugins.world.records import (
     Action,
     Blame,
     Group,
-    Metres,
     Name,
     Point,
     Position,
@@ -43,10 +43,11 @@ class RouteOptions(Record, frozen=True):
     """Go round the route again and again."""
 
 
-class World(Players):
+class World(Places, Players):
     """Units, players, zones and the ground. Units are named by their name, and have no owner.
 
-    A change cannot be done if the unit is not live, its source cannot do it, or the mod is not allowed to.
+    A change is refused if the mod is not allowed to make it, or the unit's source cannot, as a recording never can.
+    A live game acts a few frames later: true means that the order was sent, and `order_failed` may still follow.
     """
 
     def __init__(
@@ -92,7 +93,10 @@ class World(Players):
         return tuple([body.unit(now) for body in map(self._bodies.get, names) if body])
 
     def spawn(self, unit: UnitSpec) -> Unit:
-        """Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it."""
+        """Add a unit, at once unless it is late or a free seat. If one of that name is live, this only returns it.
+
+        A live game adds it later, with `unit_spawned`. There, even a refused call gives the unit as it was described.
+        """
         for prepare in self._before_spawn:
             prepare(unit.name)
         if not self._state.will_be_live(unit.name):
@@ -107,30 +111,30 @@ class World(Players):
         return (body or Body(awaited or unit, 0, self._population.terrain.height, now)).unit(now)
 
     def move(self, name: str, position: Point, heading: float | None = None) -> bool:
-        """Put a unit somewhere else; it carries on to its next waypoint. False if that cannot be done."""
+        """Put a unit somewhere else; it goes on to its next waypoint. False if refused, or there is no such unit."""
         return self._orders.give_to_unit(name, orders.Move(name, position, heading))
 
     def route(self, name: str, waypoints: tuple[Waypoint, ...], options: RouteOptions | None = None) -> bool:
-        """Give a unit a new route; an empty one halts it. False if that cannot be done."""
+        """Give a unit a new route; an empty one halts it. False if refused, or there is no such unit."""
         return self._orders.give_to_unit(name, orders.Route(name, waypoints, bool(options and options.loop)))
 
     def steer(self, name: str, position: Point, velocity: Position, heading: float) -> bool:
-        """Drop a unit's route, and let it drift on from a position. False if that cannot be done."""
+        """Drop a unit's route, and let it drift on from a position. False if refused, or there is no such unit."""
         if math.hypot(velocity.x, velocity.y, velocity.z) > MAX_SPEED:
             velocity = AT_REST  # it is being sent somewhere in no time, and will be placed there
         return self._orders.give_to_unit(name, orders.Steer(name, position, velocity, heading))
 
     def waypoints_reached(self, name: str) -> int | None:
-        """How many of its present route's waypoints a live unit has reached."""
+        """How many of its present route's waypoints a simulated unit has reached. A game does not report this."""
         return self._bodies[name].waypoints_reached if name in self._bodies else None
 
     def destroy(self, name: str, blame: Blame | None = None) -> bool:
-        """Kill a unit. False if that cannot be done."""
+        """Kill a unit. False if refused, if a rule protects it, or if there is no such unit."""
         blame = self._checked(blame)
         return self._rules.allows_harm(name, blame) and self._orders.give_to_unit(name, orders.Destroy(name, blame))
 
     def remove(self, name: str) -> bool:
-        """Take a unit away without a death, even one that is yet to come. False if that cannot be done."""
+        """Take a unit away without a death, even one that is yet to come. False if refused, or it has gone."""
         state = self._state
         state.check_known(name)
         if name in state.awaited.late:
@@ -141,41 +145,44 @@ class World(Players):
         return self._orders.give_to_unit(name, orders.Remove(name))
 
     def damage(self, name: str, share: Annotated[float, Meta(ge=0)], blame: Blame | None = None) -> bool:
-        """Take a share of full life, such as 0.25; with none left, it is destroyed. False if that cannot be done."""
+        """Take a share of full life, such as 0.25; with none left, it is destroyed.
+
+        False if refused, if a rule protects it, or if it is not live.
+        """
         self._state.check_known(name)
         order = orders.Damage(name, min(share, 1), self._checked(blame))
         return self._rules.allows_harm(name, order.blame) and self._orders.give_to_unit(name, order)
 
     def heal(self, name: str, share: Annotated[float, Meta(ge=0)] = 1) -> bool:
-        """Give back a share of full life, by default all that is missing. False if that cannot be done."""
+        """Give back a share of full life, by default all that is missing. False if refused, or it is not live."""
         self._state.check_known(name)
         return self._orders.give_to_unit(name, orders.Heal(name, min(share, 1)))
 
     def explode(self, position: Point, power: Power, blame: Blame | None = None) -> tuple[str, ...]:
-        """Set off `power` kg of TNT. Gives the names of the units that it hurts, nearest first."""
+        """Set off `power` kg of TNT. Gives the units in reach, nearest first. A live game judges the harm itself."""
         order = orders.Explode(self.locate(position), power, self._checked(blame))
         caught = [body for body, _ in self._orders.simulation.caught_in(order)]
         if not self._orders.permits(order.call):
             return ()
-        if not self._orders.can(order.call) and (spared := [body.name for body in caught if body.mirrored]):
-            self._orders.warn_of_mirrored(spared[0])
-            caught = [body for body in caught if not body.mirrored]
+        if not self._orders.can(order.call) and (spared := [body.name for body in caught if body.from_game]):
+            self._orders.warn_of_read_only(spared[0])
+            caught = [body for body in caught if not body.from_game]
         self._orders.give(order)
         return tuple(body.name for body in caught)
 
     def set_emission(self, name: str, on: bool) -> bool:
-        """Switch a unit's radar on or off. False if that cannot be done."""
+        """Switch a unit's radar on or off. False if refused, or it is not live."""
         self._state.check_known(name)
         return self._orders.give_to_unit(name, orders.SetEmission(name, on))
 
     def flag(self, name: Name | int) -> float:
-        """One of the mission's flags; 0 if it was never set."""
+        """One of the mission's flags; 0 if it was never set. A live game's comes a few frames after its first read."""
         self._orders.watch_flag(str(name))
         flag = self._state.flags.get(str(name))
         return flag.value if flag else 0
 
     def set_flag(self, name: Name | int, value: float = 1) -> None:
-        """Set a flag, for milestones, the mission's triggers and every mod."""
+        """Set a flag, for milestones, the mission's triggers and every mod. A live game gets it only if allowed."""
         if len(self._state.flags) >= MAX_FLAGS and str(name) not in self._state.flags:
             raise HardpointError(f"there are {MAX_FLAGS:,} flags already.")
         self._orders.set_flag(orders.SetFlag(str(name), value))
@@ -201,56 +208,8 @@ class World(Players):
         return name in self._state.waiting
 
     def is_mirrored(self, name: str) -> bool:
-        """Whether a recording or a live game controls this unit, and not the simulation."""
-        return name in self._bodies and self._bodies[name].mirrored
-
-    def projection(self) -> str | None:
-        """The map's PROJ string, whose northing is x and easting is z; nothing if it lies nowhere on earth."""
-        return self._state.projection
-
-    def is_water(self, x: Metres, z: Metres) -> bool:
-        """Whether a place is sea or lake, by real coastlines. It needs a projection, and the `dcs` extra."""
-        return self._state.water.covers(self._state.projection, x, z)
-
-    def grid(self, place: str | Point) -> str:
-        """A unit's or a point's place, to read out: MGRS, or with no projection, metres as "120 north, 45 west"."""
-        at = self._place_of(place)
-        if self._state.projection and (text := mgrs.mgrs_text(self._state.projection, at.x, at.z)):
-            return text
-        north, east = round(at.x), round(at.z)
-        return f"{abs(north)} {'south' if north < 0 else 'north'}, {abs(east)} {'west' if east < 0 else 'east'}"
-
-    def bearing(self, a: str | Point, b: str | Point) -> float:
-        """From `a` to `b`, in degrees clockwise from the map's north. Each is a unit's name or a point."""
-        start, end = self._place_of(a), self._place_of(b)
-        return math.degrees(math.atan2(end.z - start.z, end.x - start.x)) % 360
-
-    def distance(self, a: str | Point, b: str | Point) -> float:
-        """In a straight line, in 3D. Each is a unit's name or a point; a dead unit is where it died."""
-        return self._place_of(a).distance_to(self._place_of(b))
-
-    def height(self, x: Metres, z: Metres) -> float:
-        """The ground's height above sea level."""
-        return self._population.terrain.height(x, z)
-
-    def visible(self, a: Point, b: Point) -> bool:
-        """Whether the straight line between two points clears the ground."""
-        start, end = self.locate(a), self.locate(b)
-        return self._population.terrain.visible(start.x, start.y, start.z, end.x, end.y, end.z)
-
-    def heights(self, points: tuple[Point, ...]) -> tuple[float, ...]:
-        """`height` for many points at once."""
-        return tuple(self._population.terrain.heights([(point.x, point.z) for point in points]))
-
-    def visible_from(self, a: Point, points: tuple[Point, ...]) -> tuple[bool, ...]:
-        """`visible` from one point to each of many."""
-        start = self.locate(a)
-        rays = [(start.x, start.y, start.z, end.x, end.y, end.z) for end in map(self.locate, points)]
-        return tuple(self._population.terrain.visible_all(rays))
-
-    def locate(self, point: Point) -> Position:
-        """The point with its `y` filled in."""
-        return Position(point.x, self.height(point.x, point.z) if point.y is None else point.y, point.z)
+        """Whether a unit is a recording's or a live game's, and not the simulation's."""
+        return name in self._bodies and self._bodies[name].from_game
 
     def group(self, name: str) -> Group | None:
         """A group, even one whose units are all dead; or nothing."""
@@ -262,7 +221,7 @@ class World(Players):
         return tuple(group for name in names if (group := self.group(name)))
 
     def activate(self, group: str) -> bool:
-        """Bring in a late group. False if none of it was waiting."""
+        """Bring in a late group. False if refused, or none of it was waiting."""
         state, groups, order = self._state, self._state.groups.by_name, orders.Activate(group)
         coming = [spec for spec in state.awaited.coming.values() if (spec.group or spec.name) == group]
         if group not in groups and not coming:
@@ -276,7 +235,7 @@ class World(Players):
         return (bool(in_game) and self._orders.give_to_game(group, order)) or in_host
 
     def activate_due(self, time: float) -> bool:
-        """Bring in the units whose `start_time` has come by that mission time. False if there are none."""
+        """Bring in the simulated units whose `start_time` has come by that mission time. False if there are none."""
         due = [spec for spec in self._state.waiting.values() if not spec.late and spec.start_time <= time]
         self._orders.simulation.wake(due)
         return bool(due)
@@ -309,16 +268,6 @@ class World(Players):
         if blame and blame.by_player:
             return replace(blame, by_player=self._state.people.spelt(blame.by_player))
         return blame or Blame()
-
-    def _place_of(self, end: str | Point) -> Position:
-        if not isinstance(end, str):
-            return self.locate(end)
-        state = self._state
-        state.check_known(end)
-        if end in self._bodies:
-            return self._bodies[end].position(self._population.now)
-        remains = state.remains(end)
-        return remains.position if remains else self.locate((state.waiting.get(end) or state.seats[end]).position)
 
 
 def _within(zone: Zone | None, units: list[Unit]) -> tuple[Unit, ...]:

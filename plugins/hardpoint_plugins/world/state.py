@@ -140,7 +140,7 @@ class State:
 
     def weapons(self, simulated_only: bool = False) -> tuple[Weapon, ...]:
         now, flying = self.population.now, []
-        for weapon, at in (shot for (mirrored, _), shot in self.shots.items() if not (mirrored and simulated_only)):
+        for weapon, at in (shot for (from_game, _), shot in self.shots.items() if not (from_game and simulated_only)):
             here, going, dt = weapon.position, weapon.velocity, now - at
             position = Position(here.x + going.x * dt, here.y + going.y * dt, here.z + going.z * dt)
             flying.append(replace(weapon, position=position))

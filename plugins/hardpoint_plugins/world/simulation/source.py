@@ -46,7 +46,7 @@ class SimulatedSource(Source):
         if population.changed_flight:
             changed, population.changed_flight = population.changed_flight, {}
             for body in changed:
-                if body.aloft != body.in_air and not body.mirrored and population.bodies.get(body.name) is body:
+                if body.aloft != body.in_air and not body.from_game and population.bodies.get(body.name) is body:
                     tell(facts.TookOff(body.name) if body.aloft else facts.Landed(body.name))
 
     def take(self, order: orders.Order, mod: str) -> None:
@@ -81,7 +81,7 @@ class SimulatedSource(Source):
                 tell(facts.Flagged(flag, value))
             case orders.Explode():
                 for body, share in self.caught_in(order):
-                    if not body.mirrored:
+                    if not body.from_game:
                         self._damage(body, share, order.blame)
                 for tell_of in self.after_explosion:
                     tell_of(order)
