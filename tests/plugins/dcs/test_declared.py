@@ -2,6 +2,7 @@
 
 import pytest
 
+from manual.reader import block
 from support import ROOT
 
 SCRIPT = """
@@ -36,6 +37,14 @@ def test_a_missions_script_offers_calls_and_sends_events_in_each_round(rig, serv
         assert [outcome(rig, "economy.pay", "Ann", coins) for coins in (5, 0)] == [(105, None), (None, "too little")]
         assert [(each.item, each.shop.z) for each in rig.events("economy.bought")] == [("fuel", 3)] * round
         server.run("begin_loading() finish_loading()")
+
+
+def test_the_manuals_script_answers_a_call(rig, server):
+    world = link(rig, server)
+    server.call("mission_script", block("players.md", "hardpoint.offer"))
+    rig.until(lambda: world.can("economy.pay"))
+    assert outcome(rig, "economy.pay", "Ann", 5) == (105, None)
+    assert outcome(rig, "economy.pay", "Bob", 5) == (None, "there is no such account")
 
 
 def test_a_call_carries_data_and_a_bad_event_is_named_on_each_side(rig, server):

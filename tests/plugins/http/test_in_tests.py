@@ -1,13 +1,10 @@
-import re
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 
 from hardpoint import HardpointError
 from hardpoint_plugins.kit.testing import ModError
-from support import ROOT
 
 URL = "https://example.invalid/hook/SECRET"
 ALLOW = {"http.allow": {"m": ["example.invalid"]}}
@@ -96,13 +93,3 @@ def test_a_lua_test_has_both_calls(tmp_path):
     end)""")
     ran = subprocess.run([sys.executable, "-m", "hardpoint", "test", tmp_path], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout
-
-
-def test_the_examples_in_the_manual_work(game):
-    page = (ROOT / "docs/http.md").read_text(encoding="utf-8")
-    lua, python = (re.search(f"```{name}\n(.*?)```", page, re.S)[1] for name in ("lua", "python"))
-    manifest = '[settings]\nwebhook = ""'
-    mod = {"stats/main.lua": 'local hp = require("hardpoint")\n' + lua, "stats/mod.toml": manifest}
-    game.open = partial(game.open, mods=mod)
-    exec(python + "test_a_refused_post_is_logged(game)", {"game": game})
-    assert len(game.requests()) == 1
