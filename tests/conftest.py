@@ -8,7 +8,7 @@ from hypothesis import settings
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "manual")
 
 from released import Release  # noqa: E402
 from support import Rig  # noqa: E402

@@ -9,9 +9,11 @@ from manual.reader import Page, Reader, block, path_of
 from support import ROOT
 
 GENERATED = {"reference.md", "sources.md", "dcs-coverage.md"}
-PENDING = {f"{name}.md" for name in authors.PENDING + admins.PENDING}
-WRITTEN = {"README.md", *(path.name for path in (ROOT / "docs").glob("*.md"))} - GENERATED - PENDING
+WRITTEN = {"README.md", *(path.name for path in (ROOT / "docs").glob("*.md"))} - GENERATED
 PAGES = dict.fromkeys(sorted(WRITTEN), Page()) | authors.PAGES | admins.PAGES
+LINK = re.compile(r"\]\((?!https?:)([^)]+)\)")
+NAMED_PAGE = re.compile(r"docs/[\w-]+\.md(?:#[\w-]+)?")
+SOURCE_SUFFIXES = {".py", ".lua", ".toml", ".js", ".html", ".conf", ".service"}
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,27 @@ def test_a_wrong_block_fails(language, text, tmp_path):
         reader.game.close()
 
 
+def anchors_of(page):
+    """As GitHub makes them from headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", prose, re.M)}
+
+
+def leads_somewhere(start, link):
+    path, _, anchor = link.partition("#")
+    target = start.parent / path if path else start
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
 def test_every_link_between_pages_leads_somewhere():
-    for page in (path_of("README.md"), *(ROOT / "docs").glob("*.md")):
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    pages = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
+    links = {(page, link) for page in pages for link in LINK.findall(page.read_text(encoding="utf-8"))}
+    assert [f"{page.name}: {link}" for page, link in links if not leads_somewhere(page, link)] == []
+
+
+def test_every_page_that_the_source_names_exists():
+    folders = ("host", "plugins", "lua", "mods", "examples", "tools")
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*") if file.suffix in SOURCE_SUFFIXES]
+    named = {(file, page) for file in files for page in NAMED_PAGE.findall(file.read_text(encoding="utf-8"))}
+    assert named
+    assert [f"{file}: {page}" for file, page in named if not leads_somewhere(path_of("README.md"), page)] == []

@@ -217,4 +217,3 @@ PAGES = {
     "bridge-protocol.md": Page(instead={"game: {": note_the_exchange, "hmac.new": start_a_link}),
     "formats.md": Page(instead={"sequence": is_how_the_state_is_saved}),
 }
-PENDING = []

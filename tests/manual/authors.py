@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 import sys
 import threading
@@ -81,7 +82,7 @@ def restore_the_state(reader, text):
     states = []
     for line in text.splitlines():
         reader.command(line)
-        states.append(json.JSONDecoder().raw_decode(reader.command("hardpoint state show stats"))[0])
+        states.append(json.loads(re.search(r"\{.*\}", reader.command("hardpoint state show stats"), re.S)[0]))
     assert states == [{"kills": 3}, {"count": 3}, {}]
 
 
@@ -258,7 +259,7 @@ def obey_an_order(reader, text):
         def open_world_source(self, source):
             return Peopled()
 
-    with open_with(reader, Plugin, settings={"world.source": "mine://"}) as host:
+    with open_with(reader, Plugin, settings={"world.source": "mine://", "world.allow": {"*": "all"}}) as host:
         host.advance(1)
         host.use("world").destroy("Cow")
         host.advance(1)
