@@ -31,7 +31,7 @@ MOST_SECONDS_BEHIND = 1.0
 
 @dataclass
 class Frames:
-    """Most steps of most frames have nothing to do, and a call costs more than a test. So each is tested for here."""
+    """Most parts of a frame have nothing to do, and are checked for work first, which is cheaper than a call."""
 
     kernel: Kernel
     entrance: Entrance

@@ -22,8 +22,8 @@ from hardpoint.journal.comparison import Comparison, Difference, failures_in
 from hardpoint.journal.files import EditsIn, KeptFiles
 from hardpoint.journal.mission import RecordedMission
 from hardpoint.journal.reader import Reader
-from hardpoint.journal.records import BETWEEN_FRAMES, START, Codecs, Entry, Header, Step
-from hardpoint.journal.steps import DAMAGE, damaged, steps_in
+from hardpoint.journal.records import BETWEEN_FRAMES, START, Codecs, Entry, Header
+from hardpoint.journal.steps import DAMAGE, StepQueue, damaged
 from hardpoint.mission.layers import Override
 from hardpoint.mission.text import shown
 from hardpoint.mods import files
@@ -56,8 +56,9 @@ class Player:
         self._codecs = Codecs({Edits: self._edits, Path: KeptFiles(folder)})
         self._causes = Causes(header)
         self._comparison = Comparison(header.events, lambda id: self._mods.has_known(id), self._causes_of)
-        self._steps, self._upcoming = steps_in(self._reader), deque[tuple[Step, int]]()
+        self._steps = StepQueue(self._reader)
         self._dt, self._repeats = 0.0, 0
+        """This step's length, and how many more frames are just like it."""
         self.sent: list[Entry] = []
         """This step's input that waits at the door."""
         self._found: dict[str, deque[Entry]] = {}
@@ -77,8 +78,7 @@ class Player:
         kernel.dry, kernel.door.playback, kernel.background.workers = True, self, NoWorkers(kernel.lifeline)
         kernel.wall_clock.guess = lambda: self.header.began + kernel.clock.now
         kernel.events.listen(self._hear)
-        self._look_ahead()
-        if not self._upcoming or self._upcoming[0][0].dt != START:
+        if self._steps.next_dt() != START:
             raise self._reader.too_short("ends before its run had started")
         self._comparison.active = not self.header.follows  # in the run, the mods did not start here
         self._begin_next()
@@ -91,16 +91,24 @@ class Player:
         if self._is_starting:
             self._is_starting, self._comparison.active = False, True
         self._open_between_frames()
-        if self._upcoming and self._upcoming[0][0].dt >= 0:
+        if self._steps.has_a_frame():
             self._begin_next()
             return self._dt
         self._leave_the_record()
         return dt
 
+    def stop_as_recorded(self, at_last: bool = False) -> None:
+        """Whether a mod runs out of time depends on the machine, so it is stopped where it was."""
+        for events_before, owner, seconds in self.stops:
+            is_due = at_last or (self._events_in_step >= events_before and owner.budget.seconds != seconds)
+            if is_due and owner.alive:
+                with contextlib.suppress(LimitExceeded):
+                    owner.exceed_time()
+
     def begin_stop(self) -> None:
         if self.ended:
             self._open_between_frames()
-        if self.ended and self._upcoming:
+        if self.ended and self._steps.next_dt() is not None:
             self._begin_next()
         else:
             self._leave_the_record()
@@ -162,14 +170,14 @@ class Player:
             raise damaged(self._reader, error) from None
 
     def _open_between_frames(self) -> None:
-        while self._upcoming and self._upcoming[0][0].dt == BETWEEN_FRAMES:
+        while self._steps.next_dt() == BETWEEN_FRAMES:
             self._begin_next()
             self._kernel.door.open(ticked=False)
             self._kernel.settle()
             self._kernel.runner.new_frame()
 
     def _begin_next(self) -> None:
-        step, times = self._upcoming.popleft()
+        step, times = self._steps.take()
         self._dt, self._repeats = step.dt, times - 1
         self.sent, self._found, self.stops, self._events_in_step = [], {}, [], 0
         for entry in step.entries:
@@ -184,8 +192,7 @@ class Player:
         self._comparison.expect(step.events)
         if self.header.follows and not self._edits.replaced:
             self._unrepeated |= dict.fromkeys(failures_in(step.events))
-        self._look_ahead()
-        if not (self.ended or (self._upcoming and self._upcoming[-1][0].dt >= 0)):
+        if not (self.ended or self._steps.has_a_frame()):
             self._end()
 
     def _end(self) -> None:
@@ -196,28 +203,13 @@ class Player:
             self.notes.append(f"{shown(self.path)} ends up to 2 s before {cause} {crash.what}.")
         elif self._reader.cut:
             self.notes.append(f"{shown(self.path)} was cut short, as by a crash. It has played up to the cut.")
-        elif not self._upcoming:
+        elif self._steps.next_dt() is None:
             self.notes.append(f"{shown(self.path)} was full here. The run goes on in the next journal.")
-
-    def _look_ahead(self) -> None:
-        """As far as the next frame, to know whether there is one."""
-        while not self._upcoming or self._upcoming[-1][0].dt == BETWEEN_FRAMES:
-            if (step := next(self._steps, None)) is None:
-                return
-            self._upcoming.append(step)
 
     def _leave_the_record(self) -> None:
         self._comparison.end_step()
         self._comparison.active = False
         self.sent, self._found = [], {}
-
-    def stop_as_recorded(self, at_last: bool = False) -> None:
-        """Whether a mod runs out of time depends on the machine, so it is stopped where it was."""
-        for events_before, owner, seconds in self.stops:
-            is_due = at_last or (self._events_in_step >= events_before and owner.budget.seconds != seconds)
-            if is_due and owner.alive:
-                with contextlib.suppress(LimitExceeded):
-                    owner.exceed_time()
 
     def _hear(self, emitted: Emitted) -> None:
         self._events_in_step += 1

@@ -1,12 +1,13 @@
-"""A journal's steps, checked and in order."""
+"""A journal's steps, checked and in order, with a look ahead to the next frame."""
 
+from collections import deque
 from collections.abc import Generator
 
 import msgspec
 
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.journal.reader import Reader
-from hardpoint.journal.records import STOP, Step
+from hardpoint.journal.records import BETWEEN_FRAMES, STOP, Step
 from hardpoint.mission.text import shown
 
 DAMAGE = (ValueError, LookupError, TypeError, RecursionError, OSError, msgspec.MsgspecError)
@@ -36,3 +37,32 @@ def steps_in(reader: Reader) -> Generator[tuple[Step, int], None, None]:
         yield step, 1
         if 0 <= step.dt != idle.dt:
             idle = Step(0, step.dt, [], [])
+
+
+class StepQueue:
+    def __init__(self, reader: Reader) -> None:
+        self._steps = steps_in(reader)
+        self._ahead: deque[tuple[Step, int]] = deque()
+
+    def next_dt(self) -> float | None:
+        """None after the last step."""
+        if not self._ahead:
+            self._look_ahead()
+        return self._ahead[0][0].dt if self._ahead else None
+
+    def take(self) -> tuple[Step, int]:
+        taken = self._ahead.popleft()
+        self._look_ahead()
+        return taken
+
+    def has_a_frame(self) -> bool:
+        return bool(self._ahead) and self._ahead[-1][0].dt >= 0
+
+    def close(self) -> None:
+        self._steps.close()
+
+    def _look_ahead(self) -> None:
+        while not self._ahead or self._ahead[-1][0].dt == BETWEEN_FRAMES:
+            if (step := next(self._steps, None)) is None:
+                return
+            self._ahead.append(step)

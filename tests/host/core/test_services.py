@@ -179,3 +179,15 @@ def test_a_callback_that_was_passed_on_survives_its_last_holders_reload(rig):
     host.reload("a")
     host.advance(1)
     assert rig.logs() == ["called"]
+
+
+def test_a_python_mod_that_uses_a_service_again_finds_that_it_has_gone(rig):
+    provider = rig.mod("a.lua", 'hp.provide("s", { f = function() end })')
+    rig.mod("b.py", on_start("hp.every(1, lambda: (hp.log(bool(hp.use('s', {'optional': True}))), hp.use('s')))"))
+    host = rig.open()
+    host.advance(1)
+    provider.unlink()
+    host.reload()
+    host.advance(1)
+    assert rig.logs() == ["True", "False"]
+    assert "the service 's' is gone" in rig.failure().message

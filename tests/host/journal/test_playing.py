@@ -66,6 +66,14 @@ def test_state_saves_settings_the_date_and_background_work_repeat(rig, night):
     assert_the_same(rig, night.file)
 
 
+def test_events_of_any_spelling_and_the_idle_frames_around_them_repeat(rig, night):
+    data = "{'name': 'Zo\\xeb', 'small': 1e-7, 'large': 1e22, 'keys': {2: 'b', 'a': 1}}"
+    rig.mod("p.py", on_start(f"hp.after(1.5, lambda: hp.emit('p.odd', {data}))"))
+    night().advance(2.35)
+    assert len(rig.events("p.odd")) == 1
+    assert_the_same(rig, night.file)
+
+
 def test_a_miz_and_its_scripts_come_with_the_journal(rig, night):
     shutil.copyfile(corpus("miz/syria-small.miz"), rig.folder / "a.miz")
     rig.mod("l.lua", 'hp.every(1, function() hp.log(#hp.use("world").names()) end)')

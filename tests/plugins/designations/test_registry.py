@@ -23,6 +23,25 @@ def test_nearest_is_by_code_in_three_dimensions(rig):
     assert registry.nearest(1688, ORIGIN, 99) is None
 
 
+@pytest.mark.parametrize("others", [0, 40])
+def test_nearest_follows_moves_ties_and_staleness_among_few_spots_or_many(rig, others):
+    host = rig.open(settings={"designations.timeout": 2, "designations.sweep_interval": 10})
+    registry = host.use("designations")
+    for number in range(others):
+        registry.publish(f"far {number}", 1688, point(1000 + number, 0, 0))
+    registry.publish("b", 1688, point(5, 0, 0))
+    registry.publish("a", 1688, point(2000, 0, 0))
+    assert registry.nearest(1688, ORIGIN).designator == "b"
+    registry.publish("a", 1688, point(-5, 0, 0))
+    assert registry.nearest(1688, ORIGIN).designator == "a"
+    host.advance(1)
+    registry.publish("b", 1688, point(3000, 0, 0))
+    host.advance(1)
+    assert registry.nearest(1688, ORIGIN).position.x == 3000
+    host.advance(1)
+    assert registry.nearest(1688, ORIGIN) is None
+
+
 def test_an_entry_without_a_position_exists_but_is_never_nearest(rig):
     registry = rig.open().use("designations")
     registry.publish("d", 1688, ORIGIN)
