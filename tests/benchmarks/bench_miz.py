@@ -1,11 +1,11 @@
 import logging
 import os
 import statistics
-import time
 from pathlib import Path
 
 import pytest
-from measure import faster, met, side_by_side, spread, timed
+from against_release import RELEASE, in_both_versions
+from measure import faster, met, spread, timed
 
 from hardpoint import Host
 from support import corpus
@@ -30,23 +30,10 @@ def bench_opening_a_large_mission(rig):
 def bench_ctld(rig):
     """HARDPOINT_CTLD is a checkout of ciribob/DCS-CTLD."""
     folder = Path(os.environ.get("HARDPOINT_CTLD") or pytest.skip("set HARDPOINT_CTLD to a checkout of CTLD"))
-    settings = {
-        "world.source": str(folder / "test-mission.miz"),
-        "dcs": {"paths": {r"d:\dev\_dcs-other\CTLD": str(folder)}, "replace": {"mist.lua": str(folder / "mist.lua")}},
-    }
-
-    def ten_minutes():
-        with Host.open(rig.folder, settings=settings, watch=False) as host:
-            host.advance(600)
-            assert host.use("designations").all()
-
-    (samples,) = side_by_side(ten_minutes, repeats=1, rounds=5, clock=time.process_time)
-    pace = 600 / statistics.median(samples)
-    yield (
+    ours, released = in_both_versions("ctld.py", rig.folder, folder, rounds=4)["seconds"]
+    pace, work = (
+        600 / statistics.median(ours),
         "opening CTLD's test mission, and running ten minutes, in processor time",
-        spread(samples),
-        "real time: 600 s",
-        f"{pace:.0f} times faster",
-        "at least 250",
-        met(pace >= 250),
     )
+    yield work, spread(ours), "real time: 600 s", f"{pace:.0f} times faster", "at least 300", met(pace >= 300)
+    yield faster(work, ours, RELEASE, released, 1.4)

@@ -20,7 +20,7 @@ local trusted_hp = setmetatable({
 local api = { globals = env, hp = trusted_hp, mod_hp = hp, raise = guard.raise }
 
 --- One timer that can be set again and again, for less than `hp.after` costs. Setting it cancels its earlier time.
----@param f fun(now: number)
+---@param f fun(now: number): number? it may give the seconds until it is to ring again
 ---@return fun(seconds: number) set
 function api.alarm(f)
   return (wire.call("api_alarm", f))

@@ -67,6 +67,20 @@ function entries.ask(id)
   return answer(xpcall(ask_with_received, describe))
 end
 
+local function ask_with_argument()
+  return callee(argument) or true
+end
+
+--- Call a function with a number, and give the number that it gives, bare; or else true.
+function entries.ask_with(id, value)
+  callee, argument, wire.turn = functions[id], value, wire.turn + 1
+  local ok, result = xpcall(ask_with_argument, describe)
+  if not ok then
+    return failure(result)
+  end
+  return result
+end
+
 local function read_only(values)
   local view = setmetatable({}, {
     __metatable = false,

@@ -118,7 +118,7 @@ function env.coroutine.wrap(f)
 end
 
 function env.math.random(low, high)
-  local fraction = wire.call("random")
+  local fraction = wire.read("random")
   if low == nil then
     return fraction
   elseif high == nil then

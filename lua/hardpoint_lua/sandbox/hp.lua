@@ -17,7 +17,13 @@ local function define(name, f)
   end
 end
 
-for name in string.gmatch("now wall_time random empty_list migrate on emit after every provide caller own", "%S+") do
+for name in string.gmatch("now wall_time random", "%S+") do
+  define(name, function(...)
+    return wire.read(name, ...)
+  end)
+end
+
+for name in string.gmatch("empty_list migrate on emit after every provide caller own", "%S+") do
   define(name, function(...)
     return call(name, ...)
   end)

@@ -307,6 +307,15 @@ function wire.call(operation, ...)
   return (result_of(host.call(operation, wire.pack(wire.MAX_ITEMS, ...))))
 end
 
+--- Likewise, for an operation that changes nothing which Lua keeps a copy of. It does not end the `turn`.
+---@param operation string
+function wire.read(operation, ...)
+  local turn = wire.turn
+  local answer = wire.call(operation, ...)
+  wire.turn = turn
+  return answer
+end
+
 --- The ids of Python's objects that the mod no longer holds, as one text.
 function wire.dropped()
   local ids = {}

@@ -24,6 +24,8 @@ class WorldAccess(NamedTuple):
     """Those in flight, oldest first. With `simulated_only=True`, a game's or a recording's are left out."""
     revision: Callable[[], int]
     """A number that stays the same for as long as units and zones do nothing but move."""
+    fine_revision: Callable[[], int]
+    """Likewise, but it also changes with any unit's course or any flag."""
     source_status: Callable[[], SourceStatus | None]
     """None unless the source is live."""
     on_behalf_of: Callable[[str], AbstractContextManager[None]]

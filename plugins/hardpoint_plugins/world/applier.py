@@ -298,6 +298,7 @@ class Applier:
         if value != before.value:
             self._keep(flags)
             flags[name] = Flag(value, before.since if before.value else self._hp.now())
+            self._state.flag_changes += 1
             self._hp.emit(events.FlagChanged(name, value))
 
     def _round_began(self) -> None:
@@ -309,5 +310,6 @@ class Applier:
         self._state.zones.forget_round()
         self._state.shots.clear()
         self._state.flags.clear()
+        self._state.flag_changes += 1
         self._state.forget_the_dead()
         self._hp.emit(events.RoundStarted(next(self._rounds)))

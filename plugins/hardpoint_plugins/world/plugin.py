@@ -85,7 +85,7 @@ class WorldPlugin:
         hp.offer_lua_front("world", Path(hardpoint_lua.__file__).with_name("world") / "front.lua")
         hp.hooks.use_terrain(terrain=state.population.terrain)
         access = WorldAccess(
-            self._tell, dispatcher.give, state.weapons, state.revision, self._source_status,
+            self._tell, dispatcher.give, state.weapons, state.revision, state.fine_revision, self._source_status,
             dispatcher.on_behalf_of, self._simulation.skip, state.remains, state.is_present, state.flags,
             knows_all_names=not (self._game or has_address), keeps_time=bool(self._game and self._game.keeps_time),
             has_own_flags=bool(settings.source or hp.source) and all(each.has_flags for each in profiles),

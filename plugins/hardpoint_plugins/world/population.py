@@ -30,6 +30,8 @@ class Population:
         """Goes up whenever the list of live units may have changed."""
         self.status_changes = 0
         """Goes up with each `changed_status`, and whenever the units that are yet to come may have changed."""
+        self.course_changes = 0
+        """Goes up with each `changed_course`, and each waypoint that a unit reaches."""
         self.changed_flight: dict[Body, None] = {}
         """Simulated aircraft that have left or reached the ground, for the simulation to tell of."""
         self._keep = rollback.keep
@@ -98,6 +100,7 @@ class Population:
             watcher(body)
 
     def changed_course(self, body: Body) -> None:
+        self.course_changes += 1
         for watcher in self.change_watchers:
             watcher(body)
         self._index(body)
@@ -129,6 +132,7 @@ class Population:
                 body = self.bodies[name]
                 while body.arrives <= now + _ROUNDING:
                     body.arrive()
+                    self.course_changes += 1
                     self.changed(body)
                 if body.lifts_off <= now + _ROUNDING:
                     body.aloft, body.lifts_off = True, math.inf

@@ -68,6 +68,7 @@ class State:
         """By whether a recording or a game fired it, and that source's key."""
         self.shots_fired = 0
         self.flags: dict[str, Flag] = {}
+        self.flag_changes = 0
         self._own_names = {spec.name for spec in scenario.units}
         self._own_dead: dict[str, Remains] = {}
         self._other_dead: OrderedDict[str, Remains] = OrderedDict()
@@ -137,6 +138,9 @@ class State:
 
     def revision(self) -> int:
         return self.population.revision() + self.zones.changes + self.awaited.changes
+
+    def fine_revision(self) -> int:
+        return self.revision() + self.population.course_changes + self.flag_changes
 
     def weapons(self, simulated_only: bool = False) -> tuple[Weapon, ...]:
         now, flying = self.population.now, []

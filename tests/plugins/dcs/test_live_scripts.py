@@ -66,3 +66,10 @@ def test_replacing_without_leave_says_why_not(rig, server):
     rig.until(lambda: world.unit("Armour-1"))
     run('env.info(select(2, pcall(add, "Armour", 500)))')
     assert "[world.allow] must let this mod remove and spawn" in rig.logs("script")[-1]
+
+
+def test_a_flag_is_set_in_the_game_even_if_the_host_has_it_at_that_value(rig, server):
+    server.run("api.trigger.action.setUserFlag = function(_, value) was_set = value end")
+    _, run = link(rig, server)
+    run('trigger.action.setUserFlag("go", trigger.misc.getUserFlag("go"))')
+    rig.until(lambda: server.run("return was_set") == 0)

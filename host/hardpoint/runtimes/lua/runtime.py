@@ -145,7 +145,7 @@ class LuaRuntime:
             "reseed": lambda seed: hp._memory.random.seed(f"{hp.id}:{convert(seed, float, 'randomseed: seed')}"),
             "use": lambda name, options: hp.use(name, options) is not None and name,
             "api_use": self._use_for_api,
-            "api_alarm": lambda function: _Alarm(hp, function).set,
+            "api_alarm": lambda function: _Alarm(self._kernel, self._owner, function).set,
             "service": self._service,
             "has_front": lambda service: service in self._fronts,
             "system": self._system,
@@ -212,18 +212,19 @@ class LuaRuntime:
 
 
 class _Alarm:
-    def __init__(self, hp: Mod, function: LuaFunction) -> None:
-        self._hp, self._function = hp, function
+    def __init__(self, kernel: Kernel, owner: Owner, function: LuaFunction) -> None:
+        self._kernel, self._owner, self._function = kernel, owner, function
         self._timer: Handle | None = None
 
     def set(self, seconds: float) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = self._hp.after(seconds, self._ring)
+        self._timer = self._kernel.timers.add(self._owner, seconds, self._ring, repeats=False)
 
     def _ring(self) -> None:
         self._timer = None
-        self._function.notify(self._hp.now())
+        if (seconds := self._function.state.ask(b"ask_with", self._function.id, self._kernel.clock.now)) is not None:
+            self.set(seconds)
 
 
 class _LuaJob:

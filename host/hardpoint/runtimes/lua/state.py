@@ -162,14 +162,17 @@ class LuaState:
         self.send((value,))
         return self._entries[b"notify"](id)
 
-    def ask(self, entry: bytes, *args: int) -> Any:
+    def ask(self, entry: bytes, *args: float) -> Any:
         try:
             reply = self._entries[entry](*args)
         except self.lua_error as error:
             reply = (False, to_bytes(str(error)), None, None, b"")
-        if reply is not True and not reply[0]:
+        if type(reply) is not tuple:
+            result = None if reply is True else reply
+        elif reply[0]:
+            result = self._decode(reply[1], reply[2:])[0]
+        else:
             raise self.error(reply)
-        result = None if reply is True else self._decode(reply[1], reply[2:])[0]
         if self.memory_used() > self.collect_above:
             self.check_memory()
         return result

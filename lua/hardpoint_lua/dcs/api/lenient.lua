@@ -88,13 +88,20 @@ local function wrap(name, first, second, third)
   local key = string.match(name, "%w+$")
   local strict = holder[key]
   holder[key] = function(a, b, c, ...)
-    return strict(first(a, name), second(b, name), third(c, name), ...)
+    a = first(a, name)
+    if second then
+      b = second(b, name)
+    end
+    if third then
+      c = third(c, name)
+    end
+    return strict(a, b, c, ...)
   end
 end
 
 for names, readers in pairs(SIGNATURES) do
   for name in string.gmatch(names, "%S+") do
-    wrap(name, readers[1], readers[2] or any, readers[3] or any)
+    wrap(name, readers[1], readers[2], readers[3])
   end
 end
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import math
 import random
 import re
 from collections import Counter
@@ -14,7 +13,7 @@ from hardpoint import HardpointError, PluginHandle
 from hardpoint_plugins.dcs.records import FileAttributes
 from hardpoint_plugins.dcs.scripting.files import ScriptFiles
 from hardpoint_plugins.dcs.scripting.gaps import Gaps
-from hardpoint_plugins.world import Name, World
+from hardpoint_plugins.world import Name
 
 MAX_NAMES = 100_000
 MAX_GRANTED_FILE_BYTES = 16 * 2**20
@@ -28,20 +27,11 @@ class ScriptSupport:
 
     def __init__(self, hp: PluginHandle, files: ScriptFiles) -> None:
         self._hp = hp
-        self._world: World = hp.use("world")
         self._files = files
         self._declared: set[str] = set()
         self._gaps = Gaps(hp, lambda: files.settings.strict)
         self._errors: Counter[str] = Counter()
         hp.on("stop", self._sum_up)
-
-    def pose(self, name: str) -> tuple[float, ...] | None:
-        """A live unit's position, velocity and heading in radians, as seven numbers."""
-        unit = self._world.unit(name)
-        if unit is None:
-            return None
-        at, going = unit.position, unit.velocity
-        return at.x, at.y, at.z, going.x, going.y, going.z, math.radians(unit.heading)
 
     def ejects(self, name: str) -> bool:
         """Whether the pilot of a plane just lost gets out. Every mod is told the same."""

@@ -34,7 +34,7 @@ class ScriptWorld:
         self._hp = hp
         self._world: World = hp.use("world")
         self._weapons = access.weapons
-        self._revision = access.revision
+        self._revision, self._fine_revision = access.revision, access.fine_revision
         self._controllers = controllers
         self._spawns = spawns
         self._miz = miz
@@ -84,6 +84,18 @@ class ScriptWorld:
         """The names of a group's live units."""
         found = self._controllers.group(group)
         return [name for name in found.units if self._world.spawned_as(name)] if found and found.active else []
+
+    def fine_revision(self) -> int:
+        """While it stays the same, so do `revision`, the flags, and the pose of each unit that stands still."""
+        return self._fine_revision() + self._spawns.changes
+
+    def pose(self, name: str) -> tuple[float, ...] | None:
+        """A live unit's position, velocity and heading in radians, as seven numbers."""
+        unit = self._world.unit(name)
+        if unit is None:
+            return None
+        at, going = unit.position, unit.velocity
+        return at.x, at.y, at.z, going.x, going.y, going.z, math.radians(unit.heading)
 
     def weapon_pose(self, id: int) -> tuple[float, ...] | None:
         """As a unit's pose, while it flies."""

@@ -1,8 +1,9 @@
 -- Passes on each group's route, and its orders to move.
 local api = import("api")
+local answers = import("api_answers")
 local entities = import("api_objects/entities")
 local mission = import("api_mission/tables")
-local view = api.hp.use("_dcs_world")
+local view, reached = api.hp.use("_dcs_world"), answers.harmless("_dcs_world", "reached")
 
 local routes = {}
 
@@ -36,14 +37,13 @@ end
 --- A group that has gone takes no orders, since another may have its name.
 function routes.order(group, order, ...)
   if entities.first_unit(group) then
-    entities.changed()
     return view[order](group.name, ...)
   end
 end
 
 --- The number of the route's point that the group has last reached. Nothing once someone has given it another route.
 function routes.reached(group)
-  return group.route_id and view.reached(group.name, group.route_id)
+  return group.route_id and reached(group.name, group.route_id)
 end
 
 function routes.follow(group, points)

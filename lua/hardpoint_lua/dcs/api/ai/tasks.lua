@@ -5,7 +5,7 @@ local entities = import("api_objects/entities")
 local mission = import("api_mission/tables")
 local routes = import("api_ai/routes")
 local steps = import("api_ai/task_steps")
-local service = api.hp.use("_dcs_tasks")
+local service, newest_of = api.hp.use("_dcs_tasks"), import("api_answers").harmless("_dcs_tasks", "newest")
 
 local CHECK_SECONDS = 0.5
 local tasks, runs = {}, {}
@@ -16,7 +16,7 @@ local checks = 0
 local function new_run(group, rank, own, go)
   local run = { group = group, rank = rank, own = own, go = go, interruptions = 0 }
   local function newest()
-    return not run.is_over and entities.first_unit(group) and service.newest(group.name, own)
+    return not run.is_over and entities.first_unit(group) and newest_of(group.name, own)
   end
   function run.is_first()
     local id = newest()
@@ -42,7 +42,7 @@ local function advance(run)
     return
   end
   run.entered = checks
-  if not entities.first_unit(run.group) or run.own and not service.newest(run.group.name, run.own) or run.go(run) then
+  if not entities.first_unit(run.group) or run.own and not newest_of(run.group.name, run.own) or run.go(run) then
     finish(run)
   end
   run.entered = nil

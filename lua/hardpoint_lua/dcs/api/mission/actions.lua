@@ -1,23 +1,29 @@
 -- The rest of `trigger`: flags, explosions and orders to groups.
 local api = import("api")
+local answers = import("api_answers")
 local entities = import("api_objects/entities")
 local routes = import("api_ai/routes")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
-local action = G.trigger.action
+local action, has_game = G.trigger.action, not api.hp.use("_dcs_world").simulates()
 
 local MOST_POWER = 1e9
 
 function action.setUserFlag(flag, value)
-  dcs.set_flag(tostring(flag), value == true and 1 or tonumber(value) or 0)
+  flag, value = tostring(flag), value == true and 1 or tonumber(value) or 0
+  if has_game then -- whose copy may differ
+    dcs.set_flag(flag, value)
+  elseif answers.known("flag", flag) ~= value then
+    dcs.set_flag(flag, value)
+    answers.ask("flag", flag) -- scripts set the same value over and over
+  end
 end
 
 function G.trigger.misc.getUserFlag(flag)
-  return dcs.flag(tostring(flag))
+  return answers.ask("flag", tostring(flag))
 end
 
 function action.explosion(point, power)
   world.explode({ x = point.x, y = point.y, z = point.z }, math.min(math.max(power, 0), MOST_POWER))
-  entities.changed()
 end
 
 action.activateGroup, action.deactivateGroup = G.Group.activate, G.Group.destroy

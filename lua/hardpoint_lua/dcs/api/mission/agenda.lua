@@ -1,7 +1,7 @@
 -- Jobs in order of time, behind one timer of the host's. Scripts schedule something on nearly every tick, and a host's
 -- timer for each would cost more than the scripts do. Times are whole microseconds, as in hardpoint/core/timers.py.
 local api = import("api")
-local floor = math.floor
+local floor, max, min = math.floor, math.max, math.min
 
 local LONGEST_SECONDS = 1e9
 
@@ -15,23 +15,28 @@ local function microseconds(seconds)
   return floor(seconds * 1e6 + 0.5)
 end
 
-local function is_before(a, b)
-  return a.due < b.due or a.due == b.due and a.order < b.order
-end
-
---- Put a job in the heap's gap at `place`, or as far above or below it as it belongs.
+--- Put a job in the heap's gap at `place`, or as far above or below it as it belongs. Equal times go by `order`.
 local function settle(job, place)
-  while place > 1 and is_before(job, heap[floor(place / 2)]) do
-    local parent = heap[floor(place / 2)]
-    heap[place], parent.place, place = parent, place, parent.place
+  local due, order = job.due, job.order
+  while place > 1 do
+    local above = (place - place % 2) / 2
+    local parent = heap[above]
+    if parent.due < due or parent.due == due and parent.order < order then
+      break
+    end
+    heap[place], parent.place, place = parent, place, above
   end
-  while true do
-    local left, right = heap[2 * place], heap[2 * place + 1]
-    local child = right and is_before(right, left) and right or left
-    if not (child and is_before(child, job)) then
+  local child = heap[2 * place]
+  while child do
+    local right = heap[2 * place + 1]
+    if right and (right.due < child.due or right.due == child.due and right.order < child.order) then
+      child = right
+    end
+    if due < child.due or due == child.due and order < child.order then
       break
     end
     heap[place], child.place, place = child, place, child.place
+    child = heap[2 * place]
   end
   heap[place], job.place = job, place
 end
@@ -51,17 +56,16 @@ function agenda.remove(job)
   end
 end
 
-local set_alarm
-
-local function wake_for_first(now)
+--- Nothing if the alarm will ring in time as it is.
+local function seconds_to_first(now)
   local first = heap[1]
   if first and not (alarm_due and alarm_due <= first.due) then
-    set_alarm(math.max(0, first.due / 1e6 - now))
     alarm_due = first.due
+    return max(0, first.due / 1e6 - now)
   end
 end
 
-set_alarm = api.alarm(function(now)
+local set_alarm = api.alarm(function(now)
   local horizon = microseconds(now) + 1
   instant, alarm_due = now, nil
   while heap[1] and heap[1].due <= horizon do
@@ -70,20 +74,21 @@ set_alarm = api.alarm(function(now)
     job.run(job, now)
   end
   instant = nil
-  wake_for_first(now)
+  return seconds_to_first(now)
 end)
 
 --- Call `job.run(job, now)` at `time`, in place of any earlier time. It must not raise.
 --- A time that is not in the future waits for the next tick, as hp.after does.
 function agenda.put(job, time)
   local now = agenda.now()
-  local wanted = time > now and math.min(time, now + LONGEST_SECONDS) or now
+  local wanted = time > now and min(time, now + LONGEST_SECONDS) or now
   agenda.remove(job)
   last_order = last_order + 1
-  job.due, job.order = math.max(microseconds(wanted), microseconds(now) + 2), last_order
+  job.due, job.order = max(microseconds(wanted), microseconds(now) + 2), last_order
   settle(job, #heap + 1)
-  if not instant then
-    wake_for_first(now)
+  local seconds = not instant and seconds_to_first(now)
+  if seconds then
+    set_alarm(seconds)
   end
 end
 

@@ -62,7 +62,7 @@ end
 
 function events.fire(id, event)
   complete(id, event)
-  entities.attempt_at_one_instant(G.world.onEvent, event)
+  api.attempt(G.world.onEvent, event)
 end
 
 local function fire_for(unit, ...)

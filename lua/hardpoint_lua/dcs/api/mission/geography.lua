@@ -1,8 +1,10 @@
 -- `land`, `Disposition`, `coord` and `atmosphere`.
 local api = import("api")
+local answers = import("api_answers")
 local mission = import("api_mission/tables")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
 local land, surface = G.land, api.hp.use("_dcs_surface")
+local height, visible = answers.harmless("world", "height"), answers.harmless("world", "visible")
 
 local PROFILE_METRES = 50
 
@@ -11,7 +13,7 @@ local function plain(point)
 end
 
 function land.getHeight(point)
-  return world.height(point.x, point.y)
+  return height(point.x, point.y)
 end
 
 function land.getSurfaceType(point)
@@ -19,11 +21,11 @@ function land.getSurfaceType(point)
 end
 
 function land.getSurfaceHeightWithSeabed(point)
-  return world.height(point.x, point.y), 0
+  return height(point.x, point.y), 0
 end
 
 function land.isVisible(a, b)
-  return world.visible(plain(a), plain(b))
+  return visible(plain(a), plain(b))
 end
 
 function land.profile(a, b)
@@ -32,8 +34,8 @@ function land.profile(a, b)
   for step = 0, steps do
     points[step + 1] = { x = a.x + (b.x - a.x) * step / steps, z = a.z + (b.z - a.z) * step / steps }
   end
-  for index, height in ipairs(world.heights(points)) do
-    points[index].y = height
+  for index, y in ipairs(world.heights(points)) do
+    points[index].y = y
   end
   return points
 end
@@ -44,13 +46,13 @@ function land.getIP(origin, direction, range)
     local share = metres / length
     return { x = origin.x + direction.x * share, y = origin.y + direction.y * share, z = origin.z + direction.z * share }
   end
-  if length == 0 or world.visible(plain(origin), along(range)) then
+  if length == 0 or visible(plain(origin), along(range)) then
     return nil
   end
   local clear, blocked = 0, range
   while blocked - clear > 0.01 do
     local middle = (clear + blocked) / 2
-    if world.visible(plain(origin), along(middle)) then
+    if visible(plain(origin), along(middle)) then
       clear = middle
     else
       blocked = middle

@@ -23,7 +23,7 @@ function G.timer.getAbsTime()
 end
 
 local function run(job, time)
-  local ok, again = import("api_objects/entities").attempt_at_one_instant(job.f, job.argument, time)
+  local ok, again = api.attempt(job.f, job.argument, time)
   if scheduled[job.id] and not job.place then -- unless it removed or moved itself
     if ok and type(again) == "number" and again == again then
       agenda.put(job, again)

@@ -8,6 +8,7 @@ local routes = import("api_ai/routes")
 local waypoints = import("api_ai/waypoints")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
 local coalition, view, identities = G.coalition, api.hp.use("_dcs_world"), api.hp.use("_dcs_identities")
+local players = import("api_answers").harmless("world", "players")
 
 local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" }
 
@@ -53,7 +54,7 @@ end
 
 function coalition.getPlayers(side)
   local seated = {}
-  for _, player in ipairs(world.players()) do
+  for _, player in ipairs(players()) do
     seated[entities.adopt(world.player(player).name)] = true
   end
   return units_where(side, function(unit)
@@ -116,7 +117,6 @@ local function add(data, kind, country)
   end
 
   local added = view.add_group(wanted)
-  entities.changed()
   for _, unit in ipairs(replaced) do
     events.replace(unit)
   end

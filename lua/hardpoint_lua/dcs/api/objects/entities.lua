@@ -1,15 +1,16 @@
 -- What the game knows of each unit and group beyond what the world does: ids, countries, and the editor's data.
 -- Life, place and players are always asked of the world.
 local api = import("api")
+local ask = import("api_answers").ask
 local mission = import("api_mission/tables")
 local hp = api.hp
-local world, dcs, support = hp.use("world"), hp.use("dcs"), hp.use("_dcs_scripts")
+local world, dcs = hp.use("world"), hp.use("dcs")
 local view, identities = hp.use("_dcs_world"), hp.use("_dcs_identities")
+local rawget, setmetatable, type = rawget, setmetatable, type
 
 local FIRST_UNIT_ID, LEAST_SCENERY_ID = 16777216, 65536
 --- Of the records that have ended, at least this many are kept, for the scripts that still hold their handles.
 local MOST_ENDED = 500
-local MOST_ANSWERS = 50000
 local FORGOTTEN = { name = "", type = "", kind = "vehicle", side = 0, data = {}, units = {}, ended = true }
 FORGOTTEN.group = FORGOTTEN
 
@@ -116,50 +117,26 @@ function entities.retire(unit)
   end
 end
 
-local answers, revision, in_instant, is_checked = {}, nil, false, false
-
---- The answer of `_dcs_world` to a question about a name. It is asked again once the world has changed.
----@param question "life"|"in_air"|"player_in"|"live_members"|"zone"
-function entities.ask(question, name)
-  if not in_instant then
-    return view[question](name)
-  elseif not is_checked then
-    local latest = view.revision()
-    if latest ~= revision or answers.count > MOST_ANSWERS then
-      answers, revision = { count = 0, life = {}, in_air = {}, player_in = {}, live_members = {}, zone = {} }, latest
-    end
-    is_checked = true
-  end
-  local answer = answers[question][name]
-  if answer == nil then
-    answer = view[question](name) or false
-    answers[question][name], answers.count = answer, answers.count + 1
-  end
-  return answer
-end
-
 --- Its share of life: -1 while it is yet to come, and 0 once it has gone.
-function entities.life(unit)
+local function life_of(unit)
   if unit.ended or unit.fixed then
     return unit.ended and 0 or unit.is_scenery and unit.life() or -1
   end
-  local life = entities.ask("life", unit.name)
-  unit.seen_live = unit.seen_live or life > 0
+  local life = ask("life", unit.name)
+  if life > 0 then
+    unit.seen_live = true
+  end
   return life
 end
+entities.life = life_of
 
 function entities.live(unit)
-  return entities.life(unit) > 0
+  return life_of(unit) > 0
 end
 
 --- A late unit exists but is not active. An empty seat does not exist.
 function entities.exists(unit)
-  return entities.life(unit) ~= 0
-end
-
---- Call this after changing the world.
-function entities.changed()
-  entities.poses, is_checked = entities.poses and {}, false
+  return life_of(unit) ~= 0
 end
 
 --- The record of a unit that is live in the world, made now if a mod or an earlier run of the scripts spawned it.
@@ -168,7 +145,7 @@ function entities.adopt(name)
   if unit and not unit.ended then
     return entities.live(unit) and unit or nil
   end
-  local found = entities.ask("life", name) > 0 and world.unit(name)
+  local found = ask("life", name) > 0 and world.unit(name)
   if not found then
     return nil
   end
@@ -196,7 +173,7 @@ end
 
 function entities.first_unit(group)
   for _, unit in ipairs(group.units) do
-    if entities.exists(unit) then
+    if life_of(unit) ~= 0 then
       return unit
     end
   end
@@ -204,31 +181,17 @@ end
 
 --- x, y, z, the velocity's three, and the heading in radians. A dead unit gives its last.
 function entities.pose(unit)
-  local known = entities.poses
   if unit.shot then
     unit.pose = view.weapon_pose(unit.shot) or unit.pose
-  elseif not (unit.ended or unit.fixed or known and known[unit]) then
+  elseif not (unit.ended or unit.fixed) then
     -- While it is yet to come, the unit that it replaces may still have its name.
-    unit.pose = (unit.seen_live or entities.live(unit)) and support.pose(unit.name) or unit.pose
-    if known then
-      known[unit] = true
-    end
+    unit.pose = (unit.seen_live or entities.live(unit)) and ask("pose", unit.name) or unit.pose
   end
   if unit.pose then
     return unit.pose
   end
   local x, z = unit.data.x or 0, unit.data.y or 0
   return { x, unit.data.alt or world.height(x, z), z, 0, 0, 0, tonumber(unit.data.heading) or 0 }
-end
-
---- Like `api.attempt`, but asks the world each thing once. A mod with `hp` can change it unseen, so it always asks.
-function entities.attempt_at_one_instant(...)
-  if not api.globals.hp then
-    entities.poses, in_instant, is_checked = {}, true, false
-  end
-  local ok, result = api.attempt(...)
-  entities.poses, in_instant = nil, false
-  return ok, result
 end
 
 -- Shared by every class, since Lua 5.1 compares only tables that have the same function.
@@ -262,8 +225,11 @@ local G = api.globals
 local Unit, StaticObject, SceneryObject = G.Unit, G.StaticObject, G.SceneryObject
 
 function entities.unit_handle(unit)
-  local class = unit and unit.kind == "static" and (unit.is_scenery and SceneryObject or StaticObject)
-  return entities.handle(unit, class or Unit)
+  if not unit then
+    return nil
+  end
+  local class = unit.kind ~= "static" and Unit or unit.is_scenery and SceneryObject or StaticObject
+  return setmetatable({ id_ = unit.id }, class)
 end
 
 --- By id, never by the table's identity, so that a copied handle works.

@@ -1,5 +1,6 @@
 -- Group.
 local api = import("api")
+local answers = import("api_answers")
 local entities = import("api_objects/entities")
 local G, view, of = api.globals, api.hp.use("_dcs_world"), entities.of
 local Group = entities.class(G.Group, "Group")
@@ -11,7 +12,7 @@ function Group.getByName(name)
   local group = entities.groups[name]
   if not (group and entities.first_unit(group)) then
     group = nil
-    for _, member in ipairs(type(name) == "string" and entities.ask("live_members", name) or {}) do
+    for _, member in ipairs(type(name) == "string" and answers.ask("live_members", name) or {}) do
       group = entities.adopt(member).group
     end
   end
@@ -57,7 +58,6 @@ end
 function Group.activate(group)
   if entities.first_unit(of(group)) then
     view.activate(of(group).name)
-    entities.changed()
   end
 end
 

@@ -1,5 +1,6 @@
 -- `world.searchObjects`, and zones.
 local api = import("api")
+local answers = import("api_answers")
 local entities = import("api_objects/entities")
 local mission = import("api_mission/tables")
 local scenery = import("api_objects/scenery")
@@ -107,23 +108,26 @@ for _, zone in ipairs(world.zones()) do
   end
 end
 
+local function zone_now(key)
+  local name = names[key] or key
+  local zone = type(name) == "string" and answers.ask("zone", name)
+  return zone and zone.follows and world.zone(name) or zone
+end
+
 --- Where a zone is now, by its name or its editor's id.
 function search.zone(key)
-  local name = names[key] or key
-  local zone = type(name) == "string" and entities.ask("zone", name)
-  if zone and zone.follows then
-    zone = world.zone(name)
-  end
+  local zone = zone_now(key)
   return zone and as_in_editor(zone) or nil
 end
 
 function G.trigger.misc.getZone(name)
-  local zone = type(name) == "string" and search.zone(name)
+  local zone = type(name) == "string" and zone_now(name)
   if not zone then
     return nil
   end
-  local radius = (placed[name] or zone).radius or zone.radius
-  return { point = { x = zone.x, y = 0, z = zone.y }, radius = radius, verticies = zone.verticies }
+  local shape = zone.corners[3] and as_in_editor(zone) or zone
+  local radius = (placed[name] or shape).radius or shape.radius
+  return { point = { x = zone.x, y = 0, z = zone.z }, radius = radius, verticies = shape.verticies }
 end
 
 return search

@@ -2,6 +2,7 @@
 local api = import("api")
 local entities = import("api_objects/entities")
 local hp, designations = api.hp, api.hp.use("designations")
+local report = import("api_answers").harmless("designations", "publish")
 local Spot = entities.class(api.globals.Spot, "Spot")
 
 local REPORT_SECONDS = 1
@@ -17,7 +18,7 @@ end
 
 local function publish(spot)
   if spot.designator then
-    designations.publish(spot.designator, spot.code, spot.point)
+    report(spot.designator, spot.code, spot.point)
   end
 end
 

@@ -1,11 +1,13 @@
 -- Object, Unit and StaticObject.
 local api = import("api")
+local answers = import("api_answers")
 local descriptions = import("api_objects/descriptions")
 local entities = import("api_objects/entities")
 local stricter = import("api_gaps/stricter")
 local G, view = api.globals, api.hp.use("_dcs_world")
 local position = import("services").front("world").position
-local of, pose, type_of = entities.of, entities.pose, entities.type_of
+local of, life, pose, type_of, units = entities.of, entities.life, entities.pose, entities.type_of, entities.units
+local ask, type = answers.ask, type
 local Object = entities.class(G.Object, "Object")
 local Unit = entities.class(G.Unit, "Unit", Object)
 local StaticObject = entities.class(G.StaticObject, "StaticObject", Object)
@@ -26,7 +28,7 @@ Object.getName, Object.getTypeName, Object.getID = field("name"), field("type"),
 Object.getCoalition, Object.getCountry = field("side"), field("country")
 
 function Object.isExist(object)
-  return entities.exists(of(object))
+  return life(of(object)) ~= 0
 end
 
 function Object.getCategory(object)
@@ -54,7 +56,8 @@ end
 function Object.getPoint(object)
   local record = of(object)
   local at = record.pose
-  local point = at and not (record.ended or record.fixed) and position(record.name)
+  local may_move = at and not (record.ended or record.fixed) and at ~= answers.known("pose", record.name)
+  local point = may_move and position(record.name)
   if point then
     at[1], at[2], at[3] = point.x, point.y, point.z -- for when it has died
     return point
@@ -82,7 +85,7 @@ end
 
 function Object.inAir(object)
   local record = of(object)
-  return not (record.ended or record.fixed) and entities.ask("in_air", record.name)
+  return not (record.ended or record.fixed) and ask("in_air", record.name)
 end
 
 function Object.destroy(object)
@@ -102,7 +105,6 @@ function Object.destroy(object)
       end
     end)
   end
-  entities.changed()
 end
 
 function Object.getDesc(object)
@@ -120,17 +122,22 @@ end
 function Object.getLife(object)
   local record = of(object)
   warn_if_removed(record)
-  return math.abs(entities.life(record)) * LIFE[record.is_scenery and "scenery" or record.kind]
+  return math.abs(life(record)) * LIFE[record.is_scenery and "scenery" or record.kind]
 end
 
 local function by_name(static)
   return function(name)
-    name = type(name) == "number" and tostring(name) or name
-    local unit = entities.units[name]
-    if (not unit or unit.ended) and type(name) == "string" then
-      unit = entities.adopt(name)
+    local given = type(name)
+    if given == "number" then
+      name = tostring(name)
+    elseif given ~= "string" then
+      return nil
     end
-    return unit and entities.exists(unit) and (unit.kind == "static") == static and entities.unit_handle(unit) or nil
+    local unit = units[name]
+    if not unit or unit.ended then
+      unit = ask("life", name) > 0 and entities.adopt(name)
+    end
+    return unit and life(unit) ~= 0 and (unit.kind == "static") == static and entities.unit_handle(unit) or nil
   end
 end
 
@@ -139,7 +146,7 @@ Unit.getNumber, Unit.getObjectID = field("number"), field("id")
 
 function Unit.getPlayerName(unit)
   local record = of(unit)
-  return record.leaving_player or not record.ended and entities.ask("player_in", record.name) or nil
+  return record.leaving_player or not record.ended and ask("player_in", record.name) or nil
 end
 
 function Unit.getDescByName(name)
@@ -153,7 +160,7 @@ function Unit.getGroup(unit)
 end
 
 function Unit.isActive(unit)
-  return entities.live(of(unit))
+  return life(of(unit)) > 0
 end
 
 function Unit.isAlive(unit)

@@ -1,12 +1,13 @@
 -- The conditions (c_) and actions (a_) that the mission editor compiles triggers into.
 local api = import("api")
+local answers = import("api_answers")
 local by_editor_id = import("api_triggers/editor_ids").find
 local entities = import("api_objects/entities")
 local mission = import("api_mission/tables")
 local search = import("api_objects/search")
 local G, hp, dcs, world = api.globals, api.hp, api.hp.use("dcs"), api.hp.use("world")
 local action, flag, set_flag = G.trigger.action, G.trigger.misc.getUserFlag, G.trigger.action.setUserFlag
-local commands = G.missionCommands
+local commands, in_zone = G.missionCommands, answers.harmless("world", "in_zone")
 
 local rules = { getValueDictByKey = mission.text }
 
@@ -67,7 +68,7 @@ for subject, units_of in pairs(SUBJECTS) do
     local zone = search.zone(zone_id)
     return count(zone and units_of(id) or {}, function(unit)
       if not KINDS[kind] or KINDS[kind] == unit.kind then
-        return world.in_zone(unit.name, zone.name)
+        return in_zone(unit.name, zone.name)
       end
     end)
   end
@@ -248,7 +249,6 @@ function rules.a_explosion_unit(id)
   local unit = SUBJECTS.unit(id)[1]
   if unit and entities.live(unit) then
     world.destroy(unit.name)
-    entities.changed()
   end
 end
 

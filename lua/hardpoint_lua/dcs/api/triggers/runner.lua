@@ -146,7 +146,7 @@ function triggers.start()
     end,
   })
   hp.every(POLL_SECONDS, function()
-    import("api_objects/entities").attempt_at_one_instant(run_all, trig.func)
+    api.attempt(run_all, trig.func)
   end)
   if not reloading then
     hp.after(0, function()

@@ -23,7 +23,6 @@ function rules.a_unit_set_life_percentage(id, percent)
   local loss = unit and entities.life(unit) - percent / 100 or 0
   if loss > 0 then
     world.damage(unit.name, loss)
-    entities.changed()
   elseif loss < 0 then
     gaps.note("the trigger rule a_unit_set_life_percentage (to repair a unit)")
   end
