@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 def system_trusts(authority, monkeypatch):
     """As if the operating system's store had a root that Python's lacks."""
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
-    monkeypatch.setattr("hardpoint.core.tls.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("hardpoint.system.tls.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("truststore.SSLContext", lambda _: ssl.create_default_context(cadata=authority.decode()))
 
 

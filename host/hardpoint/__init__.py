@@ -14,10 +14,8 @@ if TYPE_CHECKING:
     from hardpoint.core.holdings import Holdings
     from hardpoint.core.lazy_imports import lazy_import
     from hardpoint.core.ownership import Handle
-    from hardpoint.core.patience import patiently
     from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarted, ModStopped, Record
     from hardpoint.core.systems.schedule import System, SystemInfo
-    from hardpoint.core.tls import tls_context
     from hardpoint.core.values.shapes import convert
     from hardpoint.core.values.times import clock, parse_time
     from hardpoint.handle import Mod
@@ -37,6 +35,8 @@ if TYPE_CHECKING:
     from hardpoint.plugin_handle import PluginHandle
     from hardpoint.replay_controls import ReplayControls
     from hardpoint.storage.output_file import OutputFile
+    from hardpoint.system.patience import patiently
+    from hardpoint.system.tls import tls_context
 
 __all__ = [
     "Admin",
@@ -108,9 +108,9 @@ _HOMES = {
     "core.holdings": "Holdings",
     "core.lazy_imports": "lazy_import",
     "core.ownership": "Handle",
-    "core.patience": "patiently",
+    "system.patience": "patiently",
     "core.records": "Event Log ModFailed ModReloaded ModStarted ModStopped Record",
-    "core.tls": "tls_context",
+    "system.tls": "tls_context",
     "core.values.shapes": "convert",
     "core.systems.schedule": "System SystemInfo",
     "core.values.times": "clock parse_time",

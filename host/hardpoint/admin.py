@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hardpoint.checkpoints import Checkpoints
-from hardpoint.core.errors import HardpointError, MissionError, Place
+from hardpoint.core.errors import HardpointError, MissionError
 from hardpoint.core.events import Listener
 from hardpoint.core.kernel import Kernel
 from hardpoint.core.ownership import Handle
@@ -16,6 +16,7 @@ from hardpoint.journal.writer import Writer
 from hardpoint.mods.about import AboutMod, Permission, about
 from hardpoint.mods.manager import ModManager
 from hardpoint.mods.slot import ModInfo
+from hardpoint.mods.unasked import UnaskedUses
 from hardpoint.replay_controls import ReplayControls
 from hardpoint.storage.persistence import Persistence
 from hardpoint.watch.edits import EditedFiles
@@ -64,7 +65,7 @@ class Admin:
         """For a host that plays a journal."""
         self.checkpoints = checkpoints
         self._recorder: Recorder | None = None
-        self._unasked: dict[tuple[str, str, str], tuple[Place | None, bool]] = {}
+        self._unasked = UnaskedUses(mods.listings)
         self._permits_what_is_asked = False
         self._stop = stop
         self._kernel = kernel

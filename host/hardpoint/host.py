@@ -40,7 +40,7 @@ from hardpoint.mods.manager import ModManager
 from hardpoint.mods.manifest import reserved_ids
 from hardpoint.mods.slot import ModInfo
 from hardpoint.mods.switches import SWITCHES, Switches, SwitchFile
-from hardpoint.mods.unasked import Unasked, unasked
+from hardpoint.mods.unasked import Unasked
 from hardpoint.plugins import Plugins
 from hardpoint.replay_controls import ReplayControls
 from hardpoint.runtimes.languages import Languages
@@ -246,9 +246,7 @@ class Host:
 
     def unasked(self) -> list[Unasked]:
         """In a `dry` host: what mods have used without asking for it in their `mod.toml`."""
-        listings, uses = self._mods.listings.by_id, self._admin._unasked.items()
-        found = (unasked(listings[mod], plugin, name, *use) for (mod, plugin, name), use in uses if mod in listings)
-        return list(filter(None, found))
+        return self._admin._unasked.all()
 
     def profile(self) -> Profiler:
         """Start measuring every handler, timer and system. Ask the result for its `report()` before closing."""

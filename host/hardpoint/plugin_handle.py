@@ -114,7 +114,7 @@ class PluginHandle(Mod):
     def note_unasked(self, mod: str, name: str, is_sure: bool, place: Place | None = None) -> None:
         """A mod has used what it does not ask for. `check` and tests tell its author."""
         if self.dry and not self.admin.replaying:
-            self.admin._unasked.setdefault((mod, self.id, name), (place, is_sure))
+            self.admin._unasked.note(mod, self.id, name, place, is_sure)
 
     def path(self, setting: str) -> Path:
         """The file that a setting names."""

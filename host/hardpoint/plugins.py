@@ -73,7 +73,8 @@ class Plugins:
             elif "on_settings" not in hooks:
                 self._kernel.warn(owner, f"the new [{id}] settings take effect at the next start.")
             else:
-                hp._mission, settings, hp._settings = mission, hp._settings, Settings(table)
+                settings = hp._settings
+                hp._mission, hp._settings = mission, Settings(table)
                 try:
                     for hook in hooks["on_settings"]:
                         self._kernel.runner.call(owner, hook, ())

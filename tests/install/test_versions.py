@@ -229,7 +229,7 @@ def test_an_update_waits_for_a_program_that_is_looking_at_its_files(admin, serve
     with os.scandir(held) if held == "mods/pay" else open(held, "rb") as looking:  # noqa: PTH123
         assert "close what has a mod's files open" in admin.is_refused("update", "pay")
         waiting = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: looking.close())
-        monkeypatch.setattr("hardpoint.core.patience.time", waiting)
+        monkeypatch.setattr("hardpoint.system.patience.time", waiting)
         admin.does("update", "pay")
     assert admin.versions() == {"pay": "1.1"}
 

@@ -8,27 +8,41 @@ from hardpoint.core.events import Emitted
 from hardpoint.core.records import Log, event_name
 from hardpoint.journal import layout
 from hardpoint.mods.switches import SwitchFile, failure_of
-from hardpoint.supervisor.hosted import SupervisedLifeline
+from hardpoint.supervisor.hosted import SupervisedLifeline, lifeline
+from hardpoint.system.hangup import Hangup
 
 
-def note_crash(lifeline: SupervisedLifeline, report: RunReport) -> None:
+def only_reports_crash(hangup: Hangup, report: RunReport) -> bool:
+    """Take over from the last host. True if the supervisor started this process only to tell of its crash."""
+    if (supervised := lifeline()) is None:
+        return False
+    supervised.on_stop, supervised.on_stillness = hangup.hang_up, report.stood_still
+    if supervised.crashes:
+        report.has_begun_before = bool(supervised.left["has_begun"])
+        _note_crash(supervised, report)
+    if supervised.verdict is not None:
+        _report_end(supervised, report)
+    return supervised.verdict is not None
+
+
+def _note_crash(supervised: SupervisedLifeline, report: RunReport) -> None:
     """In the dead host's journal, and among the switches, which keep the mod stopped."""
-    crash, journal, folder = lifeline.crashes[-1], lifeline.left["journal"], lifeline.left["data_folder"]
+    crash, journal, folder = supervised.crashes[-1], supervised.left["journal"], supervised.left["data_folder"]
     if journal and Path(journal).is_file():
         with contextlib.suppress(OSError), Path(journal).open("ab") as file:
             file.write(layout.crash_note(crash))
     if crash.mod and folder:
-        switch_file = SwitchFile(Path(folder), report.warn, lifeline)
+        switch_file = SwitchFile(Path(folder), report.warn, supervised)
         switches = switch_file.read()
         switches.crashed[crash.mod] = crash
         switch_file.write(switches)
         switch_file.close()
 
 
-def tell_of_end(lifeline: SupervisedLifeline, report: RunReport) -> None:
+def _report_end(supervised: SupervisedLifeline, report: RunReport) -> None:
     report.begin()
-    for crash in lifeline.crashes:
+    for crash in supervised.crashes:
         data = failure_of(crash) if crash.mod else Log("warning", f"the host {crash.what}.")
         for listener in report.listeners:
-            listener(Emitted(lifeline.played, 1, event_name(type(data)), "host", data))
-    report.problem(f"the run has ended with a crash. {lifeline.verdict}".rstrip())
+            listener(Emitted(supervised.played, 1, event_name(type(data)), "host", data))
+    report.problem(f"the run has ended with a crash. {supervised.verdict}".rstrip())

@@ -16,7 +16,7 @@ from hardpoint.debug.session import DebugSession, Launch
 from hardpoint.host import Host
 from hardpoint.inspection.inspector import Inspector
 from hardpoint.mission.mission import MISSION_FILE
-from hardpoint.supervisor.system import end_with_parent
+from hardpoint.system.processes import end_with_parent
 
 _TEST_FILE = re.compile(r"(?i)test_.*\.py|.*_test\.(py|lua)")
 

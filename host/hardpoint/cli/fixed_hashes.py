@@ -5,8 +5,8 @@ import signal
 import subprocess
 import sys
 
-from hardpoint.supervisor.hangup import Hangup
-from hardpoint.supervisor.system import end_children_with_this_process
+from hardpoint.system.hangup import Hangup
+from hardpoint.system.processes import end_children_with_this_process
 
 
 def start_again_with_fixed_hashes() -> None:

@@ -6,29 +6,20 @@ import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from hardpoint.cli.after_crash import only_reports_crash
 from hardpoint.cli.moments import Moment
 from hardpoint.cli.profile_tables import profile_tables
 from hardpoint.cli.replay_report import ReplayReport
 from hardpoint.cli.report import RunReport
-from hardpoint.cli.session import (
-    DIFFERENT,
-    MOD_FAILED,
-    OK,
-    is_over,
-    play,
-    play_to,
-    playing,
-    stopped_by_signals,
-    tell_last_words,
-)
+from hardpoint.cli.session import DIFFERENT, MOD_FAILED, OK, play, play_to, playing, stopped_by_signals, tell_last_words
 from hardpoint.cli.steered_replay import play_watched
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.lifeline import Lifeline
 from hardpoint.core.values.times import clock
 from hardpoint.host import Host
 from hardpoint.journal.reader import is_journal
-from hardpoint.supervisor.hangup import Hangup
 from hardpoint.supervisor.hosted import lifeline
+from hardpoint.system.hangup import Hangup
 
 
 def replay_session(
@@ -53,7 +44,7 @@ def replay_session(
         contextlib.ExitStack() as until_closed,
         RunReport(events, verbose, real_time=False, logs=None) as report,
     ):
-        if is_over(hangup, report):
+        if only_reports_crash(hangup, report):
             return MOD_FAILED
         if not is_journal(Path(path)):
             problem = "this is no journal" if os.path.exists(path) else "there is no such file"  # noqa: PTH110 (Path's raises)
@@ -90,11 +81,11 @@ def replay_session(
                 else:
                     moment, seconds = None, None
                     controls.go_to(back_to)
-                has_arrived = play_to(moment, host, report, events)
+                has_arrived = play_to(moment, host, report)
                 if is_watched and (paused or speed):
                     _watch(host, report, seconds, has_arrived, stopped.is_set)
                 elif has_arrived:
-                    play(host, report, events, seconds, speed)
+                    play(host, report, seconds, speed)
                 controls.back_to = back_to = None if stopped.is_set() else controls.back_to
                 speed = controls.speed
                 if back_to is None:

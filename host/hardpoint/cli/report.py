@@ -112,6 +112,11 @@ class RunReport(Report):
             self._log.begin_if_alone(self._logs)
         super().__exit__(kind, error)
 
+    @property
+    def has_room_for_bar(self) -> bool:
+        """Events written straight to the same terminal would land in the middle of a progress bar."""
+        return not (self._events == "-" and sys.stdout.isatty())
+
     def begin(self) -> None:
         self._begin_events(self.has_begun_before)
         if self._log and self._logs:

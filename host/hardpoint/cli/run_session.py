@@ -5,24 +5,17 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from hardpoint.cli.after_crash import only_reports_crash
 from hardpoint.cli.moments import Moment
 from hardpoint.cli.profile_tables import profile_tables
 from hardpoint.cli.report import RunReport
-from hardpoint.cli.session import (
-    MOD_FAILED,
-    OK,
-    is_over,
-    play,
-    play_to,
-    stopped_by_signals,
-    tell_last_words,
-)
+from hardpoint.cli.session import MOD_FAILED, OK, play, play_to, stopped_by_signals, tell_last_words
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.host import Host
 from hardpoint.journal.reader import is_journal
 from hardpoint.mission.mission import DATA_FOLDER, MISSION_FILE, Mission
-from hardpoint.supervisor.hangup import Hangup
 from hardpoint.supervisor.hosted import lifeline
+from hardpoint.system.hangup import Hangup
 
 
 def run_session(
@@ -36,7 +29,7 @@ def run_session(
     systems: bool,
     verbose: bool,
     profile: bool,
-    start: str | None = None,
+    start: str | None,
 ) -> int:
     real_time = speed is not None and (seconds is not None or not systems)
     with (
@@ -45,7 +38,7 @@ def run_session(
         contextlib.ExitStack() as until_closed,
         RunReport(events, verbose, real_time, _log_folder(path, settings) if real_time else None) as report,
     ):
-        if is_over(hangup, report):
+        if only_reports_crash(hangup, report):
             return MOD_FAILED
         if is_journal(Path(path)):
             raise MissionError("this is a journal. Play it with `hardpoint replay` in place of `run`.", Place(path))
@@ -73,8 +66,8 @@ def run_session(
             moment = None if start is None else Moment(host, start)
             report.begin()
             profiler = host.profile() if profile else None
-            if play_to(moment, host, report, events) and (seconds is not None or not systems):
-                play(host, report, events, seconds, speed)
+            if play_to(moment, host, report) and (seconds is not None or not systems):
+                play(host, report, seconds, speed)
             if seconds is not None or not systems:
                 tell_last_words(host, report)
             if systems:

@@ -1,4 +1,4 @@
-"""The one way in for what comes from outside a frame. A tape can record all of it, or play it back."""
+"""The one way in for what comes from outside a frame. A journal can record all of it, or play it back."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized

@@ -1,4 +1,4 @@
-"""What a host shares with its supervisor. It imports nothing, since the supervisor reads it too."""
+"""What a host shares with its supervisor. It imports nothing of Hardpoint, since the supervisor reads it too."""
 
 import contextlib
 import threading
@@ -39,7 +39,7 @@ class Lifeline:
         self.digests: dict[str, int] = {}
         """Of each mod's latest version."""
         self.carried: dict[str, Any] = {}
-        """What they gave to `carry`."""
+        """What this host, and those that crashed before it, gave to `carry`."""
         self._numbers: dict[str, int] = {}
 
     def tell(self, **facts: object) -> None:

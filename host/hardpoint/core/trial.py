@@ -1,17 +1,17 @@
-"""A mod's start is a trial. Whatever must depend on its outcome joins it, with a step for each outcome."""
+"""A mod's start is a trial. Whatever must depend on its outcome joins it, with an action for each outcome."""
 
 from collections.abc import Callable
 
 from hardpoint.core.ownership import Owner
 
-Step = Callable[[], object]
+Action = Callable[[], object]
 
 
 class Trial:
     def __init__(self) -> None:
         self.open = False
         self._mod = ""
-        self._joined: list[tuple[Step | None, Step | None]] = []
+        self._joined: list[tuple[Action | None, Action | None]] = []
 
     def begin(self, mod: str) -> None:
         self.open, self._mod = True, mod
@@ -20,7 +20,7 @@ class Trial:
         """Whether changes to what `owner` holds are undone. Those inside another mod are not."""
         return self.open and (owner.id == self._mod or owner.limits is None)
 
-    def join(self, commit: Step | None = None, undo: Step | None = None) -> None:
+    def join(self, commit: Action | None = None, undo: Action | None = None) -> None:
         """Commits run in order if the start works, and undos in reverse if not. Outside a trial, commit at once."""
         if self.open:
             self._joined.append((commit, undo))
@@ -29,6 +29,6 @@ class Trial:
 
     def end(self, succeeded: bool) -> None:
         joined, self.open, self._joined = self._joined, False, []
-        steps = [commit for commit, _ in joined] if succeeded else [undo for _, undo in reversed(joined)]
-        for step in filter(None, steps):
-            step()
+        actions = [commit for commit, _ in joined] if succeeded else [undo for _, undo in reversed(joined)]
+        for action in filter(None, actions):
+            action()

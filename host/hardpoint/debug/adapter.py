@@ -15,7 +15,7 @@ from typing import IO, Any
 import psutil
 
 from hardpoint.debug.wire import Message, MessageWriter, messages
-from hardpoint.supervisor.system import end_children_with_this_process
+from hardpoint.system.processes import end_children_with_this_process
 
 CAPABILITIES = {
     "supportsConfigurationDoneRequest": True,

@@ -5,10 +5,10 @@ import functools
 import io
 import struct
 from collections.abc import Iterator
-from types import CodeType
 
 from hardpoint.runtimes.lua.border import to_bytes
 from hardpoint.runtimes.lua.sources import bytecode
+from hardpoint.state.factories import codes_in
 
 
 @functools.lru_cache(32)
@@ -16,17 +16,11 @@ def code_lines(text: str, lua_version: str | None) -> list[int]:
     """In order. A file that does not compile has none."""
     if lua_version is None:
         with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            return sorted(set(_of_python(compile(text, "", "exec", dont_inherit=True))))
+            codes = codes_in(compile(text, "", "exec", dont_inherit=True))
+            return sorted({line for each in codes for _, _, line in each.co_lines() if line})
     elif code := bytecode(lua_version, to_bytes(f"--{text}" if text.startswith("#") else text)):
         return sorted(set((_Lua51 if lua_version == "5.1" else _Lua54)(code).lines()))
     return []
-
-
-def _of_python(code: CodeType) -> Iterator[int]:
-    yield from (line for _, _, line in code.co_lines() if line)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _of_python(constant)
 
 
 class _Lua51(io.BytesIO):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.values.times import clock
 from hardpoint.debug.call_tracker import CallTracker
+from hardpoint.debug.records import Stop
 from hardpoint.debug.sources import Sources
-from hardpoint.debug.stops import Stop
 from hardpoint.debug.wire import Message
 from hardpoint.inspection.subjects import Frame
 from hardpoint.inspection.values import ShownValue, of_python, of_variables, summary

@@ -18,8 +18,9 @@ from hardpoint.core.errors import HardpointError
 from hardpoint.core.secrets import Secrets
 from hardpoint.debug.breakpoints import Breakpoint, Breakpoints, EditorFile
 from hardpoint.debug.paused_run import PausedRun
+from hardpoint.debug.records import Goal, Stop
 from hardpoint.debug.sources import Sources, reference_of
-from hardpoint.debug.stops import STEP_IN, Goal, Stop, Stops
+from hardpoint.debug.stops import STEP_IN, Stops
 from hardpoint.debug.wire import Message, MessageWriter, messages
 from hardpoint.inspection.subjects import Script
 
@@ -207,11 +208,8 @@ class DebugSession:
             self.stops.pause_asked_at = time.monotonic()
 
     def _source(self, source_reference: int) -> Message:
-        if script := self.sources.by_reference.get(source_reference):
+        if script := self.sources.with_reference(source_reference):
             return {"content": self._hide(script.text)}
-        for script in self.sources.latest.values():
-            if reference_of(script) == source_reference:
-                return {"content": self._hide(script.text)}
         raise HardpointError("the run has not loaded that version of the file.")
 
     def _loaded_sources(self) -> Message:

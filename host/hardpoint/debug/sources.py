@@ -27,8 +27,8 @@ class Sources:
     def __init__(self) -> None:
         self.program: Path | None = None
         self.latest: dict[str, Script] = {}
-        self.by_reference: dict[int, Script] = {}
-        """The latest, and those that the editor has been shown."""
+        self._shown: dict[int, Script] = {}
+        """By reference, the copies that the editor has been told of."""
         self._on_disk: dict[Script, Path | None] = {}
 
     def look_again(self) -> None:
@@ -38,9 +38,13 @@ class Sources:
         """The file on disk if it has this very text, and otherwise a copy that the editor asks for."""
         if path := self._file_of(script):
             return {"name": path.name, "path": str(path)}
-        self.by_reference[reference := reference_of(script)] = script
+        self._shown[reference := reference_of(script)] = script
         tail = _tail(script)
         return {"name": tail[-1], "path": "/".join(tail), "sourceReference": reference, "origin": "as it ran"}
+
+    def with_reference(self, reference: int) -> Script | None:
+        latest = (each for each in self.latest.values() if reference_of(each) == reference)
+        return self._shown.get(reference) or next(latest, None)
 
     def stands_for(self, path: Path, script: Script) -> bool:
         """Whether the editor's file is that script, or another version of it."""

@@ -1,59 +1,29 @@
 """Decides where the run stops: at breakpoints, after steps, at failures, and at the goal of a replay that goes back."""
 
-import re
 import sys
 import time
 from functools import partial
-from typing import Literal, NamedTuple, Protocol
-
-import msgspec
+from typing import NamedTuple
 
 from hardpoint.core.errors import HardpointError, Place
 from hardpoint.core.events import Emitted
 from hardpoint.core.ownership import Owner
 from hardpoint.core.records import ModFailed
 from hardpoint.debug.breakpoints import Breakpoints, NumberedBreakpoint
-from hardpoint.debug.call_tracker import Call, CallTracker, RunPosition
+from hardpoint.debug.call_tracker import CallTracker, RunPosition
+from hardpoint.debug.conditions import hits
 from hardpoint.debug.followers import Follower, LuaFollower, PythonFollower, Reach
+from hardpoint.debug.records import Editor, Goal, Stop
 from hardpoint.inspection.inspector import Failure, Inspector
 from hardpoint.inspection.lua import LuaSubject
 from hardpoint.inspection.python import PythonSubject
 from hardpoint.inspection.subjects import Frame, Script, Subject
-from hardpoint.inspection.values import summary
 
 FOLLOWED_SECONDS = 30.0
 """A mod's time for a frame in which its lines are followed, which can make it 100 times as slow."""
 PAUSE_SECONDS = 0.3
 """A pause waits this long for a mod to run, and is then made between frames."""
 AFTER_EVERY_LINE = sys.maxsize
-
-
-class Goal(msgspec.Struct):
-    """Where a new debuggee is to stop."""
-
-    position: RunPosition
-    reason: str = "step"
-    search: Literal["breakpoint", "handler"] | None = None
-    """Go to the last of these before `position`. That takes one replay to find it, and one to get there."""
-    mod: str = ""
-    """Whose handler."""
-    scripts: list[int] = []
-    """The references of those that the earlier debuggees have run."""
-
-
-class Stop(NamedTuple):
-    reason: str
-    position: RunPosition
-    frames: list[Frame]
-    """Those that are not running, such as the ones that an error has left."""
-    inspector: Inspector | None
-    handler: Call | None = None
-    failure: str | None = None
-    blamed: int = 0
-    """The index of the frame that the failure names."""
-    hit: list[int] | None = None
-    is_at_start: bool = False
-    """Of its handler."""
 
 
 class StepEnd(NamedTuple):
@@ -63,17 +33,6 @@ class StepEnd(NamedTuple):
 
 
 STEP_IN = StepEnd(sys.maxsize, 0)
-
-
-class Editor(Protocol):
-    has_requests: bool
-
-    def answer_requests(self) -> None: ...
-    def wait_for_editor(self) -> None: ...
-    def stop(self, stop: Stop) -> None: ...
-    def go_back(self, goal: Goal) -> None: ...
-    def loaded(self, scripts: list[Script]) -> None: ...
-    def say(self, text: str) -> None: ...
 
 
 class Stops:
@@ -261,23 +220,9 @@ class Stops:
         return ""
 
     def _hits(self, placed: list[NumberedBreakpoint], logging: bool) -> list[int]:
-        hit = []
         with self.tracker.held():
             needs_frame = any(each.condition or each.log_message for _, each in placed)
-            frames = self.tracker.running_frames(1) if needs_frame else []
-            for id, breakpoint in placed:
-                try:
-                    if breakpoint.condition and not frames[0].subject.holds(frames[0], breakpoint.condition):
-                        continue
-                except HardpointError as error:  # it stops, or a slip in the condition would hide the bug
-                    self._editor.say(f"The condition `{breakpoint.condition}` failed: {error}")
-                    hit.append(id)
-                    continue
-                if not breakpoint.log_message:
-                    hit.append(id)
-                elif logging:
-                    self._editor.say(re.sub(r"\{(.+?)\}", partial(_filled_in, frames[0]), breakpoint.log_message))
-        return hit
+            return hits(placed, self.tracker.running_frames(1) if needs_frame else [], self._editor.say, logging)
 
     def _compiled(self, script: Script) -> None:
         with self.tracker.held():
@@ -309,11 +254,3 @@ class Stops:
             went_to_start = goal is not None and goal.position == stop.handler.start
             stop = stop._replace(is_at_start=went_to_start or stop.position == stop.handler.start._replace(line=1))
         self._editor.stop(stop)
-
-
-def _filled_in(frame: Frame, found: re.Match[str]) -> str:
-    try:
-        value = frame.subject.evaluate(frame, found[1])
-    except HardpointError as error:
-        return f"<{error}>"
-    return summary(value) if value.words is None else value.words

@@ -15,9 +15,9 @@ from dulwich.client import default_urllib3_manager
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from hardpoint.core.tls import tls_context
 from hardpoint.install.source import ModSource, is_private
 from hardpoint.mods.files import MAX_MOD_BYTES
+from hardpoint.system.tls import tls_context
 
 MOST_BYTES = 4 * MAX_MOD_BYTES
 SILENT_SECONDS = 20

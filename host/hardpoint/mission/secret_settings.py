@@ -7,7 +7,6 @@ takes one apart, goes the way that its run did.
 import contextlib
 import functools
 import importlib.resources
-import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -15,22 +14,17 @@ from typing import Any
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.core.secrets import SHORTEST_WITHIN, Secrets
+from hardpoint.mission.masked_toml import URL, Scalar, masked_toml
 from hardpoint.mission.secret_names import Secrecy, hides_number, is_ordinary_words, secrecy_of
 from hardpoint.mission.toml_file import table_or_none
 
 Path = tuple[str, ...]
-Scalar = str | int
-
 _UNNAMED_PASSWORDS = ("tacview", "serve")
-_URL = re.compile(r"([A-Za-z][\w+.-]{0,30}://)(?:([^/?#\s]*)@)?([^/?#\s]*)(/?)(\S*)")
 _PIECE, _URL_PIECE = re.compile(r"[^\s:]+"), re.compile(r"[^/?&=:#]+")
 _USUAL_PATH = re.compile(r"\A((api|v\d+|webhooks?|hooks?|services)/)+")
 """Mods check for it, as in Discord's `api/webhooks/`."""
 _COMMENT = re.compile(rb"^[ \t]*(--|#).*", re.MULTILINE)
 _STAND_IN = re.compile("[xX]+")
-_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''
-_TOKEN = re.compile(rf"#[^\n]*|{_STRING}|[\w+-]+", re.DOTALL)
-_ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]+)(["']?[ \t]*=[ \t]*)([^\r\n]+)""")
 
 
 class SecretSettings:
@@ -51,7 +45,7 @@ class SecretSettings:
         """Each of `settings` has tables by id. `listed` are the settings that mods call secret, each from its id."""
         self._listed, self._sources = {*self._listed, *listed}, list(sources) or self._sources
         leaves = [leaf for each in settings for leaf in _leaves(each)]
-        open_values = (_URL.sub(r"\3", str(value)) for path, value in leaves if not self._secrecy(path))
+        open_values = (URL.sub(r"\3", str(value)) for path, value in leaves if not self._secrecy(path))
         self._plain_settings = {*self._plain_settings, *open_values, *(key for path, _ in leaves for key in path)}
         for path, value in leaves:
             if (stand_in := self._stand_in(path, value)) != value:
@@ -94,29 +88,8 @@ class SecretSettings:
         return f"{'.'.join(path)}={self._stand_in(path, typed)}"
 
     def masked_file(self, text: str, mod: str | None = None) -> str:
-        """A mission's TOML file, or that mod's `mod.toml`. Lines keep their numbers.
-
-        A value is replaced only where that leaves fewer secrets: `side = "red"` stays, though a password is "red".
-        """
-
-        def found_in(text: str) -> list[tuple[Scalar, Scalar]] | None:
-            data = table_or_none(text)
-            return None if data is None else list(self._found({mod: data.get("settings")} if mod else data, ()))
-
-        if (found := found_in(text)) is None:
-            return _hide_by_eye(text)
-        stand_ins, left = dict(found), len(found)
-        for token in reversed(list(_TOKEN.finditer(text))):
-            before, after = text[: token.start()], text[token.end() :]
-            if token[0].startswith("#"):
-                text = before + _hide_by_eye(token[0]) + after
-            elif left and (value := (table_or_none(f"v = {token[0]}") or {}).get("v")) in stand_ins:
-                mask, breaks = json.dumps(stand_ins[value], ensure_ascii=False), token[0].count("\n")
-                mask = '"""' + "\\\n" * breaks + mask[1:-1] + '"""' if breaks else mask
-                found = found_in(before + mask + after)
-                if found is not None and (now := sum(each in stand_ins for each, _ in found)) < left:
-                    text, left = before + mask + after, now
-        return text
+        """A mission's TOML file, or that mod's `mod.toml`."""
+        return masked_toml(text, lambda data: self._found({mod: data.get("settings")} if mod else data, ()))
 
     def _found(self, value: object, path: Path) -> Iterator[tuple[Scalar, Scalar]]:
         for where, leaf in _leaves(value, path):
@@ -140,8 +113,8 @@ class SecretSettings:
             is_named |= path[:2] == _UNNAMED_PASSWORDS or self._is_listed(path)
             return int(self._piece(str(abs(value)))) if secrecy and is_named else value
         is_harmless = secrecy is Secrecy.UNLESS_WORDS or (secrecy is Secrecy.UNLESS_KNOWN and self._is_known(value))
-        if not secrecy or _URL.fullmatch(value) or (is_harmless and is_ordinary_words(value)):
-            return _URL.sub(self._url, value)
+        if not secrecy or URL.fullmatch(value) or (is_harmless and is_ordinary_words(value)):
+            return URL.sub(self._url, value)
         return _PIECE.sub(lambda piece: self._piece(piece[0]), value)
 
     def _url(self, url: re.Match[str]) -> str:
@@ -210,25 +183,11 @@ def _parts(secret: str, stand_in: str) -> Iterator[tuple[str, str]]:
             is_telling = len(piece) > 2 * SHORTEST_WITHIN or not is_ordinary_words(piece)
             if piece != hidden and len(piece) == len(hidden) >= SHORTEST_WITHIN and is_telling:
                 yield piece, hidden
-    for url, hidden in zip(_URL.finditer(secret), _URL.finditer(stand_in), strict=False):
+    for url, hidden in zip(URL.finditer(secret), URL.finditer(stand_in), strict=False):
         if url[2]:
             yield url[2].rpartition(":")[2], hidden[2].rpartition(":")[2]
 
 
 def _is_ordinary_address(text: str) -> bool:
     """As a link to the server's rules."""
-    return all(not url[2] and is_ordinary_words(url[5]) for url in _URL.finditer(text))
-
-
-def _hide_by_eye(text: str) -> str:
-    """For comments and broken files, which cannot be parsed. A broken file stays broken in the same way."""
-
-    def hide(line: re.Match[str]) -> str:
-        if not secrecy_of(line[1]):
-            return line[1] + line[2] + _ASSIGNMENT.sub(hide, line[3]) if line[3].count("=") < 50 else line[0]
-        return line[1] + line[2] + re.sub(r"""[^\s"'=,\[\]{}]""", "x", line[3])
-
-    def hide_url(url: re.Match[str]) -> str:
-        return f"{url[1]}{'x' * len(url[2]) + '@' if url[2] else ''}{url[3]}{url[4]}{'x' * len(url[5])}"
-
-    return _ASSIGNMENT.sub(hide, re.sub(r"""[^\s"']+""", lambda word: _URL.sub(hide_url, word[0]), text))
+    return all(not url[2] and is_ordinary_words(url[5]) for url in URL.finditer(text))

@@ -17,9 +17,9 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from hardpoint.core.errors import MissionError, Place
-from hardpoint.core.patience import patiently
 from hardpoint.mission.text import LINE_END, encoding_of, read_bytes, shown
 from hardpoint.mission.toml_file import TomlFile
+from hardpoint.system.patience import patiently
 
 _BY_MARK = {"utf-32-le": codecs.BOM_UTF32_LE, "utf-32-be": codecs.BOM_UTF32_BE, "utf-16-le": codecs.BOM_UTF16_LE,
             "utf-16-be": codecs.BOM_UTF16_BE, "utf-8": codecs.BOM_UTF8}  # fmt: skip

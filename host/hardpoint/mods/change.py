@@ -15,13 +15,13 @@ from typing import BinaryIO
 
 import msgspec
 
-from hardpoint.core.patience import patiently
 from hardpoint.mission.mission import DATA_FOLDER, LOCK_FILE
 from hardpoint.mission.paths import in_any_case
 from hardpoint.mission.text import shown
 from hardpoint.state.memory import Row
 from hardpoint.storage import saved
 from hardpoint.storage.output_file import open_locked
+from hardpoint.system.patience import patiently
 
 PATIENCE_SECONDS = 20
 

@@ -10,9 +10,9 @@ import msgspec
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.faults import failure
 from hardpoint.core.lifeline import Crash, Lifeline
-from hardpoint.core.patience import patiently
 from hardpoint.core.records import ModFailed
 from hardpoint.mission.text import read_text, shown
+from hardpoint.system.patience import patiently
 
 FILE = "switches.json"
 SWITCHES = "host.switches"

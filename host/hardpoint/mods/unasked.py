@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hardpoint.core.errors import Place
 from hardpoint.mission.text import read_text
 from hardpoint.mods.files import MANIFEST, Snapshot
-from hardpoint.mods.listings import Listing
+from hardpoint.mods.listings import Listing, Listings
 from hardpoint.mods.manifest import Manifest, place_in_manifest
 
 
@@ -22,7 +22,21 @@ class Unasked(NamedTuple):
     """False if the call may need no permission, or has it from the mission."""
 
 
-def unasked(listing: Listing, plugin: str, name: str, place: Place | None, is_sure: bool) -> Unasked | None:
+class UnaskedUses:
+    def __init__(self, listings: Listings) -> None:
+        self._listings = listings
+        self._first: dict[tuple[str, str, str], tuple[Place | None, bool]] = {}
+
+    def note(self, mod: str, plugin: str, name: str, place: Place | None, is_sure: bool) -> None:
+        self._first.setdefault((mod, plugin, name), (place, is_sure))
+
+    def all(self) -> list[Unasked]:
+        listings, uses = self._listings.by_id, self._first.items()
+        found = (_unasked(listings[mod], plugin, name, *use) for (mod, plugin, name), use in uses if mod in listings)
+        return list(filter(None, found))
+
+
+def _unasked(listing: Listing, plugin: str, name: str, place: Place | None, is_sure: bool) -> Unasked | None:
     id, snapshot, manifest = listing
     if not isinstance(manifest, Manifest) or snapshot.single_file or not snapshot.find(MANIFEST):
         return None

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place
-from hardpoint.core.patience import patiently
 from hardpoint.mission.text import shown
 from hardpoint.state.memory import Row
+from hardpoint.system.patience import patiently
 
 FORMAT = 2
 ROUND = "host/round"

@@ -8,9 +8,9 @@ import uuid
 from pathlib import Path
 
 from hardpoint.core.errors import MissionError, Place
-from hardpoint.core.patience import patiently
 from hardpoint.mission.text import shown
 from hardpoint.storage.lock import InUse, Lock
+from hardpoint.system.patience import patiently
 
 PATIENCE_SECONDS = 30
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
-from hardpoint.core.patience import patiently
+from hardpoint.system.patience import patiently
 
 _IN_USE = "another running host is writing it"
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hardpoint.core.lifeline import OUT_OF_MEMORY, PLACE, RUNNING, Crash, Lifeline
-from hardpoint.supervisor import system
 from hardpoint.supervisor.stacks import Frame, Stacks
+from hardpoint.system import processes
 
 KILLED = Crash("was killed")
 
@@ -54,7 +54,7 @@ def of_death(evidence: Evidence, status: int, for_memory: bool) -> Crash:
         return _crash(evidence, "ran the host out of memory", "ran out of memory", mod if is_python else None)
     if error:
         return Crash(f"ended with {error}")
-    if status in system.KILLED and not stacks.threads:  # from outside, so the running mod is only a bystander
+    if status in processes.KILLED and not stacks.threads:  # from outside, so the running mod is only a bystander
         return KILLED
     how = stacks.reason.partition(": ")[2].lower() or _in_words(status)
     owners = {about[1] for about in evidence.threads_of_mods().values()}

@@ -14,9 +14,10 @@ from collections.abc import Callable
 from typing import Any
 
 from hardpoint.core.lifeline import BEAT, PAGE_BYTES, RUNNING, STACKS_WANTED, STOP_WANTED, Crash, Lifeline
-from hardpoint.supervisor import blame, system
+from hardpoint.supervisor import blame
 from hardpoint.supervisor.hosted import VARIABLE
 from hardpoint.supervisor.stacks import Stacks
+from hardpoint.system import processes
 
 LOOK_SECONDS = 0.25
 FROZEN_SECONDS, FROZEN_OUTSIDE_FRAMES_SECONDS = 7.0, 300.0
@@ -30,12 +31,12 @@ class HostProcess:
     def __init__(self, given: dict[str, Any]) -> None:
         self.facts: dict[str, Any] = {}
         self._stacks, self._stacks_at = Stacks(), (0, 0.0)
-        self._ends_for_memory = system.ends_for_memory()
+        self._ends_for_memory = processes.ends_for_memory()
         ours, theirs = os.pipe()
         with tempfile.TemporaryFile() as page_file:
             page_file.truncate(PAGE_BYTES)
             self.shared = Lifeline(mmap.mmap(page_file.fileno(), PAGE_BYTES))
-            given |= {"handles": [system.handle_for_child(file) for file in (theirs, page_file.fileno())]}
+            given |= {"handles": [processes.handle_for_child(file) for file in (theirs, page_file.fileno())]}
             environment = os.environ | {"PYTHONHASHSEED": "0", VARIABLE: json.dumps(given)}
             environment.pop("NOTIFY_SOCKET", None)
             self._process = subprocess.Popen([sys.executable, *sys.orig_argv[1:]], env=environment, close_fds=False)
@@ -52,7 +53,7 @@ class HostProcess:
         cpu_before: dict[int, float] | None = None
         # Looks are counted in place of seconds, since this process may be suspended along with the host.
         while (status := self._status()) is None:
-            system.tell_systemd(b"WATCHDOG=1")
+            processes.tell_systemd(b"WATCHDOG=1")
             page[STOP_WANTED] = asked = stops_asked()
             stopping += LOOK_SECONDS * bool(asked)
             before, seen = seen, (page[BEAT], page[RUNNING])
@@ -66,15 +67,15 @@ class HostProcess:
                     return outcome
                 still = 0.0
         self._reader.join(STOP_SECONDS)  # not for ever, since a mod's child process may keep the pipe open
-        if "status" in self.facts or -status in (*system.signals_to_stop(), getattr(signal, "SIGHUP", None)):
+        if "status" in self.facts or -status in (*processes.signals_to_stop(), getattr(signal, "SIGHUP", None)):
             return int(self.facts.get("status", 0))
         beat, read_at = self._stacks_at
         is_fresh = page[BEAT] == beat or time.monotonic() < read_at + 1
-        for_memory = status in system.KILLED and system.ends_for_memory() != self._ends_for_memory
+        for_memory = status in processes.KILLED and processes.ends_for_memory() != self._ends_for_memory
         return blame.of_death(self._evidence(self._stacks if is_fresh else Stacks()), status, for_memory)
 
     def _status(self) -> int | None:
-        self._ends_for_memory, before = system.ends_for_memory(), self._ends_for_memory
+        self._ends_for_memory, before = processes.ends_for_memory(), self._ends_for_memory
         self._waiter.join(LOOK_SECONDS)
         if (status := self._process.returncode) is not None:
             self._ends_for_memory = before

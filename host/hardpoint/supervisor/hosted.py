@@ -14,7 +14,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hardpoint.core.lifeline import PAGE_BYTES, STACKS_WANTED, STOP_WANTED, Crash, Lifeline
-from hardpoint.supervisor import system
+from hardpoint.system import processes
 
 VARIABLE = "HARDPOINT_SUPERVISOR"
 LOOK_SECONDS, STILL_SECONDS = 0.1, 5
@@ -24,7 +24,7 @@ class SupervisedLifeline(Lifeline):
     """Facts go down a pipe as lines of JSON. faulthandler writes its stacks to the same pipe."""
 
     def __init__(self, given: dict[str, Any]) -> None:
-        self._pipe, page_file = map(system.inherited, given["handles"])
+        self._pipe, page_file = map(processes.inherited, given["handles"])
         super().__init__(mmap.mmap(page_file, PAGE_BYTES))
         os.close(page_file)
         os.set_inheritable(self._pipe, False)
@@ -40,7 +40,7 @@ class SupervisedLifeline(Lifeline):
         self.on_stop: Callable[[], None] | None = None
         self.on_stillness: Callable[[float], None] = lambda seconds: None
         self._pid, self._telling = os.getpid(), threading.Lock()
-        system.end_with_parent()
+        processes.end_with_parent()
         self.tell(pid=self._pid, frame_thread=(threading.get_ident(), threading.get_native_id()))
         faulthandler.enable(self._pipe)
         if sys.platform != "win32":

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from hardpoint.core.lifeline import PLAYED_MICROSECONDS, Crash
-from hardpoint.supervisor import blame, system
-from hardpoint.supervisor.hangup import Hangup
+from hardpoint.supervisor import blame
 from hardpoint.supervisor.host_process import LOOK_SECONDS, HostProcess
+from hardpoint.system import processes
+from hardpoint.system.hangup import Hangup
 
 WAITS = (0, 1, 2, 4, 8)
 """Seconds before each new start, after a crash that no mod caused."""
@@ -23,12 +24,12 @@ UNUSABLE = 2
 def supervise() -> int:
     """Gives the run's exit status."""
     asked: list[object] = []
-    system.end_children_with_this_process()
-    for each in system.signals_to_stop():
+    processes.end_children_with_this_process()
+    for each in processes.signals_to_stop():
         signal.signal(each, lambda *_: asked.append(None))
     with Hangup().heard() as hangup:
         hangup.stops(lambda: None if asked else asked.append(None))
-        system.tell_systemd(b"READY=1")
+        processes.tell_systemd(b"READY=1")
         return _keep_running(asked.__len__)
 
 
@@ -74,5 +75,5 @@ def _start(given: dict[str, Any], stops_asked: Callable[[], int]) -> HostProcess
 def _wait(seconds: float, stops_asked: Callable[[], int]) -> None:
     for _ in range(round(seconds / LOOK_SECONDS)):
         if not stops_asked():
-            system.tell_systemd(b"WATCHDOG=1")
+            processes.tell_systemd(b"WATCHDOG=1")
             time.sleep(LOOK_SECONDS)

@@ -14,7 +14,7 @@ import zipfile
 import pytest
 
 from hardpoint.cli import run_log
-from hardpoint.supervisor.hangup import Hangup
+from hardpoint.system.hangup import Hangup
 from support import COMMAND, hardpoint, on_start, wait_for
 
 pytestmark = pytest.mark.slow

@@ -1,4 +1,4 @@
-"""What differs between operating systems."""
+"""Ties a child process to its parent, and tells how a process has ended."""
 
 import contextlib
 import os

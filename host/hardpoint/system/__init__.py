@@ -1,0 +1,1 @@
+"""What differs between operating systems. It knows nothing of the host."""
