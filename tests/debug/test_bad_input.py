@@ -200,7 +200,7 @@ def test_a_port_is_on_loopback_and_serves_an_editor_but_no_web_page(first_line):
             socket.create_connection(("127.0.0.1", port)).close()
             with socket.create_connection(("127.0.0.1", port)) as line, line.makefile("rwb") as stream:
                 stream.write(first_line)
-                wire.Sender(stream).send({"type": "request", "seq": 1, "command": "initialize"})
+                wire.MessageWriter(stream).send({"type": "request", "seq": 1, "command": "initialize"})
                 assert next(wire.messages(stream), {}).get("success") == (None if first_line else True)
             assert adapter.wait(30) == 0
         finally:

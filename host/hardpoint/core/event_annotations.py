@@ -7,11 +7,11 @@ import typing
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from hardpoint.core.events import DeclaredEvent
+from hardpoint.core.events import EventDeclaration
 
 
 def annotation_problem(
-    hook: str, event: str, function: Callable[..., object], declared: Mapping[str, DeclaredEvent]
+    hook: str, event: str, function: Callable[..., object], declared: Mapping[str, EventDeclaration]
 ) -> str:
     """What is wrong with the annotation of `event`, or "" if nothing is."""
     declaration = declared.get(event)
@@ -24,7 +24,7 @@ def annotation_problem(
     return f"{hook} is given a {right}, not a {wrong}; write event: {right}."
 
 
-def _annotation(function: Any, declared: Mapping[str, DeclaredEvent]) -> Any:
+def _annotation(function: Any, declared: Mapping[str, EventDeclaration]) -> Any:
     try:
         if sys.version_info >= (3, 14):
             import annotationlib

@@ -30,7 +30,7 @@ class Emitted(NamedTuple):
 Listener = Callable[[Emitted], object]
 
 
-class DeclaredEvent(NamedTuple):
+class EventDeclaration(NamedTuple):
     name: str
     kind: type[Event]
     declarer: str
@@ -47,7 +47,7 @@ class _Handler(Task):
 
 class Events:
     def __init__(self, clock: Clock, runner: Runner, secrets: Secrets) -> None:
-        self.declared: dict[str, DeclaredEvent] = {}
+        self.declared: dict[str, EventDeclaration] = {}
         self.listeners: list[Listener] = []
         self.peer = 1
         self.queue: deque[tuple[str, str, Any, bool]] = deque()
@@ -59,7 +59,7 @@ class Events:
         self._clock = clock
         self._runner = runner
         self._secrets = secrets
-        self._by_kind: dict[type, DeclaredEvent] = {}
+        self._by_kind: dict[type, EventDeclaration] = {}
         self._subscribed: dict[str, dict[Task, None]] = {}
         self._ordered: dict[str, tuple[Task, ...]] = {}
 
@@ -69,7 +69,7 @@ class Events:
             raise HardpointError(
                 f"the event '{name}' is already declared by {self.declared[name].declarer}; rename it."
             )
-        self.declared[name] = self._by_kind[kind] = DeclaredEvent(name, kind, declarer, shape_of(kind).frozen)
+        self.declared[name] = self._by_kind[kind] = EventDeclaration(name, kind, declarer, shape_of(kind).frozen)
         if types := shape_of(kind).unchecked:
             self.announce(declarer, Log("warning", unchecked_warning(f"the event '{name}'", types)))
         return name
@@ -177,7 +177,7 @@ class Events:
         self._check_declarer(owner, declaration)
         self.queue.append((declaration.name, owner.id, share(event), declaration.frozen))
 
-    def _check_declarer(self, owner: Owner, declaration: DeclaredEvent) -> None:
+    def _check_declarer(self, owner: Owner, declaration: EventDeclaration) -> None:
         is_the_games = "." in declaration.name and owner is self._runner.host  # as in a test
         if declaration.declarer != owner.id and not is_the_games:
             raise HardpointError(

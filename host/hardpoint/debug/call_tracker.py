@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import NO_ARGUMENT, Task
 from hardpoint.inspection.inspector import Inspector
-from hardpoint.inspection.subjects import Frame, Subject
+from hardpoint.inspection.subjects import StackFrame, Subject
 
 MOST_FRAMES = 500
 
@@ -97,10 +97,10 @@ class CallTracker:
         if self.calls and not self.is_held:
             self.enter(subject, inspector, True) if begins else self.leave()
 
-    def running_frames(self, most: int = MOST_FRAMES) -> list[Frame]:
+    def running_frames(self, most: int = MOST_FRAMES) -> list[StackFrame]:
         """Innermost first, in both languages."""
         # Without this function's own frame, whose circle would keep Lua's values until Python next collects.
-        python_stack, found = [frame for frame, _ in walk_stack(sys._getframe(1))], dict[FrameType, list[Frame]]()
+        python_stack, found = [frame for frame, _ in walk_stack(sys._getframe(1))], dict[FrameType, list[StackFrame]]()
         for subject in {call.subject for call in self.calls}:
             found |= subject.running_frames(python_stack, most)
         return [frame for each in python_stack for frame in found.get(each, ())][:most]

@@ -6,11 +6,13 @@ from functools import partial
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.debug.breakpoints import NumberedBreakpoint
-from hardpoint.inspection.subjects import Frame
+from hardpoint.inspection.subjects import StackFrame
 from hardpoint.inspection.values import summary
 
 
-def hits(placed: list[NumberedBreakpoint], frames: list[Frame], say: Callable[[str], None], logging: bool) -> list[int]:
+def hits(
+    placed: list[NumberedBreakpoint], frames: list[StackFrame], say: Callable[[str], None], logging: bool
+) -> list[int]:
     """The ids of those that stop the run. With `logging`, the others' messages are said."""
     hit = []
     for id, breakpoint in placed:
@@ -28,7 +30,7 @@ def hits(placed: list[NumberedBreakpoint], frames: list[Frame], say: Callable[[s
     return hit
 
 
-def _filled_in(frame: Frame, found: re.Match[str]) -> str:
+def _filled_in(frame: StackFrame, found: re.Match[str]) -> str:
     try:
         value = frame.subject.evaluate(frame, found[1])
     except HardpointError as error:

@@ -8,7 +8,7 @@ from hardpoint.debug.call_tracker import CallTracker
 from hardpoint.debug.records import Stop
 from hardpoint.debug.sources import Sources
 from hardpoint.debug.wire import Message
-from hardpoint.inspection.subjects import Frame
+from hardpoint.inspection.subjects import StackFrame
 from hardpoint.inspection.values import ShownValue, of_python, of_variables, summary
 
 PAGE, LONGEST_PAGE = 100, 10_000
@@ -80,12 +80,12 @@ class PausedRun:
             raise HardpointError("this stop is no failure.")
         return {"exceptionId": "failure", "description": self._hide(self.stop.failure), "breakMode": "unhandled"}
 
-    def _frame(self, id: int) -> Frame:
+    def _frame(self, id: int) -> StackFrame:
         if not 0 < id <= len(self._frames):
             raise HardpointError("there is no such frame at this stop.")
         return self._frames[id - 1]
 
-    def _described(self, index: int, frame: Frame) -> Message:
+    def _described(self, index: int, frame: StackFrame) -> Message:
         described: Message = {"id": index + 1, "name": frame.name, "line": frame.line, "column": int(bool(frame.line))}
         if script := frame.subject.scripts.get(frame.file):
             hint = {"presentationHint": "deemphasize"} if index < self.stop.blamed else {}

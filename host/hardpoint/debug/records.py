@@ -6,7 +6,7 @@ import msgspec
 
 from hardpoint.debug.call_tracker import Call, RunPosition
 from hardpoint.inspection.inspector import Inspector
-from hardpoint.inspection.subjects import Frame, Script
+from hardpoint.inspection.subjects import Script, StackFrame
 
 
 class Goal(msgspec.Struct):
@@ -25,7 +25,7 @@ class Goal(msgspec.Struct):
 class Stop(NamedTuple):
     reason: str
     position: RunPosition
-    frames: list[Frame]
+    frames: list[StackFrame]
     """Those that are not running, such as the ones that an error has left."""
     inspector: Inspector | None
     handler: Call | None = None

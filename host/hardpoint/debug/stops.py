@@ -17,7 +17,7 @@ from hardpoint.debug.records import Editor, Goal, Stop
 from hardpoint.inspection.inspector import Failure, Inspector
 from hardpoint.inspection.lua import LuaSubject
 from hardpoint.inspection.python import PythonSubject
-from hardpoint.inspection.subjects import Frame, Script, Subject
+from hardpoint.inspection.subjects import Script, StackFrame, Subject
 
 FOLLOWED_SECONDS = 30.0
 """A mod's time for a frame in which its lines are followed, which can make it 100 times as slow."""
@@ -96,7 +96,7 @@ class Stops:
                 self._editor.wait_for_editor()
                 known = [each for each in inspector.subjects.values() if failed.file in each.scripts]
                 subject = known[-1] if known and failed.phase == "limit" else Subject(failed.mod, inspector.compiled)
-                frame = Frame(subject, failed.file or "", failed.line or 0, failed.mod, {}, {})
+                frame = StackFrame(subject, failed.file or "", failed.line or 0, failed.mod, {}, {})
                 if self.on_failures:
                     stop = self._stop_here("exception", AFTER_EVERY_LINE, [frame], inspector)
                     self._stop(stop._replace(failure=failed.message))
@@ -134,8 +134,8 @@ class Stops:
     def _stop_between_frames(self, reason: str) -> None:
         hosts = self.tracker.inspectors
         running = [each for host in hosts for each in host.subjects.values() if each.owner and each.owner.alive]
-        frames = [Frame(each, "", 0, f"{each.id}, between frames", {}, {}) for each in running]
-        frames = frames or [Frame(Subject("", {}), "", 0, "between frames", {}, {})]
+        frames = [StackFrame(each, "", 0, f"{each.id}, between frames", {}, {}) for each in running]
+        frames = frames or [StackFrame(Subject("", {}), "", 0, "between frames", {}, {})]
         with self.tracker.held():
             self._stop(Stop(reason, self._position(0), frames, hosts[-1] if hosts else None))
 
@@ -237,7 +237,7 @@ class Stops:
     def _position(self, nth: int) -> RunPosition:
         return RunPosition(self.tracker.frame, self.tracker.crossing, nth)
 
-    def _stop_here(self, reason: str, nth: int, failed: list[Frame], inspector: Inspector | None) -> Stop:
+    def _stop_here(self, reason: str, nth: int, failed: list[StackFrame], inspector: Inspector | None) -> Stop:
         calls = [*self.tracker.calls, *filter(None, [self.tracker.failed_call])]
         handler = next((each for each in reversed(calls) if each.is_handler), calls[0] if calls else None)
         return Stop(reason, self._position(nth), failed, inspector, handler)

@@ -14,7 +14,7 @@ from hardpoint.core.records import ModFailed
 from hardpoint.handle import Mod
 from hardpoint.inspection.lua import LuaSubject
 from hardpoint.inspection.python import PythonSubject
-from hardpoint.inspection.subjects import Frame, Script, Subject, scripts_of
+from hardpoint.inspection.subjects import Script, StackFrame, Subject, scripts_of
 from hardpoint.inspection.values import of_python, summary
 from hardpoint.runtimes.languages import Languages
 from hardpoint.runtimes.lua.runtime import LuaRuntime
@@ -28,14 +28,14 @@ _SAY_NOTHING = re.compile(r"function|hp|service|<Mod>|<ServiceHandle>|<function 
 class Failure(NamedTuple):
     subject: Subject
     fault: ScriptError
-    frames: Callable[[], list[Frame]]
+    frames: Callable[[], list[StackFrame]]
     """Innermost first, from those of any service that failed under it."""
     reported_as: str | None = None
     """The `mod` of its `mod_failed`. A repeat at the same line has none."""
 
-    def blamed(self) -> list[Frame]:
+    def blamed(self) -> list[StackFrame]:
         """Of each mod that it passed through, the frame that its message names."""
-        text, chosen = str(self.fault), dict[Subject, Frame]()
+        text, chosen = str(self.fault), dict[Subject, StackFrame]()
         for frame in self.frames():
             if f"{frame.file}:{frame.line}:" in text:
                 chosen.setdefault(frame.subject, frame)

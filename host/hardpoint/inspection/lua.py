@@ -10,7 +10,7 @@ from typing import Any
 
 from hardpoint.core.errors import HardpointError
 from hardpoint.handle import Mod
-from hardpoint.inspection.subjects import CUT_OFF, EVALUATION_SECONDS, Frame, Subject, scripts_of
+from hardpoint.inspection.subjects import CUT_OFF, EVALUATION_SECONDS, StackFrame, Subject, scripts_of
 from hardpoint.inspection.values import Child, ShownValue, of_text, summary
 from hardpoint.runtimes.lua.border import to_bytes
 from hardpoint.runtimes.lua.runtime import LuaRuntime
@@ -32,25 +32,25 @@ class LuaSubject(Subject):
     def state(self) -> ShownValue:
         return self._value(self.lua.unguarded(self._inspect["state"]))
 
-    def globals(self, frame: Frame) -> ShownValue:
+    def globals(self, frame: StackFrame) -> ShownValue:
         return self._value(self.lua.unguarded(self._inspect["globals"]))
 
-    def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
+    def take_failed(self, error: BaseException) -> Callable[[], list[StackFrame]]:
         return partial(self.lua.unguarded, self._frames, self.lua.unguarded(self._inspect["take_failed"]))
 
-    def caught_frames(self, report: str) -> list[Frame]:
+    def caught_frames(self, report: str) -> list[StackFrame]:
         """Of an error that the mod has caught, if the report is about that."""
         return list(self.lua.unguarded(lambda: self._frames(self._inspect["caught_in"](to_bytes(report)))))
 
-    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[Frame]]:
+    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[StackFrame]]:
         entries = [each for each in python_stack if each.f_code in _CALLS_INTO_LUA and self._enters_here(each)]
 
-        def read() -> dict[FrameType, list[Frame]]:
+        def read() -> dict[FrameType, list[StackFrame]]:
             return dict(zip(entries, map(self._frames, self._inspect["calls"](most).values()), strict=False))
 
         return self.lua.unguarded(read) if entries else {}
 
-    def evaluate(self, frame: Frame, code: str) -> ShownValue:
+    def evaluate(self, frame: StackFrame, code: str) -> ShownValue:
         owner, lua, deadline = self.owner, self.lua, time.monotonic() + EVALUATION_SECONDS
         assert owner
 
@@ -79,14 +79,14 @@ class LuaSubject(Subject):
             ShownValue("(", ")", len(values), lambda start, count: values[start:][:count]) if more else values[0].value
         )
 
-    def holds(self, frame: Frame, code: str) -> bool:
+    def holds(self, frame: StackFrame, code: str) -> bool:
         return self.evaluate(frame, f"not not ({code}\n)").text == "true"
 
     def _enters_here(self, frame: FrameType) -> bool:
         caller = frame.f_locals["self"]
         return getattr(caller, "state", caller) is self.lua
 
-    def _frames(self, frames: Any) -> list[Frame]:
+    def _frames(self, frames: Any) -> list[StackFrame]:
         def variables(pairs: Any) -> dict[str, ShownValue]:
             return {text_of(each[1]): self._value(each[2]) for each in pairs.values()}
 
@@ -94,7 +94,7 @@ class LuaSubject(Subject):
         for each in frames.values():
             file, name = text_of(each[b"file"]), text_of(each[b"name"])
             values = variables(each[b"locals"]), variables(each[b"upvalues"])
-            found.append(Frame(self, self.shown.get(file, file), each[b"line"], name, *values, each))
+            found.append(StackFrame(self, self.shown.get(file, file), each[b"line"], name, *values, each))
         return found
 
     def _value(self, raw: Any) -> ShownValue:

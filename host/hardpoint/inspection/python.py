@@ -10,7 +10,7 @@ from typing import Any
 
 from hardpoint.core.errors import HardpointError, LimitExceeded
 from hardpoint.handle import Mod
-from hardpoint.inspection.subjects import CUT_OFF, EVALUATION_SECONDS, Frame, Script, Subject
+from hardpoint.inspection.subjects import CUT_OFF, EVALUATION_SECONDS, Script, StackFrame, Subject
 from hardpoint.inspection.values import ShownValue, of_python, of_variables
 from hardpoint.limits.interrupts import raise_in
 
@@ -31,26 +31,26 @@ class PythonSubject(Subject):
     def state(self) -> ShownValue | None:
         return of_python(self._hp.state) if self._hp else None
 
-    def globals(self, frame: Frame) -> ShownValue:
+    def globals(self, frame: StackFrame) -> ShownValue:
         return of_variables(_values(frame.native.f_globals if frame.native else {}))
 
-    def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
-        def frames() -> list[Frame]:
+    def take_failed(self, error: BaseException) -> Callable[[], list[StackFrame]]:
+        def frames() -> list[StackFrame]:
             own = [each for each in traceback.walk_tb(error.__traceback__) if self.owns(each[0])]
             return [self._frame(*each) for each in reversed(own[-MOST_FRAMES:])]
 
         return frames
 
-    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[Frame]]:
+    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[StackFrame]]:
         return {each: [self._frame(each, each.f_lineno)] for each in islice(filter(self.owns, python_stack), most)}
 
-    def evaluate(self, frame: Frame, code: str) -> ShownValue:
+    def evaluate(self, frame: StackFrame, code: str) -> ShownValue:
         return of_python(self._run(frame, code))
 
-    def holds(self, frame: Frame, code: str) -> bool:
+    def holds(self, frame: StackFrame, code: str) -> bool:
         return bool(self._run(frame, f"bool(({code}\n))"))
 
-    def _run(self, frame: Frame, code: str) -> Any:
+    def _run(self, frame: StackFrame, code: str) -> Any:
         native = frame.native
         names = {"hp": self._hp} if self._hp else {}
         names |= {**native.f_globals, **native.f_locals} if native else {}
@@ -73,9 +73,9 @@ class PythonSubject(Subject):
                 raise HardpointError(f"the debugger cannot set the name '{name}', only an item or an attribute.")
         return result
 
-    def _frame(self, frame: FrameType, line: int) -> Frame:
+    def _frame(self, frame: FrameType, line: int) -> StackFrame:
         name = frame.f_code.co_name.replace("<module>", "the file's body")
-        return Frame(self, frame.f_code.co_filename, line, name, _values(frame.f_locals), {}, frame)
+        return StackFrame(self, frame.f_code.co_filename, line, name, _values(frame.f_locals), {}, frame)
 
 
 def _compiled(code: str) -> CodeType:

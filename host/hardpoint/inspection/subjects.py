@@ -26,7 +26,7 @@ class Script(NamedTuple):
     """How many of the path's last parts stay the same wherever the mission is kept."""
 
 
-class Frame(NamedTuple):
+class StackFrame(NamedTuple):
     subject: "Subject"
     file: str
     line: int
@@ -51,22 +51,22 @@ class Subject:
     def state(self) -> ShownValue | None:
         return None
 
-    def globals(self, frame: Frame) -> ShownValue:
+    def globals(self, frame: StackFrame) -> ShownValue:
         return of_variables({})
 
-    def take_failed(self, error: BaseException) -> Callable[[], list[Frame]]:
+    def take_failed(self, error: BaseException) -> Callable[[], list[StackFrame]]:
         """The frames that the error has left, innermost first. Reading them takes time, so it is put off."""
         return list
 
-    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[Frame]]:
+    def running_frames(self, python_stack: list[FrameType], most: int) -> dict[FrameType, list[StackFrame]]:
         """Its innermost frames, by the Python frame that each stands in."""
         return {}
 
-    def evaluate(self, frame: Frame, code: str) -> ShownValue:
+    def evaluate(self, frame: StackFrame, code: str) -> ShownValue:
         """Raises `HardpointError` if the code fails or is cut off."""
         raise HardpointError("no code is running here, so nothing can be evaluated.")
 
-    def holds(self, frame: Frame, code: str) -> bool:
+    def holds(self, frame: StackFrame, code: str) -> bool:
         """Whether an expression is true, as its language has it."""
         return False
 

@@ -153,7 +153,7 @@ def _overlaps(call: str, others: Sequence[str]) -> bool:
 
 def _going_back(plan: Plan) -> list[str]:
     """Those whose incoming version is older than what is on disk, or may be older than a state that was left."""
-    present = Plan(plan.installation).manifests
+    present = plan.installation.manifests
     incoming = filter(None, plan.packages.values())
     return [
         each.id for each in incoming

@@ -19,6 +19,7 @@ from hardpoint.mods import files
 from hardpoint.mods.change import Change
 from hardpoint.mods.listings import Listing, listings_in
 from hardpoint.mods.lock import Locked, read_lock
+from hardpoint.mods.manifest import Manifest
 
 
 class Replaced(NamedTuple):
@@ -58,6 +59,11 @@ class Installation:
     def listings(self) -> dict[str, Listing]:
         """Those that were copied in by hand too."""
         return listings_in(self.mission.mod_roots if self.mission else [self.change.mods]).by_id
+
+    @cached_property
+    def manifests(self) -> dict[str, Manifest]:
+        """Those that can be read."""
+        return {id: each.manifest for id, each in self.listings.items() if isinstance(each.manifest, Manifest)}
 
     @cached_property
     def history(self) -> ChangeHistory:

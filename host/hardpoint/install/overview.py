@@ -15,7 +15,6 @@ from hardpoint.install.package import files_in, package_of
 from hardpoint.install.ready_made import ready_made_mods
 from hardpoint.install.source import ModSource, parse_source
 from hardpoint.install.updates import newest
-from hardpoint.mods.manifest import Manifest
 from hardpoint.mods.permissions import Permissions
 
 
@@ -37,27 +36,29 @@ def show(installation: Installation | None, text: str) -> Iterator[str]:
 def listing(installation: Installation) -> Iterator[str]:
     ids = sorted({*installation.locked, *installation.listings})
     with contextlib.redirect_stderr(io.StringIO()), ThreadPoolExecutor(8) as threads:  # no bars among the lines
-        news = dict(
-            zip(installation.locked, threads.map(partial(_news, installation), installation.locked), strict=True)
+        newer = dict(
+            zip(
+                installation.locked,
+                threads.map(partial(_newer_version, installation), installation.locked),
+                strict=True,
+            )
         )
     rows = [("MOD", "VERSION", "NEWER", "FILES", "SOURCE")]
     for id in ids:
         if entry := installation.locked.get(id):
             present = installation.on_disk(id)
             files = "edited" if installation.is_edited(id) else "unchanged" if present == entry else "needs sync"
-            rows.append((id, (present or entry).version, news[id][0], files, entry.source))
+            rows.append((id, (present or entry).version, newer[id][0], files, entry.source))
         else:
-            manifest = installation.listings[id].manifest
-            rows.append(
-                (id, manifest.version if isinstance(manifest, Manifest) else "?", "-", "-", "copied in by hand")
-            )
+            manifest = installation.manifests.get(id)
+            rows.append((id, manifest.version if manifest else "?", "-", "-", "copied in by hand"))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows) if ids else ["There are no mods."]
-    yield from (f"{id}: {problem}" for id, (_, problem) in news.items() if problem)
+    yield from (f"{id}: {problem}" for id, (_, problem) in newer.items() if problem)
 
 
-def _news(installation: Installation, id: str) -> tuple[str, str | None]:
-    """Its newer version, and why that is unknown if it is."""
+def _newer_version(installation: Installation, id: str) -> tuple[str, str | None]:
+    """With why that is unknown, if it is."""
     try:
         package = newest(installation, id)
     except (MissionError, OSError) as error:

@@ -25,8 +25,7 @@ class Plan:
         """As it will be."""
         self.packages: dict[str, Package | None] = {}
         """The mods whose files change. None is for one that goes."""
-        listings = installation.listings.items()
-        self.manifests = {id: each.manifest for id, each in listings if isinstance(each.manifest, Manifest)}
+        self.manifests = dict(installation.manifests)
         """As they will be."""
         self.notes: list[str] = []
         self._plugins = {each.name: version_of(each) for each in entry_points("hardpoint")}
@@ -48,8 +47,8 @@ class Plan:
     def leave_alone(self, id: str) -> None:
         """Undo the `put` of a mod that is installed."""
         del self.packages[id]
-        as_it_is = Plan(self.installation)
-        self.locked[id], self.manifests[id] = as_it_is.locked[id], as_it_is.manifests.get(id, Manifest(id))
+        self.locked[id] = self.installation.locked[id]
+        self.manifests[id] = self.installation.manifests.get(id, Manifest(id))
 
     def users_of(self, id: str) -> dict[str, str]:
         """With the versions that each needs."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hardpoint.core.lifeline import OUT_OF_MEMORY, PLACE, RUNNING, Crash, Lifeline
-from hardpoint.supervisor.stacks import Frame, Stacks
+from hardpoint.supervisor.stacks import FileAndLine, Stacks
 from hardpoint.system import processes
 
 KILLED = Crash("was killed")
@@ -95,7 +95,9 @@ def _of_thread(evidence: Evidence, thread: int | None, by_mod: str, by_none: str
     return _crash(evidence, by_mod, by_none + where, mod, place or None)
 
 
-def _crash(evidence: Evidence, by_mod: str, by_none: str, mod: KnownMod | None, place: Frame | None = None) -> Crash:
+def _crash(
+    evidence: Evidence, by_mod: str, by_none: str, mod: KnownMod | None, place: FileAndLine | None = None
+) -> Crash:
     if mod is None:
         return Crash(by_none)
     line, _, file = bytes(evidence.shared.bytes[PLACE]).rstrip(b"\0").decode(errors="replace").partition(":")

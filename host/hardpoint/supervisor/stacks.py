@@ -6,7 +6,7 @@ from collections.abc import Iterable
 _BEGINS = ("Fatal Python error: ", "Windows fatal exception: ", "Timeout (", "Asked", "Ending")
 _THREAD = re.compile(r"(Current t|T)hread 0x([0-9a-f]+)")
 _FRAME = re.compile(r'  File "(.*)", line (\d+) in ')
-Frame = tuple[str, int]
+FileAndLine = tuple[str, int]
 
 
 class Stacks:
@@ -14,10 +14,10 @@ class Stacks:
 
     def __init__(self, reason: str = "") -> None:
         self.reason = reason
-        self.threads: dict[int, list[Frame]] = {}
+        self.threads: dict[int, list[FileAndLine]] = {}
         """Each thread's frames, innermost first."""
         self.current: int | None = None
-        self._frames: list[Frame] = []
+        self._frames: list[FileAndLine] = []
 
     def with_line(self, line: str) -> "Stacks":
         if line.startswith(_BEGINS):
@@ -29,7 +29,7 @@ class Stacks:
             self._frames.append((frame[1], int(frame[2])))
         return self
 
-    def innermost(self, thread: int, files: Iterable[str]) -> Frame | None:
+    def innermost(self, thread: int, files: Iterable[str]) -> FileAndLine | None:
         written = {file.encode("ascii", "backslashreplace").decode(): file for file in files}
         return next(((written[file], line) for file, line in self.threads.get(thread, ()) if file in written), None)
 
