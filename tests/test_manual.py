@@ -1,12 +1,13 @@
 """Runs every fenced block of every hand-written page. manual/reader.py says how, and its neighbours hold the set-up."""
 
 import re
+import tomllib
 
 import pytest
 
 from manual import admins, authors
 from manual.reader import Page, Reader, block, path_of
-from support import ROOT
+from support import ROOT, unit
 
 GENERATED = {"reference.md", "sources.md", "dcs-coverage.md"}
 WRITTEN = {"README.md", *(path.name for path in (ROOT / "docs").glob("*.md"))} - GENERATED
@@ -53,6 +54,27 @@ def test_a_wrong_block_fails(language, text, tmp_path):
         reader.take(language, text)
     if reader.game:
         reader.game.close()
+
+
+def test_the_examples_in_the_tables_of_milestones_are_accepted(game):
+    page = path_of("milestones.md").read_text(encoding="utf-8")
+    conditions = [each for each in re.findall(r"`(\{ .*? \})`", section(page, "Conditions")) if "..." not in each]
+    actions = re.findall(r"^\| `(\w+)` \| `(.*?)`", section(page, "Actions"), re.M)
+    keys = [f"when = {each}" for each in conditions] + [f"at = 1, {key} = {value}" for key, value in actions]
+    entries = [tomllib.loads(f'e = {{ name = "m{n}", {each} }}')["e"] for n, each in enumerate(keys)]
+    late = unit("Relief", group="Relief column", late=True)
+    game.open(
+        units=[unit("Scout"), unit("Tank", group="Guards"), late],
+        settings={
+            "world.zones": [{"name": "Bridge", "x": 0, "z": 0, "radius": 1}],
+            "milestones.entries": [{"name": "Victory", "at": 1}, *entries],
+        },
+    )
+    assert len(game.use("milestones").all()) == len(keys) + 1 > 20
+
+
+def section(page, title):
+    return page.split(f"\n## {title}\n")[1].split("\n#")[0]
 
 
 def anchors_of(page):

@@ -2,8 +2,10 @@
 
 import contextlib
 import json
+import os
 import re
 import shutil
+import subprocess
 import sys
 import threading
 import tomllib
@@ -21,6 +23,17 @@ def counts_a_laser(reader):
     game = reader.play()
     game.spawn(unit("Truck", x=10))
     assert game.state("counter") == {"seen": 1}
+
+
+def start_the_demo(reader):
+    """dev.py is given this environment as one that it has already set up."""
+    venv = reader.folder / "venv"
+    reader.write("venv/bin/python", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n').chmod(0o755)
+    shutil.copy(ROOT / "pyproject.toml", venv / "installed..toml")
+    command = [sys.executable, ROOT / "dev.py", "demo", "--fast", "--for", "120"]
+    output = subprocess.check_output(command, env=os.environ | {"HARDPOINT_VENV": str(venv)}, text=True, timeout=120)
+    assert "Lead tank" in output
+    assert "destroyed" in output
 
 
 def copy_jtac(to):
@@ -282,7 +295,7 @@ def send_a_message(reader, text):
 
 
 PAGES = {
-    "README.md": Page(after={"# mods/counter.py": counts_a_laser}, slow=True),
+    "README.md": Page(after={"dev.py demo": start_the_demo, "# mods/counter.py": counts_a_laser}, slow=True),
     "guide-mod-authors.md": Page(slow=True),
     "guide-mission-scripters.md": Page(
         after={"ctl milestone": wins_after_three_kills, "Envoy": takes_either_path},

@@ -8,6 +8,7 @@ What is done with each fenced block:
   else as the body of `on_start`. If it defines tests, those are called with a `game`.
 - Other `toml` is checked and played as `mission.custom.toml`.
 - Each line of `sh` is run, and must succeed. A `hardpoint run` with no end goes on until the page ends.
+  Only `pip install` of the clone and `python dev.py` are passed over.
 - `console` is the same, but only lines after `$ ` are commands, and the rest is their output.
 - `text` must be in the last command's output. Spaces do not count, and `...` stands for anything.
 - `mermaid` is a picture, and must only name its kind.
@@ -151,7 +152,7 @@ class Reader:
             case ["hardpoint", *words]:
                 self.output = self._hardpoint(words, status)
             case [] | ["pip", "install", "." | ".[test]" | ".[dcs]" | ".[nats]"] | ["python", "dev.py", *_]:
-                pass  # .ci/run installs the clone, and the tests of the examples run what dev.py starts
+                pass  # these install packages; .ci/run tries that
             case _:
                 raise AssertionError(f"no test runs the command: {line}")
         return self.output
