@@ -26,6 +26,7 @@ from hardpoint.watch.records import Edits
 
 LONGEST_SLEEP = 0.02
 """Saves and stop requests are looked for this often, whatever the tick rate."""
+SLEEP_BEFORE_A_SAVE = 0.004
 MOST_SECONDS_BEHIND = 1.0
 
 
@@ -139,7 +140,7 @@ class Frames:
 
     def _wait_until(self, due: float) -> None:
         while (left := due - perf_counter()) > 0 and not self.is_stopping:
-            time.sleep(min(left, LONGEST_SLEEP))
+            time.sleep(min(left, SLEEP_BEFORE_A_SAVE if self.edited.watcher.expects_a_save else LONGEST_SLEEP))
             self.kernel.lifeline.page[BEAT] += 1
             if self.edited.send_saved():
                 if self.recorder:

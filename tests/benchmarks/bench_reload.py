@@ -1,6 +1,7 @@
 import random
 import time
 
+from against_release import RELEASE, in_both_versions
 from lupa import lua51
 from measure import at_most, duration, spread, timed, under
 
@@ -20,6 +21,14 @@ def bench_save_to_live(rig):
             samples.append(time.perf_counter() - began)
     wait = f"the wait after a close: {duration(QUIET_AFTER_CLOSE)}"
     yield under("save to live, in a running process", samples, 0.3, baseline=wait)
+
+
+def bench_save_in_a_folder(rig):
+    seconds = in_both_versions("save_in_a_folder.py", rig.folder, rounds=3)
+    today, released = seconds["again"]
+    yield at_most("save to live, for the file being worked on in a mod's folder", today, RELEASE, released, 0.6)
+    today, released = seconds["first"]
+    yield at_most("the first save of another file in that folder", today, RELEASE, released)
 
 
 # Five lines each, a hundred times over.

@@ -1,8 +1,8 @@
 """Notices saves, and hands over each one only when it is whole.
 
 A file event makes its mod a suspect. A slow sweep finds what no event told of. A suspect is read once it has
-been quiet for a while, or sooner if it is a mod of one file that its writer has finished. All of this runs between
-frames, since a busy thread would stall them.
+been quiet for a while, or sooner if its writer has finished the one file that is being worked on. All of this runs
+between frames, since a busy thread would stall them.
 """
 
 import math
@@ -44,6 +44,7 @@ class _Suspect:
     quiet: float
     signature: Signature | None = None
     closes: tuple[Close, ...] = ()
+    tried_early: bool = False
 
 
 class FileWatcher:
@@ -57,8 +58,8 @@ class FileWatcher:
         self._open_since: dict[Target, float] = {}
         self._events: FileEvents | None = None
         self._handed_over: dict[Target, Signature] = {}
-        self._sources: dict[Path, bytes] = {}
-        """Each mod of one file, as it was last handed over."""
+        self._worked_on: dict[Path, tuple[str, bytes]] = {}
+        """For each mod whose last change was to one file, such as its only one: that file's name and text."""
         self._suspects: dict[Target, _Suspect] = {}
         self._sweep: Iterator[None] | None = None
         self._next_sweep = time.monotonic() + SWEEP_EVERY
@@ -96,6 +97,10 @@ class FileWatcher:
             self._sweep_on(now)
         return (self._settled(now) or self._finished_early(now)) if self._suspects else {}
 
+    @property
+    def expects_a_save(self) -> bool:
+        return bool(self._suspects)
+
     def close(self) -> None:
         if self._events:
             self._events.close()
@@ -123,7 +128,9 @@ class FileWatcher:
             return
         if target == path or files.is_mod_file(path.name) or not path.suffix or target.name == path.name:
             closes = self._suspects[target].closes if target in self._suspects else ()
-            self._suspects[target] = _Suspect(when, QUIET, closes=(*closes[-1:], close) if close else closes)
+            if close and files.is_mod_file(path.name):
+                closes = (*closes[-1:], close)
+            self._suspects[target] = _Suspect(when, QUIET, closes=closes)
 
     def _sweep_on(self, now: float) -> None:
         self._sweep = self._sweep or self._sweep_all()
@@ -169,22 +176,27 @@ class FileWatcher:
         return changes
 
     def _finished_early(self, now: float) -> Changes:
-        """A mod of one file, saved by itself. When there are more files, one's close says nothing of the rest."""
-        closed = [path for path, each in self._suspects.items() if each.closes and path in self._sources]
+        """The file that is being worked on, saved by itself. Any other may be the first of several."""
+        closed = [path for path, each in self._suspects.items() if each.closes and path in self._worked_on]
         if len(closed) != 1 or not isinstance(path := closed[0], Path):
             return {}
         suspect = self._suspects[path]
-        if now < suspect.since + QUIET_AFTER_CLOSE or any(self._is_real(p) for p in self._suspects if p != path):
+        if suspect.tried_early or now < suspect.since + QUIET_AFTER_CLOSE:
             return {}
-        if not self._events or self._events.is_open(os.path.realpath(path)):
+        if any(self._is_real(other) for other in self._suspects if other != path):
             return {}
-        signature = files.signature(path)
+        name, old = self._worked_on[path]
+        if not self._events or self._events.is_open(os.path.realpath(path / name if path.is_dir() else path)):
+            return {}
+        signature, suspect.tried_early = files.signature(path), True
+        if self._changed(path, signature) != {name}:
+            return {}
         snapshot = files.take_snapshot(path, signature)
-        if not snapshot or path.name not in snapshot.files or files.signature(path) != signature:
+        if not snapshot or name not in snapshot.files or files.signature(path) != signature:
             return {}
         if self._has_lost_text(path, signature) or self._is_being_written(path, signature, now):
             return {}
-        if not is_finished(suspect.closes, signature[path.name][:2], self._sources[path], snapshot.files[path.name]):
+        if not is_finished(suspect.closes, signature[name][:2], old, snapshot.files[name]):
             return {}
         del self._suspects[path]
         self._remember(path, signature, snapshot)
@@ -246,13 +258,18 @@ class FileWatcher:
         return True
 
     def _remember(self, path: Path, signature: Signature, snapshot: Snapshot | None) -> None:
-        self._sources.pop(path, None)
+        if changed := self._changed(path, signature):
+            self._worked_on.pop(path, None)
         if not snapshot:
             self._handed_over.pop(path, None)
             return
         self._handed_over[path] = signature
-        if snapshot.single_file and files.is_mod_file(path.name) and path.name in snapshot.files:
-            self._sources[path] = snapshot.files[path.name]
+        if len(changed) == 1 and files.is_mod_file(name := changed.pop()) and name in snapshot.files:
+            self._worked_on[path] = name, snapshot.files[name]
+
+    def _changed(self, path: Path, signature: Signature) -> set[str]:
+        """The files that are new, different or gone."""
+        return {name for name, _ in signature.items() ^ self._handed_over.get(path, {}).items()}
 
 
 def _signature(target: Target, present: Collection[Target]) -> Signature:

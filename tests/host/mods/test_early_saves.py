@@ -30,6 +30,8 @@ class Desk:
         self._rig, self._marks = rig, 0
 
     def open(self):
+        for file in self._rig.mods.rglob("*.lua"):  # or a save within the same tick of the disk's clock would not show
+            os.utime(file, (0, 0))
         self.watcher = watcher.FileWatcher(Mission(self._rig.folder, [], []), True, self.warnings.append)
         self.watcher.scan()
 
@@ -169,6 +171,44 @@ def test_a_mod_of_several_files_is_taken_whole(desk, save, copied_in):
         save(desk.folder / name, NEW)
         assert desk.wait(PAUSE) == []
     assert desk.wait(3) == [{"m": {"main.lua": NEW, "lib.lua": NEW}}]
+
+
+def work_on(desk, name):
+    """Save one file of the folder by itself, which the first time gets the full wait."""
+    in_place(desk.folder / name, b"\n" + OLD)
+    assert desk.wait(PAUSE) == []
+    assert len(desk.wait(3)) == 1
+    desk.taken.clear()
+
+
+@pytest.mark.parametrize("save", [in_place, by_rename, as_vim, as_jetbrains])
+def test_the_file_of_a_folder_that_is_being_worked_on_is_taken_early_and_once(desk, save):
+    work_on(desk, "lib.lua")
+    save(desk.folder / "lib.lua", NEW)
+    assert desk.wait(0.07) == [{"m": {"main.lua": OLD, "lib.lua": NEW}}]
+    assert len(desk.wait(3)) == 1
+
+
+@pytest.mark.parametrize(("first", "pause"), [("lib.lua", 0.05), ("main.lua", PAUSE)])
+def test_a_checkout_in_a_folder_that_is_being_worked_on_is_taken_whole(desk, first, pause):
+    work_on(desk, "lib.lua")
+    names = [first, "new.lua", *{"main.lua", "lib.lua"} - {first}]
+    for name, wait in zip(names, [pause, PAUSE, PAUSE], strict=True):
+        (desk.folder / name).unlink(missing_ok=True)
+        in_place(desk.folder / name, NEW)
+        assert desk.wait(wait) == []
+    assert desk.wait(3) == [{"m": dict.fromkeys(names, NEW)}]
+
+
+@pytest.mark.parametrize("held", ["lib.lua", "main.lua"])
+def test_a_slow_writer_in_a_folder_that_is_being_worked_on_is_waited_for(desk, held):
+    work_on(desk, "lib.lua")
+    in_place(desk.folder / "lib.lua", NEW)
+    with (desk.folder / held).open("wb", buffering=0) as file:
+        file.write(NEW)
+        assert desk.wait(3) == []
+        file.write(LINES[0])
+    assert desk.wait(3) == [{"m": {"main.lua": OLD, "lib.lua": NEW, held: NEW + LINES[0]}}]
 
 
 def test_mods_that_are_saved_together_are_taken_together(desk):
