@@ -26,7 +26,7 @@ def release():
 def in_both_versions(script, folder, *args, rounds=7):
     """For each name that the script prints in a JSON object, its seconds in each round: today's, then the release's.
 
-    Each version has a folder of its own to work in. The first round only fills their caches.
+    Each version has a folder of its own to work in. The first round only fills their caches: bytecode and Numba's.
     """
     versions = {folder / "today": {}, folder / "released": release().env}
     results = [[_run(script, place, env, args) for place, env in versions.items()] for _ in range(rounds + 1)][1:]
@@ -36,6 +36,7 @@ def in_both_versions(script, folder, *args, rounds=7):
 def _run(script, folder, env, args):
     folder.mkdir(exist_ok=True)
     command = [sys.executable, SCRIPTS / script, *map(str, args)]
-    result = subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True, encoding="utf-8")
+    env = os.environ | env | {"PYTHONDONTWRITEBYTECODE": ""}  # the release is compiled as it is installed
+    result = subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stdout + result.stderr
     return json.loads(result.stdout.splitlines()[-1])
