@@ -12,20 +12,9 @@ from hardpoint_plugins.dcs.link.session import DcsSession
 from hardpoint_plugins.dcs.miz.mission_file import MissionFile
 from hardpoint_plugins.dcs.miz.scenario import scenario_of
 from hardpoint_plugins.dcs.records import DcsLinkChanged, DcsSettings
-from hardpoint_plugins.dcs.scripting.ammunition import Ammunition
-from hardpoint_plugins.dcs.scripting.attacks import Attacks
-from hardpoint_plugins.dcs.scripting.controllers import Controllers
-from hardpoint_plugins.dcs.scripting.detection import Detection
-from hardpoint_plugins.dcs.scripting.engagements import Engagements
 from hardpoint_plugins.dcs.scripting.files import ScriptFiles
-from hardpoint_plugins.dcs.scripting.firing import Firing
-from hardpoint_plugins.dcs.scripting.identities import Identities
-from hardpoint_plugins.dcs.scripting.scenery import Scenery
-from hardpoint_plugins.dcs.scripting.spawns import Spawns
-from hardpoint_plugins.dcs.scripting.support import ScriptSupport
+from hardpoint_plugins.dcs.scripting.services import provide_services
 from hardpoint_plugins.dcs.scripting.surface import Surface
-from hardpoint_plugins.dcs.scripting.tasks import Tasks
-from hardpoint_plugins.dcs.scripting.world import ScriptWorld
 from hardpoint_plugins.dcs.service import Dcs
 from hardpoint_plugins.world import Kind, Scenario, Source, Terrain, facts
 
@@ -102,31 +91,15 @@ class DcsPlugin(GamePlugin):
         vars(service).update(self._declared.functions(hp, "dcs"))
         hp.provide("dcs", service)
         hp.provide("_dcs_surface", Surface(hp, self._present_theatre))
-        hp.provide("_dcs_scripts", ScriptSupport(hp, self._files))
-        self._provide_simulation()
+        miz = partial(self._mission.read, self._files.miz)
+        self._book = provide_services(
+            hp, self._access, self._files, miz, lambda: self._catalogue, lambda: self._terrain
+        )
         hp.offer_lua_api("dcs", Path(hardpoint_lua.__file__).with_name("dcs") / "api")
         if self._has_scripts and self._files.settings.scripts:
             hp.add_mod(Path(__file__).with_name(MOD), LIMITS)
         else:
             self._has_scripts = False
-
-    def _provide_simulation(self) -> None:
-        hp, access, miz = self._hp, self._access, partial(self._mission.read, self._files.miz)
-
-        def catalogue() -> Catalogue:
-            return self._catalogue
-
-        spawns, ammunition = Spawns(hp, access), Ammunition(hp, catalogue)
-        self._controllers = controllers = Controllers(hp, access, miz().groups, spawns)
-        detection, firing = Detection(hp, controllers, catalogue, lambda: self._terrain), Firing(hp, ammunition)
-        engagements = Engagements(access, detection, firing, catalogue)
-        attacks = Attacks(hp, controllers, firing)
-        tasks = Tasks(hp, access, controllers, attacks, engagements, lambda: self._files.settings.engage)
-        hp.provide("_dcs_world", ScriptWorld(hp, access, controllers, spawns, miz, catalogue, detection, tasks))
-        hp.provide("_dcs_ammunition", ammunition)
-        hp.provide("_dcs_tasks", tasks)
-        hp.provide("_dcs_scenery", Scenery(hp, access))
-        hp.provide("_dcs_identities", Identities(hp, access))
 
     @hookimpl
     def on_settings(self) -> None:
@@ -164,7 +137,7 @@ class DcsPlugin(GamePlugin):
             for zone in scenario.zones:
                 self._access.tell(facts.Zoned(zone))
             for group in miz.groups:
-                self._controllers.place(group)
+                self._book.place(group)
             for unit in scenario.units:
                 if unit.name not in self._unit_names:
                     self._unit_names.add(unit.name)

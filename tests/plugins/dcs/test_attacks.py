@@ -3,7 +3,7 @@
 import pytest
 
 from dcs_missions import play, said
-from hardpoint_plugins.dcs.scripting.munitions import on_pylons
+from hardpoint_plugins.dcs.scripting.combat.munitions import on_pylons
 
 PRELUDE = """
     local function add(country, category, name, type, x, more)

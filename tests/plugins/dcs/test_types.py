@@ -5,7 +5,7 @@ import re
 import pytest
 
 from hardpoint_plugins.dcs.catalogue.types import Catalogue
-from hardpoint_plugins.dcs.scripting.munitions import on_pylons
+from hardpoint_plugins.dcs.scripting.combat.munitions import on_pylons
 
 
 @pytest.fixture(scope="module")

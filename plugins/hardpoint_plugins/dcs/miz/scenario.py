@@ -10,9 +10,9 @@ from msgspec import structs
 from hardpoint import BadValue, MissionError, Place, convert
 from hardpoint_plugins.dcs.catalogue.theatres import projection_of
 from hardpoint_plugins.dcs.catalogue.types import Airfields, Catalogue
+from hardpoint_plugins.dcs.miz.flight_paths import AIRCRAFT, TAXI_SECONDS, departure, start_of
 from hardpoint_plugins.dcs.miz.reader import REMEDY, Miz, MizGroup, MizPoint, MizUnit, MizZone
 from hardpoint_plugins.dcs.records import DcsMap
-from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT, TAXI_SECONDS, departure, start_of
 from hardpoint_plugins.world import Kind, Scenario, UnitSpec, Waypoint, Zone
 
 AIRFIELD_METRES = 3000

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from functools import partial
 
 from hardpoint import Holdings, PluginHandle
-from hardpoint_plugins.dcs.scripting.attacks import Attacks
-from hardpoint_plugins.dcs.scripting.controllers import Controllers
-from hardpoint_plugins.dcs.scripting.engagements import Engagements
-from hardpoint_plugins.dcs.scripting.firing import Attack, AttackTask
+from hardpoint_plugins.dcs.scripting.ai.controllers import Controllers
+from hardpoint_plugins.dcs.scripting.ai.order_book import OrderBook
+from hardpoint_plugins.dcs.scripting.combat.attacks import Attacks
+from hardpoint_plugins.dcs.scripting.combat.engagements import Engagements
+from hardpoint_plugins.dcs.scripting.combat.firing import Attack, AttackTask
 from hardpoint_plugins.world import Unit, World, WorldAccess
 
 MOST_WAITING = 100
@@ -27,6 +28,7 @@ class Tasks:
         self,
         hp: PluginHandle,
         access: WorldAccess,
+        book: OrderBook,
         controllers: Controllers,
         attacks: Attacks,
         engagements: Engagements,
@@ -35,6 +37,7 @@ class Tasks:
         self._hp = hp
         self._world: World = hp.use("world")
         self._access = access
+        self._book = book
         self._controllers = controllers
         self._attacks = attacks
         self._engagements = engagements
@@ -70,14 +73,14 @@ class Tasks:
         if (newest := self._newest(group)) > waypoint_rank:
             self._given.remove(newest)
         else:
-            self._controllers.drop_waypoint_task(group)
+            self._book.drop_waypoint_task(group)
         self._cease(group, lambda id, attack: attack.rank >= newest and not _is_engagement(attack))
 
     def clear(self, group: str) -> None:
         """Drop them all, and every order to fire."""
         for id in list(self._stacks.get(group, ())):
             self._given.remove(id)
-        self._controllers.drop_waypoint_task(group)
+        self._book.drop_waypoint_task(group)
         self._cease(group, lambda id, attack: attack.task is not _GUARD)
 
     def forget(self, group: str) -> None:
@@ -86,6 +89,7 @@ class Tasks:
         self._cease(group, lambda id, attack: True)
 
     def guard(self, group: str) -> None:
+        """From now on it fires at the aircraft that it detects, whatever its task."""
         self.fire(group, _GUARD, 0)
 
     def newest(self, group: str, own: int | None = None) -> int | None:
@@ -94,7 +98,7 @@ class Tasks:
 
     def has_any(self, group: str) -> bool:
         fires = any(attack.task is not _GUARD for attack in self._fire_orders.get(group, {}).values())
-        return group in self._stacks or fires or self._controllers.has_way_to_go(group)
+        return group in self._stacks or fires or self._book.has_way_to_go(group)
 
     def fire(self, group: str, task: AttackTask, rank: int) -> int | None:
         """Gives the order's id. Nothing in a live game or a recording, whose units are not ours to fire."""
@@ -143,10 +147,10 @@ class Tasks:
 
     def _units(self, name: str) -> tuple[Unit, ...]:
         """Those that can fire. The orders of a group that has gone are dropped."""
-        group = self._controllers.group(name)
+        group = self._book.group(name)
         if not (group and (group.active or any(map(self._world.is_waiting, group.units)))):
             del self._fire_orders[name]
-        return self._world.read(group.units) if group and group.active and not self._controllers.is_off(name) else ()
+        return self._world.read(group.units) if group and group.active and not self._book.is_off(name) else ()
 
     def _attack(self, group: str, orders: dict[int, Attack]) -> None:
         newest = self._newest(group)
@@ -157,7 +161,7 @@ class Tasks:
                     self.cease(group, due[-1])
 
     def _engage(self, group: str, orders: dict[int, Attack]) -> None:
-        holds_fire = self._controllers.is_off(group, "fire") or self._controllers.is_off(group, "alarm")
+        holds_fire = self._book.is_off(group, "fire") or self._book.is_off(group, "alarm")
         if (units := self._units(group)) and self._may_engage() and not holds_fire:
             for attack in filter(_is_engagement, orders.values()):
                 with self._access.on_behalf_of(attack.mod):

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.dcs.catalogue.types import Catalogue
-from hardpoint_plugins.dcs.scripting.controllers import Controllers
-from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.miz.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.scripting.ai.order_book import OrderBook
 from hardpoint_plugins.world import Point, Terrain, Unit, UnitFilter, World, detect
 
 EYESIGHT_METRES, OPTIC_METRES, IRST_METRES, SURFACE_RADAR_METRES, RWR_METRES = 5000, 15_000, 20_000, 100_000, 500_000
@@ -32,11 +32,11 @@ class Detection:
     def __init__(
         self,
         hp: PluginHandle,
-        controllers: Controllers,
+        book: OrderBook,
         catalogue: Callable[[], Catalogue],
         terrain: Callable[[], Terrain],
     ) -> None:
-        self._is_off = controllers.is_off
+        self._is_off = book.is_off
         self._world: World = hp.use("world")
         self._catalogue = catalogue
         self._terrain = terrain

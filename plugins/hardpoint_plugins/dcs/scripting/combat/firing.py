@@ -8,8 +8,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from hardpoint import PluginHandle, Record
-from hardpoint_plugins.dcs.scripting.ammunition import Ammunition
-from hardpoint_plugins.dcs.scripting.munitions import Munition
+from hardpoint_plugins.dcs.scripting.combat.ammunition import Ammunition
+from hardpoint_plugins.dcs.scripting.combat.munitions import Munition
 from hardpoint_plugins.weapons import FireOptions, Weapons
 from hardpoint_plugins.world import Metres, Point, Unit, UnitDestroyed
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.dcs.catalogue.types import Catalogue
-from hardpoint_plugins.dcs.scripting import munitions
-from hardpoint_plugins.dcs.scripting.munitions import Munition
+from hardpoint_plugins.dcs.scripting.combat import munitions
+from hardpoint_plugins.dcs.scripting.combat.munitions import Munition
 from hardpoint_plugins.world import Kind, Unit, UnitDestroyed, World
 
 

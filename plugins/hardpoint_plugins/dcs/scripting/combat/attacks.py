@@ -3,16 +3,22 @@
 import math
 
 from hardpoint import PluginHandle
-from hardpoint_plugins.dcs.scripting.controllers import Controllers
-from hardpoint_plugins.dcs.scripting.firing import Attack, Firing, level_distance, suits
-from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.miz.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.scripting.ai.controllers import Controllers
+from hardpoint_plugins.dcs.scripting.ai.order_book import OrderBook
+from hardpoint_plugins.dcs.scripting.ai.router import Router
+from hardpoint_plugins.dcs.scripting.combat.firing import Attack, Firing, level_distance, suits
 from hardpoint_plugins.world import Point, Position, Unit, World
 
 
 class Attacks:
-    def __init__(self, hp: PluginHandle, controllers: Controllers, firing: Firing) -> None:
+    def __init__(
+        self, hp: PluginHandle, book: OrderBook, router: Router, controllers: Controllers, firing: Firing
+    ) -> None:
         self._hp = hp
         self._world: World = hp.use("world")
+        self._book = book
+        self._router = router
         self._controllers = controllers
         self._firing = firing
 
@@ -43,7 +49,7 @@ class Attacks:
     def _steer(self, group: str, units: tuple[Unit, ...], attack: Attack, shortfall: float, aim: Position) -> None:
         """Aircraft close in, and vehicles stop to fire."""
         if shortfall > 0 and all(unit.in_air for unit in units):
-            self._controllers.divert(group, aim)
+            self._router.divert(group, aim)
             attack.left_route = True
         elif shortfall <= 0 and units[0].kind == "vehicle" and not self._controllers.is_halted(group):
             self._controllers.halt(group)
@@ -53,5 +59,5 @@ class Attacks:
             self._hp.warn(f"the group '{group}' is {shortfall:,.0f} m out of range for its {attack.task.name} task.")
 
     def _stays_out_of_range(self, group: str, leader: Unit, attack: Attack) -> bool:
-        may_close = attack.task.targets or leader.kind in AIRCRAFT or self._controllers.has_way_to_go(group)
+        may_close = attack.task.targets or leader.kind in AIRCRAFT or self._book.has_way_to_go(group)
         return not (attack.rounds or may_close)

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 
 from hardpoint_plugins.dcs.catalogue.types import Catalogue
-from hardpoint_plugins.dcs.scripting.detection import Detection
-from hardpoint_plugins.dcs.scripting.firing import Attack, AttackTask, Firing, level_distance, suits
-from hardpoint_plugins.dcs.scripting.flight_paths import AIRCRAFT
-from hardpoint_plugins.dcs.scripting.munitions import Munition
+from hardpoint_plugins.dcs.miz.flight_paths import AIRCRAFT
+from hardpoint_plugins.dcs.scripting.combat.detection import Detection
+from hardpoint_plugins.dcs.scripting.combat.firing import Attack, AttackTask, Firing, level_distance, suits
+from hardpoint_plugins.dcs.scripting.combat.munitions import Munition
 from hardpoint_plugins.world import Unit, WorldAccess
 
 

@@ -1,0 +1,1 @@
+"""How simulated units detect, choose and fire at their targets."""
