@@ -2,6 +2,7 @@
 local api = import("api")
 local ammunition = import("api_objects/ammunition")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local gaps = import("api_gaps/notes")
 local mission = import("api_mission/tables")
 local G, hp, service = api.globals, api.hp, api.hp.use("_dcs_tasks")
@@ -37,7 +38,7 @@ end
 
 local function at_runway(task, params)
   for _, base in ipairs(G.world.getAirbases()) do
-    if entities.of(base).field and entities.of(base).editor_id == tonumber(params.runwayId) then
+    if handles.record_of(base).field and handles.record_of(base).editor_id == tonumber(params.runwayId) then
       return at_point(task, { point = G.Object.getPoint(base) })
     end
   end

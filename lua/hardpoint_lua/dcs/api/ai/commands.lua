@@ -1,6 +1,6 @@
 -- The tasks and commands that take no time.
 local api = import("api")
-local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local gaps = import("api_gaps/notes")
 local mission = import("api_mission/tables")
 local routes = import("api_ai/routes")
@@ -24,13 +24,13 @@ end
 function commands.Script(group, params)
   api.attempt(function()
     local chunk, problem = api.compile("a waypoint of " .. group.name, tostring(mission.text(params.command)))
-    return (chunk or error(problem, 0))(entities.handle(group, G.Group))
+    return (chunk or error(problem, 0))(handles.new(group, G.Group))
   end)
 end
 
 function commands.ScriptFile(group, params)
   api.attempt(function()
-    return import("api_triggers/runner").embedded(params.file)(entities.handle(group, G.Group))
+    return import("api_triggers/runner").embedded(params.file)(handles.new(group, G.Group))
   end)
 end
 

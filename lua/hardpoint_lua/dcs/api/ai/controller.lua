@@ -3,17 +3,18 @@ local api = import("api")
 local commands = import("api_ai/commands")
 local descriptions = import("api_objects/descriptions")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local routes = import("api_ai/routes")
 local tasks = import("api_ai/tasks")
-local G, of = api.globals, entities.of
-local Controller = entities.class(G.Controller, "Controller")
+local G, of = api.globals, handles.record_of
+local Controller = handles.class(G.Controller, "Controller")
 local OPTION, VALUE = G.AI.Option.Ground.id, G.AI.Option.Ground.val
 
 local function get(object)
   local record = of(object)
   local group = record.units and record or record.group
-  record.controller = record.controller or entities.register({ group = group, unit = not record.units and record })
-  return entities.handle(record.controller, Controller)
+  record.controller = record.controller or handles.register({ group = group, unit = not record.units and record })
+  return handles.new(record.controller, Controller)
 end
 G.Unit.getController, G.Group.getController = get, get
 

@@ -1,7 +1,7 @@
 -- The rest of `trigger`: flags, explosions and orders to groups.
 local api = import("api")
 local answers = import("api_answers")
-local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local routes = import("api_ai/routes")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
 local action, has_game = G.trigger.action, not api.hp.use("_dcs_world").simulates()
@@ -29,11 +29,11 @@ end
 action.activateGroup, action.deactivateGroup = G.Group.activate, G.Group.destroy
 
 function action.groupStopMoving(group)
-  routes.order(entities.of(group), "halt")
+  routes.order(handles.record_of(group), "halt")
 end
 
 function action.groupContinueMoving(group)
-  routes.order(entities.of(group), "resume")
+  routes.order(handles.record_of(group), "resume")
 end
 
 for name, on in pairs({ setGroupAIOn = true, setGroupAIOff = false }) do
@@ -45,7 +45,7 @@ end
 -- The editor's "triggered actions" of a group, by number.
 for name, give in pairs({ setAITask = G.Controller.setTask, pushAITask = G.Controller.pushTask }) do
   action[name] = function(group, number)
-    local record = entities.of(group)
+    local record = handles.record_of(group)
     local task = (record.data.tasks or {})[tonumber(number)]
     if task then
       give(G.Group.getController(group), task)

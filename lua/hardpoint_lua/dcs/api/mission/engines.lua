@@ -1,6 +1,7 @@
 -- The events of simulated aircraft's engines.
 local api = import("api")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local events = import("api_mission/events")
 local airbases = import("api_objects/airbases")
 local hp, world, view, E = api.hp, api.hp.use("world"), api.hp.use("_dcs_world"), api.globals.world.event
@@ -17,7 +18,7 @@ local function look()
   for _, unit in ipairs(units) do
     if not unit.ended and view.is_under_way(unit.name) then
       unit.engine_is_off = false
-      events.fire(E.S_EVENT_ENGINE_STARTUP, { initiator = entities.unit_handle(unit), place = airbases.near(unit) })
+      events.fire(E.S_EVENT_ENGINE_STARTUP, { initiator = handles.for_unit(unit), place = airbases.near(unit) })
     elseif not unit.ended and entities.live(unit) then
       cold[#cold + 1] = unit
     end
@@ -60,7 +61,7 @@ hp.on("unit_landed", function(event)
   local place = airbases.near(unit)
   hp.after(SHUTDOWN_SECONDS, function()
     if not (unit.ended or unit.engine_is_off) and view.is_parked(unit.name) then
-      events.fire(E.S_EVENT_ENGINE_SHUTDOWN, { initiator = entities.unit_handle(unit), place = place })
+      events.fire(E.S_EVENT_ENGINE_SHUTDOWN, { initiator = handles.for_unit(unit), place = place })
       watch(unit)
     end
   end)

@@ -1,6 +1,7 @@
 -- `world`'s event handlers, fed by the host's own events.
 local api = import("api")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local airbases = import("api_objects/airbases")
 local weapons = import("api_objects/weapons")
 local G, hp, world = api.globals, api.hp, api.hp.use("world")
@@ -42,7 +43,7 @@ end
 
 --- What an event says of an object in plain values, which outlast it.
 local function data_of(object)
-  local record = object and entities.of(object)
+  local record = object and handles.record_of(object)
   return record and {
     unit_name = tostring(record.name),
     unit_type = record.type,
@@ -67,7 +68,7 @@ end
 
 local function fire_for(unit, ...)
   for _, id in ipairs({ ... }) do
-    events.fire(id, { initiator = entities.unit_handle(unit) })
+    events.fire(id, { initiator = handles.for_unit(unit) })
   end
 end
 
@@ -94,8 +95,8 @@ function events.fire_blame(id, target, event)
   end
   local shooter = named(event.by)
   events.fire(id, {
-    initiator = entities.unit_handle(shooter),
-    target = entities.unit_handle(target),
+    initiator = handles.for_unit(shooter),
+    target = handles.for_unit(target),
     weapon = weapons.blamed(event.weapon, shooter),
     weapon_name = event.weapon,
   })
@@ -104,7 +105,7 @@ end
 hp.on("weapon_fired", function(event)
   local shooter = named(event.by)
   local weapon = weapons.new(event.weapon, shooter, named(event.target), event.id)
-  local initiator, target = entities.unit_handle(shooter), G.Weapon.getTarget(weapon)
+  local initiator, target = handles.for_unit(shooter), G.Weapon.getTarget(weapon)
   if weapons.is_burst(weapon) then
     events.fire(E.S_EVENT_SHOOTING_START, { initiator = initiator, target = target, weapon_name = event.weapon })
     events.fire(E.S_EVENT_SHOOTING_END, { initiator = initiator, weapon_name = event.weapon })
@@ -130,9 +131,9 @@ for name, id in pairs({ unit_took_off = E.S_EVENT_TAKEOFF, unit_landed = E.S_EVE
     if unit and not hp.use("_dcs_world").is_going(event.unit) then -- scripts hear no more of what they destroyed
       local place = event.place and G.Airbase.getByName(event.place) or airbases.near(unit)
       if place then
-        events.fire(AT_AN_AIRBASE[id], { initiator = entities.unit_handle(unit), place = place })
+        events.fire(AT_AN_AIRBASE[id], { initiator = handles.for_unit(unit), place = place })
       end
-      events.fire(id, { initiator = entities.unit_handle(unit), place = place })
+      events.fire(id, { initiator = handles.for_unit(unit), place = place })
     end
   end)
 end
@@ -216,7 +217,7 @@ end)
 
 function G.world.getPlayer()
   local player = world.players()[1]
-  return player and entities.unit_handle(entities.adopt(world.player(player).name))
+  return player and handles.for_unit(entities.adopt(world.player(player).name))
 end
 
 return events

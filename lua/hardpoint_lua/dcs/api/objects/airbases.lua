@@ -1,9 +1,10 @@
 -- Airbase and Warehouse: the theatre's airfields, FARPs, and ships with decks.
 local api = import("api")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local mission = import("api_mission/tables")
-local G, dcs, world, of = api.globals, api.hp.use("dcs"), api.hp.use("world"), entities.of
-local Airbase, Warehouse = entities.class(G.Airbase, "Airbase", G.Object), entities.class(G.Warehouse, "Warehouse")
+local G, dcs, world, of = api.globals, api.hp.use("dcs"), api.hp.use("world"), handles.record_of
+local Airbase, Warehouse = handles.class(G.Airbase, "Airbase", G.Object), handles.class(G.Warehouse, "Warehouse")
 
 local RUNWAY_METRES = 2400 -- pydcs has each runway's heading, but not its size or its exact place
 local RUNWAY_SPOT, FIRST_RUNWAY_SPOT = 16, 1000
@@ -17,7 +18,7 @@ for index, field in ipairs(dcs.airfields()) do
   local record = { airbase = Airbase.Category.AIRDROME, name = field.name, type = field.name, kind = "static" }
   record.side, record.country, record.field = owner, entities.USUAL_COUNTRY[owner], field
   record.fixed, record.data = true, { x = field.x, y = field.z, category = "Airfields" }
-  airfields[index] = entities.register(record, field.id)
+  airfields[index] = handles.register(record, field.id)
 end
 
 --- The airbase that a unit is as well, if it is one. It reads all else from the unit.
@@ -26,7 +27,7 @@ local function deck_of(unit)
     local category = unit.kind == "static" and unit.data.category == "Heliports" and Airbase.Category.HELIPAD
       or unit.kind == "ship" and entities.type_of(unit).deck and Airbase.Category.SHIP
     unit.deck = category
-      and entities.register(setmetatable({ airbase = category }, { __index = unit }), unit.editor_id)
+      and handles.register(setmetatable({ airbase = category }, { __index = unit }), unit.editor_id)
   end
   return unit.deck and entities.exists(unit) and unit.deck
 end
@@ -34,7 +35,7 @@ end
 local function all(side)
   local found = {}
   local function add(base)
-    found[#found + 1] = base and (side == nil or base.side == side) and entities.handle(base, Airbase) or nil
+    found[#found + 1] = base and (side == nil or base.side == side) and handles.new(base, Airbase) or nil
   end
   for _, field in ipairs(airfields) do
     add(field)
@@ -63,21 +64,21 @@ end
 function Airbase.getByName(name)
   for _, field in ipairs(airfields) do
     if field.name == name then
-      return entities.handle(field, Airbase)
+      return handles.new(field, Airbase)
     end
   end
-  return entities.handle(entities.units[name] and deck_of(entities.units[name]), Airbase)
+  return handles.new(entities.units[name] and deck_of(entities.units[name]), Airbase)
 end
 
 function G.Unit.getAirbase(unit)
-  return entities.handle(deck_of(of(unit)), Airbase)
+  return handles.new(deck_of(of(unit)), Airbase)
 end
 
 function Airbase.destroy(base)
   local record = of(base)
   local unit = record.group and record.group.added and entities.units[record.name]
   if unit and unit.deck == record then
-    G.Object.destroy(entities.unit_handle(unit))
+    G.Object.destroy(handles.for_unit(unit))
   end
 end
 
@@ -100,7 +101,7 @@ function Airbase.hasAttribute(base, name)
 end
 
 function Airbase.getUnit(base)
-  return not of(base).field and entities.unit_handle(entities.units[of(base).name]) or nil
+  return not of(base).field and handles.for_unit(entities.units[of(base).name]) or nil
 end
 
 function Airbase.getRunways(base)
@@ -114,7 +115,7 @@ end
 
 --- pydcs has no deck plans, so stands are in two rows along the ship or pad, and move with it.
 local function deck_stands(record, at)
-  local is_carrier = G.Object.hasAttribute(entities.handle(record, Airbase), "AircraftCarrier")
+  local is_carrier = G.Object.hasAttribute(handles.new(record, Airbase), "AircraftCarrier")
   local count = is_carrier and CARRIER_PLANES + CARRIER_HELICOPTERS or record.type == "FARP" and FARP_PADS or 1
   local stands, cos, sin = {}, math.cos(at[7]), math.sin(at[7])
   for id = 0, count - 1 do
@@ -163,8 +164,8 @@ end
 
 function Airbase.getWarehouse(base)
   local record = of(base)
-  record.warehouse = record.warehouse or entities.register({ owner = record, items = {}, liquids = {} })
-  return entities.handle(record.warehouse, Warehouse)
+  record.warehouse = record.warehouse or handles.register({ owner = record, items = {}, liquids = {} })
+  return handles.new(record.warehouse, Warehouse)
 end
 
 function Warehouse.getByName(name)
@@ -173,7 +174,7 @@ function Warehouse.getByName(name)
 end
 
 function Warehouse.getOwner(warehouse)
-  return entities.handle(of(warehouse).owner, Airbase)
+  return handles.new(of(warehouse).owner, Airbase)
 end
 
 local function stock(store, get, set, add, remove)

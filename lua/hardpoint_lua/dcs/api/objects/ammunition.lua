@@ -1,6 +1,7 @@
 -- Each unit's ammunition, which `_dcs_ammunition` counts.
 local api = import("api")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local weapons = import("api_objects/weapons")
 local G, service = api.globals, api.hp.use("_dcs_ammunition")
 
@@ -17,7 +18,7 @@ function ammunition.pylons(data)
 end
 
 function G.Unit.getAmmo(handle)
-  local unit, ammo = entities.of(handle), {}
+  local unit, ammo = handles.record_of(handle), {}
   unit.load = unit.load or service.load(unit.type, unit.kind, ammunition.pylons(unit.data))
   local spent = unit.load[1] and service.spent(unit.name) or {}
   for _, each in ipairs(unit.load) do

@@ -2,6 +2,7 @@
 local api = import("api")
 local ammunition = import("api_objects/ammunition")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local events = import("api_mission/events")
 local mission = import("api_mission/tables")
 local routes = import("api_ai/routes")
@@ -33,7 +34,7 @@ function coalition.getGroups(side, category)
   local groups = {}
   for _, group in ipairs(entities.group_list) do
     local wanted = group.side == side and (category == nil or category == -1 or KINDS[category] == group.kind)
-    groups[#groups + 1] = wanted and category ~= 4 and entities.first_unit(group) and entities.handle(group, G.Group) or nil
+    groups[#groups + 1] = wanted and category ~= 4 and entities.first_unit(group) and handles.new(group, G.Group) or nil
   end
   return groups
 end
@@ -41,7 +42,7 @@ end
 local function units_where(side, test)
   local units = {}
   for _, unit in ipairs(entities.unit_list) do
-    units[#units + 1] = unit.side == side and test(unit) and entities.live(unit) and entities.unit_handle(unit) or nil
+    units[#units + 1] = unit.side == side and test(unit) and entities.live(unit) and handles.for_unit(unit) or nil
   end
   return units
 end
@@ -138,7 +139,7 @@ function coalition.addGroup(country, category, data)
   end
   local first = mission.items(data.units)[1] or {}
   local kind = KINDS[category] or dcs.kind_of_type(tostring(first.type)) or "static"
-  return entities.handle(add(mission.copy(data), kind, country), G.Group)
+  return handles.new(add(mission.copy(data), kind, country), G.Group)
 end
 
 function coalition.addStaticObject(country, data)
@@ -147,7 +148,7 @@ function coalition.addStaticObject(country, data)
   end
   data = mission.copy(data)
   local group = add({ name = data.name, groupId = data.groupId, units = { data } }, "static", country)
-  local static = entities.unit_handle(group.units[1])
+  local static = handles.for_unit(group.units[1])
   return G.Unit.getAirbase(static) or static
 end
 

@@ -2,37 +2,27 @@
 -- Life, place and players are always asked of the world.
 local api = import("api")
 local ask = import("api_answers").ask
+local handles = import("api_objects/handles")
 local mission = import("api_mission/tables")
 local hp = api.hp
 local world, dcs = hp.use("world"), hp.use("dcs")
 local view, identities = hp.use("_dcs_world"), hp.use("_dcs_identities")
-local rawget, setmetatable, type = rawget, setmetatable, type
 
-local FIRST_UNIT_ID, LEAST_SCENERY_ID = 16777216, 65536
 --- Of the records that have ended, at least this many are kept, for the scripts that still hold their handles.
 local MOST_ENDED = 500
-local FORGOTTEN = { name = "", type = "", kind = "vehicle", side = 0, data = {}, units = {}, ended = true }
-FORGOTTEN.group = FORGOTTEN
 
 local entities = {
   SIDES = { neutral = 0, neutrals = 0, red = 1, blue = 2 },
   SIDE_NAMES = { [0] = "neutral", "red", "blue" },
   USUAL_COUNTRY = { [0] = 82, 81, 80 },
   CATEGORIES = { plane = 0, helicopter = 1, vehicle = 2, ship = 3, static = 4 },
-  by_id = {},
   units = {},
   groups = {},
   --- In order of creation, so that lists come out the same on every run.
   unit_list = {},
   group_list = {},
 }
-local last_id, types, ended = FIRST_UNIT_ID, {}, {}
-
-function entities.register(record, editor_id)
-  last_id = last_id + 1
-  record.id, record.editor_id, entities.by_id[last_id] = last_id, tonumber(editor_id) or last_id, record
-  return record
-end
+local types, ended = {}, {}
 
 function entities.type_of(unit)
   local key = unit.kind .. unit.type
@@ -49,7 +39,7 @@ function entities.add_unit(group, data, name)
   group.size = group.size + 1
   unit.side, unit.country, unit.number = group.side, group.country, group.size
   unit.seat = data.skill == "Client" or data.skill == "Player"
-  entities.register(unit, data.unitId)
+  handles.register(unit, data.unitId)
   group.units[#group.units + 1], entities.units[name], entities.unit_list[#entities.unit_list + 1] = unit, unit, unit
   return unit
 end
@@ -61,19 +51,19 @@ function entities.add_group(name, data, kind, side, country)
   if kind ~= "static" then
     entities.groups[name], entities.group_list[#entities.group_list + 1] = group, group
   end
-  return entities.register(group, data.groupId)
+  return handles.register(group, data.groupId)
 end
 
 local function known_only(records)
   local kept = {}
   for _, record in ipairs(records) do
-    kept[#kept + 1] = entities.by_id[record.id]
+    kept[#kept + 1] = handles.by_id[record.id]
   end
   return kept
 end
 
 local function forget(record, by_name)
-  entities.by_id[record.id] = nil
+  handles.by_id[record.id] = nil
   if by_name and by_name[record.name] == record then
     by_name[record.name] = nil
   end
@@ -95,9 +85,10 @@ function entities.forget_in_time(record)
     local old = ended[index]
     ended[index], ended[index + MOST_ENDED] = ended[index + MOST_ENDED], nil
     forget(old, entities.units)
-    groups[old.group or FORGOTTEN] = true
+    if old.group then
+      groups[old.group] = true
+    end
   end
-  groups[FORGOTTEN] = nil
   for group in pairs(groups) do
     group.units = known_only(group.units)
     if not group.units[1] then
@@ -192,53 +183,6 @@ function entities.pose(unit)
   end
   local x, z = unit.data.x or 0, unit.data.y or 0
   return { x, unit.data.alt or world.height(x, z), z, 0, 0, 0, tonumber(unit.data.heading) or 0 }
-end
-
--- Shared by every class, since Lua 5.1 compares only tables that have the same function.
-local function equal(a, b)
-  return a.id_ == b.id_
-end
-
-local function less(a, b)
-  return a.id_ < b.id_
-end
-
-local function refuse()
-  api.raise("an object's handle cannot be written to")
-end
-
---- Make `class` a class of handles: read-only tables that hold only `id_`.
-function entities.class(class, name, parent)
-  class.className_, class.parentClass_, class.__index = name, parent, class
-  class.__eq, class.__lt, class.__newindex = equal, less, refuse
-  function class.tonumber(handle)
-    return handle.id_
-  end
-  return setmetatable(class, parent and { __index = parent })
-end
-
-function entities.handle(record, class)
-  return record and setmetatable({ id_ = record.id }, class) or nil
-end
-
-local G = api.globals
-local Unit, StaticObject, SceneryObject = G.Unit, G.StaticObject, G.SceneryObject
-
-function entities.unit_handle(unit)
-  if not unit then
-    return nil
-  end
-  local class = unit.kind ~= "static" and Unit or unit.is_scenery and SceneryObject or StaticObject
-  return setmetatable({ id_ = unit.id }, class)
-end
-
---- By id, never by the table's identity, so that a copied handle works.
-function entities.of(handle)
-  local id = type(handle) == "table" and rawget(handle, "id_")
-  return entities.by_id[id]
-    or type(id) == "number" and id > FIRST_UNIT_ID and id <= last_id and FORGOTTEN
-    or type(id) == "number" and id >= LEAST_SCENERY_ID and id < 2 ^ 32 and id % 1 == 0 and entities.unknown(id)
-    or api.raise("this needs an object, as in unit:getName(); it was given a " .. type(handle))
 end
 
 local is_respawned = {}

@@ -2,8 +2,9 @@
 local api = import("api")
 local answers = import("api_answers")
 local entities = import("api_objects/entities")
-local G, view, of = api.globals, api.hp.use("_dcs_world"), entities.of
-local Group = entities.class(G.Group, "Group")
+local handles = import("api_objects/handles")
+local G, view, of = api.globals, api.hp.use("_dcs_world"), handles.record_of
+local Group = handles.class(G.Group, "Group")
 
 Group.getName, Group.getID, Group.getCoalition = G.Object.getName, G.Object.getID, G.Object.getCoalition
 
@@ -16,7 +17,7 @@ function Group.getByName(name)
       group = entities.adopt(member).group
     end
   end
-  return group and group.kind ~= "static" and entities.handle(group, Group) or nil
+  return group and group.kind ~= "static" and handles.new(group, Group) or nil
 end
 
 function Group.isExist(group)
@@ -31,7 +32,7 @@ Group.getCategoryEx = Group.getCategory
 local function units_of(group)
   local units = {}
   for _, unit in ipairs(of(group).units) do
-    units[#units + 1] = entities.exists(unit) and entities.unit_handle(unit) or nil
+    units[#units + 1] = entities.exists(unit) and handles.for_unit(unit) or nil
   end
   return units
 end
@@ -51,7 +52,7 @@ end
 
 function Group.destroy(group)
   for _, unit in ipairs(of(group).units) do
-    G.Object.destroy(entities.unit_handle(unit))
+    G.Object.destroy(handles.for_unit(unit))
   end
 end
 

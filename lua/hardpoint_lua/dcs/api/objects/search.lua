@@ -2,6 +2,7 @@
 local api = import("api")
 local answers = import("api_answers")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local mission = import("api_mission/tables")
 local scenery = import("api_objects/scenery")
 local G, world = api.globals, api.hp.use("world")
@@ -58,14 +59,14 @@ function G.world.searchObjects(categories, volume, f, argument)
   local centre, radius, inside = bounds(volume)
   for index, name in ipairs(view.near({ x = centre.x, y = centre.y, z = centre.z }, radius)) do
     local unit = entities.units[name]
-    objects[index] = entities.unit_handle(unit and not unit.ended and unit or entities.adopt(name))
+    objects[index] = handles.for_unit(unit and not unit.ended and unit or entities.adopt(name))
   end
   for _, base in ipairs(wanted[G.Object.Category.BASE] and G.world.getAirbases() or {}) do
     objects[#objects + 1] = size(minus(G.Object.getPoint(base), centre)) <= radius and base or nil
   end
   for _, record in ipairs(wanted[G.Object.Category.SCENERY] and scenery.placed or {}) do
     local is_near = (record.data.x - centre.x) ^ 2 + (record.data.y - centre.z) ^ 2 <= radius ^ 2
-    objects[#objects + 1] = is_near and entities.exists(record) and entities.unit_handle(record) or nil
+    objects[#objects + 1] = is_near and entities.exists(record) and handles.for_unit(record) or nil
   end
   for _, object in ipairs(objects) do
     if wanted[G.Object.getCategory(object)] and (not inside or inside(G.Object.getPoint(object))) then

@@ -1,7 +1,8 @@
 -- A unit's sensors, and what a controller detects with them.
 local api = import("api")
 local entities = import("api_objects/entities")
-local G, world, view, of = api.globals, api.hp.use("world"), api.hp.use("_dcs_world"), entities.of
+local handles = import("api_objects/handles")
+local G, world, view, of = api.globals, api.hp.use("world"), api.hp.use("_dcs_world"), handles.record_of
 local Unit, Controller = G.Unit, G.Controller
 local TYPE, METHOD = Unit.SensorType, Controller.Detection
 
@@ -83,7 +84,7 @@ end
 function Controller.getDetectedTargets(controller, ...)
   local targets = {}
   for index, found in ipairs(detected(controller, ...)) do
-    local object = entities.unit_handle(entities.adopt(found[1]))
+    local object = handles.for_unit(entities.adopt(found[1]))
     targets[index] = { object = object, visible = true, type = true, distance = found[2] ~= METHOD.RWR }
   end
   return targets

@@ -1,19 +1,20 @@
 -- Spot. A laser is a designation, named for its source unit, and reported again for as long as it is on.
 local api = import("api")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local hp, designations = api.hp, api.hp.use("designations")
 local report = import("api_answers").harmless("designations", "publish")
-local Spot = entities.class(api.globals.Spot, "Spot")
+local Spot = handles.class(api.globals.Spot, "Spot")
 
 local REPORT_SECONDS = 1
 local lasers = {}
 
 --- A destroyed spot's record is freed, since scripts make a new one for each target. Its handle stays harmless.
 local function of(handle)
-  if getmetatable(handle) == Spot and not entities.by_id[rawget(handle, "id_")] then
+  if getmetatable(handle) == Spot and not handles.by_id[rawget(handle, "id_")] then
     return { point = { x = 0, y = 0, z = 0 } }
   end
-  return entities.of(handle)
+  return handles.record_of(handle)
 end
 
 local function publish(spot)
@@ -41,11 +42,11 @@ local function free_name(unit)
 end
 
 local function new_spot(point, category)
-  return entities.register({ category = category, point = { x = point.x, y = point.y, z = point.z } })
+  return handles.register({ category = category, point = { x = point.x, y = point.y, z = point.z } })
 end
 
 function Spot.createLaser(source, _, point, code)
-  local unit, spot = entities.of(source), new_spot(point, Spot.Category.LASER)
+  local unit, spot = handles.record_of(source), new_spot(point, Spot.Category.LASER)
   spot.code, spot.designator = tonumber(code) or 1688, free_name(unit)
   publish(spot)
   lasers[spot.designator] = spot
@@ -56,12 +57,12 @@ function Spot.createLaser(source, _, point, code)
       put_out(spot)
     end
   end)
-  return entities.handle(spot, Spot)
+  return handles.new(spot, Spot)
 end
 
 -- No seeker follows an infra-red pointer, so it is no designation.
 function Spot.createInfraRed(_, _, point)
-  return entities.handle(new_spot(point, Spot.Category.INFRA_RED), Spot)
+  return handles.new(new_spot(point, Spot.Category.INFRA_RED), Spot)
 end
 
 function Spot.getPoint(handle)
@@ -91,7 +92,7 @@ function Spot.destroy(handle)
   local spot = of(handle)
   put_out(spot)
   if spot.category then
-    entities.by_id[spot.id] = nil
+    handles.by_id[spot.id] = nil
   end
 end
 

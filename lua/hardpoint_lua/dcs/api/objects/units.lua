@@ -3,14 +3,15 @@ local api = import("api")
 local answers = import("api_answers")
 local descriptions = import("api_objects/descriptions")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local stricter = import("api_gaps/stricter")
 local G, view = api.globals, api.hp.use("_dcs_world")
 local position = import("services").front("world").position
-local of, life, pose, type_of, units = entities.of, entities.life, entities.pose, entities.type_of, entities.units
+local of, life, pose, type_of, units = handles.record_of, entities.life, entities.pose, entities.type_of, entities.units
 local ask, type = answers.ask, type
-local Object = entities.class(G.Object, "Object")
-local Unit = entities.class(G.Unit, "Unit", Object)
-local StaticObject = entities.class(G.StaticObject, "StaticObject", Object)
+local Object = handles.class(G.Object, "Object")
+local Unit = handles.class(G.Unit, "Unit", Object)
+local StaticObject = handles.class(G.StaticObject, "StaticObject", Object)
 
 local LIFE, describe = descriptions.LIFE, descriptions.of
 local DOORS, DOOR_SPEED = {}, 5
@@ -137,7 +138,7 @@ local function by_name(static)
     if not unit or unit.ended then
       unit = ask("life", name) > 0 and entities.adopt(name)
     end
-    return unit and life(unit) ~= 0 and (unit.kind == "static") == static and entities.unit_handle(unit) or nil
+    return unit and life(unit) ~= 0 and (unit.kind == "static") == static and handles.for_unit(unit) or nil
   end
 end
 
@@ -156,7 +157,7 @@ end
 StaticObject.getDescByName = Unit.getDescByName
 
 function Unit.getGroup(unit)
-  return entities.handle(of(unit).group, G.Group)
+  return handles.new(of(unit).group, G.Group)
 end
 
 function Unit.isActive(unit)

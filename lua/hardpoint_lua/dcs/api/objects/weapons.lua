@@ -1,8 +1,9 @@
 -- Weapon: what SHOT, HIT and KILL say was fired. Its place is the world's while it flies.
 local api = import("api")
 local entities = import("api_objects/entities")
-local G, view, of = api.globals, api.hp.use("_dcs_world"), entities.of
-local Weapon = entities.class(G.Weapon, "Weapon", G.Object)
+local handles = import("api_objects/handles")
+local G, view, of = api.globals, api.hp.use("_dcs_world"), handles.record_of
+local Weapon = handles.class(G.Weapon, "Weapon", G.Object)
 
 local weapons = {}
 
@@ -10,24 +11,24 @@ local weapons = {}
 function weapons.new(name, launcher, target, shot)
   local record = { name = name, type = name, kind = "static", is_weapon = true, ended = true, data = {} }
   record.side, record.country = launcher and launcher.side or 0, launcher and launcher.country
-  record.launcher, record.target, record.shot = entities.unit_handle(launcher), entities.unit_handle(target), shot
+  record.launcher, record.target, record.shot = handles.for_unit(launcher), handles.for_unit(target), shot
   record.told_at = api.hp.now()
-  entities.forget_in_time(entities.register(record))
+  entities.forget_in_time(handles.register(record))
   entities.pose(record)
   if launcher then
     launcher.last_fired = launcher.last_fired or {}
     launcher.last_fired[name] = record.id
   end
-  return entities.handle(record, Weapon)
+  return handles.new(record, Weapon)
 end
 
 --- A hit names only the kind of weapon, so it is taken to be the last of that kind which the unit fired.
 function weapons.blamed(name, launcher)
-  local record = launcher and launcher.last_fired and entities.by_id[launcher.last_fired[name]]
+  local record = launcher and launcher.last_fired and handles.by_id[launcher.last_fired[name]]
   if record then
     record.told_at = api.hp.now()
   end
-  return entities.handle(record, Weapon) or name and weapons.new(name, launcher)
+  return handles.new(record, Weapon) or name and weapons.new(name, launcher)
 end
 
 function Weapon.isExist(weapon)

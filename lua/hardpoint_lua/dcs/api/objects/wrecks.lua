@@ -1,6 +1,7 @@
 -- What the game leaves of the dead: a killed static is still found.
 local api = import("api")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local G = api.globals
 local StaticObject = G.StaticObject
 
@@ -8,10 +9,10 @@ local find_standing = StaticObject.getByName
 
 function StaticObject.getByName(name)
   local unit = entities.units[name]
-  return find_standing(name) or unit and unit.is_wreck and entities.unit_handle(unit) or nil
+  return find_standing(name) or unit and unit.is_wreck and handles.for_unit(unit) or nil
 end
 
 function StaticObject.destroy(static)
-  entities.of(static).is_wreck = nil
+  handles.record_of(static).is_wreck = nil
   G.Object.destroy(static)
 end

@@ -1,6 +1,7 @@
 -- The marks that players draw, as scripts see them: events, `world.getMarkPanels` and `removeMark`.
 local api = import("api")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local events = import("api_mission/events")
 local mission = import("api_mission/tables")
 local recorded = import("api_gaps/recorded")
@@ -33,7 +34,7 @@ local function panel_of(known, text)
     pos = { x = at.x, y = at.y, z = at.z },
     coalition = entities.SIDES[mark.side] or -1,
     groupID = -1,
-    initiator = seat and entities.unit_handle(entities.adopt(seat.name)),
+    initiator = seat and handles.for_unit(entities.adopt(seat.name)),
   }
 end
 

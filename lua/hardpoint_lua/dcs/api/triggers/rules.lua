@@ -3,6 +3,7 @@ local api = import("api")
 local answers = import("api_answers")
 local by_editor_id = import("api_triggers/editor_ids").find
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local mission = import("api_mission/tables")
 local search = import("api_objects/search")
 local G, hp, dcs, world = api.globals, api.hp, api.hp.use("dcs"), api.hp.use("world")
@@ -236,7 +237,7 @@ for rule, name in pairs(GROUP_ORDERS) do
   rules[rule] = function(id)
     local group = by_editor_id(entities.group_list, id)
     if group then
-      order(entities.handle(group, G.Group))
+      order(handles.new(group, G.Group))
     end
   end
 end

@@ -2,6 +2,7 @@
 local api = import("api")
 local editor_ids = import("api_triggers/editor_ids")
 local entities = import("api_objects/entities")
+local handles = import("api_objects/handles")
 local gaps = import("api_gaps/notes")
 local G, world = api.globals, api.hp.use("world")
 local live_unit = editor_ids.live_unit
@@ -54,7 +55,7 @@ for suffix, on in pairs({ on = true, off = false }) do
   rules["a_unit_emission_" .. suffix] = function(id)
     local unit = editor_ids.find(entities.unit_list, id)
     if unit then
-      G.Unit.enableEmission(entities.unit_handle(unit), on)
+      G.Unit.enableEmission(handles.for_unit(unit), on)
     end
   end
   rules["a_unit_" .. suffix] = function(id)
@@ -62,7 +63,7 @@ for suffix, on in pairs({ on = true, off = false }) do
     if unit and unit.group.units[2] then -- the world switches only a whole group's AI
       gaps.note("the trigger rule a_unit_" .. suffix .. " (for one unit of several)")
     elseif unit then
-      G.Controller.setOnOff(G.Unit.getController(entities.unit_handle(unit)), on)
+      G.Controller.setOnOff(G.Unit.getController(handles.for_unit(unit)), on)
     end
   end
 end
@@ -71,7 +72,7 @@ for rule, order in pairs({ a_ai_task = G.trigger.action.pushAITask, a_set_ai_tas
   rules[rule] = function(id, number)
     local group = editor_ids.find(entities.group_list, id)
     if group then
-      order(entities.handle(group, G.Group), number)
+      order(handles.new(group, G.Group), number)
     end
   end
 end
@@ -79,7 +80,7 @@ end
 for rule, is_airfield in pairs({ c_coalition_has_airdrome = true, c_coalition_has_helipad = false }) do
   rules[rule] = function(side, id)
     for _, handle in ipairs(G.coalition.getAirbases(entities.SIDES[side] or tonumber(side) or -1)) do
-      local base = entities.of(handle)
+      local base = handles.record_of(handle)
       if base.editor_id == tonumber(id) and (base.airbase == G.Airbase.Category.AIRDROME) == is_airfield then
         return true
       end
