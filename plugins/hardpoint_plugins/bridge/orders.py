@@ -1,4 +1,4 @@
-"""Words mods' orders for the bridge, and does the part of them that is the host's."""
+"""Keeps mods' orders until the bridge has answered them, and does the part of them that is the host's."""
 
 import operator
 from collections import deque
@@ -7,31 +7,22 @@ from functools import partial, reduce
 
 from msgspec import Raw, Struct, msgpack
 from msgspec.json import encode
-from msgspec.structs import asdict
 
 from hardpoint import BadValue, PluginHandle
 from hardpoint_plugins.bridge.declared.calls import CallOrder
-from hardpoint_plugins.bridge.declared.on_the_wire import answer_to, keys_of, of_an_earlier_run
+from hardpoint_plugins.bridge.declared.on_the_wire import answer_to, of_an_earlier_run
 from hardpoint_plugins.bridge.flags import GameFlags
-from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line, vector
+from hardpoint_plugins.bridge.order_keys import OrderKeys
+from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line
 from hardpoint_plugins.link import OrderQueue, Ticket
 from hardpoint_plugins.world import (
-    USUAL_SPEED,
     Blame,
-    Kind,
-    Point,
-    Position,
     Tell,
     UnitSpec,
-    Waypoint,
-    World,
     WorldAccess,
-    blast,
     facts,
     orders,
 )
-
-_AIRCRAFT = ("plane", "helicopter")
 
 
 class SavedOrders(Struct):
@@ -59,7 +50,7 @@ class OrderSender:
         self.in_groups = False
         """Whether the game must be sent a group's spawns together."""
         self.awaited = access.orders.awaited
-        self._world: World = hp.use("world")
+        self._keys = OrderKeys(hp.use("world"), self.as_ordered)
         self._flags = flags
         self._news: list[facts.Fact] = []
         """For the next tick, since an order comes in the middle of a mod's turn."""
@@ -67,7 +58,6 @@ class OrderSender:
         self._held: dict[str, tuple[orders.Spawn, str]] = {}
         """Spawns whose `start_time` is ahead, each with its mod."""
         self._time = 0.0
-        self._speeds: dict[str, float] = {}
         self._blames: dict[str, Blame] = {}
         """Of the orders that are sent and unanswered."""
         self._done: deque[Ticket] = deque(maxlen=200)
@@ -109,21 +99,21 @@ class OrderSender:
             self._blames.clear()
             for spawn, mod in self._held.values():
                 self._queue.refuse(spawn, mod, "a new round began")
-            self._held, self._speeds = {}, {}
+            self._held, self._keys.speeds = {}, {}
 
     def saved(self) -> SavedOrders:
         tickets = [
             (each.id, each.sent, [(Raw(msgpack.encode(order)), mod) for order, mod in each.orders])
             for each in self._queue.tickets()
         ]
-        return SavedOrders(tickets, self._held, self._speeds, self._blames, self._news)  # type: ignore[arg-type]
+        return SavedOrders(tickets, self._held, self._keys.speeds, self._blames, self._news)  # type: ignore[arg-type]
 
     def put_back(self, round: str, saved: SavedOrders) -> None:
         self._queue.put_back(
             round,
             [Ticket(id, [(_read(order), mod) for order, mod in given], sent) for id, sent, given in saved.tickets],
         )
-        self._held, self._speeds, self._blames = saved.held, saved.speeds, saved.blames
+        self._held, self._keys.speeds, self._blames = saved.held, saved.speeds, saved.blames
         self._news[:] = [fact for fact in saved.news if not isinstance(fact, facts.Answered)]
 
     def lose(self) -> None:
@@ -154,7 +144,7 @@ class OrderSender:
             self._queue.refuse(order, mod, f"it was done, but {error}")
 
     def forget(self, unit: str) -> None:
-        self._speeds.pop(unit, None)
+        self._keys.speeds.pop(unit, None)
 
     def as_ordered(self, unit: str) -> UnitSpec | None:
         """How a unit that has yet to appear was described."""
@@ -182,74 +172,14 @@ class OrderSender:
                 if isinstance(order, orders.SetFlag):  # it was given before the game said what it accepts
                     self._flags.note(order.flag, 0)
                 continue
-            first, *others = [self._keys(each, ticket.id) for each, _ in ticket.orders]
+            if blame := getattr(order, "blame", None):
+                self._blames[ticket.id] = blame
+            first, *others = [self._keys.of(each) for each, _ in ticket.orders]
             worded = command("order", id=ticket.id, call=order.call, others=others or None, **first)
             if len(encode(worded)) > MOST_BYTES // 2:
                 self.hear_done(ticket.id, f"it is too large to send, at over {MOST_BYTES // 2048} KiB")
             else:
                 yield worded
-
-    def _keys(self, order: orders.Order, id: str) -> Command:
-        """An order's fields are its keys, with these few exceptions."""
-        match order:
-            case CallOrder():
-                return keys_of(order)
-            case orders.Spawn(spec):
-                return self._spawn(spec)
-            case orders.Route(unit, waypoints, loop):
-                return {"unit": unit, "route": self._route(unit, *self._start_of(unit), waypoints), "loop": loop}
-        keys: Command = {}
-        for name, value in asdict(order).items():
-            if isinstance(value, Blame):
-                self._blames[id] = value
-                keys |= asdict(value)
-            elif isinstance(value, Point):
-                keys |= self._place(value)
-            else:
-                keys["at" if name == "position" else name] = vector(value) if isinstance(value, Position) else value
-        if isinstance(order, orders.Explode):
-            keys |= {"lethal": (lethal := blast.lethal_metres(order.power)), "reach": blast.REACH * lethal}
-        return keys
-
-    def _spawn(self, spec: UnitSpec) -> Command:
-        self.forget(spec.name)
-        return self._place(spec.position, spec.above_ground) | {
-            "name": spec.name, "type": spec.type or spec.kind, "side": spec.side, "kind": spec.kind,
-            "group": spec.group or spec.name, "attributes": spec.attributes, "heading": spec.heading % 360,
-            "late": spec.late, "route": self._route(spec.name, spec.kind, self._altitude(spec), spec.route),
-            "loop": spec.loop,
-        }  # fmt: skip
-
-    def _place(self, point: Point | Waypoint, above_ground: bool = False) -> Command:
-        ground = self._world.height(point.x, point.z) if point.y is None or above_ground else 0
-        on_ground = point.y is None or (above_ground and not point.y)
-        above = {"above": point.y} if above_ground and point.y else {}
-        return {"at": (point.x, ground + (point.y or 0), point.z), "on_ground": on_ground} | above
-
-    def _altitude(self, spec: UnitSpec) -> float | None:
-        place = self._place(spec.position, spec.above_ground)
-        return None if place["on_ground"] else place["at"][1]
-
-    def _start_of(self, name: str) -> tuple[Kind, float | None]:
-        """A unit's kind, and its altitude unless it is on the ground. The game may have yet to report it."""
-        if unit := self._world.unit(name):
-            return unit.kind, unit.position.y if unit.in_air else None
-        spec = self.as_ordered(name)
-        return (spec.kind, self._altitude(spec)) if spec else ("vehicle", None)
-
-    def _route(self, name: str, kind: Kind, altitude: float | None, waypoints: tuple[Waypoint, ...]) -> list[Command]:
-        """As in the simulation, the last speed holds, and so does a flying aircraft's altitude."""
-        route, speed = [], self._speeds.get(name, USUAL_SPEED[kind])
-        place: Command
-        for waypoint in waypoints:
-            self._speeds[name] = speed = speed if waypoint.speed is None else waypoint.speed
-            if waypoint.y is None and kind in _AIRCRAFT:
-                place = self._place(Point(x=waypoint.x, y=altitude, z=waypoint.z)) | {"level": True}
-            else:
-                place = self._place(waypoint, waypoint.above_ground)
-            altitude = None if place["on_ground"] else place["at"][1]
-            route.append(place | {"speed": speed})
-        return route
 
 
 def _read(saved: Raw) -> orders.Order:

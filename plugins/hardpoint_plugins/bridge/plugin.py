@@ -1,13 +1,16 @@
 """Offers a game with a bridge to the world, and its declared calls and events to mods."""
 
+import os
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
-from hardpoint import PluginHandle, hookimpl, hookspec
+from hardpoint import MissionError, Place, PluginHandle, hookimpl, hookspec
 from hardpoint_plugins.bridge.declared.registry import Declared
+from hardpoint_plugins.bridge.installer import Address
 from hardpoint_plugins.bridge.session import GameSession
 from hardpoint_plugins.bridge.settings import BridgeSettings, GameSettings
 from hardpoint_plugins.ui import UiAccess
@@ -30,9 +33,22 @@ class GamePlugin:
 
     @hookimpl
     def open_world_source(self, source: str) -> Scenario | Source | None:
-        opened = self.session_kind.open(self._hp, source, self._game_settings())
-        self._session = opened if isinstance(opened, GameSession) else None
-        return opened
+        hp, settings = self._hp, self._game_settings()
+        if not source.lower().startswith(f"{hp.id}://"):
+            return None
+        found = re.fullmatch(r"\w+://(?:([\w.-]+)|\[([\da-f:.]+)\]):(\d{1,5})/?", source.lower(), re.ASCII)
+        if found is None or not 0 < int(found[3]) < 2**16:
+            problem = f"a game is written {hp.id}://127.0.0.1:PORT, or with another address for the host to listen on."
+            raise MissionError(problem, Place("world.source"))
+        if hp.dry:
+            return Scenario()
+        if not (secret := settings.secret or os.environ.get(f"HARDPOINT_{hp.id.upper()}_SECRET")):
+            raise hp.setting_error("is needed for a live game. Copy the one that its bridge has.", "secret")
+        address = Address(int(found[3]), secret, found[1] or found[2])
+        if unsafe := address.why_unsafe():
+            raise hp.setting_error(unsafe, "secret")
+        self._session = self.session_kind(hp, address, settings)
+        return self._session
 
     @hookimpl
     def join_world(self, world: WorldAccess) -> None:

@@ -1,17 +1,12 @@
 """A bridge as the world's source: hears its request as a tick begins, and answers as that frame ends."""
 
-import os
 import re
 import secrets
 import time
-from collections import deque
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-
-from msgspec import Raw
-from msgspec.json import encode
+from typing import TYPE_CHECKING
 
 from hardpoint import MissionError, Place, PluginHandle, suggest
 from hardpoint_plugins import link
@@ -22,6 +17,7 @@ from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.flags import GameFlags
 from hardpoint_plugins.bridge.installer import Address, Installer
 from hardpoint_plugins.bridge.orders import OrderSender
+from hardpoint_plugins.bridge.outbox import CommandOutbox, must_happen_once
 from hardpoint_plugins.bridge.protocol import Command, command
 from hardpoint_plugins.bridge.rule_sender import RuleSender
 from hardpoint_plugins.bridge.saved import SavedLink
@@ -30,13 +26,11 @@ from hardpoint_plugins.bridge.settings import GameSettings
 from hardpoint_plugins.bridge.surveyor import BridgeSurveyor
 from hardpoint_plugins.bridge.unit_reports import UnitReports
 from hardpoint_plugins.ui import UiAccess
-from hardpoint_plugins.world import Scenario, SourceState, Terrain, WorldAccess, facts, orders, rules
+from hardpoint_plugins.world import SourceState, Terrain, WorldAccess, facts, orders, rules
 
 if TYPE_CHECKING:
     from hardpoint_plugins.bridge.listener import HeldRequest
 
-ROOM_BYTES = protocol.MOST_BYTES - 4096
-"""For an answer's commands, beside its proof and its other keys."""
 CLOCK_SECONDS, FIRST_CALL_SECONDS, STALL_SECONDS = 0.25, 12.0, 15.0
 """A game that keeps its connection open may stand still for `STALL_SECONDS`."""
 RESUME_SECONDS = 2.0
@@ -44,7 +38,6 @@ RESUME_SECONDS = 2.0
 MOST_UNSAVED = 10_000
 """Facts. The game can keep only so many, however long `host.save_interval` is."""
 _LOST = "the game could not wait for the host, so events may be lost. Reading its world again."
-_HARMLESS_TWICE = ("move", "route", "steer")
 
 
 class GameSession(link.Session[Command]):
@@ -70,24 +63,6 @@ class GameSession(link.Session[Command]):
     def with_own_calls(calls: Collection[str], traits: Collection[str]) -> tuple[str, ...]:
         """The host keeps the flags, and the sides of a game that has none."""
         return *calls, "set_flag", *["set_side"] * ("sides" not in traits)
-
-    @classmethod
-    def open(cls, hp: PluginHandle, source: str, settings: GameSettings) -> Self | Scenario | None:
-        """For the hook `open_world_source`."""
-        if not source.lower().startswith(f"{hp.id}://"):
-            return None
-        found = re.fullmatch(r"\w+://(?:([\w.-]+)|\[([\da-f:.]+)\]):(\d{1,5})/?", source.lower(), re.ASCII)
-        if found is None or not 0 < int(found[3]) < 2**16:
-            problem = f"a game is written {hp.id}://127.0.0.1:PORT, or with another address for the host to listen on."
-            raise MissionError(problem, Place("world.source"))
-        if hp.dry:
-            return Scenario()
-        if not (secret := settings.secret or os.environ.get(f"HARDPOINT_{hp.id.upper()}_SECRET")):
-            raise hp.setting_error("is needed for a live game. Copy the one that its bridge has.", "secret")
-        address = Address(int(found[3]), secret, found[1] or found[2])
-        if unsafe := address.why_unsafe():
-            raise hp.setting_error(unsafe, "secret")
-        return cls(hp, address, settings)
 
     def __init__(self, hp: PluginHandle, address: Address, settings: GameSettings) -> None:
         # asyncio and aiohttp are slow to import.
@@ -117,7 +92,7 @@ class GameSession(link.Session[Command]):
         self._saved_facts: dict[str | None, int | None] = {}
         """For the round of the last checkpoint on disk, how many of its facts that has."""
         self._held: HeldRequest | None = None
-        self._outbox: deque[Raw] = deque()
+        self._outbox = CommandOutbox(self._warn_once)
         self._flags = GameFlags()
         self._clock_due, self._waiting_since = 0.0, time.monotonic()
 
@@ -194,31 +169,18 @@ class GameSession(link.Session[Command]):
         if exchange is None:
             return
         # Until the sweep has ended, a side's players are not all known.
-        may_draw = self._swept and not self._outbox
-        for each in self._events.commands() if self._in_play else ():
-            self._post(each)
-        batch = [*self._orders.commands(), *self._batch()] if may_draw else []
-        for each in batch:
-            self._post(each)
-        commands: list[Raw] = []
-        room = ROOM_BYTES
-        while self._outbox and len(commands) < protocol.MOST_ITEMS and (room := room - len(self._outbox[0]) - 1) >= 0:
-            commands.append(self._outbox.popleft())
-        checkpoints, answer = self._checkpoints, partial(self._listener.answer, exchange, commands)
+        may_draw = self._swept and not self._outbox.waiting
+        self._outbox.add(self._events.commands() if self._in_play else ())
+        self._outbox.add(batch := [*self._orders.commands(), *self._batch()] if may_draw else [])
+        checkpoints, answer = self._checkpoints, partial(self._listener.answer, exchange, self._outbox.take())
         exchange.saved = (self._saved_facts.get(self._round) or 0) if checkpoints.active else self._backlog.heard
         if (self._backlog.heard or 0) > (exchange.saved or 0) + MOST_UNSAVED:
             checkpoints.hurry()
-        if any(map(_must_happen_once, batch)):  # or a host that follows a crash would decide on it again
+        if any(map(must_happen_once, batch)):  # or a host that follows a crash would decide on it again
             checkpoints.hurry()
             checkpoints.when_saved(answer)
         else:
             answer()
-
-    def _post(self, worded: Command) -> None:
-        if len(json := encode(worded)) < ROOM_BYTES:
-            self._outbox.append(Raw(json))
-        else:
-            self._warn_once(f"a {worded['do']} is too large to send to the game, so players do not see it.")
 
     def _exchange(self) -> None:
         listener, self._units.tell = self._listener, self._tell
@@ -359,10 +321,10 @@ class GameSession(link.Session[Command]):
         self._enter_map(follows_another)
         if follows_another:
             self._flags.forget_round()
-        self._outbox.clear()
+        self._outbox.waiting.clear()
         self._events.start_over()
         going_on = {"after": after, "known": self._knows_units} if (after := self._backlog.received) is not None else {}
-        self._post(command("begin", link=self._link, watch=list(self._settings.entities), **going_on))
+        self._outbox.add([command("begin", link=self._link, watch=list(self._settings.entities), **going_on)])
 
     def _enter_map(self, is_new_round: bool) -> None:
         self._surveyor.begin(is_new_round, self._tell)
@@ -370,12 +332,8 @@ class GameSession(link.Session[Command]):
     def _on_change(self, state: SourceState, problem: str) -> None:
         if not self._in_play:
             self._link, self._swept = None, False
-            self._outbox.clear()
+            self._outbox.waiting.clear()
             self._orders.lose()
             self._units.end_all(facts.Unlased)
         elif not self._swept:
             self._hp.log("linked to the game.")
-
-
-def _must_happen_once(worded: Command) -> bool:
-    return worded["do"] in ("order", "message", "sound", "flare") and worded.get("call") not in _HARMLESS_TWICE
