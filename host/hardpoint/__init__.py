@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from hardpoint.cli.output import printable
     from hardpoint.cli.report import Report
     from hardpoint.cli.spool import Spool
-    from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, nearest_name, suggest
+    from hardpoint.core.errors import BadValue, HardpointError, MissionError, Place, first_few, nearest_name, suggest
     from hardpoint.core.events import Emitted
     from hardpoint.core.holdings import Holdings
     from hardpoint.core.lazy_imports import lazy_import
@@ -75,6 +75,7 @@ __all__ = [
     "convert",
     "covers",
     "finite",
+    "first_few",
     "hookimpl",
     "hookspec",
     "lazy_import",
@@ -103,7 +104,7 @@ _HOMES = {
     "storage.output_file": "OutputFile",
     "cli.report": "Report",
     "cli.spool": "Spool",
-    "core.errors": "BadValue HardpointError MissionError Place nearest_name suggest",
+    "core.errors": "BadValue HardpointError MissionError Place first_few nearest_name suggest",
     "core.events": "Emitted",
     "core.holdings": "Holdings",
     "core.lazy_imports": "lazy_import",

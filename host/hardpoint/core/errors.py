@@ -99,6 +99,11 @@ def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as "Ann, Bob and 3 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def nearest_name(name: str, valid: Iterable[str]) -> str | None:
     folded = {choice.lower(): choice for choice in valid}
     matches = difflib.get_close_matches(name[:200].lower(), folded, n=1)
@@ -110,7 +115,7 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     choices = sorted(valid)
     if not choices:
         return "There are none."
-    listed = ", ".join(choices[:12]) + (f" and {len(choices) - 12} more" if len(choices) > 12 else "")
+    listed = first_few(choices, 12)
     nearest = nearest_name(name, choices)
     if nearest is None:
         return f"Choose from: {listed}."

@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import click
@@ -13,25 +13,20 @@ from hardpoint import finite
 if TYPE_CHECKING:
     from hardpoint_plugins.console.remote import Remote
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
     if value:
         context.meta[f"ctl.{parameter.name}"] = value
 
 
-def _shared_options(command: F) -> F:
-    """They may come before the subcommand or after it."""
-    options: dict[str, dict[str, Any]] = {
-        "--json": {"is_flag": True, "help": "Print the reply as JSON."},
-        "--mission": {"help": "Which of several hosts, by its mission's name or folder, or a replay's journal."},
-        "--url": {"envvar": "HARDPOINT_URL", "help": "A host's address, for one that cannot be found."},
-        "--token": {"envvar": "HARDPOINT_TOKEN", "help": "Its admin token; better given as HARDPOINT_TOKEN."},
-    }
-    for name, settings in options.items():
-        command = click.option(name, expose_value=False, callback=_remember, **settings)(command)
-    return command
+def _shared_options() -> list[click.Option]:
+    option = partial(click.Option, expose_value=False, callback=_remember)
+    return [
+        option(["--token"], envvar="HARDPOINT_TOKEN", help="Its admin token; better given as HARDPOINT_TOKEN."),
+        option(["--url"], envvar="HARDPOINT_URL", help="A host's address, for one that cannot be found."),
+        option(["--mission"], help="Which of several hosts, by its mission's name or folder, or a replay's journal."),
+        option(["--json"], is_flag=True, help="Print the reply as JSON."),
+    ]
 
 
 def _remote(steers: bool = False) -> "Remote":
@@ -42,20 +37,17 @@ def _remote(steers: bool = False) -> "Remote":
 
 
 @click.group()
-@_shared_options
 def ctl() -> None:
     """Talk to a running host. It is found by itself, if it runs as this user on this machine."""
 
 
 @ctl.command()
-@_shared_options
 def status() -> None:
     """Show the live source, the mods, the peers, the milestones and the flags."""
     _remote().show("status", "api/status")
 
 
 @ctl.command()
-@_shared_options
 def health() -> None:
     """Say what is wrong, if anything. The exit status is 0 for a healthy host, and otherwise 1."""
     try:
@@ -65,7 +57,6 @@ def health() -> None:
 
 
 @ctl.command()
-@_shared_options
 def stats() -> None:
     """Show the picture's timings and views."""
     _remote().show("stats", "api/stats")
@@ -73,7 +64,6 @@ def stats() -> None:
 
 @ctl.command()
 @click.argument("mod", required=False)
-@_shared_options
 def reload(mod: str | None) -> None:
     """Reload MOD, or whatever has changed on disk."""
     _remote().show("mods", f"api/mods/{mod}/reload" if mod else "api/reload", {})
@@ -81,7 +71,6 @@ def reload(mod: str | None) -> None:
 
 @ctl.command()
 @click.argument("mod")
-@_shared_options
 def enable(mod: str) -> None:
     """Start a mod that was disabled, or that crashed the host."""
     _remote().show("mods", f"api/mods/{mod}/enable", {})
@@ -89,7 +78,6 @@ def enable(mod: str) -> None:
 
 @ctl.command()
 @click.argument("mod")
-@_shared_options
 def disable(mod: str) -> None:
     """Stop a mod until it is enabled, over restarts too. It keeps its state."""
     _remote().show("mods", f"api/mods/{mod}/disable", {})
@@ -97,7 +85,6 @@ def disable(mod: str) -> None:
 
 @ctl.command()
 @click.argument("name")
-@_shared_options
 def milestone(name: str) -> None:
     """Reach the milestone NAME now. A timed one moves mission time on to its own."""
     _remote().show("milestone", "api/milestone", {"name": name})
@@ -105,21 +92,18 @@ def milestone(name: str) -> None:
 
 @ctl.command()
 @click.argument("name", default="")
-@_shared_options
 def why(name: str) -> None:
     """Say what the milestone NAME is waiting for. With no NAME, say it of each one that waits."""
     _remote().show("why", "api/why", query=f"?{urlencode({'name': name})}")
 
 
 @ctl.command()
-@_shared_options
 def pause() -> None:
     """Pause a replay."""
     _remote(steers=True).steer(action="pause")
 
 
 @ctl.command()
-@_shared_options
 def resume() -> None:
     """Play a paused replay on."""
     _remote(steers=True).steer(action="resume")
@@ -127,14 +111,12 @@ def resume() -> None:
 
 @ctl.command()
 @click.argument("times", metavar="N", type=click.FloatRange(min=0, min_open=True), callback=finite)
-@_shared_options
 def speed(times: float) -> None:
     """Play a replay on, at N times real time."""
     _remote(steers=True).steer(action="resume", speed=times)
 
 
 @ctl.command()
-@_shared_options
 def step() -> None:
     """Play one frame of a replay, and pause."""
     _remote(steers=True).steer(action="step")
@@ -142,7 +124,6 @@ def step() -> None:
 
 @ctl.command()
 @click.argument("to", metavar="TIME|failure")
-@_shared_options
 def goto(to: str) -> None:
     """Send a replay to a time, such as 40:00, or to its next failure, and pause there."""
     _remote(steers=True).steer(action="goto", to=to)
@@ -151,7 +132,6 @@ def goto(to: str) -> None:
 @ctl.command("eval")
 @click.argument("mod")
 @click.argument("code")
-@_shared_options
 def evaluate(mod: str, code: str) -> None:
     """Run Lua CODE in MOD's sandbox. If CODE is -, it is read from standard input."""
     if code == "-":
@@ -162,7 +142,6 @@ def evaluate(mod: str, code: str) -> None:
 @ctl.command()
 @click.option("--follow", "-f", is_flag=True, help="Keep printing new entries.")
 @click.option("--verbose", "-v", is_flag=True, help="Include routine events.")
-@_shared_options
 def logs(follow: bool, verbose: bool) -> None:
     """Show the latest events."""
     from hardpoint_plugins.console.ctl_output import LogPrinter
@@ -174,3 +153,7 @@ def logs(follow: bool, verbose: bool) -> None:
             return
         after = events[-1]["seq"] if events else after
         time.sleep(0.5)
+
+
+for _command in (ctl, *ctl.commands.values()):  # they may come before the subcommand or after it
+    _command.params += _shared_options()

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from hardpoint import Event, Record
+from hardpoint import Event, Record, first_few
 from hardpoint_plugins.ui import Shape
 from hardpoint_plugins.world import Name, Position, Side
 
@@ -151,5 +151,4 @@ class ReconFarpLost(_ReconEvent, frozen=True):
 
 
 def _listed(targets: tuple[Target, ...]) -> str:
-    more = f" and {len(targets) - 4} more" if len(targets) > 4 else ""
-    return ", ".join(target.unit for target in targets[:4]) + more
+    return first_few([target.unit for target in targets], 4)

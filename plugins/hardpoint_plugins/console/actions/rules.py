@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Any
 
-from hardpoint import PluginHandle
+from hardpoint import PluginHandle, first_few
 from hardpoint_plugins.world import ActionRefused, RuleOptions, WorldAccess
 from hardpoint_plugins.world import rules as world_rules
 
@@ -51,20 +51,19 @@ def _grouped(rules: Sequence[world_rules.Rule]) -> list[dict[str, Any]]:
 
 def _in_words(options: RuleOptions) -> str:
     unless = options.unless
-    who = "Anyone" if options.players is None else _some(options.players)
+    who = "Anyone" if options.players is None else _listed(options.players)
     spared = [unless.side and f"the {unless.side} side", unless.role and f"the role {unless.role}"]
-    spared += [_some(unless.players)] if unless.players else []
+    spared += [_listed(unless.players)] if unless.players else []
     parts = [
         f"{who} on the {options.side} side" if options.side else who,
         options.zone and f"in {options.zone}",
-        options.units is not None and f"for the units {_some(options.units)}",
-        options.groups is not None and f"for the groups {_some(options.groups)}",
+        options.units is not None and f"for the units {_listed(options.units)}",
+        options.groups is not None and f"for the groups {_listed(options.groups)}",
         options.friendly is not None and f"against {'their own' if options.friendly else 'another'} side",
         any(spared) and f"except {' and '.join(filter(None, spared))}",
     ]
     return ", ".join(str(part) for part in parts if part)
 
 
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - MOST_NAMES
-    return (", ".join(names[:MOST_NAMES]) or "(none)") + f" and {more:,} more" * (more > 0)
+def _listed(names: Sequence[str]) -> str:
+    return first_few(names, MOST_NAMES) or "(none)"

@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from hardpoint import first_few
 from hardpoint_plugins.milestones.entries.actions import amounts, flags_changed_by, listed
 from hardpoint_plugins.milestones.entries.braces import action_sets
 from hardpoint_plugins.milestones.entries.conditions import leaves_of, root_of
@@ -93,7 +94,7 @@ def _does(entry: Entry) -> Iterator[str]:
     for actions, path in action_sets(entry):
         yield from (("perhaps " if path or entry.chance < 1 else "") + each for each in _in_words(actions))
     if entry.units:
-        yield f"places {_some(list(entry.units))}"
+        yield f"places {first_few(list(entry.units), MOST_NAMES)}"
 
 
 def _in_words(actions: Actions) -> Iterator[str]:
@@ -108,12 +109,7 @@ def _in_words(actions: Actions) -> Iterator[str]:
         "sets": [f"{flag} to {value:g}" for flag, value in amounts(actions.set_flag).items()],
         "adds": [f"{value:g} to {flag}" for flag, value in amounts(actions.add_flag).items()],
     }
-    yield from (f"{verb} {_some(names)}" for verb, names in named.items() if names)
+    yield from (f"{verb} {first_few(names, MOST_NAMES)}" for verb, names in named.items() if names)
     plain = {"run": "runs a mod's code", "message": "shows a message", "panel": "changes a panel"}
     plain |= {"smoke": "makes smoke", "sound": "plays a sound"}
     yield from (words for key, words in plain.items() if getattr(actions, key) not in (None, ()))
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - MOST_NAMES
-    return ", ".join(names[:MOST_NAMES]) + f" and {more:,} more" * (more > 0)
