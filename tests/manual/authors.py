@@ -16,7 +16,7 @@ from unittest import mock
 from hardpoint import Host, hookimpl
 from hardpoint_plugins.world import Point, UnitSpec, facts
 from manual.reader import MISSION, Page, block
-from support import ROOT, Process, unit, wait_for
+from support import ROOT, Process, hardpoint, unit, wait_for
 
 
 def counts_a_laser(reader):
@@ -53,7 +53,7 @@ def logs_within(seconds, line):
 
 def wins_after_three_kills(reader):
     reader.command("hardpoint ctl milestone Kill")
-    reader.command("hardpoint ctl milestone Kill")
+    hardpoint("ctl", "milestone", "Kill", cwd=reader.folder)  # the run may end before it has answered
     wait_for(lambda: "the mission has ended: won" in (reader.folder / "run.txt").read_text(encoding="utf-8"))
 
 
