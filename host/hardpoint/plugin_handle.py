@@ -21,7 +21,7 @@ from hardpoint.hookspecs import Hooks
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import complaint_about_encoding, read_text
 from hardpoint.mods.manifest import Manifest
-from hardpoint.runtimes.lua.runtime import LuaApi
+from hardpoint.runtimes.lua.runtime import LuaApi, LuaFront
 from hardpoint.state.freezing import freeze
 from hardpoint.state.memory import ModMemory, Row
 
@@ -34,7 +34,7 @@ class Offers(NamedTuple):
     """What plugins bring for mods to run."""
 
     lua_apis: dict[str, LuaApi]
-    lua_fronts: dict[str, Path]
+    lua_fronts: dict[str, LuaFront]
     mods: dict[Path, Mapping[str, float]]
 
 
@@ -161,9 +161,12 @@ class PluginHandle(Mod):
         """For mods with `api = name`, run the trusted `main.lua` in `folder` before their scripts."""
         self._offers.lua_apis[name] = LuaApi(folder, self._owner)
 
-    def offer_lua_front(self, service: str, file: Path) -> None:
-        """While starting: let the trusted Lua in `file` answer some of Lua mods' calls to this plugin's service."""
-        self._offers.lua_fronts[service] = file
+    def offer_lua_front(self, service: str, file: Path, back: object = None) -> None:
+        """While starting: let the trusted Lua in `file` answer some of Lua mods' calls to this plugin's service.
+
+        That Lua may call the methods of `back`. A list that one gives must be of numbers, and crosses fastest.
+        """
+        self._offers.lua_fronts[service] = LuaFront(file, back)
 
     def add_mod(self, path: Path, limits: Mapping[str, float]) -> None:
         """While starting: run this mod too. Its `limits` stand in for the defaults, and the admin's still win."""

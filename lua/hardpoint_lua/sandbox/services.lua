@@ -3,6 +3,7 @@
 -- A plugin's service may have a front: a trusted file that answers some calls in Lua. It returns a table with
 --   functions  by name, each called as `f(plain, ...)`, where `plain(...)` is the usual call into Python
 --   forget     drops all that it keeps; called at any moment, before the mod's memory is judged
+-- It may call the methods of its plugin's `back` object: `wire.call("front", service, method, ...)`.
 -- What a front has learnt from Python holds for as long as `wire.turn` stays the same.
 local guard = import("guard")
 local call = import("wire").call
@@ -38,16 +39,18 @@ function services.handle(name)
     is_service = true,
     __index = function(service, key)
       local function plain(...)
-        if (...) == service then
-          guard.raise("write " .. name .. "." .. key .. "(...) with a dot, not a colon")
-        end
         return (call("service", name, key, ...))
       end
       local front = services.front(name)
       local quick = front and front.functions[key]
-      service[key] = quick and function(...)
-        return (quick(plain, ...))
-      end or plain
+      service[key] = function(...)
+        if (...) == service then
+          guard.raise("write " .. name .. "." .. key .. "(...) with a dot, not a colon")
+        elseif quick then
+          return (quick(plain, ...))
+        end
+        return (call("service", name, key, ...))
+      end
       return service[key]
     end,
   })

@@ -175,16 +175,8 @@ end
 local inbox, inbox_count, position = {}, 0, 0
 
 --- Python sends tokens here first, with the memory cap lifted: meeting the cap mid-push ends the process.
-function wire.receive(first, ...)
-  if first then
-    inbox, inbox_count = { ... }, select("#", ...)
-    return
-  end
-  local more = { ... }
-  for index = 1, #more do
-    inbox[inbox_count + index] = more[index]
-  end
-  inbox_count = inbox_count + #more
+function wire.receive(sent)
+  inbox, inbox_count = sent, #sent
 end
 
 local function borrow(id, operation)

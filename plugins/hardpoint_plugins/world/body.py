@@ -51,6 +51,7 @@ class Body:
         "origin",
         "player",
         "player_from_game",
+        "revision",
         "serial",
         "side",
         "spec",
@@ -69,6 +70,8 @@ class Body:
         # As in DCS, soldiers are ground units but not vehicles.
         usual = () if "Infantry" in spec.attributes else USUAL_ATTRIBUTES[spec.kind]
         self.attributes = tuple(dict.fromkeys((*spec.attributes, *usual)))
+        self.revision = serial
+        """No other unit, and no other status of this one, has had this number."""
         self.player: str | None = None
         self.life, self.emitting = 1.0, True
         self.from_game = self.player_from_game = False
@@ -100,8 +103,11 @@ class Body:
         return Position(x, self.height(x, z) if self.grounded else origin.y + velocity.y * elapsed, z)
 
     def unit(self, now: float) -> Unit:
+        return self.unit_at(self.position(now))
+
+    def unit_at(self, position: Position) -> Unit:
         return Unit(
-            self.name, self.side, self.kind, self.type, self.attributes, self.position(now), self.velocity,
+            self.name, self.side, self.kind, self.type, self.attributes, position, self.velocity,
             self.heading, self.player, self.group, self.spec.detection_range, self.life, self.in_air, self.emitting,
         )  # fmt: skip
 

@@ -15,7 +15,7 @@ from hardpoint_plugins.world.events import WORLD_EVENTS
 from hardpoint_plugins.world.fact_codec import FactCodec
 from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, SourceChanged
 from hardpoint_plugins.world.hooks import GameProfile, WorldHooks
-from hardpoint_plugins.world.legs import Legs
+from hardpoint_plugins.world.lua_rows import LuaRows
 from hardpoint_plugins.world.opening import OpenedSource, is_address, open_source
 from hardpoint_plugins.world.permissions import CallPermissions
 from hardpoint_plugins.world.players import MadeUpPlayers
@@ -81,8 +81,7 @@ class WorldPlugin:
         hp.admin.debugger_views["Units"] = lambda: {unit.name: unit for unit in world.units()}
         hp.provide("_world_players", MadeUpPlayers(state, dispatcher, rules))
         hp.provide("_world_water", state.water)
-        hp.provide("_world_legs", Legs(state.population))
-        hp.offer_lua_front("world", Path(hardpoint_lua.__file__).with_name("world") / "front.lua")
+        hp.offer_lua_front("world", Path(hardpoint_lua.__file__).with_name("world") / "front.lua", LuaRows(state))
         hp.hooks.use_terrain(terrain=state.population.terrain)
         access = WorldAccess(
             self._tell, dispatcher.give, state.weapons, state.revision, state.fine_revision, self._source_status,

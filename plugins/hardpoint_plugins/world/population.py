@@ -24,8 +24,6 @@ class Population:
         self.bodies: dict[str, Body] = {}
         self.watchers: list[Callable[[Body], None]] = []
         """Each is told of a unit that has appeared, gone, or may be on another course."""
-        self.change_watchers: list[Callable[[Body], None]] = []
-        """Each is told of a unit that has appeared, gone, or changed in any way but by moving along its leg."""
         self.turnover = 0
         """Goes up whenever the list of live units may have changed."""
         self.status_changes = 0
@@ -92,17 +90,10 @@ class Population:
         for body in self.bodies.values():
             if body.follows:
                 self._riders.setdefault(body.follows, {})[body.name] = body
-            self.changed(body)
             self._index(body)
-
-    def changed(self, body: Body) -> None:
-        for watcher in self.change_watchers:
-            watcher(body)
 
     def changed_course(self, body: Body) -> None:
         self.course_changes += 1
-        for watcher in self.change_watchers:
-            watcher(body)
         self._index(body)
         if body.name in self._riders:
             self._move_riders(body)
@@ -113,7 +104,6 @@ class Population:
             for rider in self._riders[body.name].values():
                 self._keep(rider)
                 rider.ride(body, self.now)
-                self.changed(rider)
                 self._index(rider)
 
     def revision(self) -> int:
@@ -122,7 +112,10 @@ class Population:
     def changed_status(self, body: Body) -> None:
         """Its life, player, emission or being in the air."""
         self.status_changes += 1
-        self.changed(body)
+        self.revise(body)
+
+    def revise(self, body: Body) -> None:
+        body.revision = next(self._serials)
 
     def advance(self, now: float) -> None:
         self.now, schedule = now, self._schedule
@@ -133,7 +126,6 @@ class Population:
                 while body.arrives <= now + _ROUNDING:
                     body.arrive()
                     self.course_changes += 1
-                    self.changed(body)
                 if body.lifts_off <= now + _ROUNDING:
                     body.aloft, body.lifts_off = True, math.inf
                 self._index(body)
@@ -143,6 +135,10 @@ class Population:
     @property
     def anything_moves(self) -> bool:
         return bool(self._due)
+
+    def positions(self, bodies: list[Body]) -> list[Position]:
+        now = self.now
+        return [body.position(now) for body in bodies]
 
     def around(self, centre: Position, radius: float) -> Iterable[Body]:
         """The units within `radius` on the map, which needs no look at the ground."""
@@ -166,7 +162,6 @@ class Population:
                 body.ride(carrier, self.now)
 
     def _tell_watchers(self, body: Body) -> None:
-        self.changed(body)
         for watcher in self.watchers:
             watcher(body)
 

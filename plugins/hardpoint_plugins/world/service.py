@@ -1,8 +1,7 @@
 """The `world` service: it reads the state, and turns each call that would change it into an order."""
 
 import math
-from collections.abc import Callable, Iterable
-from operator import attrgetter
+from collections.abc import Callable
 from typing import Annotated
 
 from msgspec import Meta
@@ -12,7 +11,7 @@ from hardpoint import Handle, HardpointError, PluginHandle, Record, suggest
 from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.dispatcher import Dispatcher
-from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
+from hardpoint_plugins.world.geometry import is_polygon, metres_outside
 from hardpoint_plugins.world.places import Places
 from hardpoint_plugins.world.players import Players
 from hardpoint_plugins.world.records import (
@@ -31,11 +30,11 @@ from hardpoint_plugins.world.records import (
 )
 from hardpoint_plugins.world.rulebook import Rulebook
 from hardpoint_plugins.world.rules import feature
+from hardpoint_plugins.world.search import search
 from hardpoint_plugins.world.state import MAX_FLAGS, State
 
 MAX_SPEED = 1e6
 Power = Annotated[float, Meta(ge=0, le=1e9)]
-_SERIAL = attrgetter("serial")
 
 
 class RouteOptions(Record, frozen=True):
@@ -69,19 +68,7 @@ class World(Places, Players):
 
     def units(self, filter: UnitFilter | None = None) -> tuple[Unit, ...]:
         """The live units that match every key of the filter: oldest first, or with `near`, nearest first."""
-        now, filter = self._population.now, filter or UnitFilter()
-        bodies: Iterable[Body] = self._bodies.values()
-        zone = None if filter.zone is None else self._state.zones.known(filter.zone)
-        if filter.near is None:
-            if filter.radius is not None:
-                raise HardpointError("world.units: a `radius` needs a `near` position to count from.")
-            if zone:
-                bodies = sorted(self._population.around(Position(zone.x, 0, zone.z), reach(zone)), key=_SERIAL)
-            return _within(zone, [body.unit(now) for body in matching(bodies, filter)])
-        centre, radius = self.locate(filter.near), math.inf if filter.radius is None else filter.radius
-        units = [body.unit(now) for body in matching(self._population.around(centre, radius), filter)]
-        ranked = sorted((unit.position.distance_to(centre), unit.name, unit) for unit in units)
-        return _within(zone, [unit for distance, _, unit in ranked if distance <= radius])
+        return tuple(map(Body.unit_at, *search(self._state, filter or UnitFilter())))
 
     def names(self) -> tuple[str, ...]:
         """Of all live units, oldest first."""
@@ -268,16 +255,3 @@ class World(Places, Players):
         if blame and blame.by_player:
             return replace(blame, by_player=self._state.people.spelt(blame.by_player))
         return blame or Blame()
-
-
-def _within(zone: Zone | None, units: list[Unit]) -> tuple[Unit, ...]:
-    if zone is None:
-        return tuple(units)
-    return tuple(unit for unit in units if metres_outside(zone, unit.position.x, unit.position.z) <= 0)
-
-
-def matching(bodies: Iterable[Body], filter: UnitFilter) -> Iterable[Body]:
-    for field in ("side", "kind", "type", "group"):
-        if (wanted := getattr(filter, field)) is not None:
-            bodies = [body for body in bodies if getattr(body, field) == wanted]
-    return bodies if filter.attribute is None else [body for body in bodies if filter.attribute in body.attributes]

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from hardpoint import HardpointError, convert, hookimpl
-from hardpoint_plugins.world import Position, Scenario, Source, Unit, UnitSpec, facts, legs
+from hardpoint_plugins.world import Position, Scenario, Source, Unit, UnitSpec, facts
 from support import on_start, unit
 
 NAMES = [*"ABCEHN", "Jet"]
@@ -75,10 +75,8 @@ def any_fact(dice, now):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_lua_and_python_see_the_same_units_at_every_moment(rig, monkeypatch, seed):
+def test_lua_and_python_see_the_same_units_at_every_moment(rig, seed):
     dice, game = random.Random(seed), Game()
-    if seed % 3 == 0:
-        monkeypatch.setattr(legs, "MOST_CHANGES", 3)
 
     class Plugin:
         @hookimpl

@@ -9,7 +9,7 @@ import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import astuple
@@ -26,6 +26,16 @@ MAX_LAYOUT_FIELDS = 40
 Token = bytes | int | float | bool
 Layout = list[list[Any]]
 """For each field `[name]`, or `[name, layout]` if it is a record."""
+
+
+class Numbers(NamedTuple):
+    """A list that crosses whole, as one table, and so many times faster."""
+
+    values: list[Any]
+
+    def tokens(self) -> list[Token]:
+        # One NumPy scalar would give the sum its own type.
+        return self.values if type(sum(self.values, 0.0)) is float else list(map(float, self.values))
 
 
 class Border:

@@ -14,7 +14,7 @@ from hardpoint.core.values.plain import describe
 from hardpoint.core.values.shapes import convert
 from hardpoint.handle import Mod, is_optional, name_of
 from hardpoint.mission.text import typing_hint
-from hardpoint.runtimes.lua.border import to_bytes
+from hardpoint.runtimes.lua.border import Numbers, to_bytes
 from hardpoint.runtimes.lua.errors import script_error
 from hardpoint.runtimes.lua.metatables import check_metatables
 from hardpoint.runtimes.lua.prompt import run_line
@@ -35,12 +35,17 @@ class LuaApi(NamedTuple):
     plugin: Owner
 
 
+class LuaFront(NamedTuple):
+    file: Path
+    back: object
+
+
 class LuaShared:
     """What all of one host's Lua mods have in common."""
 
     def __init__(self) -> None:
         self.apis: dict[str, LuaApi] = {}
-        self.fronts: dict[str, Path] = {}
+        self.fronts: dict[str, LuaFront] = {}
         """By the name of the service."""
         self.last_event: list[Any] = [None, ()]
         """The latest event to reach Lua, with its scalars, so that it is flattened once for all mods."""
@@ -60,8 +65,9 @@ class LuaRuntime:
         self._modules = [name[: -len(".lua")].replace("/", ".") for name in (*code.sources, *borrowed)]
         api_folder = self._api.folder if self._api else None
         self._fronts, operations = shared.fronts, self._operations()
+        fronts = {service: front.file for service, front in shared.fronts.items()}
         self.state = LuaState(
-            code.lua_version, kernel.runner, owner, self.shown, operations, shared.last_event, api_folder, self._fronts
+            code.lua_version, kernel.runner, owner, self.shown, operations, shared.last_event, api_folder, fronts
         )
         for name, source in code.sources.items():
             try:
@@ -148,6 +154,7 @@ class LuaRuntime:
             "api_alarm": lambda function: _Alarm(self._kernel, self._owner, function).set,
             "service": self._service,
             "has_front": lambda service: service in self._fronts,
+            "front": self._ask_for_front,
             "system": self._system,
             "find_system": self._find_system,
             "forget_guest": lambda name, guest: self._kernel.systems.guests.forget(f"{hp.id}.{name}", guest),
@@ -173,6 +180,10 @@ class LuaRuntime:
 
     def _service(self, service: str, name: str, *args: Any) -> Any:
         return self._kernel.services.call(self._owner, service, name, args)
+
+    def _ask_for_front(self, service: str, name: str, *args: Any) -> Any:
+        result = getattr(self._fronts[service].back, name)(*args)
+        return Numbers(result) if type(result) is list else result
 
     def _system(self, name: object, job: dict[str, LuaFunction], options: object) -> Handle:
         if not isinstance(job.get("f"), LuaFunction):

@@ -17,7 +17,7 @@ from hardpoint.core.errors import BadValue, HardpointError, LimitExceeded, Place
 from hardpoint.core.ownership import Owner
 from hardpoint.core.runner import NO_ARGUMENT, Runner
 from hardpoint.core.values.plain import MAX_TEXT_BYTES
-from hardpoint.runtimes.lua.border import Border, Layout, Token, flatten, layout_of, to_bytes
+from hardpoint.runtimes.lua.border import Border, Layout, Numbers, Token, flatten, layout_of, to_bytes
 from hardpoint.runtimes.lua.errors import script_error
 from hardpoint.runtimes.lua.sources import sandbox_source, trusted_file
 from hardpoint.runtimes.protocol import PROMPT
@@ -132,17 +132,14 @@ class LuaState:
         self._send_tokens(self.border.encode(values) + (self.border.encode_state(state) if state else []))
 
     def _send_tokens(self, tokens: list[Token]) -> None:
-        receive = self._entries[b"receive"]
-        guarded, self._guarded = self._guarded, False
-        self._lua.set_max_memory(0)
-        try:
-            for start in range(0, len(tokens) or 1, CHUNK):
-                receive(start == 0, *tokens[start : start + CHUNK])
-        finally:
-            self._guarded = guarded
+        self._uncapped(lambda: self._entries[b"receive"](self._lua.table_from(tokens)))
+
+    def _uncapped(self, push: Callable[[], Any]) -> Any:
+        """Give Lua something large, and only then judge its memory."""
+        pushed = self.unguarded(push)
         if self.memory_used() > self.collect_above:
             self.check_memory()
-        self._lua.set_max_memory(self._cap)
+        return pushed
 
     def deliver(self, id: int, value: Any) -> Any:
         kind = type(value)
@@ -323,6 +320,8 @@ class LuaState:
             return RESULT, result
         if type(result) is str:
             return RESULT, to_bytes(result)
+        if type(result) is Numbers:
+            return RESULT, self._uncapped(lambda: self._lua.table_from(result.tokens()))
         tokens = self.border.encode((result,))
         # A small result fits in the room under the cap, so it can return with the call.
         if len(tokens) <= SMALL_TOKENS and sum([len(each) for each in tokens if type(each) is bytes]) <= SMALL_BYTES:

@@ -1,0 +1,47 @@
+"""What `hardpoint_lua/world/front.lua` asks for: where units are as rows of numbers, and all else only when needed."""
+
+from hardpoint import convert
+from hardpoint_plugins.world.body import Body
+from hardpoint_plugins.world.records import Position, UnitFilter
+from hardpoint_plugins.world.search import search
+from hardpoint_plugins.world.state import State
+
+WIDTH = 8
+_ROOM_FOR_A_ROW = (0.0,) * WIDTH
+
+
+class LuaRows:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._population = state.population
+        self._sent: list[Body] = []
+
+    def units(self, filter: object) -> list[float]:
+        return self._rows(*search(self._state, convert(filter, UnitFilter, "world.units: filter")))
+
+    def unit(self, name: str) -> list[float]:
+        body = self._population.bodies.get(name)
+        return self._rows([body], [body.position(self._population.now)]) if body else []
+
+    def named(self, lines: str) -> list[float]:
+        bodies = [body for body in map(self._population.bodies.get, lines.split("\n")) if body]
+        return self._rows(bodies, self._population.positions(bodies))
+
+    def statuses(self, starts: list[int]) -> dict[str, object]:
+        """For the rows of the last answer that start at these places."""
+        bodies = [self._sent[start // WIDTH] for start in starts]
+        return {"live": len(self._population.bodies), "statuses": [_status(body) for body in bodies]}
+
+    def _rows(self, bodies: list[Body], positions: list[Position]) -> list[float]:
+        self._sent, rows = bodies, list[float]()
+        for body, at in zip(bodies, positions):  # noqa: B905 (strict= is slow)
+            going = body.velocity
+            rows += body.revision, at.x, at.y, at.z, going.x, going.y, going.z, body.heading
+        return rows
+
+
+def _status(body: Body) -> tuple[object, ...]:
+    return (
+        *_ROOM_FOR_A_ROW, body.name, body.side, body.kind, body.type, body.player is not None and body.player,
+        body.group, body.spec.detection_range, body.life, body.in_air, body.emitting, *body.attributes,
+    )  # fmt: skip
