@@ -101,7 +101,7 @@ def shorten(text: str, most: int = 60) -> str:
 
 def first_few(names: Sequence[str], most: int) -> str:
     """Such as "Ann, Bob and 3 more"."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def nearest_name(name: str, valid: Iterable[str]) -> str | None:
