@@ -6,7 +6,7 @@ from lupa import lua51
 from measure import at_most, quiet_host, side_by_side
 
 from hardpoint import hookimpl
-from hardpoint_plugins.console.overlay_feed import OverlayFeed
+from hardpoint_plugins.console.feeds.overlays import OverlayFeed
 from support import Rig
 
 LOOP = """

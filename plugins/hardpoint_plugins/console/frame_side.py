@@ -14,8 +14,9 @@ from typing import Any
 from hardpoint import PluginHandle, patiently
 from hardpoint_plugins.console import registry
 from hardpoint_plugins.console.actions import AdminActions
+from hardpoint_plugins.console.feeds.outbox import WorkerOutbox
+from hardpoint_plugins.console.feeds.vitals import VitalsFeed
 from hardpoint_plugins.console.ground_file import GroundFile
-from hardpoint_plugins.console.outbox import WorkerOutbox
 from hardpoint_plugins.console.protocol import (
     AdminRequest,
     Configure,
@@ -29,7 +30,6 @@ from hardpoint_plugins.console.protocol import (
 )
 from hardpoint_plugins.console.setting_saves import SAVES, SettingSaves
 from hardpoint_plugins.console.settings import ConsoleSettings
-from hardpoint_plugins.console.vitals_feed import VitalsFeed
 from hardpoint_plugins.console.worker_process import Broken, WorkerProcess
 from hardpoint_plugins.world import Terrain, WorldAccess
 

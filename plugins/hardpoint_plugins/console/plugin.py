@@ -11,8 +11,8 @@ from hardpoint_plugins.picture import Watcher
 from hardpoint_plugins.world import Terrain, WorldAccess
 
 if TYPE_CHECKING:
+    from hardpoint_plugins.console.feeds.outbox import WorkerOutbox
     from hardpoint_plugins.console.frame_side import FrameSide
-    from hardpoint_plugins.console.outbox import WorkerOutbox
     from hardpoint_plugins.console.protocol import AdminRequest
 
 
@@ -39,7 +39,7 @@ class ConsolePlugin:
     def watch_picture(self) -> Watcher | None:
         admin, enabled = self._hp.admin, self._settings.enabled
         if (admin.replaying or not self._hp.dry) and (admin.real_time if enabled is None else enabled):
-            from hardpoint_plugins.console.outbox import WorkerOutbox
+            from hardpoint_plugins.console.feeds.outbox import WorkerOutbox
 
             self._outbox = WorkerOutbox(self._hp, self._world)
         return self._outbox

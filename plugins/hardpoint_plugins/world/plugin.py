@@ -17,6 +17,7 @@ from hardpoint_plugins.world.facts import Clicked, Fact, Ground, Moved, SourceCh
 from hardpoint_plugins.world.hooks import GameProfile, WorldHooks
 from hardpoint_plugins.world.lua_rows import LuaRows
 from hardpoint_plugins.world.opening import OpenedSource, is_address, open_source
+from hardpoint_plugins.world.permission_checks import check_calls
 from hardpoint_plugins.world.permissions import CallPermissions
 from hardpoint_plugins.world.players import MadeUpPlayers
 from hardpoint_plugins.world.records import Scenario, UnitSpec
@@ -30,7 +31,6 @@ from hardpoint_plugins.world.source import SourceStatus, Tell
 from hardpoint_plugins.world.state import State
 from hardpoint_plugins.world.terrain import Terrain
 from hardpoint_plugins.world.terrain.setting import make_terrain
-from hardpoint_plugins.world.unasked import check_calls
 
 if TYPE_CHECKING:
     from hardpoint import Check

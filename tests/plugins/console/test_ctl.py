@@ -4,7 +4,7 @@ import os
 from click.testing import CliRunner
 
 from hardpoint.cli.group import main
-from hardpoint_plugins.console import remote
+from hardpoint_plugins.console.ctl import remote
 from support import Process, hardpoint, wait_for
 
 

@@ -15,7 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from dcs_server import DcsServer
 from hardpoint import MissionError
-from hardpoint_plugins.console.vitals_feed import VitalsFeed
+from hardpoint_plugins.console.feeds.vitals import VitalsFeed
 from hardpoint_plugins.console.worker.health import Health
 from support import ROOT, Process, hardpoint, skip_without, unit, wait_for
 from web import Console

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 
 from hardpoint import hookimpl
-from hardpoint_plugins.console.map_clock import MapClock
+from hardpoint_plugins.console.feeds.map_clock import MapClock
 from hardpoint_plugins.world import Bullseye, facts
 from support import unit
 from web import Console

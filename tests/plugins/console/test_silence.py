@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from dcs_server import DcsServer
 from hardpoint_plugins.bridge import listener
-from hardpoint_plugins.console import ctl_output
+from hardpoint_plugins.console.ctl import output
 from hardpoint_plugins.tacview import live, receiver
 from hardpoint_plugins.world import source
 from ports import free_port
@@ -58,7 +58,7 @@ def test_a_frozen_feed_shows_on_the_page_and_in_ctl(rig, clock, browser, capsys)
             console.until(lambda: header.text_content() == "Game silent for 42 s")
             expect(header).to_have_attribute("data-state", "down")
             assert problems(console) == []  # its game may only be paused
-            ctl_output.status(console.http("/api/status")[1])
+            output.status(console.http("/api/status")[1])
             assert f"{address}: running; nothing heard for 42 s" in capsys.readouterr().out
 
             line.sendall(b"#1\n")  # an empty game still tells the time

@@ -17,7 +17,7 @@ _SHORT.maxlevel, _SHORT.maxdict, _SHORT.maxstring = 3, 8, 80
 _Heard = tuple[int, int, Emitted, str, str | None]
 
 
-class LogOutbox:
+class LogFeed:
     """It keeps the newest of a burst. So whatever is dropped leaves a gap in `nth`, which readers show."""
 
     def __init__(self, mission_time: Callable[[], float]) -> None:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from hardpoint import Emitted, PluginHandle
-from hardpoint_plugins.console.map_clock import MapClock
+from hardpoint_plugins.console.feeds.map_clock import MapClock
 from hardpoint_plugins.console.protocol import CarriedZone, Laser, Overlay, Signal, Survey, ToWorker
 from hardpoint_plugins.designations import Designation, DesignationPublished, DesignationRemoved
 from hardpoint_plugins.ui import Effect, Mark, MarkAdded, MarkRemoved

@@ -13,7 +13,8 @@ from urllib.parse import quote
 
 import click
 
-from hardpoint_plugins.console import ctl_output, registry
+from hardpoint_plugins.console import registry
+from hardpoint_plugins.console.ctl import output
 
 SECONDS_AWAY = 60
 # With no proxy, since one from the environment would be handed the token.
@@ -35,7 +36,7 @@ class Remote:
             self._url, self._token = note["url"], token or note["token"]
 
     def show(
-        self, layout: str | Callable[[ctl_output.Reply], None], path: str, body: object = None, query: str = ""
+        self, layout: str | Callable[[output.Reply], None], path: str, body: object = None, query: str = ""
     ) -> dict[str, Any]:
         return self._print(layout, *self._ask(quote(path) + query, body))
 
@@ -61,17 +62,17 @@ class Remote:
             raise NoHost(f"no host answers at {self._url} ({getattr(error, 'reason', error)}).") from None
 
     def _print(
-        self, layout: str | Callable[[ctl_output.Reply], None], status: int, reply: dict[str, Any]
+        self, layout: str | Callable[[output.Reply], None], status: int, reply: dict[str, Any]
     ) -> dict[str, Any]:
         if self._as_json:
             click.echo(json.dumps(reply))
         elif "error" not in reply:
             try:
-                (layout if callable(layout) else getattr(ctl_output, layout))(reply)
+                (layout if callable(layout) else getattr(output, layout))(reply)
             except KeyError:
                 raise NoHost("the host and this ctl are of different versions. Upgrade the older one.") from None
         else:
-            ctl_output.error(reply)
+            output.error(reply)
         if status != 200:
             raise click.exceptions.Exit(1)
         return reply

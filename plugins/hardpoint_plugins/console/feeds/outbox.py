@@ -1,10 +1,10 @@
 """Gathers what the worker needs to hear of each frame."""
 
 from hardpoint import Emitted, PluginHandle
-from hardpoint_plugins.console.log_outbox import LogOutbox
-from hardpoint_plugins.console.overlay_feed import OverlayFeed
+from hardpoint_plugins.console.feeds.log import LogFeed
+from hardpoint_plugins.console.feeds.overlays import OverlayFeed
+from hardpoint_plugins.console.feeds.talk import TalkFeed
 from hardpoint_plugins.console.protocol import CycleEnded, Relabel, Slice, ToWorker, Unlabel
-from hardpoint_plugins.console.talk_feed import TalkFeed
 from hardpoint_plugins.picture import SymbolChanged
 from hardpoint_plugins.world import Unit, UnitDestroyed, WorldAccess
 
@@ -18,7 +18,7 @@ class WorkerOutbox:
         self._last_cycle: list[ToWorker] = []
         self._overlays, self._talk = OverlayFeed(hp, world), TalkFeed(hp)
         self._labels: dict[str, dict[object, Relabel]] = {}
-        self._log = LogOutbox(lambda: float(hp.use("milestones").time()))
+        self._log = LogFeed(lambda: float(hp.use("milestones").time()))
 
     def slice_read(self, units: tuple[Unit, ...], seconds: float) -> None:
         self.reading_seconds += seconds

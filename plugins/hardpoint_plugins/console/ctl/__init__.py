@@ -11,7 +11,7 @@ import click
 from hardpoint import finite
 
 if TYPE_CHECKING:
-    from hardpoint_plugins.console.remote import Remote
+    from hardpoint_plugins.console.ctl.remote import Remote
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
@@ -30,7 +30,7 @@ def _shared_options() -> list[click.Option]:
 
 
 def _remote(steers: bool = False) -> "Remote":
-    from hardpoint_plugins.console.remote import Remote
+    from hardpoint_plugins.console.ctl.remote import Remote
 
     meta = click.get_current_context().meta
     return Remote(meta.get("ctl.url"), meta.get("ctl.token"), meta.get("ctl.mission"), "ctl.json" in meta, steers)
@@ -144,7 +144,7 @@ def evaluate(mod: str, code: str) -> None:
 @click.option("--verbose", "-v", is_flag=True, help="Include routine events.")
 def logs(follow: bool, verbose: bool) -> None:
     """Show the latest events."""
-    from hardpoint_plugins.console.ctl_output import LogPrinter
+    from hardpoint_plugins.console.ctl.output import LogPrinter
 
     remote, printer, after = _remote(), LogPrinter(), 0
     while True:

@@ -1,0 +1,1 @@
+"""What the frame gathers for the worker."""
