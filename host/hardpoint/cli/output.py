@@ -111,7 +111,11 @@ class Output:
 
     def print(self, line: RenderableType) -> None:
         with contextlib.suppress(OSError):
-            self.console.print(line, soft_wrap=isinstance(line, Text))
+            if isinstance(line, Text) and not self.console.is_terminal:  # rich takes as long as ten frames over a line
+                self.console.file.write(f"{line.plain.expandtabs()}\n")
+                self.console.file.flush()
+            else:
+                self.console.print(line, soft_wrap=isinstance(line, Text))
 
     def _note(self, level: int, text: str) -> None:
         """Keep a line, where there is a log."""
