@@ -7,18 +7,7 @@ from msgspec.structs import asdict
 from hardpoint_plugins.bridge.declared.calls import CallOrder
 from hardpoint_plugins.bridge.declared.on_the_wire import keys_of
 from hardpoint_plugins.bridge.protocol import Command, vector
-from hardpoint_plugins.world import (
-    USUAL_SPEED,
-    Blame,
-    Kind,
-    Point,
-    Position,
-    UnitSpec,
-    Waypoint,
-    World,
-    blast,
-    orders,
-)
+from hardpoint_plugins.world import USUAL_SPEED, Blame, Kind, Point, Position, UnitSpec, Waypoint, World, blast, orders
 
 _AIRCRAFT = ("plane", "helicopter")
 

@@ -15,14 +15,7 @@ from hardpoint_plugins.bridge.flags import GameFlags
 from hardpoint_plugins.bridge.order_keys import OrderKeys
 from hardpoint_plugins.bridge.protocol import MOST_BYTES, Command, command, one_line
 from hardpoint_plugins.link import OrderQueue, Ticket
-from hardpoint_plugins.world import (
-    Blame,
-    Tell,
-    UnitSpec,
-    WorldAccess,
-    facts,
-    orders,
-)
+from hardpoint_plugins.world import Blame, Tell, UnitSpec, WorldAccess, facts, orders
 
 
 class SavedOrders(Struct):

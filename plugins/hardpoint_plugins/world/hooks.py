@@ -3,9 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from hardpoint import (
-    hookspec,
-)
+from hardpoint import hookspec
 from hardpoint_plugins.world.access import WorldAccess
 from hardpoint_plugins.world.facts import Fact
 from hardpoint_plugins.world.mirror import Feed
@@ -43,7 +41,7 @@ class WorldHooks:
 
     @hookspec
     def game_profile(self, source: str) -> GameProfile | None:
-        """Return None unless `source` is this plugin's game, or stands in for it. It may be empty."""
+        """How that source's game differs. Return None for another plugin's game. `source` may be empty."""
 
     @hookspec
     def use_terrain(self, terrain: Terrain) -> None:

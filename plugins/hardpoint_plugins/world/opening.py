@@ -2,11 +2,7 @@
 
 from typing import NamedTuple
 
-from hardpoint import (
-    MissionError,
-    Place,
-    PluginHandle,
-)
+from hardpoint import MissionError, Place, PluginHandle
 from hardpoint_plugins.world.mirror import Feed, FeedSource
 from hardpoint_plugins.world.records import Scenario
 from hardpoint_plugins.world.replayed import Opening, ReplayedSource
@@ -25,10 +21,10 @@ def is_address(source: str | None) -> bool:
 
 
 def open_source(hp: PluginHandle, source: str | None) -> OpenedSource:
-    if source and is_address(source):
-        return _open_address(hp, source)
     if not source:
         return _ask_plugins(hp, str(hp.keep(hp.source))) if hp.source else OpenedSource(Scenario())
+    if is_address(source):
+        return _open_address(hp, source)
     if not (file := hp.keep(hp.path(source))).is_file():
         raise hp.setting_error(f"names no file: '{source}'. Paths start from the mission's folder.", "source")
     return _ask_plugins(hp, str(file))

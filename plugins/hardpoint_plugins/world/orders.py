@@ -106,7 +106,8 @@ def kinds() -> list[type[Order]]:
     return [each for kind in Order.__subclasses__() for each in kind.__subclasses__() or [kind]]
 
 
-CALLS = tuple(each.call for each in kinds())
+CALLS_IN_WORDS = {each.call: each.lets_a_mod for each in kinds()}
+CALLS = tuple(CALLS_IN_WORDS)
 CALLS_KEPT_BY_HOST = {
     "set_side": "choose each player's side",
     "forbid": "make rules that stop players from connecting, taking a seat, chatting, harming, digging or building",

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from hardpoint import BadValue, Permission, covers, suggest
-from hardpoint_plugins.world.orders import CALLS_KEPT_BY_HOST, kinds
+from hardpoint_plugins.world.orders import CALLS_IN_WORDS, CALLS_KEPT_BY_HOST
 
 CALLS_IN_ANOTHERS_NAME = {
     "click": "press menu entries in a player's name",
@@ -14,7 +14,7 @@ CALLS_IN_ANOTHERS_NAME = {
     "reach": "make the mission's milestones happen",
 }
 """They are done in the host, and yet players see what follows."""
-WORLD_CALLS = {each.call: each.lets_a_mod for each in kinds()} | CALLS_KEPT_BY_HOST | CALLS_IN_ANOTHERS_NAME
+WORLD_CALLS = CALLS_IN_WORDS | CALLS_KEPT_BY_HOST | CALLS_IN_ANOTHERS_NAME
 """All that need permission, but for a game's own. Each has what it lets a mod do."""
 Allowed = tuple[str, ...] | str
 _ADMINS = ("host", "console")

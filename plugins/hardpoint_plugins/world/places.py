@@ -3,11 +3,7 @@
 import math
 
 from hardpoint_plugins.world import mgrs
-from hardpoint_plugins.world.records import (
-    Metres,
-    Point,
-    Position,
-)
+from hardpoint_plugins.world.records import Metres, Point, Position
 from hardpoint_plugins.world.state import State
 
 

@@ -2,11 +2,7 @@
 
 from msgspec.structs import replace
 
-from hardpoint import (
-    PluginHandle,
-    Record,
-    suggest,
-)
+from hardpoint import PluginHandle, Record, suggest
 from hardpoint_plugins.world.opening import OpenedSource, is_address
 from hardpoint_plugins.world.permissions import Allowed
 from hardpoint_plugins.world.records import Name, UnitSpec, ZoneSpec
