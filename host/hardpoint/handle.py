@@ -85,7 +85,10 @@ class Mod:
         return self._kernel.clock.now
 
     def wall_time(self) -> float:
-        """Seconds since 1970, in UTC, the same all through a frame. Under `dry`, the start of 2025 plus `now()`."""
+        """Seconds since 1970, in UTC, the same all through a frame.
+
+        A replay gives the recorded time. Any other `dry` run gives the start of 2025 plus `now()`.
+        """
         kernel = self._kernel
         return DRY_START + self.now() if self.dry and not kernel.door.playback else kernel.wall_clock.now()
 

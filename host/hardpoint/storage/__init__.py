@@ -1,1 +1,1 @@
-"""The state of mods with `persist = true`, kept on disk."""
+"""The data folder: saved states and their copies, checkpoints, and commands' requests."""

@@ -1801,7 +1801,8 @@ local hp = {}
 ---@return number
 function hp.now() end
 
----Seconds since 1970, in UTC, the same all through a frame. Under `dry`, the start of 2025 plus `now()`.
+---Seconds since 1970, in UTC, the same all through a frame. A replay gives the recorded time. Any other `dry`
+---run gives the start of 2025 plus `now()`.
 ---@return number
 function hp.wall_time() end
 
