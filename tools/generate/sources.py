@@ -3,7 +3,7 @@
 from hardpoint.core.records import event_name
 from hardpoint_plugins.bridge import GameSession
 from hardpoint_plugins.dcs.link.session import DcsSession
-from hardpoint_plugins.luanti.plugin import LuantiSession
+from hardpoint_plugins.luanti.session import LuantiSession
 from hardpoint_plugins.tacview.live import Live
 from hardpoint_plugins.tacview.replay import Replay
 from hardpoint_plugins.world import Source, orders, rules

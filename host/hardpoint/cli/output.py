@@ -1,17 +1,12 @@
 """What the person at the terminal sees."""
 
-import contextlib
-import io
 import logging
 import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import TextIO
 
-from rich.console import Console, RenderableType
-from rich.text import Text
-from rich.tree import Tree
-
+from hardpoint.cli.screen import Screen
 from hardpoint.core.errors import shorten
 from hardpoint.core.event_text import as_json
 from hardpoint.core.events import Emitted
@@ -19,6 +14,7 @@ from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarte
 from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.core.values.times import clock
 from hardpoint.host import Host
+from hardpoint.limits.profiler import Profile
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SOURCE_WIDTH = 12
@@ -30,18 +26,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        """rich would exit. Losing the terminal must not end the mission."""
-        self.quiet = True
-
-
-class Output:
+class Output(Screen):
     def __init__(self, stream: TextIO, verbose: bool, show_peer: bool = False) -> None:
-        if isinstance(stream, io.TextIOWrapper):  # an older Windows console cannot show every name
-            stream.reconfigure(errors="backslashreplace")
+        super().__init__(stream)
         self.closing = False
-        self.console = _Console(file=stream, soft_wrap=True, highlight=False)
         self._verbose = verbose
         self._show_peer = show_peer
 
@@ -63,18 +51,16 @@ class Output:
         elif isinstance(data, Log) and data.level == "warning":
             level, text = logging.WARNING, f"warning: {text}"
         self._note(level, f"{clock(emitted.t)}  {emitted.source}  {text}")
-        self.print(
-            Text.assemble(
-                (f"{clock(emitted.t)}  ", "dim"),
-                (f"peer {emitted.peer:<3} " if self._show_peer else "", "blue"),
-                (f"{emitted.source:<{_SOURCE_WIDTH}}  ", "bold cyan" if isinstance(data, Log) else "dim"),
-                (printable(text).replace("\n", f"\n{_INDENT}"), _style(data)),
-            )
+        self._write(
+            (f"{clock(emitted.t)}  ", "dim"),
+            (f"peer {emitted.peer:<3} " if self._show_peer else "", "blue"),
+            (f"{emitted.source:<{_SOURCE_WIDTH}}  ", "bold cyan" if isinstance(data, Log) else "dim"),
+            (printable(text).replace("\n", f"\n{_INDENT}"), _style(data)),
         )
 
     def explain(self, text: str) -> None:
         """Under the failure that it belongs to."""
-        self.print(Text(_INDENT + printable(text).replace("\n", f"\n{_INDENT}"), "yellow"))
+        self._write((_INDENT + printable(text).replace("\n", f"\n{_INDENT}"), "yellow"))
 
     def running(self, host: Host, speed: float | None, seconds: float | None) -> None:
         pace = "at full speed" if speed is None else "in real time" if speed == 1 else f"at {speed:g}x speed"
@@ -83,7 +69,7 @@ class Output:
         seed = f", with --seed {host.seed}" if host.seed else ""
         text = f"{'Replaying' if host.replay else 'Running'} {host.name} {pace}{until}{seed}."
         self._note(logging.INFO, text)
-        self.print(Text(printable(text + hint), "bold"))
+        self._write((printable(text + hint), "bold"))
 
     def finished(self, host: Host) -> None:
         failures = f", with {host.failures} failure(s)" if host.failures else ""
@@ -91,17 +77,20 @@ class Output:
 
     def line(self, text: str, style: str) -> None:
         self._note(logging.INFO, text)
-        self.print(Text(printable(text), style))
+        self._write((printable(text), style))
 
     def notice(self, text: str) -> None:
         """It can hold a secret, so it is never logged."""
-        self.print(Text(printable(text), "bold blue"))
+        self._write((printable(text), "bold blue"))
 
     def problem(self, message: str) -> None:
         self._note(logging.ERROR, message)
-        self.print(Text(printable(f"error: {message}"), "red"))
+        self._write((printable(f"error: {message}"), "red"))
 
     def systems(self, systems: Sequence[SystemInfo]) -> None:
+        from rich.text import Text
+        from rich.tree import Tree
+
         tree = Tree(Text("Systems, in running order" if systems else "There are no systems.", "bold"))
         for point, group in groupby(systems, lambda system: system.point):
             branch = tree.add(Text(point, "bold"))
@@ -109,13 +98,10 @@ class Output:
                 branch.add(Text.assemble((printable(system.name), "cyan"), (printable(_details(system)), "dim")))
         self.print(tree)
 
-    def print(self, line: RenderableType) -> None:
-        with contextlib.suppress(OSError):
-            if isinstance(line, Text) and not self.console.is_terminal:  # rich takes as long as ten frames over a line
-                self.console.file.write(f"{line.plain.expandtabs()}\n")
-                self.console.file.flush()
-            else:
-                self.console.print(line, soft_wrap=isinstance(line, Text))
+    def _profile(self, profile: Profile) -> None:
+        from hardpoint.cli.profile_tables import profile_tables
+
+        self.print(profile_tables(profile))
 
     def _note(self, level: int, text: str) -> None:
         """Keep a line, where there is a log."""

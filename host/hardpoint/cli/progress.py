@@ -18,8 +18,8 @@ BAR_WIDTH = 20
 
 @contextlib.contextmanager
 def progress(console: Console, now: Callable[[], float], seconds: float | None) -> Iterator[None]:
-    """On a terminal, keep a line below what `console` prints, and wipe it at the end."""
-    if not console.file.isatty() or console.is_dumb_terminal:
+    """Keep a line below what `console` prints to a terminal, and wipe it at the end."""
+    if console.is_dumb_terminal:
         yield
         return
     began = time.monotonic()

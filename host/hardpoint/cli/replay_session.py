@@ -8,7 +8,6 @@ from pathlib import Path
 
 from hardpoint.cli.after_crash import only_reports_crash
 from hardpoint.cli.moments import Moment
-from hardpoint.cli.profile_tables import profile_tables
 from hardpoint.cli.replay_report import ReplayReport
 from hardpoint.cli.report import RunReport
 from hardpoint.cli.session import DIFFERENT, MOD_FAILED, OK, play, play_to, playing, stopped_by_signals, tell_last_words
@@ -103,7 +102,7 @@ def replay_session(
             report.line(f"Going back to {clock(back_to)}, by playing from the start.", "bold")
         report.finished(host)
         if measured:
-            report.print(profile_tables(measured))
+            report._profile(measured)
         differed = fidelity.finish(diff)
         if diff:
             return DIFFERENT if differed else OK

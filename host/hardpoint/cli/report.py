@@ -55,12 +55,12 @@ class Report(Output):
         enter, piped = self._open.enter_context, self._events == "-"
         if piped and sys.stdout is None:
             raise MissionError("standard output is closed. Give a file's name instead.", Place("--events -"))
-        self._open.callback(setattr, self.console, "file", self.console.file)
+        self._open.callback(self._move_to, self._stream)
         enter(guarded("stderr", self._real_time, Losses("standard error", self._complain), self.secrets))
         self._open.callback(self._close_log)
         what = "standard output: events" if piped else "standard output"
         enter(guarded("stdout", self._real_time, Losses(what, self._complain), self.secrets))
-        self.console.file = sys.stderr if piped else sys.stdout
+        self._move_to(sys.stderr if piped else sys.stdout)
         if piped:
             stream = sys.stdout
             self.listeners.append(lambda emitted: print(event_line(emitted), end="", file=stream, flush=True))
@@ -115,7 +115,7 @@ class RunReport(Report):
     @property
     def has_room_for_bar(self) -> bool:
         """Events written straight to the same terminal would land in the middle of a progress bar."""
-        return not (self._events == "-" and sys.stdout.isatty())
+        return self._is_terminal and not (self._events == "-" and sys.stdout.isatty())
 
     def begin(self) -> None:
         self._begin_events(self.has_begun_before)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from hardpoint.cli.after_crash import only_reports_crash
 from hardpoint.cli.moments import Moment
-from hardpoint.cli.profile_tables import profile_tables
 from hardpoint.cli.report import RunReport
 from hardpoint.cli.session import MOD_FAILED, OK, play, play_to, stopped_by_signals, tell_last_words
 from hardpoint.core.errors import MissionError, Place
@@ -77,7 +76,7 @@ def run_session(
             host._kernel.lifeline.tell(phase="closing")
         report.finished(host)
         if measured:
-            report.print(profile_tables(measured))
+            report._profile(measured)
         return MOD_FAILED if host.failures and (seconds is not None or systems) else OK
     return OK
 

@@ -5,7 +5,6 @@ import signal
 from collections.abc import Callable, Iterator
 
 from hardpoint.cli.moments import Moment
-from hardpoint.cli.progress import progress
 from hardpoint.cli.report import RunReport
 from hardpoint.host import Host
 from hardpoint.system.processes import signals_to_stop
@@ -37,10 +36,12 @@ def tell_last_words(host: Host, report: RunReport) -> None:
 @contextlib.contextmanager
 def playing(host: Host, report: RunReport, seconds: float | None, wants_bar: bool) -> Iterator[None]:
     began = host.now()
-    has_bar = wants_bar and report.has_room_for_bar
-    bar = progress(report.console, lambda: host.now() - began, seconds) if has_bar else contextlib.nullcontext()
     host._kernel.lifeline.tell(phase="playing", has_begun=True)
-    with bar:
+    with contextlib.ExitStack() as bar:
+        if wants_bar and report.has_room_for_bar:
+            from hardpoint.cli.progress import progress
+
+            bar.enter_context(progress(report.console, lambda: host.now() - began, seconds))
         yield
 
 

@@ -14,13 +14,12 @@ _ENCRYPTED = 0x1
 _MARKS_OF_A_MOD = ("main.lua", "main.py", "mod.toml")
 _NO_NAME = ("src", "source", "mod", "lua", "python", "scripts", "dist", "app", "code", "main")
 _NO_MOD = {"example", "examples", "samples", "docs", "test"}
-_PRE_RELEASE = re.compile(r"\W?(rc|alpha|beta|pre|dev)", re.IGNORECASE)
+_PRE_RELEASE = r"(?i)\W?(rc|alpha|beta|pre|dev)"
 # As in pay-1.1, pay_v2, pay-main and a browser's "pay (1)". A bare number, as in wave-2, may well be another mod.
-_VERSION = re.compile(
-    r"((?P<number>[-_. ]v\d+([._]\d+)*|[-_ ]\d+([._]\d+)+|\d+(\.\d+)+)(?P<label>[-+._]?[a-z][a-z\d.+]*)?"
+_VERSION = (
+    r"(?i)((?P<number>[-_. ]v\d+([._]\d+)*|[-_ ]\d+([._]\d+)+|\d+(\.\d+)+)(?P<label>[-+._]?[a-z][a-z\d.+]*)?"
     r"|[-_](main|master|trunk|dev|develop|latest|nightly|(?=[a-f]*\d)[0-9a-f]{7,40}))?"
-    r"( ?\(\d+\)|__\d+_)?$",
-    re.IGNORECASE,
+    r"( ?\(\d+\)|__\d+_)?$"
 )
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError)
 
@@ -31,10 +30,10 @@ def is_zip(name: str) -> bool:
 
 def split_version(name: str) -> tuple[str, tuple[int, ...]]:
     """A download's name without its version or branch, and numbers that put versions in order."""
-    suffix = _VERSION.search(name, 1)
+    suffix = re.compile(_VERSION).search(name, 1)  # here, as it is slow and most missions have no zip
     assert suffix
     numbers = [int(each) for each in re.findall(r"\d{1,9}", suffix["number"] or "")]
-    stage = -2 if _PRE_RELEASE.match(suffix["label"] or "") else 0 if suffix["label"] else -1
+    stage = -2 if re.match(_PRE_RELEASE, suffix["label"] or "") else 0 if suffix["label"] else -1
     return name[: suffix.start()], (*numbers, stage) if numbers else ()
 
 

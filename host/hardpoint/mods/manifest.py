@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from hardpoint.core.errors import BadValue, Item, MissionError, Place, suggest
@@ -109,7 +108,12 @@ def place_in_manifest(snapshot: Snapshot, *keys: str) -> Place:
 
 
 def satisfies(version: str, wanted: str) -> bool:
-    return _specifier(wanted).contains(version, prereleases=True)
+    """Raises ValueError if `wanted` is malformed."""
+    from packaging.specifiers import SpecifierSet  # slow to import, and most mods require nothing
+
+    wanted = wanted.strip()
+    specifier = f"=={wanted}" if wanted[:1].isdigit() else "" if wanted == "*" else wanted
+    return SpecifierSet(specifier).contains(version, prereleases=True)
 
 
 def check_version(version: str) -> None:
@@ -117,13 +121,6 @@ def check_version(version: str) -> None:
         Version(version)
     except InvalidVersion:
         raise BadValue(f"must look like \"1.2.0\", not '{version}'", "version") from None
-
-
-def _specifier(wanted: str) -> SpecifierSet:
-    wanted = wanted.strip()
-    if wanted[:1].isdigit():
-        return SpecifierSet(f"=={wanted}")
-    return SpecifierSet("" if wanted == "*" else wanted)
 
 
 def _check(manifest: Manifest) -> None:
@@ -143,8 +140,8 @@ def _check(manifest: Manifest) -> None:
     for table, needs in (("requires", manifest.requires), ("optional", manifest.optional)):
         for id, wanted in needs.items():
             try:
-                _specifier(wanted)
-            except InvalidSpecifier:
+                satisfies("0", wanted)
+            except ValueError:
                 raise BadValue(f'must look like ">=2.0", ">=2,<3" or "*", not \'{wanted}\'', table, id) from None
 
 

@@ -5,23 +5,32 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from hardpoint import MissionError, Place, PluginHandle, hookimpl, hookspec
 from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.installer import Address
-from hardpoint_plugins.bridge.session import GameSession
 from hardpoint_plugins.bridge.settings import BridgeSettings, GameSettings
 from hardpoint_plugins.ui import UiAccess
 from hardpoint_plugins.world import Scenario, Source, WorldAccess, facts
+
+if TYPE_CHECKING:
+    from hardpoint_plugins.bridge.session import GameSession
 
 
 class GamePlugin:
     """Opens the addresses that begin with its id."""
 
     requires: tuple[str, ...] = ("world", "ui", "designations", "bridge")
-    session_kind = GameSession
+
+    @property
+    def session_kind(self) -> type["GameSession"]:
+        """A subclass may simply set it. The built-in ones import theirs late, as most runs have no game."""
+        from hardpoint_plugins.bridge.session import GameSession
+
+        return GameSession
 
     def __init__(self, hp: PluginHandle) -> None:
         self._hp = hp

@@ -6,7 +6,6 @@ import time
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hardpoint import MissionError, Place, PluginHandle, suggest
 from hardpoint_plugins import link
@@ -16,6 +15,7 @@ from hardpoint_plugins.bridge.declared.on_the_wire import EventFilter
 from hardpoint_plugins.bridge.declared.registry import Declared
 from hardpoint_plugins.bridge.flags import GameFlags
 from hardpoint_plugins.bridge.installer import Address, Installer
+from hardpoint_plugins.bridge.listener import HeldRequest, advice_on
 from hardpoint_plugins.bridge.orders import OrderSender
 from hardpoint_plugins.bridge.outbox import CommandOutbox, must_happen_once
 from hardpoint_plugins.bridge.protocol import Command, command
@@ -27,9 +27,6 @@ from hardpoint_plugins.bridge.surveyor import BridgeSurveyor
 from hardpoint_plugins.bridge.unit_reports import UnitReports
 from hardpoint_plugins.ui import UiAccess
 from hardpoint_plugins.world import SourceState, Terrain, WorldAccess, facts, orders, rules
-
-if TYPE_CHECKING:
-    from hardpoint_plugins.bridge.listener import HeldRequest
 
 CLOCK_SECONDS, FIRST_CALL_SECONDS, STALL_SECONDS = 0.25, 12.0, 15.0
 """A game that keeps its connection open may stand still for `STALL_SECONDS`."""
@@ -65,9 +62,7 @@ class GameSession(link.Session[Command]):
         return *calls, "set_flag", *["set_side"] * ("sides" not in traits)
 
     def __init__(self, hp: PluginHandle, address: Address, settings: GameSettings) -> None:
-        # asyncio and aiohttp are slow to import.
-        from hardpoint_plugins.bridge.listener import advice_on
-        from hardpoint_plugins.bridge.transports import Lines, Posts
+        from hardpoint_plugins.bridge.transports import Lines, Posts  # aiohttp is slow to import
 
         super().__init__(hp, f"Run hardpoint {hp.id} doctor.")
         try:
@@ -218,7 +213,7 @@ class GameSession(link.Session[Command]):
         elif refusal.status != 503:  # which a game that restarts quickly also gets
             self._warn_once(f"a request was refused: {refusal}.")
 
-    def _hear(self, exchange: "HeldRequest") -> None:
+    def _hear(self, exchange: HeldRequest) -> None:
         request = exchange.request
         if request.round != self._round or request.state in ("down", "loading"):
             for report in self._backlog.due(everything=True):

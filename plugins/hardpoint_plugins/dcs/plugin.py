@@ -2,13 +2,12 @@
 
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import hardpoint_lua
 from hardpoint import MissionError, PluginHandle, hookimpl
 from hardpoint_plugins.bridge import GamePlugin, GameSettings
-from hardpoint_plugins.dcs.catalogue.terrain_cache import TerrainCache
 from hardpoint_plugins.dcs.catalogue.types import Catalogue, has_pydcs
-from hardpoint_plugins.dcs.link.session import DcsSession
 from hardpoint_plugins.dcs.miz.mission_file import MissionFile
 from hardpoint_plugins.dcs.miz.scenario import scenario_of
 from hardpoint_plugins.dcs.records import DcsLinkChanged, DcsSettings
@@ -17,6 +16,9 @@ from hardpoint_plugins.dcs.scripting.services import provide_services
 from hardpoint_plugins.dcs.scripting.surface import Surface
 from hardpoint_plugins.dcs.service import Dcs
 from hardpoint_plugins.world import Kind, Scenario, Source, Terrain, facts
+
+if TYPE_CHECKING:
+    from hardpoint_plugins.bridge import GameSession
 
 MOD = "dcs_mission"
 LIMITS = {
@@ -32,7 +34,12 @@ LIMITS = {
 class DcsPlugin(GamePlugin):
     requires = ("world", "ui", "designations", "bridge", "picture", "weapons")
     events = (DcsLinkChanged,)
-    session_kind = DcsSession
+
+    @property
+    def session_kind(self) -> type["GameSession"]:
+        from hardpoint_plugins.dcs.link.session import DcsSession
+
+        return DcsSession
 
     def __init__(self, hp: PluginHandle) -> None:
         super().__init__(hp)
@@ -63,7 +70,11 @@ class DcsPlugin(GamePlugin):
 
     @hookimpl
     def default_terrain(self) -> Terrain | None:
-        if not self._session and self._theatre and (terrain := (cache := TerrainCache(self._theatre)).terrain()).grid:
+        if self._session or not self._theatre:
+            return None
+        from hardpoint_plugins.dcs.catalogue.terrain_cache import TerrainCache
+
+        if (terrain := (cache := TerrainCache(self._theatre)).terrain()).grid:
             self._hp.log(f"the ground is {len(cache.tiles):,} tile(s) from a live game, kept in {cache.folder}.")
             return terrain
         return None

@@ -1,15 +1,16 @@
 """Offers a Luanti server to the world."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import hardpoint_lua
 from hardpoint import BadValue, HardpointError, hookimpl
-from hardpoint_plugins.bridge import GamePlugin, GameSession, GameSettings
+from hardpoint_plugins.bridge import GamePlugin, GameSettings
 from hardpoint_plugins.luanti.designator import HandDesignators
-from hardpoint_plugins.luanti.mod_folder import ModFolder
 from hardpoint_plugins.world import GameProfile, Name, facts
 
-_LUA = Path(hardpoint_lua.__file__).with_name("luanti")
+if TYPE_CHECKING:
+    from hardpoint_plugins.bridge import GameSession
+
 PRIVILEGES = (
     "ban", "basic_privs", "bring", "creative", "debug", "fast", "fly", "give", "home", "interact", "kick", "noclip",
     "password", "privs", "protection_bypass", "rollback", "server", "settime", "shout", "teleport",
@@ -31,14 +32,14 @@ class LuantiSettings(GameSettings, frozen=True):
         return super().for_the_game() | {"designator": self.designator}
 
 
-class LuantiSession(GameSession):
-    installer = ModFolder
-    game_accepts = GameSession.calls_in(_LUA / "orders.lua", _LUA / "rules.lua")
-
-
 class LuantiPlugin(GamePlugin):
-    session_kind = LuantiSession
     _designators: HandDesignators | None = None
+
+    @property
+    def session_kind(self) -> type["GameSession"]:
+        from hardpoint_plugins.luanti.session import LuantiSession
+
+        return LuantiSession
 
     def _game_settings(self) -> LuantiSettings:
         return self._hp.settings_as(LuantiSettings)

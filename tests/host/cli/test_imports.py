@@ -8,7 +8,7 @@ import pytest
 from hardpoint import lazy_import
 from support import COMMAND, on_start
 
-HEAVY = {"aiohttp", "asyncio", "chardet", "dulwich", "numba", "numpy", "psutil", "pyproj", "tomlkit"}
+HEAVY = {"aiohttp", "asyncio", "chardet", "dulwich", "numba", "numpy", "psutil", "pyproj", "rich", "tomlkit"}
 SLOW = "import time\nbegan = time.thread_time()\nwhile time.thread_time() < began + 0.3: pass\nanswer = 42"
 
 
