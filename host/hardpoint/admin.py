@@ -43,7 +43,7 @@ class Admin:
         """Whether the host is being run in real time, for people to watch."""
         self.watching = False
         """Whether saved files are to take effect."""
-        self.checking = False
+        self.dry = False
         """Whether this is `hardpoint check`, which runs no frame. It is one of the reasons for `hp.dry`."""
         self.frame_seconds = 0.0
         """How long the last whole frame took, on the wall clock."""
@@ -89,11 +89,6 @@ class Admin:
     def replaying(self) -> bool:
         """Whether a journal is being played. It is one of the reasons for `hp.dry`."""
         return self._kernel.door.playback is not None
-
-    @property
-    def dry(self) -> bool:
-        """The name that `checking` had in 0.2.0."""
-        return self.checking
 
     @property
     def supervisor(self) -> int | None:

@@ -32,7 +32,7 @@ class DryHost(Host):
             lifeline=Lifeline(),
         )
         self.heard: list[Emitted] = []
-        self._kernel.dry = self._admin.checking = True
+        self._kernel.dry = self._admin.dry = True
         self._admin._permits_what_is_asked = not (mission.files or mission.source)  # mods by themselves have no admin
         self._kernel.background.workers = NoWorkers(self._kernel.lifeline)
         self._kernel.events.listeners = [self.heard.append]

@@ -102,10 +102,10 @@ class MilestonesPlugin:
         settings = self._hp.settings_as(MilestoneSettings)
         for fault in self._faults.of(MISSION, settings.entries):
             error = self._hp.setting_error(fault.problem, "entries", *fault.path)
-            if not self._hp.admin.checking:
+            if not self._hp.admin.dry:
                 raise error
             self._hp.report(error)  # a check wants every fault, and runs no frame on the table
-        if not self._hp.admin.checking:
+        if not self._hp.admin.dry:
             warn_of_missing_permissions(self._hp, self._access, self._timeline, MISSION, settings.entries)
         if settings.entries or MISSION in self._timeline.tables:
             self._timeline.tables.put(MISSION, settings.entries)

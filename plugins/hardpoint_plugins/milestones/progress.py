@@ -72,7 +72,7 @@ class Progress:
         self._forced: deque[str] = deque()
         self._forced_until = -math.inf
         self._once_caught_up: Callable[[], None] | None = None
-        if not hp.admin.checking:  # a check goes on with a faulty table
+        if not hp.admin.dry:  # a check goes on with a faulty table
             timeline.on_change = lambda: self.judge.watcher.listen_for(e for t in timeline.tables.values() for e in t)
 
     @property

@@ -37,7 +37,7 @@ class NetPlugin:
     def on_start(self) -> None:
         hp, settings = self._hp, self._settings
         self._notify = hp.inlet("notices", tuple[str, str], self._show_notice)
-        if hp.admin.checking:
+        if hp.admin.dry:
             # Only opening it would show whether another plugin knows the scheme.
             others_may_know = len(hp.hooks.open_net_transport.get_hookimpls()) > 1
             transport, known = None, others_may_know or str(settings.url).startswith(NATS_SCHEMES)

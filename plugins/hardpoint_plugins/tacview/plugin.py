@@ -36,7 +36,7 @@ class TacviewPlugin:
 
             if self._hp.dry:
                 read_address(source)
-                return Source() if self._hp.admin.checking else Scenario()  # `check` must see that it takes no orders
+                return Source() if self._hp.admin.dry else Scenario()  # `check` must see that it takes no orders
             self._live = Live(self._hp, source, self._settings, self._ground)
             self._hp.own(self._live.close)
             return self._live
@@ -62,7 +62,7 @@ class TacviewPlugin:
         if self._settings.serve and not self._hp.dry:
             self._serve()
         # A check looks at the path. A test records only where it asks to, never over the mission's recording.
-        wanted = not self._hp.dry or self._hp.admin.checking or self._hp.is_overridden("record")
+        wanted = not self._hp.dry or self._hp.admin.dry or self._hp.is_overridden("record")
         if self._settings.record is not None and wanted:
             self._record(self._hp.path(self._settings.record))
 
@@ -89,7 +89,7 @@ class TacviewPlugin:
             raise hp.setting_error("is the recording that is being played. Choose another name.", "record")
         if path.is_dir() or not path.parent.is_dir():
             raise hp.setting_error("must name a file, in a folder that exists.", "record")
-        if hp.admin.checking:
+        if hp.admin.dry:
             return
         try:
             recorder = AcmiRecorder(hp, path, self._settings, self._weapons)

@@ -49,7 +49,7 @@ class Replay(Source):
         now = self._start + self._hp.now()
         if now + _ROUNDING < self._due:
             return
-        reader, checking = self._reader, self._hp.admin.checking
+        reader, checking = self._reader, self._hp.admin.dry
         told: Tell = (lambda fact: None) if checking else tell
         untold, self._untold = self._untold, []
         for fact in untold:

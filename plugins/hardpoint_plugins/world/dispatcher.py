@@ -165,7 +165,7 @@ class Dispatcher:
             self._game.watch_flag(name)
 
     def warn_of_read_only(self, name: str) -> None:
-        outcome = "which a recording or a live game controls. Such calls return false and do nothing."
+        outcome = "which a recording or a feed controls. Such calls return false and do nothing."
         self._warn_once("read only", lambda: f" tried to change '{name}', {outcome}")
 
     def simulate(self, order: Order) -> None:

@@ -39,7 +39,7 @@ def _open_address(hp: PluginHandle, address: str) -> OpenedSource:
         if not hp.dry:
             hp.admin.needs_real_time("the live game in world.source")
         # A check lets the source's plugin look at the address. So does a test that gives the address itself.
-        elif not (hp.admin.checking or hp.is_overridden("source")):
+        elif not (hp.admin.dry or hp.is_overridden("source")):
             hp.log("the live game in world.source is left alone; an empty simulated world stands in for it.")
             return Opening(Scenario(), is_source=False)
         scenario, game, _ = _ask_plugins(hp, address)

@@ -67,7 +67,7 @@ class WorldPlugin:
         self._dispatcher = dispatcher = Dispatcher(hp, state, self._simulation, self._game, is_live)
         hp.admin.permission_lists.append(lambda mod: dispatcher.permissions.of(mod, hp.asked_by(mod)))
         dispatcher.permissions = self._permissions()
-        dispatcher.checks_a_live_game = has_address and hp.admin.checking and self._game is None
+        dispatcher.checks_a_live_game = has_address and hp.admin.dry and self._game is None
         before_spawn: list[Callable[[str], None]] = []
         self._rules = rules = Rulebook(hp, state, dispatcher)
         self._simulation.allows_harm = rules.allows_harm

@@ -34,14 +34,14 @@ class CallsToGame:
 def warn_of_missing_permissions(
     hp: PluginHandle, access: WorldAccess, timeline: Timeline, owner: str, table: Table
 ) -> None:
-    if not (table and (access.orders.is_live or hp.admin.checking)):
+    if not (table and (access.orders.is_live or hp.admin.dry)):
         return
     calls = CallsToGame(access, [*timeline.in_order(), *table]).needing_permission(table)
     if lacking := access.orders.lacks(hp.id if owner == MISSION else owner, calls):
         problem = f"need a permission that they lack on the live game: {lacking}"
         if owner != MISSION:
             hp.warn(f"the milestones of {owner} {problem}")
-        elif hp.admin.checking:
+        elif hp.admin.dry:
             hp.report(hp.setting_error(problem, "entries"))
         else:
             hp.warn(str(hp.setting_error(problem, "entries")))
