@@ -145,7 +145,9 @@ class Body:
         self.velocity, self.arrives = (AT_REST, math.inf) if velocity == AT_REST else (velocity, at + seconds)
 
     def arrive(self) -> None:
-        self.origin, self.waypoints_reached = self._destination, self.waypoints_reached + 1
+        self.origin = self._destination
+        if self._route:  # and not the end of coasting
+            self.waypoints_reached += 1
         # A lap that takes no time would never end.
         if self._loop and self.waypoints_reached == len(self._route) and self.arrives - self._lap_began >= SHORTEST_LAP:
             self.waypoints_reached, self._lap_began = 0, self.arrives

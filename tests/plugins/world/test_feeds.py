@@ -50,6 +50,7 @@ def test_a_unit_coasts_and_without_news_rests_where_it_was_reported(rig, mirror)
     rig.host.advance(2)
     hawk = rig.host.use("world").unit("Hawk")
     assert (hawk.position.x, hawk.velocity.x) == (0, 0)
+    assert rig.host.use("world").waypoints_reached("Hawk") == 0
 
 
 def test_recon_starts_for_a_mirrored_unit_and_ends_with_it(rig, mirror):
