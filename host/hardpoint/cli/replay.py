@@ -34,6 +34,9 @@ def replay(**options: Any) -> None:
     """Play the journal FILE again, with the mods as they were. It reaches no game and no saved state.
 
     It runs at full speed. With --speed or --paused it has the web console, and hardpoint ctl can steer it.
+
+    The exit status is 1 if a mod failed, or with --diff only if the events differ. It is 2 for a journal that is
+    damaged, refused, or from a newer Hardpoint.
     """
     from hardpoint.cli.replay_session import replay_session
 

@@ -41,6 +41,7 @@ return function(bridge, units)
 
   ---Sets the unit's `pos`, `velocity` and `heading` from its object. Clear its `track` when an order moves it.
   return function(unit)
+    -- A rider is where its carrier is. The engine leaves its seat's offset out too.
     local carrier, parent = unit.object, unit.object:get_attach()
     while parent and parent:get_pos() do carrier, parent = parent, parent:get_attach() end
     local pos, velocity = carrier:get_pos(), carrier:get_velocity()

@@ -58,7 +58,8 @@ def _partitions(
 )  # fmt: skip
 @click.option(
     "--partition", "partitions", multiple=True, callback=_partitions, metavar="IDS:FROM-TO",
-    help="Cut these peers off from the rest for that time, as in 1,2:100-200. Repeatable.",
+    help="Cut these peers off from the rest for that time, as in 1,2:100-200. With 1/2, from each other too. "
+    "Repeatable.",
 )  # fmt: skip
 @run_options
 def simulate(**options: Any) -> None:

@@ -113,7 +113,7 @@ class Sharing:
         if status.round != progress.round:
             self._has_heard = True
             return
-        jump = 0 if clock.follows_game else status.time - clock.time()
+        jump = 0 if clock.follows_game else status.time - clock.time()  # no peer can move a game's clock
         lacks_nothing = self._compare_histories(status)
         # Time must not pass over milestones that this peer has yet to hear of.
         if not lacks_nothing and (jump > AWAY_SECONDS or not self._has_heard):

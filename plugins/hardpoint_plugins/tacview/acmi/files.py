@@ -33,7 +33,7 @@ class AcmiFile:
 
     def __init__(self, path: Path) -> None:
         self.cut: str | None = None
-        """Why it is thought to be incomplete."""
+        """Why it is thought to be incomplete. A cut between two lines shows only in a zip, or a file from DCS."""
         self.start: float | None = None
         self.end = -math.inf
         self._path = path
