@@ -6,7 +6,7 @@ import importlib
 import sys
 
 from hardpoint.cli.fixed_hashes import start_again_with_fixed_hashes
-from hardpoint.cli.leaving import leave_despite_threads
+from hardpoint.cli.leaving import leave_despite_threads, quick_exit
 from hardpoint.supervisor.hosted import lifeline
 
 SUPERVISED, FIXED_HASHES = ("run", "replay"), ("simulate", "test")
@@ -14,7 +14,13 @@ OPEN_A_HOST = ("run", "replay", "simulate", "check")
 
 
 def main() -> None:
-    status, command, supervised = 1, "".join(sys.argv[1:2]), lifeline()
+    command = "".join(sys.argv[1:2])
+    with quick_exit() if command in OPEN_A_HOST else contextlib.nullcontext():
+        _run(command)
+
+
+def _run(command: str) -> None:
+    status, supervised = 1, lifeline()
     if command in SUPERVISED and not supervised:
         from hardpoint.supervisor.run import supervise
 

@@ -5,6 +5,8 @@ import sys
 from importlib import metadata
 from typing import Any
 
+BUILT_IN = "hardpoint_plugins."
+
 
 def entry_points(group: str) -> metadata.EntryPoints:
     found: metadata.EntryPoints = _all_entry_points(tuple(sys.path)).select(group=group)
@@ -12,7 +14,11 @@ def entry_points(group: str) -> metadata.EntryPoints:
 
 
 def built_in_plugins() -> list[metadata.EntryPoint]:
-    return [each for each in entry_points("hardpoint") if each.value.startswith("hardpoint_plugins.")]
+    return [each for each in entry_points("hardpoint") if each.value.startswith(BUILT_IN)]
+
+
+def has_others_plugins() -> bool:
+    return len(built_in_plugins()) < len(entry_points("hardpoint"))
 
 
 def version_of(entry: metadata.EntryPoint) -> str:

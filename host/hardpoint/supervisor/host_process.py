@@ -7,7 +7,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -33,7 +32,7 @@ class HostProcess:
         self._stacks, self._stacks_at = Stacks(), (0, 0.0)
         self._ends_for_memory = processes.ends_for_memory()
         ours, theirs = os.pipe()
-        with tempfile.TemporaryFile() as page_file:
+        with processes.nameless_file() as page_file:
             page_file.truncate(PAGE_BYTES)
             self.shared = Lifeline(mmap.mmap(page_file.fileno(), PAGE_BYTES))
             given |= {"handles": [processes.handle_for_child(file) for file in (theirs, page_file.fileno())]}

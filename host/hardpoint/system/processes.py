@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import sys
-from typing import Any
+from typing import IO, Any
 
 _EXTENDED_LIMITS, _KILL_ON_CLOSE, _SET_PARENT_DEATH_SIGNAL = 9, 0x2000, 1
 
@@ -44,6 +44,15 @@ else:
 
     def inherited(handle: int) -> int:
         return handle
+
+
+def nameless_file() -> IO[bytes]:
+    if hasattr(os, "memfd_create"):  # which spares each start the import of tempfile
+        with contextlib.suppress(OSError):
+            return os.fdopen(os.memfd_create("hardpoint"), "r+b")
+    import tempfile
+
+    return tempfile.TemporaryFile()
 
 
 def end_with_parent() -> None:
