@@ -45,8 +45,12 @@ class PluginHooks:
 
 
 class _Manager(pluggy.PluginManager):
+    """pluggy is slow over each member, and half of them are Python's own."""
+
+    def parse_hookspec_opts(self, module_or_class: Any, name: str) -> pluggy.HookspecOpts | None:
+        return None if name.startswith("__") else super().parse_hookspec_opts(module_or_class, name)
+
     def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
-        """pluggy is slow over each member, and half of them are Python's own."""
         return None if name.startswith("__") else super().parse_hookimpl_opts(plugin, name)
 
 

@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from hardpoint.admin import Admin
 from hardpoint.checkpoints import Checkpoints
@@ -23,13 +23,11 @@ from hardpoint.core.services import ServiceHandle
 from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.frames import Frames
 from hardpoint.hookspecs import Hooks
-from hardpoint.inspection.inspector import Inspector
 from hardpoint.journal.player import Player
 from hardpoint.journal.reader import is_journal
 from hardpoint.journal.recorder import Recorder
 from hardpoint.journal.records import BETWEEN_FRAMES, STOP
 from hardpoint.limits.monitor import Monitor
-from hardpoint.limits.profiler import Profiler
 from hardpoint.live_changes import LiveChanges
 from hardpoint.mission.layers import Override
 from hardpoint.mission.mission import Mission
@@ -50,11 +48,18 @@ from hardpoint.storage.persistence import Persistence
 from hardpoint.typed_use import host_use
 from hardpoint.watch.edits import EditedFiles
 
+if TYPE_CHECKING:
+    from hardpoint.inspection.inspector import Inspector
+    from hardpoint.limits.profiler import Profiler
+
 StrPath = str | os.PathLike[str]
 
 
 class Host:
     """A mission with its plugins and mods. Use it from one thread; only `stop` may come from another."""
+
+    _debugger: ClassVar[Callable[["Inspector"], None] | None] = None
+    """In a process that is being debugged, it is given the inspector of each host."""
 
     def __init__(
         self,
@@ -248,8 +253,10 @@ class Host:
         """In a `dry` host: what mods have used without asking for it in their `mod.toml`."""
         return self._admin._unasked.all()
 
-    def profile(self) -> Profiler:
+    def profile(self) -> "Profiler":
         """Start measuring every handler, timer and system. Ask the result for its `report()` before closing."""
+        from hardpoint.limits.profiler import Profiler
+
         return Profiler(self._kernel, self._mods.running)
 
     def close(self) -> None:
@@ -281,8 +288,12 @@ class Host:
         else:
             recorder = Recorder(self._kernel, self._edited.mission, self._edited.secrets)
             self._frames.recorder = self._admin._recorder = recorder
-        if explain or Inspector.debugger:
+        if explain or Host._debugger:
+            from hardpoint.inspection.inspector import Inspector
+
             inspector = Inspector(self._kernel, self._languages, self._admin.debugger_views, explain)
+            if Host._debugger:
+                Host._debugger(inspector)
             if self._admin.replay:
                 inspector.on_explained = self._admin.replay.note_values
         with self._monitor.with_alarm():

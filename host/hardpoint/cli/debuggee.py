@@ -14,7 +14,6 @@ from hardpoint.cli.replay_report import ReplayReport
 from hardpoint.core.errors import HardpointError, MissionError, Place
 from hardpoint.debug.session import DebugSession, Launch
 from hardpoint.host import Host
-from hardpoint.inspection.inspector import Inspector
 from hardpoint.mission.mission import MISSION_FILE
 from hardpoint.system.processes import end_with_parent
 
@@ -29,7 +28,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr = session.output
     launch = session.wait_for_launch()
-    Inspector.debugger = None if launch.no_debug else session.stops.add_host
+    Host._debugger = None if launch.no_debug else session.stops.add_host
     try:
         session.sources.program = program = _program(launch.program)
         run = _test if _TEST_FILE.fullmatch(program.name) else _play

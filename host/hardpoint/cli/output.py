@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from hardpoint.cli.screen import Screen
 from hardpoint.core.errors import shorten
@@ -14,7 +14,9 @@ from hardpoint.core.records import Event, Log, ModFailed, ModReloaded, ModStarte
 from hardpoint.core.systems.schedule import SystemInfo
 from hardpoint.core.values.times import clock
 from hardpoint.host import Host
-from hardpoint.limits.profiler import Profile
+
+if TYPE_CHECKING:
+    from hardpoint.limits.profiler import Profile
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SOURCE_WIDTH = 12
@@ -98,7 +100,7 @@ class Output(Screen):
                 branch.add(Text.assemble((printable(system.name), "cyan"), (printable(_details(system)), "dim")))
         self.print(tree)
 
-    def _profile(self, profile: Profile) -> None:
+    def _profile(self, profile: "Profile") -> None:
         from hardpoint.cli.profile_tables import profile_tables
 
         self.print(profile_tables(profile))

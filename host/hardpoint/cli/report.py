@@ -11,7 +11,6 @@ import click
 
 from hardpoint.cli.event_log import EventFile
 from hardpoint.cli.output import Output, printable
-from hardpoint.cli.run_log import RunLog
 from hardpoint.cli.streams import Losses, guarded
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.event_text import event_line
@@ -100,7 +99,11 @@ class RunReport(Report):
 
     def __init__(self, events: str | None, verbose: bool, real_time: bool, logs: Path | None) -> None:
         super().__init__(events, verbose, real_time=real_time)
-        self._log = RunLog(self._complain) if logs else None
+        self._log = None
+        if logs:
+            from hardpoint.cli.run_log import RunLog
+
+            self._log = RunLog(self._complain)
         self._logs = logs
         self.has_begun_before = False
         """In a host that crashed. Its events are then added to."""

@@ -21,7 +21,8 @@ class _LazyModule:
     def __getattr__(self, attribute: str) -> Any:
         if attribute.startswith("__"):  # such as pytest's and pluggy's look at every global
             raise AttributeError(attribute)
-        value = vars(self)[attribute] = getattr(_import(self.__name), attribute)
+        import_if_postponed(self.__name)
+        value = vars(self)[attribute] = getattr(importlib.import_module(self.__name), attribute)
         return value
 
 
@@ -34,14 +35,14 @@ def lazy_import(name: str) -> Any:
 def import_postponed() -> None:
     """Call this before frames that somebody waits for."""
     for name in list(_postponed):
-        _import(name)
+        import_if_postponed(name)
 
 
-def _import(name: str) -> object:
-    with contextlib.ExitStack() as holds:
-        for runner in runners if name in _postponed else ():
-            if runner.thread == get_ident():
-                holds.enter_context(runner.held())
-        module = importlib.import_module(name)
-    _postponed.discard(name)
-    return module
+def import_if_postponed(name: str) -> None:
+    if name in _postponed:
+        with contextlib.ExitStack() as holds:
+            for runner in runners:
+                if runner.thread == get_ident():
+                    holds.enter_context(runner.held())
+            importlib.import_module(name)
+        _postponed.discard(name)

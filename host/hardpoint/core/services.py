@@ -9,6 +9,7 @@ from hardpoint.core.callbacks import Callback
 from hardpoint.core.errors import HardpointError, LimitExceeded, ScriptError, shorten, suggest
 from hardpoint.core.faults import is_ctrl_c, locate, place_of
 from hardpoint.core.holdings import Holdings
+from hardpoint.core.installed import BUILT_IN
 from hardpoint.core.ownership import Handle, Owner
 from hardpoint.core.runner import Runner
 from hardpoint.core.trial import Trial
@@ -23,6 +24,13 @@ class _Function(NamedTuple):
     signature: Signature
 
 
+class _Service(NamedTuple):
+    owner: Owner
+    calls: dict[str, Callable[..., Any]]
+    functions: dict[str, _Function]
+    """Those whose annotations have been read."""
+
+
 class Services:
     def __init__(self, runner: Runner, trial: Trial, warn: Callable[[Owner, str], None]) -> None:
         self.awaited: set[str] = set()
@@ -31,9 +39,7 @@ class Services:
         self._runner = runner
         self._trial = trial
         self._warn = warn
-        self._provided: Holdings[str, dict[str, _Function]] = Holdings(
-            trial, lambda: runner.current, "services", self._changed
-        )
+        self._provided: Holdings[str, _Service] = Holdings(trial, lambda: runner.current, "services", self._changed)
         self._functions: dict[str, dict[str, _Function]] = {}
         self._last_provider: dict[str, str] = {}
 
@@ -44,12 +50,13 @@ class Services:
         """`functions` is a map of functions, or an object whose public methods are the service."""
         if name in self._provided and (holder := self._provided.holder(name)) != owner.id:
             raise HardpointError(f"the service '{name}' is already provided by {holder}; choose another name.")
-        service = {
-            member: _Function(owner, function, Signature(f"{name}.{member}", function, owner.limits is None))
-            for member, function in _functions_of(name, functions).items()
-        }
+        service = _Service(owner, _functions_of(name, functions), {})
+        for member, call in service.calls.items():
+            # A run calls few of the hundreds of built-in ones, and they need no warning. So each is read when called.
+            if not str(getattr(call, "__module__", "")).startswith(BUILT_IN):
+                _read(name, service, member)
         self._provided.put(name, service, owner)
-        for _, function, signature in service.values():
+        for _, function, signature in service.functions.values():
             for argument, types in signature.unchecked.items():
                 where = f"{place}: " if (place := place_of(function)) else ""
                 self._warn(owner, unchecked_warning(f"{where}{signature.label}: {argument}", types))
@@ -85,10 +92,10 @@ class Services:
         try:
             function = self._functions[service][name]
         except KeyError:
+            function = None
+        if function is None:
             self.require(service)
-            raise HardpointError(
-                f"the service '{service}' has no function '{name}'. {suggest(name, self._functions[service])}"
-            ) from None
+            function = _read(service, self._provided[service], name)
         if not caller.alive:
             caller.check_alive()
         owner, call, signature = function
@@ -132,13 +139,21 @@ class Services:
             fault = fault if fault.place else ScriptError(fault.problem, place_of(call))
             raise HardpointError(f"{signature.label} failed in {owner.id}: {fault}") from None
 
-    def _changed(self, name: str, old: dict[str, _Function] | None, new: dict[str, _Function] | None) -> None:
+    def _changed(self, name: str, old: _Service | None, new: _Service | None) -> None:
         if new is None:
             del self._functions[name]
         else:
-            self._functions[name] = new
+            self._functions[name] = new.functions
             self._last_provider[name] = self._provided.holder(name)
             self.grew = True
+
+
+def _read(name: str, service: _Service, member: str) -> _Function:
+    owner, calls, functions = service
+    if member not in calls:
+        raise HardpointError(f"the service '{name}' has no function '{member}'. {suggest(member, calls)}")
+    signature = Signature(f"{name}.{member}", calls[member], owner.limits is None)
+    return functions.setdefault(member, _Function(owner, calls[member], signature))
 
 
 def _given_to(function: _Function, args: Sequence[Any]) -> str:

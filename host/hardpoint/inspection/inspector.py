@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from hardpoint.core.errors import LimitExceeded, Place, ScriptError
 from hardpoint.core.events import Emitted
@@ -43,9 +43,6 @@ class Failure(NamedTuple):
 
 
 class Inspector:
-    debugger: ClassVar[Callable[["Inspector"], None] | None] = None
-    """In a process that is being debugged, it is given the inspector of each host."""
-
     def __init__(
         self,
         kernel: Kernel,
@@ -67,8 +64,6 @@ class Inspector:
         languages.before_start, languages.before_compiling = self._starting, self._compiling
         kernel.runner.on_error, kernel.on_report = self._examine, self._examine_caught
         kernel.events.listen(self._hear)
-        if Inspector.debugger:
-            Inspector.debugger(self)
 
     def event(self) -> Emitted | None:
         """The one that is being delivered."""

@@ -8,7 +8,6 @@ from hardpoint.handle import Mod
 from hardpoint.hookspecs import Hooks
 from hardpoint.runtimes.lua.runtime import LuaRuntime, LuaShared
 from hardpoint.runtimes.protocol import Code, Runtime
-from hardpoint.runtimes.python.runtime import PythonRuntime
 
 
 class Languages:
@@ -24,4 +23,6 @@ class Languages:
             self.before_compiling(code)
         if code.language == "lua":
             return LuaRuntime(code, owner, hp, self._kernel, self.lua)
+        from hardpoint.runtimes.python.runtime import PythonRuntime  # so that a mission in Lua does not wait for it
+
         return PythonRuntime(code, owner, hp, self._hooks)

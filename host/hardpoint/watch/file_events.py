@@ -14,15 +14,10 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 from watchdog.observers.api import EventEmitter, ObservedWatch
 
+from hardpoint.watch.finished import Close
+
 MAX_WAITING_EVENTS = 10_000
 STOP_SECONDS = 1.0
-
-
-class Close(NamedTuple):
-    """A file as its writer left it, by closing it or by renaming it into place."""
-
-    size_and_time: tuple[int, int]
-    by_rename: bool
 
 
 class Touch(NamedTuple):

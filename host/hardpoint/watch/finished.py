@@ -1,10 +1,16 @@
 """Tells a finished save from the first piece of a longer one, so that it need not wait as long."""
 
 from collections.abc import Sequence
-
-from hardpoint.watch.file_events import Close
+from typing import NamedTuple
 
 ENDING_BYTES = 80
+
+
+class Close(NamedTuple):
+    """A file as its writer left it, by closing it or by renaming it into place."""
+
+    size_and_time: tuple[int, int]
+    by_rename: bool
 
 
 def is_finished(closes: Sequence[Close], size_and_time: tuple[int, int], old: bytes, new: bytes) -> bool:

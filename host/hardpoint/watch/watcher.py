@@ -11,15 +11,18 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hardpoint.mission.mission import Mission
 from hardpoint.mission.text import shown
 from hardpoint.mods import files
 from hardpoint.mods.files import Signature, Snapshot
-from hardpoint.watch.file_events import Close, FileEvents
-from hardpoint.watch.finished import is_finished
+from hardpoint.watch.finished import Close, is_finished
 from hardpoint.watch.targets import PluginFile, Target, Targets
 from hardpoint.watch.writers import is_open_for_writing
+
+if TYPE_CHECKING:
+    from hardpoint.watch.file_events import FileEvents
 
 QUIET = 0.12
 QUIET_AFTER_CLOSE = 0.06
@@ -110,6 +113,8 @@ class FileWatcher:
         """Also keeps the watches on whatever folders the paths lead to now."""
         targets = self.targets.look()
         if self._live and self.targets.mission.host.watch == "events":
+            from hardpoint.watch.file_events import FileEvents  # so that a check or a test does not wait for watchdog
+
             self._events = self._events or FileEvents()
             self._events.watch(self.targets.folders())
         elif self._events:

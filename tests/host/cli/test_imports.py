@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from hardpoint import lazy_import
+from hardpoint.core.values.signatures import Signature
 from support import COMMAND, on_start
 
 HEAVY = {"aiohttp", "asyncio", "chardet", "dulwich", "numba", "numpy", "psutil", "pyproj", "rich", "tomlkit"}
@@ -47,8 +48,29 @@ def test_a_postponed_import_is_not_held_against_the_mod_that_needs_it(rig, slow,
     assert (rig.logs(), rig.failures()) == (["42"], [])
 
 
+def test_nor_is_it_held_against_a_python_mod_that_imports_it_by_itself(rig, slow):
+    rig.mod("m.py", on_start("def ask():\n    import slow_library\n    hp.log(slow_library.answer)\nhp.after(1, ask)"))
+    rig.open().advance(2)
+    assert (rig.logs(), rig.failures()) == (["42"], [])
+
+
+def test_no_built_in_service_takes_a_type_that_cannot_be_checked(rig):
+    """A start does not read their annotations, so it could not warn of this."""
+    services = rig.open()._kernel.services._provided
+    calls = [(f"{name}.{member}", call) for name in services for member, call in services[name].calls.items()]
+    assert "world.unit" in dict(calls)
+    assert [label for label, call in calls if Signature(label, call, True).unchecked] == []
+
+
 @pytest.mark.parametrize("play", [lambda host: host.step(0.05), lambda host: host.run(0.05)], ids=["step", "run"])
 def test_postponed_imports_are_made_before_a_frame_that_somebody_waits_for(rig, slow, play):
     rig.mod("m.py", on_start("import sys\nhp.after(0, lambda: hp.log('slow_library' in sys.modules))"))
     play(rig.open())
     assert [text.lower() for text in rig.logs()] == ["true"]
+
+
+def test_a_file_that_a_python_mod_leaves_open_is_written_out_at_the_exit(rig):
+    note = rig.folder / "note.txt"
+    rig.mod("m.py", on_start(f"import json\njson.note = open({str(note)!r}, 'w')\njson.note.write('kept')"))
+    subprocess.run([*COMMAND, "run", rig.folder, "--fast", "--for", "1"], capture_output=True, timeout=60, check=True)
+    assert note.read_text() == "kept"

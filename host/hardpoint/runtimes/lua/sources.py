@@ -2,12 +2,16 @@
 
 import contextlib
 import functools
-import importlib.resources
+import importlib
 import locale
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
+
+import hardpoint_lua
+
+_SANDBOX = Path(hardpoint_lua.__file__).with_name("sandbox")
 
 if sys.platform == "win32":
     # Python has given C the system's code page. Lua would take the bytes of UTF-8 for its letters and spaces.
@@ -18,7 +22,7 @@ if sys.platform == "win32":
 
 @functools.cache
 def sandbox_source(name: bytes) -> bytes:
-    return (importlib.resources.files("hardpoint_lua") / "sandbox" / f"{name.decode()}.lua").read_bytes()
+    return (_SANDBOX / f"{name.decode()}.lua").read_bytes()
 
 
 def trusted_file(lupa: ModuleType, api_folder: Path | None, fronts: Mapping[str, Path], name: bytes) -> bytes | None:

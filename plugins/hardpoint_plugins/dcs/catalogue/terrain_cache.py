@@ -7,21 +7,15 @@ from x = 8,000 ROW, and its columns east from z = 8,000 COLUMN.
 import contextlib
 import os
 import re
-from pathlib import Path
-
-import click
 
 from hardpoint import patiently
 from hardpoint_plugins.arrays import Float32s, np
+from hardpoint_plugins.dcs.catalogue.cache import cache_folder
 from hardpoint_plugins.link import Tiles
 from hardpoint_plugins.world import Terrain
 
 CELL_METRES, POINTS = 125, 65
 _FILE = re.compile(r"(-?\d{1,3})_(-?\d{1,3})\.f32")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("HARDPOINT_CACHE_DIR") or click.get_app_dir("hardpoint"))
 
 
 class TerrainCache(Tiles):

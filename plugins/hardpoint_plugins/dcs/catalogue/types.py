@@ -15,7 +15,7 @@ import tomli
 
 from hardpoint import BadValue, MissionError, Place, convert, read_text
 from hardpoint_plugins.dcs.catalogue.attributes import attributes_of
-from hardpoint_plugins.dcs.catalogue.terrain_cache import cache_folder
+from hardpoint_plugins.dcs.catalogue.cache import cache_folder
 from hardpoint_plugins.dcs.records import Airfield, Stand, UnitType
 from hardpoint_plugins.world import Kind
 
