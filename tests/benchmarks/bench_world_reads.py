@@ -5,6 +5,7 @@ A_THIRD = 0.33
 READS = [
     ("flat near", "with `near`", A_THIRD),
     ("flat zone", "with `zone`", A_THIRD),
+    ("flat polygon", "with a `zone` that has corners", A_THIRD),
     ("flat group", "with `group`", A_THIRD),
     ("hills near", "with `near`, as they drive over hills", A_THIRD),
     ("live near", "with `near`, from a live game", A_THIRD),

@@ -8,6 +8,7 @@ local select, type = select, type
 
 local WIDTH, NAME, FIRST_ATTRIBUTE = 8, 9, 19
 local BATCH = 500
+-- A batch may go unused, so this bounds the waste for each unit that the mod did ask for.
 local ROWS_PER_CALL = 32
 
 local front = { functions = {} }
@@ -40,26 +41,20 @@ local function fetch_status(rows, first)
   return found.statuses[1]
 end
 
-local function keep_row(rows, at)
-  local status = by_revision[rows[at]] or fetch_status(rows, at)
-  status[1], status[2], status[3], status[4] = stamp, rows[at + 1], rows[at + 2], rows[at + 3]
-  status[5], status[6], status[7], status[8] = rows[at + 4], rows[at + 5], rows[at + 6], rows[at + 7]
-  local name = status[NAME]
-  if not by_name[name] then
-    names[#names + 1] = name
-  end
-  by_name[name] = status
-  return status
-end
-
-local function renew_rows()
-  local all = names
-  for first = 1, #all, BATCH do
-    local rows = ask("named", concat(all, "\n", first, min(#all, first + BATCH - 1)))
-    for at = 1, #rows, WIDTH do
-      keep_row(rows, at)
+--- Copy each row into its unit's status. Gives the last of those.
+local function keep(rows)
+  local status
+  for at = 1, #rows, WIDTH do
+    status = by_revision[rows[at]] or fetch_status(rows, at)
+    status[1], status[2], status[3], status[4] = stamp, rows[at + 1], rows[at + 2], rows[at + 3]
+    status[5], status[6], status[7], status[8] = rows[at + 4], rows[at + 5], rows[at + 6], rows[at + 7]
+    local name = status[NAME]
+    if by_name[name] ~= status then
+      names[#names + 1] = not by_name[name] and name or nil
+      by_name[name] = status
     end
   end
+  return status
 end
 
 --- A live unit's status, with its present row. A mod that asks for a fair share of `names` in one turn gets them all.
@@ -67,19 +62,17 @@ local function look_up(name)
   if turn ~= wire.turn then
     turn, stamp, calls = wire.turn, stamp + 1, 0
   end
-  local known = by_name[name]
+  local known, all = by_name[name], names
   if known and known[1] == stamp then
     return known
   end
-  local rows = ask("unit", name)
-  local status = rows[1] and keep_row(rows, 1)
-  if known then
-    calls = calls + 1
-    if calls == floor(#names / ROWS_PER_CALL) + 3 then
-      renew_rows()
+  calls = calls + (known and 1 or 0)
+  if known and calls == floor(#all / ROWS_PER_CALL) + 3 then
+    for first = 1, #all, BATCH do
+      keep(ask("named", concat(all, "\n", first, min(#all, first + BATCH - 1))))
     end
   end
-  return status
+  return keep(ask("unit", name))
 end
 
 local function new_unit(status, rows, at)

@@ -13,7 +13,7 @@ from hardpoint import PluginHandle
 from hardpoint_plugins.arrays import np
 from hardpoint_plugins.world.body import Body
 from hardpoint_plugins.world.events import ZoneEntered, ZoneLeft
-from hardpoint_plugins.world.geometry import is_polygon, metres_outside, reach
+from hardpoint_plugins.world.geometry import covers, is_polygon, metres_outside, reach
 from hardpoint_plugins.world.population import Population
 from hardpoint_plugins.world.records import Position, Zone
 
@@ -145,7 +145,7 @@ class Crossings:
 
     def _units_in(self, zone: Zone) -> set[Body]:
         near, now = self._population.around(Position(zone.x, 0, zone.z), reach(zone)), self._population.now
-        return {body for body in near if metres_outside(zone, *_on_map(body, now)) <= 0}
+        return {body for body in near if covers(zone, *_on_map(body, now))}
 
     def _tell(self, body: Body, zone: str, entered: bool) -> None:
         self._members[zone] ^= {body}

@@ -7,7 +7,7 @@ from msgspec.json import encode
 from msgspec.structs import asdict
 
 from hardpoint import HardpointError, Record
-from hardpoint_plugins.world.geometry import metres_outside
+from hardpoint_plugins.world.geometry import covers
 from hardpoint_plugins.world.people import ADMIN, People
 from hardpoint_plugins.world.records import Action, Name, Point, Position, Side, Zone
 
@@ -95,7 +95,7 @@ class Rule(NamedTuple):
             and (options.units is None or lists(options.units, attempt.unit))
             and (options.groups is None or lists(options.groups, attempt.group))
             and options.friendly in (None, attempt.side == attempt.unit_side)
-            and (self.zone is None or (at is not None and metres_outside(self.zone, at.x, at.z) <= 0))
+            and (self.zone is None or (at is not None and covers(self.zone, at.x, at.z)))
             and (unless.side is None or unless.side != attempt.side)
             and not lists_player(unless.players)
             and not any(people.has_role(attempt.player, role) for role in roles if role)

@@ -1,12 +1,14 @@
 """Finds the units that match a filter, for Python's reads and Lua's alike."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import compress
 from operator import attrgetter
 
 from hardpoint import HardpointError
 from hardpoint_plugins.world.body import Body
-from hardpoint_plugins.world.geometry import metres_outside, reach
+from hardpoint_plugins.world.geometry import covers, reach
 from hardpoint_plugins.world.records import Position, UnitFilter
 from hardpoint_plugins.world.state import State
 
@@ -28,12 +30,12 @@ def search(state: State, filter: UnitFilter) -> Found:
         candidates = sorted(population.around(Position(zone.x, 0, zone.z), reach(zone)), key=attrgetter("serial"))
     bodies = _matching(list(candidates), filter)
     positions = population.positions(bodies)
-    if not (near or zone):
-        return bodies, positions
-    chosen: Iterable[int] = _nearest(bodies, positions, centre, radius) if near else range(len(bodies))
+    if near:
+        bodies, positions = _nearest(bodies, positions, centre, radius)
     if zone:
-        chosen = [index for index in chosen if metres_outside(zone, positions[index].x, positions[index].z) <= 0]
-    return [bodies[index] for index in chosen], [positions[index] for index in chosen]
+        inside = [covers(zone, at.x, at.z) for at in positions]
+        return list(compress(bodies, inside)), list(compress(positions, inside))
+    return bodies, positions
 
 
 def _matching(bodies: list[Body], filter: UnitFilter) -> list[Body]:
@@ -43,11 +45,13 @@ def _matching(bodies: list[Body], filter: UnitFilter) -> list[Body]:
     return bodies if filter.attribute is None else [body for body in bodies if filter.attribute in body.attributes]
 
 
-def _nearest(bodies: list[Body], positions: list[Position], centre: Position, radius: float) -> list[int]:
-    """The indexes of those within the radius. At the same distance, they are in order of name."""
+def _nearest(bodies: list[Body], positions: list[Position], centre: Position, radius: float) -> Found:
+    """Those within the radius. At the same distance, they are in order of name."""
     x, y, z, hypot = centre.x, centre.y, centre.z, math.hypot
     distances = [hypot(at.x - x, at.y - y, at.z - z) for at in positions]
-    within = [index for index, distance in enumerate(distances) if distance <= radius]
-    if len(set(distances)) < len(distances):
-        within.sort(key=lambda index: bodies[index].name)
-    return sorted(within, key=distances.__getitem__)
+    order = list(range(len(bodies)))
+    if len(set(distances)) < len(distances):  # a sort by pairs would cost every read far more
+        order.sort(key=[body.name for body in bodies].__getitem__)
+    order.sort(key=distances.__getitem__)
+    del order[bisect_right(order, radius, key=distances.__getitem__) :]
+    return [bodies[index] for index in order], [positions[index] for index in order]

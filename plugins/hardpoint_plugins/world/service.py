@@ -11,7 +11,7 @@ from hardpoint import Handle, HardpointError, PluginHandle, Record, suggest
 from hardpoint_plugins.world import orders
 from hardpoint_plugins.world.body import AT_REST, Body
 from hardpoint_plugins.world.dispatcher import Dispatcher
-from hardpoint_plugins.world.geometry import is_polygon, metres_outside
+from hardpoint_plugins.world.geometry import covers, is_polygon
 from hardpoint_plugins.world.places import Places
 from hardpoint_plugins.world.players import Players
 from hardpoint_plugins.world.records import (
@@ -239,7 +239,7 @@ class World(Places, Players):
         """Whether a unit is live and in that zone, at any height."""
         self._state.check_known(name)
         shape, unit = self._state.zones.known(zone), self.unit(name)
-        return unit is not None and metres_outside(shape, unit.position.x, unit.position.z) <= 0
+        return unit is not None and covers(shape, unit.position.x, unit.position.z)
 
     def add_zone(self, zone: ZoneSpec) -> Handle:
         """Add a zone that is yours, in place of any of yours with that name. It goes when your mod does."""

@@ -19,6 +19,7 @@ end
 hp.provide("reader", {
   near = all({ near = { x = 0, z = 0 }, radius = 100000 }),
   zone = all({ zone = "Everywhere" }),
+  polygon = all({ zone = "Square" }),
   group = all({ group = "Everyone" }),
   units = all(),
   unit = function() for n = 1, 2000 do assert(world.unit(names[n])) end end,
@@ -43,6 +44,8 @@ UNITS = [
     for n in range(2000)
 ]
 DRIVING = [each | {"route": [somewhere(), somewhere()], "loop": True} for each in UNITS]
+CORNERS = [{"x": 50_000 * x, "z": 50_000 * z} for x, z in [(-1, -1), (-1, 1), (1, 1), (1, -1)]]
+ZONES = [{"name": "Everywhere", "x": 0, "z": 0, "radius": 100_000}, {"name": "Square", "corners": CORNERS}]
 
 
 class Game:
@@ -63,7 +66,7 @@ class Game:
 
 
 def measure(label, settings, reads, **options):
-    settings |= {"world.zones": [{"name": "Everywhere", "x": 0, "z": 0, "radius": 100_000}]}
+    settings |= {"world.zones": ZONES}
     host, seconds = Host.open(Path(), settings=settings, watch=False, **options), {}
     for name in reads:
         read, samples = getattr(host.use("script" if name == "point" else "reader"), name), []
@@ -83,7 +86,9 @@ Path("mission.toml").touch()
 Path("mods/m/mod.toml").write_text('api = "dcs"\n')
 Path("mods/m/main.lua").write_text(SCRIPT)
 Path("mods/reader.lua").write_text(READER)
-flat = measure("flat", {"world.units": DRIVING}, ["near", "zone", "group", "units", "unit", "turns", "point"])
+flat = measure(
+    "flat", {"world.units": DRIVING}, ["near", "zone", "polygon", "group", "units", "unit", "turns", "point"]
+)
 hills = measure("hills", {"world.units": DRIVING, "world.terrain": {"hills": 400}}, ["near", "units", "point"])
 live = measure("live", {"world.source": "game://"}, ["near", "units", "point"], plugins={"game": Game})
 print(json.dumps(flat | hills | live))

@@ -1,9 +1,10 @@
-"""Lua keeps its own copy of the units that it reads, which must never differ from what Python sees."""
+"""Lua keeps some of what it reads about units, which must never differ from what Python sees."""
 
 import contextlib
 import random
 
 import msgspec
+import numpy as np
 import pytest
 
 from hardpoint import HardpointError, convert, hookimpl
@@ -26,6 +27,7 @@ end
 hp.provide("reader", {
   units = function(by) for _, each in ipairs(world.units(by)) do spoil(each) end return world.units(by) end,
   unit = function(name) return world.unit(name) end,
+  each = function(names) local all = {} for n, name in ipairs(names) do all[n] = world.unit(name) end return all end,
   around = function(call, name, ...) world.unit(name) world[call](name, ...) return world.unit(name) end,
 })
 local last
@@ -39,6 +41,16 @@ class Game(Source):
 
     def __init__(self):
         self.news = []
+
+    def plugins(self):
+        game = self
+
+        class Plugin:
+            @hookimpl
+            def open_world_source(self, source):
+                return game
+
+        return {"g": Plugin}
 
     def advance(self, tell):
         while self.news:
@@ -62,6 +74,7 @@ def any_call(dice):
         ("route", name, [place]), ("route", name, []), ("steer", name, place, {"x": 9, "y": 1, "z": 2}, 45),
         ("damage", name, 0.4), ("destroy", name), ("remove", name), ("set_emission", name, dice.random() < 0.5),
         ("join", dice.choice(["Ann", "Bob"]), name), ("leave", dice.choice(["Ann", "Bob"])),
+        ("set_side", dice.choice(["Ann", "Bob"]), dice.choice(["red", "blue"])), ("heal", name),
     ])  # fmt: skip
 
 
@@ -77,14 +90,8 @@ def any_fact(dice, now):
 @pytest.mark.parametrize("seed", range(24))
 def test_lua_and_python_see_the_same_units_at_every_moment(rig, seed):
     dice, game = random.Random(seed), Game()
-
-    class Plugin:
-        @hookimpl
-        def open_world_source(self, source):
-            return game
-
     write_reader(rig, ["5.1", "5.4"][seed % 2])
-    host = rig.open(UNITS, {"world.source": "test://", **(rig.ridge() if seed % 4 < 2 else {})}, plugins={"g": Plugin})
+    host = rig.open(UNITS, {"world.source": "test://", **(rig.ridge() if seed % 4 < 2 else {})}, plugins=game.plugins())
     world, reader = host.use("world"), host.use("reader")
     for step in range(150):
         (call, *args), chance = any_call(dice), dice.random()
@@ -95,7 +102,7 @@ def test_lua_and_python_see_the_same_units_at_every_moment(rig, seed):
         elif chance < 0.35:
             body = f"hp.use('world').{call}(*{args})\nhp.use('reader').units()\nraise ValueError({step})"
             rig.save("bad.py", on_start(body))
-        elif call in ("spawn", "join", "leave") or chance < 0.6:
+        elif call in ("spawn", "join", "leave", "set_side") or chance < 0.6:
             with contextlib.suppress(HardpointError):
                 getattr(world, call)(*args)
         elif world.unit(args[0]):
@@ -139,6 +146,8 @@ def test_a_dcs_script_gets_each_point_as_it_is_now_and_the_last_of_a_dead_unit(r
         ('world.units({ side = "rde" })', "world.units: filter"),
         ("world.units(false)", "world.units: filter"),
         ('world.units({ sid = "red" })', "side"),
+        ('world.units({ zone = "Nowhere" })', "no zone 'Nowhere'"),
+        ("world.units({ radius = 5 })", "needs a `near`"),
     ],
 )
 def test_a_bad_argument_is_an_error_at_the_mods_line(rig, call, words):
@@ -150,7 +159,10 @@ def test_a_bad_argument_is_an_error_at_the_mods_line(rig, call, words):
 def test_the_copy_does_not_count_against_the_mods_memory(rig):
     source = """
     local world = hp.use("world")
-    for n = 1, 4000 do assert(world.unit("U" .. n).position.x == n and world.unit("U" .. n).position.x == n) end
+    for _ = 1, 2 do
+      for n = 1, 4000 do assert(world.unit("U" .. n).position.x == n and world.unit("U" .. n).position.x == n) end
+      world.height(0, 0)
+    end
     """
     rig.mod("m.lua", source)
     rig.open([unit(f"U{n}", x=n) for n in range(1, 4001)], {"host.mod_limits.m.memory_mib": 1})
@@ -172,15 +184,49 @@ def test_units_that_have_gone_are_let_go(rig):
 def test_a_filter_gives_the_same_units_as_in_python_while_they_come_go_and_change(rig, version):
     write_reader(rig, version)
     route = [{"x": 2500, "z": 40}]
-    host = rig.open([unit(f"U{n}", ["red", "blue"][n % 2], x=n, route=route) for n in range(50)], rig.ridge())
-    world, reader = host.use("world"), host.use("reader")
-    filters = [None, {}, {"side": "red"}, {"side": "blue", "attribute": "Vehicles"}, {"kind": "ship"}]
+    units = [unit(f"U{n}", ["red", "blue"][n % 2], x=n, route=route, group=f"G{n % 3}") for n in range(50)]
+    corners = [{"x": 10, "z": -5}, {"x": 60, "z": -5}, {"x": 10, "z": 5}]
+    zones = [{"name": "Round", "x": 30, "z": 0, "radius": 15}, {"name": "Wedge", "corners": corners}]
+    host = rig.open(units, rig.ridge() | {"world.zones": zones})
+    world, reader, near = host.use("world"), host.use("reader"), {"near": {"x": 40, "z": 0}}
+    filters = [None, {}, {"side": "red"}, {"side": "blue", "attribute": "Vehicles"}, {"kind": "ship"}, {"group": "G1"}]
+    filters += [near | {"side": "red"}, near | {"radius": 9}, {"zone": "Round"}, near | {"zone": "Wedge"}]
     for step in range(12):
-        for by in [*filters, {"side": "red", "near": {"x": 40, "z": 0}}]:
+        for by in filters:
             assert tuple(map(as_unit, reader.units(by))) == world.units(by)
+        assert tuple(map(as_unit, reader.each(world.names()))) == world.units()
         if step % 4 == 1:
             world.remove(f"U{step}")
             world.spawn(unit(f"U{step}", "red", "ship"))
         for name in world.names()[: 50 if step % 4 == 2 else 3]:
             world.damage(name, 0.01)
         host.step(0.25)
+
+
+def test_units_at_the_same_distance_come_in_order_of_name(rig):
+    write_reader(rig, "5.1")
+    host = rig.open([unit("C", x=5), unit("Far", x=-6), unit("A", z=5), unit("Near", x=1), unit("B", x=-5)])
+    found = host.use("reader").units({"near": {"x": 0, "z": 0}, "radius": 5})
+    assert [each["name"] for each in found] == ["Near", "A", "B", "C"]
+
+
+def test_any_name_is_read_again_with_the_rest(rig):
+    write_reader(rig, "5.1")
+    names = ["A", "B", "C", "D", "A\nB", "Ä\0", "B\nGone"]
+    host = rig.open([unit(name, x=n, route=[{"x": 900, "z": 0}]) for n, name in enumerate(names)])
+    for _ in range(3):
+        assert tuple(map(as_unit, host.use("reader").each(names))) == host.use("world").units()
+        host.step(0.05)
+
+
+@pytest.mark.parametrize("number", [float, np.float32, np.float64, np.int64])
+def test_a_first_report_is_read_whatever_its_numbers_are(rig, number):
+    game = Game()
+    write_reader(rig, "5.4")
+    host = rig.open(settings={"world.source": "test://"}, plugins=game.plugins())
+    assert host.use("reader").unit("Jet")["in_air"] is False
+    at, going = Position(*map(number, (1, 900, 3))), Position(*map(number, (200, 0, 0)))
+    game.news.append(facts.Moved(unit="Jet", position=at, velocity=going, heading=number(10), at=0.05, coast=1.0))
+    host.step(0.05)
+    jet = host.use("reader").unit("Jet")
+    assert (jet["in_air"], jet["position"], jet["heading"]) == (True, {"x": 1, "y": 900, "z": 3}, 10)
