@@ -9,7 +9,7 @@ from time import perf_counter
 FILES = {
     "mission.toml": '[[world.units]]\nname = "Scout"\nside = "red"\nkind = "vehicle"\nposition = { x = 0, z = 0 }',
     "mods/m/mod.toml": 'version = "1.0"',
-    "mods/m/main.lua": 'local hp = require("hardpoint")\nhp.log(hp.use("world").unit("Scout").side)',
+    "mods/m/main.lua": 'local hp = require("hardpoint")\nhp.log(#hp.use("world").units())',
     "mods/m/main_test.lua": 'it("starts", function() game.advance(1) end)',
 }
 COMMANDS = ["run . --fast --for 0.05", "check .", "run . --no-console --for 0.05", "test ."]
