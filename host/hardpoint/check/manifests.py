@@ -27,6 +27,9 @@ def find_mods(mission: CheckedMission, problems: Problems) -> Iterator[FoundMod]
     for snapshot in files.snapshots_in(mission.mod_roots):
         file = read_leniently(*snapshot.manifest_file(), problems)
         manifest = _manifest(file, snapshot, problems)
+        if (manifest.settings or {}).get("persist") is True and not manifest.persist:
+            problem = "under [settings], persist is only a setting. To keep hp.state, move it above every heading."
+            problems.add(problem, file.place(["settings", "persist"]), "warning")
         enabled = manifest.id not in mission.disabled
         yield FoundMod(manifest, file, _draft(snapshot, manifest, mission, problems) if enabled else None)
 

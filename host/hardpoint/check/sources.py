@@ -57,7 +57,7 @@ def check_names(uses: Collection[Use], host: DryHost, problems: Problems) -> Non
     for mod, place, mention in uses:
         use, name = mention.use, mention.name
         if use == "hook":
-            complaint = _complaint_about_hook(mention, host.declared_events)
+            complaint = _complaint_about_hook(mention, {*host.declared_events, *(e for e in emitted if "." in e)})
         elif use == "emit" or (use == "on" and name != STOP):
             complaint = host.complaint_about_event(mod, name)
         else:
@@ -79,8 +79,11 @@ def _nearest_event(name: str, emitted: Collection[str]) -> str | None:
 
 
 def _complaint_about_hook(hook: Mention, events: Collection[str]) -> str | None:
-    hooks = {"on_start": ["hp"], "on_stop": ["hp"]} | {f"on_{event}": ["hp", "event"] for event in events}
+    dotted = {f"on_{event.replace('.', '_')}": event for event in events if "." in event}
+    hooks = {"on_start": ["hp"], "on_stop": ["hp"]} | {f"on_{e}": ["hp", "event"] for e in events if "." not in e}
     if hook.name not in hooks:
+        if event := dotted.get(hook.name):
+            return f"'{event}' has a dot, so it has no hook. In on_start, call hp.on(\"{event}\", f)."
         return f"there is no hook '{hook.name}'. {suggest(hook.name, hooks)}"
     for argument in hook.arguments:
         if argument not in hooks[hook.name]:

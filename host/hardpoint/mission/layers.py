@@ -62,11 +62,10 @@ class Layers:
         for layer in self._layers:
             table = layer.data.get(id, {})
             if not isinstance(table, Mapping):
-                raise MissionError(
-                    f"'{id}' is outside any table. Put it under a heading, such as [mission] or a mod's id.",
-                    layer.place([id]),
-                    [id],
-                )
+                advice = "Put it under a heading, such as [mission] or a mod's id."
+                if isinstance(table, list) and any(isinstance(each, Mapping) for each in table):
+                    advice = "A list's heading has two parts, as in [[world.units]] or [[milestones.entries]]."
+                raise MissionError(f"'{id}' is outside any table. {advice}", layer.place([id]), [id])
             merged = merge(merged, table)
         return merged
 

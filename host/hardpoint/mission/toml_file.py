@@ -16,6 +16,10 @@ T = TypeVar("T")
 MAX_DEPTH = 50
 MOST_MENDED_LINES = 50
 _USUAL_FORM = ' Write key = value, with text in "quotes", and true and false in lower case.'
+_REPEATS = {
+    "Cannot overwrite": " This key is there twice. Remove one, or put the next entry's [[heading]] between them.",
+    "Cannot declare": " Join the two tables, or if they are entries of a list, give each [[double brackets]].",
+}
 _PART = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
 HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
@@ -30,7 +34,8 @@ class TomlFile:
         try:
             self.data: dict[str, Any] = _parse(self.text)
         except tomli.TOMLDecodeError as error:
-            hint = typing_hint(self.text, error.lineno) or _USUAL_FORM
+            repeat = next((hint for start, hint in _REPEATS.items() if error.msg.startswith(start)), None)
+            hint = repeat or typing_hint(self.text, error.lineno) or _USUAL_FORM
             raise MissionError(f"{error.msg} at column {error.colno}.{hint}", Place(self.name, error.lineno)) from None
         except (RecursionError, ValueError):
             raise MissionError(

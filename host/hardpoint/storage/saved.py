@@ -22,7 +22,8 @@ def current(folder: Path, mod: str) -> Row:
             Place(shown(folder)),
         )
     if mod not in rows:
-        raise MissionError(f"has no saved state for '{mod}'. {suggest(mod, rows)}", Place(shown(folder)))
+        advice = suggest(mod, rows) if rows else "To keep a mod's state, put persist = true at the top of its mod.toml."
+        raise MissionError(f"has no saved state for '{mod}'. {advice}", Place(shown(folder)))
     return rows[mod]
 
 

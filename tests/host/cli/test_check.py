@@ -61,6 +61,20 @@ def test_manifests_and_dependencies(rig, expect):
     )  # fmt: skip
 
 
+def test_persist_at_the_end_of_a_manifest_is_not_passed_over(rig, check):
+    rig.write("mods/a/mod.toml", "[settings]\nrange = 1\npersist = true")
+    rig.mod("a/main.lua", "")
+    result = check(rig.folder)
+    assert result.exit_code == 0
+    assert "mod.toml:3: warning: under [settings], persist" in result.stdout
+
+
+def test_a_hook_for_a_mods_own_event_is_told_to_use_on(rig, expect):
+    rig.mod("ctf.lua", 'hp.after(1, function() hp.emit("ctf.captured") end)')
+    rig.write("mods/b.py", "from hardpoint import hookimpl\n@hookimpl\ndef on_ctf_captured(hp, event): pass")
+    expect(("mods/b.py:2", 'hp.on("ctf.captured", f)'))
+
+
 def test_misspelt_events_and_hooks_are_found_in_code_that_never_runs(rig, expect):
     rig.mod("a.lua", """
         hp.on("unit_destoryed", print)

@@ -28,3 +28,8 @@ def test_damaged_files_are_not_called_empty(rig):
         file.write_bytes(b"junk" * 2000)
     result = hardpoint("state", "show", "old", rig.folder)
     assert (result.returncode, "only damaged state files" in result.stderr) == (2, True)
+
+
+def test_with_nothing_saved_show_says_how_to_keep_state(rig):
+    rig.write("mission.toml", "")
+    assert "put persist = true" in hardpoint("state", "show", "old", rig.folder).stderr
