@@ -121,6 +121,7 @@ class Host:
         as_asked: bool = False,
         _secrets: Secrets | None = None,
         _lifeline: Lifeline | None = None,
+        _fast: bool = False,
     ) -> Self:
         """Start a mission folder, or a file that a plugin can open. Raises `MissionError` if it is unusable.
 
@@ -156,6 +157,7 @@ class Host:
             host = cls(mission, secrets, seed, watch, persist, real_time, tell, lifeline)
         host._kernel.dry, host._admin._permits_what_is_asked = dry, dry and as_asked
         host._kernel.events.listeners = list(listeners)
+        host._watcher.hears_events = not _fast
         try:
             with secrets.hidden_in_errors():
                 host._begin(plugins or {}, explain)

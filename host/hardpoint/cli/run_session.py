@@ -51,6 +51,7 @@ def run_session(
             tell=report.notice,
             _secrets=report.secrets,
             _lifeline=lifeline(),
+            _fast=speed is None,
         ) as host:
             if seconds and (supervised := lifeline()):
                 seconds = max(0, seconds - supervised.played)

@@ -57,6 +57,8 @@ class FileWatcher:
         """`poll` adds to it, and its reader empties it."""
         self.patient = False
         """Whether a file that has become shorter waits as a missing one does. It may be half of a save."""
+        self.hears_events = True
+        """If not, it does from the first sweep, which finds any save before then. A short run is over sooner."""
         self._live, self._warn = live, warn
         self._open_since: dict[Target, float] = {}
         self._events: FileEvents | None = None
@@ -112,8 +114,8 @@ class FileWatcher:
     def _look(self) -> dict[Target, None]:
         """Also keeps the watches on whatever folders the paths lead to now."""
         targets = self.targets.look()
-        if self._live and self.targets.mission.host.watch == "events":
-            from hardpoint.watch.file_events import FileEvents  # so that a check or a test does not wait for watchdog
+        if self._live and self.hears_events and self.targets.mission.host.watch == "events":
+            from hardpoint.watch.file_events import FileEvents  # watchdog is slow to import
 
             self._events = self._events or FileEvents()
             self._events.watch(self.targets.folders())
@@ -146,6 +148,7 @@ class FileWatcher:
         self._sweep, self._next_sweep = None, now + SWEEP_EVERY
 
     def _sweep_all(self) -> Iterator[None]:
+        self.hears_events = True
         targets = self._look()
         for path in dict.fromkeys([*targets, *self._handed_over]):
             yield

@@ -69,6 +69,14 @@ def test_postponed_imports_are_made_before_a_frame_that_somebody_waits_for(rig, 
     assert [text.lower() for text in rig.logs()] == ["true"]
 
 
+def test_a_fast_run_takes_a_save_that_comes_before_it_hears_of_files(rig):
+    rig.mod("m.lua", "hp.log('old')")
+    rig.open(watch=True, _fast=True)
+    rig.mod("m.lua", "hp.log('the new one')")
+    rig.until(lambda: "the new one" in rig.logs())
+    assert rig.logs() == ["old", "the new one"]
+
+
 def test_a_file_that_a_python_mod_leaves_open_is_written_out_at_the_exit(rig):
     note = rig.folder / "note.txt"
     rig.mod("m.py", on_start(f"import json\njson.note = open({str(note)!r}, 'w')\njson.note.write('kept')"))
