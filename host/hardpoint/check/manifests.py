@@ -12,7 +12,7 @@ from hardpoint.mission.toml_file import TomlFile
 from hardpoint.mods import files
 from hardpoint.mods.dependencies import cycle_in_words, load_order, unfit_optionals, wanted, why_unmet
 from hardpoint.mods.draft import Draft, prepare
-from hardpoint.mods.manifest import Manifest, default_id, manifest_from
+from hardpoint.mods.manifest import Manifest, default_id, manifest_from, misplaced_persist
 
 
 class FoundMod(NamedTuple):
@@ -27,9 +27,8 @@ def find_mods(mission: CheckedMission, problems: Problems) -> Iterator[FoundMod]
     for snapshot in files.snapshots_in(mission.mod_roots):
         file = read_leniently(*snapshot.manifest_file(), problems)
         manifest = _manifest(file, snapshot, problems)
-        if (manifest.settings or {}).get("persist") is True and not manifest.persist:
-            problem = "under [settings], persist is only a setting. To keep hp.state, move it above every heading."
-            problems.add(problem, file.place(["settings", "persist"]), "warning")
+        if warning := misplaced_persist(manifest):
+            problems.add(warning, file.place(["settings", "persist"]), "warning")
         enabled = manifest.id not in mission.disabled
         yield FoundMod(manifest, file, _draft(snapshot, manifest, mission, problems) if enabled else None)
 

@@ -81,7 +81,9 @@ class Layers:
 
     def located(self, error: BadValue) -> MissionError:
         """A complaint about a value from `table`, at its file and line."""
-        return MissionError(str(error), self.place(error.path), error.path)
+        is_single = error.problem == "must be a list, not a map" and all(isinstance(key, str) for key in error.path)
+        hint = f"; head each entry [[{'.'.join(map(str, error.path))}]], in double brackets" if is_single else ""
+        return MissionError(f"{error}{hint}", self.place(error.path), error.path)
 
     def place(self, path: Sequence[Key]) -> Place | None:
         """Where `path` was set: in the last layer of those that hold the most of it."""

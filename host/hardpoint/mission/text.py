@@ -17,6 +17,7 @@ _SLIPS = {
     "[\u00a0\u200b\u202f\ufeff]": "an invisible or non-breaking space; type the spaces again",
     "[\u2013\u2014\u2212]": "a long dash; use a plain minus sign (-) instead",
     r"=\s*-?\d+,\d+(?!\d*\s*=)": "a comma in a number; write 1.5 for a fraction, and 1500 with no separator",
+    r"=\s*\d+:\d\d": 'a time with no quotes; write it as "1:30"',
 }
 
 

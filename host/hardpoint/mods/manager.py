@@ -15,7 +15,7 @@ from hardpoint.mods.draft import Draft, prepare
 from hardpoint.mods.files import MANIFEST
 from hardpoint.mods.lifecycle import Lifecycle
 from hardpoint.mods.listings import Listing, Listings
-from hardpoint.mods.manifest import id_is_taken, place_in_manifest, reserved_ids
+from hardpoint.mods.manifest import id_is_taken, misplaced_persist, place_in_manifest, reserved_ids
 from hardpoint.mods.obstacles import Obstacles
 from hardpoint.mods.slot import ModInfo, Slot, Status
 from hardpoint.mods.switches import Switches, failure_of
@@ -190,7 +190,8 @@ class ModManager:
                 continue
             if slot.awaited and not self._kernel.services.offers_any(slot.awaited):
                 continue
-            for warning in unfit_optionals(slot.draft.manifest, self._obstacles().running_version).values():
+            unfit = unfit_optionals(slot.draft.manifest, self._obstacles().running_version)
+            for warning in filter(None, [*unfit.values(), misplaced_persist(slot.draft.manifest)]):
                 self._kernel.warn(self._kernel.host, warning)
             draft = slot.tried = slot.draft._replace(libraries=self._libraries_of(slot.draft))
             if self.lifecycle.start(slot, draft, rank, self.listings.once_called):

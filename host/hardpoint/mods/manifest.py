@@ -76,6 +76,14 @@ class Manifest(Record, frozen=True):
             raise error.inside(self.id) from None
 
 
+def misplaced_persist(manifest: Manifest) -> str | None:
+    """A line that is added at the end of the file falls under its last heading."""
+    if (manifest.settings or {}).get("persist") is True and not manifest.persist:
+        remedy = f"To keep {manifest.id}'s state, move it to the top of its mod.toml."
+        return f"under [settings], persist is only a setting. {remedy}"
+    return None
+
+
 def default_id(snapshot: Snapshot) -> str:
     is_file = snapshot.single_file or snapshot.zipped
     return as_id(snapshot.name or (snapshot.path.stem if is_file else snapshot.path.name))

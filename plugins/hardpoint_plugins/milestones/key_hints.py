@@ -56,6 +56,7 @@ IN_A_CONDITION = _advice({
     "max at_most under less_than lt lte < <=": 'To compare a flag, write { flag = "lives", below = 1 }.',
     "filter match fields": 'To choose among events, add where = { side = "red" }.',
     "zone": 'Write { side = "blue", in_zone = "Bridge" }.',
+    "group": 'Write { group_dead = "Guards" }. For a group in a zone, give each of its units a condition, inside any.',
     "dead destroyed killed": 'Write { unit_dead = "Hind" } or { group_dead = "Guards" }.',
     "milestone reached": 'To follow another milestone, write { after = "Contact" }.',
     "delay wait": 'To wait after another milestone, write { after = "Contact", seconds = 30 }.',

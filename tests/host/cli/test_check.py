@@ -67,6 +67,8 @@ def test_persist_at_the_end_of_a_manifest_is_not_passed_over(rig, check):
     result = check(rig.folder)
     assert result.exit_code == 0
     assert "mod.toml:3: warning: under [settings], persist" in result.stdout
+    rig.open()
+    assert "To keep a's state" in rig.warnings()[0]
 
 
 def test_a_hook_for_a_mods_own_event_is_told_to_use_on(rig, expect):

@@ -5,6 +5,7 @@ Lua's `{}` for a list and its `3.0` for an integer, and knows nothing of callbac
 """
 
 import collections.abc as abc
+import datetime
 import enum
 import functools
 import math
@@ -133,6 +134,8 @@ def _number(value: Any, wrap: Wrap) -> float:
 
 
 def _time(value: Any, wrap: Wrap) -> float:
+    if isinstance(value, datetime.time):  # to TOML, a bare 10:30 is half past ten
+        raise BadValue('is a time of day; put it in quotes, as in "40:00"')
     try:
         return parse_time(value) if isinstance(value, str) and ":" in value else _number(value, wrap)
     except HardpointError as error:
@@ -395,7 +398,8 @@ def _record(record: type[msgspec.Struct]) -> ValueShape:
             missing = [name for name in required if name not in given]
             if not missing:
                 raise
-            raise BadValue(f"lacks {', '.join(missing)}; it must be {expects}") from None
+            remedy = f"it must be {expects}" if len(required) > 1 else "add that key"
+            raise BadValue(f"lacks {', '.join(missing)}; {remedy}") from None
 
     # Set before the fields are read, for records that contain their own kind.
     setattr(record, "_hardpoint_shape", ValueShape(expects, check, False, True))  # noqa: B010
