@@ -39,9 +39,13 @@ function answers.known(question, name)
   return kept[question][name]
 end
 
+function answers.is_moving(pose)
+  return pose[4] ~= 0 or pose[5] ~= 0 or pose[6] ~= 0
+end
+
 local function fetch(question, name)
   local answer = wire.read("service", question == "flag" and "dcs" or "_dcs_world", question, name) or false
-  if question == "pose" and answer and (answer[4] ~= 0 or answer[5] ~= 0 or answer[6] ~= 0) then
+  if question == "pose" and answer and answers.is_moving(answer) then
     moving[name] = answer
   else
     kept[question][name], count = answer, count + 1
