@@ -3,13 +3,13 @@
 -- changed anything.
 local wire = import("wire")
 
-local MOST_ANSWERS = 50000
+local MOST_ANSWERS, MANY_POSES = 50000, 32
 
 local answers = {}
 --- By question, then by name.
 local kept, count = {}, 0
 --- The poses of the units that move, which hold only until the next check.
-local moving = {}
+local moving, poses_fetched = {}, 0
 local checked_in_turn, revision, fine_revision
 
 --- A service's function that changes no unit, zone or flag. What Lua has kept needs no check after it.
@@ -26,9 +26,9 @@ local function drop_outdated()
     if latest ~= revision or count > MOST_ANSWERS then
       kept, count = { life = {}, in_air = {}, player_in = {}, live_members = {}, zone = {} }, 0
     end
-    kept.pose, kept.flag, revision, fine_revision = {}, {}, latest, fine
+    kept.pose, kept.flag, kept.progress, revision, fine_revision = {}, {}, {}, latest, fine
   end
-  moving, checked_in_turn = next(moving) and {} or moving, wire.turn
+  moving, poses_fetched, checked_in_turn = poses_fetched > 0 and {} or moving, 0, wire.turn
 end
 
 --- The answer if it is at hand, or else nil.
@@ -39,14 +39,17 @@ function answers.known(question, name)
   return kept[question][name]
 end
 
-function answers.is_moving(pose)
-  return pose[4] ~= 0 or pose[5] ~= 0 or pose[6] ~= 0
+--- Whether this pose is not at hand, in a turn that has already fetched many. The world's front then reads it faster.
+function answers.is_one_of_many_poses(name)
+  return answers.known("pose", name) == nil and poses_fetched >= MANY_POSES and not moving[name]
 end
 
 local function fetch(question, name)
   local answer = wire.read("service", question == "flag" and "dcs" or "_dcs_world", question, name) or false
-  if question == "pose" and answer and answers.is_moving(answer) then
-    moving[name] = answer
+  local pose = question == "pose" and answer
+  poses_fetched = poses_fetched + (pose and 1 or 0)
+  if pose and (pose[4] ~= 0 or pose[5] ~= 0 or pose[6] ~= 0) then
+    moving[name] = pose
   else
     kept[question][name], count = answer, count + 1
   end
@@ -54,7 +57,7 @@ local function fetch(question, name)
 end
 
 --- What the Python function of that name gives, with false for nothing.
----@param question "life"|"in_air"|"player_in"|"live_members"|"zone"|"pose"|"flag"
+---@param question "life"|"in_air"|"player_in"|"live_members"|"zone"|"pose"|"flag"|"progress"
 ---@param name string
 function answers.ask(question, name)
   if checked_in_turn ~= wire.turn then

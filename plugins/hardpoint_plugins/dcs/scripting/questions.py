@@ -76,8 +76,13 @@ class Questions:
         return [name for name in found.units if self._world.spawned_as(name)] if found and found.active else []
 
     def fine_revision(self) -> int:
-        """While it stays the same, so do `revision`, the flags, and the pose of each unit that stands still."""
-        return self._fine_revision() + self._spawns.changes
+        """While it stays the same, so do `revision`, the flags, `progress`, and the pose of a unit that is still."""
+        return self._fine_revision() + self._spawns.changes + self._book.changes
+
+    def progress(self, group: str) -> tuple[int, int]:
+        """Its route's id, and the last point of that route which it has reached."""
+        orders = self._book.of(group)
+        return orders.route_id, orders.reached
 
     def pose(self, name: str) -> tuple[float, ...] | None:
         """A live unit's position, velocity and heading in radians, as seven numbers."""

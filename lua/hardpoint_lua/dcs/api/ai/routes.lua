@@ -3,7 +3,7 @@ local api = import("api")
 local answers = import("api_answers")
 local entities = import("api_objects/entities")
 local mission = import("api_mission/tables")
-local view, reached = api.hp.use("_dcs_world"), answers.harmless("_dcs_world", "reached")
+local view = api.hp.use("_dcs_world")
 
 local routes = {}
 
@@ -43,7 +43,8 @@ end
 
 --- The number of the route's point that the group has last reached. Nothing once someone has given it another route.
 function routes.reached(group)
-  return group.route_id and reached(group.name, group.route_id)
+  local progress = group.route_id and answers.ask("progress", group.name)
+  return progress and progress[1] == group.route_id and progress[2] or nil
 end
 
 function routes.follow(group, points)

@@ -8,7 +8,7 @@ local stricter = import("api_gaps/stricter")
 local G, view = api.globals, api.hp.use("_dcs_world")
 local position = import("services").front("world").position
 local of, life, pose, type_of, units = handles.record_of, entities.life, entities.pose, entities.type_of, entities.units
-local ask, is_moving, type = answers.ask, answers.is_moving, type
+local ask, is_one_of_many, type = answers.ask, answers.is_one_of_many_poses, type
 local Object = handles.class(G.Object, "Object")
 local Unit = handles.class(G.Unit, "Unit", Object)
 local StaticObject = handles.class(G.StaticObject, "StaticObject", Object)
@@ -57,8 +57,7 @@ end
 function Object.getPoint(object)
   local record = of(object)
   local at = record.pose
-  -- The world's front reads many units that move in one call. The pose of one that stands still is kept.
-  local point = at and is_moving(at) and not (record.ended or record.fixed) and position(record.name)
+  local point = at and not (record.ended or record.fixed) and is_one_of_many(record.name) and position(record.name)
   if point then
     at[1], at[2], at[3] = point.x, point.y, point.z -- for when it has died
     return point

@@ -48,11 +48,6 @@ class Controllers:
             for unit in found.units:
                 self._take_effect(unit)
 
-    def reached(self, name: str, route_id: int) -> int | None:
-        """The last point of that route which the group has reached. Nothing once it has another."""
-        orders = self._book.of(name)
-        return orders.reached if orders.route_id == route_id else None
-
     def follow(self, name: str, points: list[MizPoint]) -> int:
         """As in the game, a route's first point is where the group is already. Gives the route's id."""
         move_to_airfields(points, [], self._airfields())

@@ -55,6 +55,8 @@ class OrderBook:
         self.placed = {group.name: group for group in placed}
         self.group_of: dict[str, str] = {}
         """For the units of groups that have orders."""
+        self.changes = 0
+        """Goes up whenever orders may have been given or dropped."""
         self._hp = hp
         self._world: World = hp.use("world")
         self._source_status = access.source_status
@@ -116,8 +118,9 @@ class OrderBook:
 
     def keep(self, name: str) -> None:
         """Call this before changing a group's orders, so that a failed start puts them back."""
+        self.changes += 1
         if name in self.orders:
-            self._hp.if_start_fails(partial(self.orders.__setitem__, name, replace(self.orders[name])))
+            self._hp.if_start_fails(partial(self._put_back, name, replace(self.orders[name])))
         else:
             self._hp.if_start_fails(partial(self._forget, name))
 
@@ -140,7 +143,12 @@ class OrderBook:
                 orders.taxis_until = (self._hp.now() if route_id else group.start_time) + TAXI_SECONDS
         return orders
 
+    def _put_back(self, name: str, orders: GroupOrders) -> None:
+        self.changes += 1
+        self.orders[name] = orders
+
     def _forget(self, name: str) -> None:
+        self.changes += 1
         self.orders.pop(name, None)
 
     def _catch_up(self, orders: GroupOrders, group: Group) -> None:
