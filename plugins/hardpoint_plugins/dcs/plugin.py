@@ -4,7 +4,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import hardpoint_lua
 from hardpoint import MissionError, PluginHandle, hookimpl
 from hardpoint_plugins.bridge import GamePlugin, GameSettings
 from hardpoint_plugins.dcs.catalogue.types import Catalogue, has_pydcs
@@ -106,7 +105,6 @@ class DcsPlugin(GamePlugin):
         self._book = provide_services(
             hp, self._access, self._files, miz, lambda: self._catalogue, lambda: self._terrain
         )
-        hp.offer_lua_api("dcs", Path(hardpoint_lua.__file__).with_name("dcs") / "api")
         if self._has_scripts and self._files.settings.scripts:
             hp.add_mod(Path(__file__).with_name(MOD), LIMITS)
         else:

@@ -1,30 +1,36 @@
 -- What the world has answered, kept until it changes. Scripts ask the same few things thousands of times a second.
 -- The world can change only while Python runs, and `wire.turn` goes up whenever it has. So no order need say that it
--- changed anything.
+-- changed anything. This is the front of `_dcs_world`, and dcs/scripting/kept_answers.py is the other side.
 local wire = import("wire")
+local read = wire.read
 
 local MOST_ANSWERS, MANY_POSES = 50000, 32
 
-local answers = {}
+local answers = { functions = {} }
 --- By question, then by name.
-local kept, count = {}, 0
+local kept, count
 --- The poses of the units that move, which hold only until the next check.
 local moving, poses_fetched = {}, 0
 local checked_in_turn, revision, fine_revision
 
+function answers.forget()
+  kept = { life = {}, in_air = {}, player_in = {}, live_members = {}, zone = {}, pose = {}, flag = {}, progress = {} }
+  count = 0
+end
+
 --- A service's function that changes no unit, zone or flag. What Lua has kept needs no check after it.
 function answers.harmless(service, name)
   return function(...)
-    return (wire.read("service", service, name, ...))
+    return (read("service", service, name, ...))
   end
 end
 
 local function drop_outdated()
-  local fine = wire.read("service", "_dcs_world", "fine_revision")
+  local fine = read("front", "_dcs_world", "fine_revision")
   if fine ~= fine_revision or count > MOST_ANSWERS then
-    local latest = wire.read("service", "_dcs_world", "revision")
+    local latest = read("front", "_dcs_world", "revision")
     if latest ~= revision or count > MOST_ANSWERS then
-      kept, count = { life = {}, in_air = {}, player_in = {}, live_members = {}, zone = {} }, 0
+      answers.forget()
     end
     kept.pose, kept.flag, kept.progress, revision, fine_revision = {}, {}, {}, latest, fine
   end
@@ -45,7 +51,9 @@ function answers.is_one_of_many_poses(name)
 end
 
 local function fetch(question, name)
-  local answer = wire.read("service", question == "flag" and "dcs" or "_dcs_world", question, name) or false
+  local answer = question == "flag" and read("service", "dcs", "flag", name)
+    or read("front", "_dcs_world", question, name)
+    or false
   local pose = question == "pose" and answer
   poses_fetched = poses_fetched + (pose and 1 or 0)
   if pose and (pose[4] ~= 0 or pose[5] ~= 0 or pose[6] ~= 0) then
@@ -69,5 +77,7 @@ function answers.ask(question, name)
   end
   return answer
 end
+
+answers.forget()
 
 return answers

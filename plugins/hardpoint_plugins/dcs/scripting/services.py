@@ -1,7 +1,9 @@
-"""Wires up the private services that the Lua scripting environment calls."""
+"""Offers the Lua scripting environment, and wires up the private services that it calls."""
 
 from collections.abc import Callable
+from pathlib import Path
 
+import hardpoint_lua
 from hardpoint import PluginHandle
 from hardpoint_plugins.dcs.catalogue.types import Airfields, Catalogue
 from hardpoint_plugins.dcs.miz.reader import Miz
@@ -19,11 +21,14 @@ from hardpoint_plugins.dcs.scripting.files import ScriptFiles
 from hardpoint_plugins.dcs.scripting.gaps import Gaps
 from hardpoint_plugins.dcs.scripting.granted_folder import GrantedFolder
 from hardpoint_plugins.dcs.scripting.identities import Identities
+from hardpoint_plugins.dcs.scripting.kept_answers import KeptAnswers
 from hardpoint_plugins.dcs.scripting.questions import Questions
 from hardpoint_plugins.dcs.scripting.scenery import Scenery
 from hardpoint_plugins.dcs.scripting.spawns import Spawns
 from hardpoint_plugins.dcs.scripting.support import ScriptSupport
 from hardpoint_plugins.world import Terrain, WorldAccess
+
+LUA_API = Path(hardpoint_lua.__file__).with_name("dcs") / "api"
 
 
 def provide_services(
@@ -48,13 +53,15 @@ def provide_services(
     engagements = Engagements(access, detection, firing, catalogue)
     attacks = Attacks(hp, book, router, controllers, firing)
     tasks = Tasks(hp, access, book, controllers, attacks, engagements, lambda: files.settings.engage)
-    questions = Questions(hp, access, book, spawns, miz, detection)
+    questions = Questions(hp, access, book, miz, detection)
     adding = Adding(hp, book, tasks, spawns, catalogue, airfields)
     hp.provide("_dcs_world", _functions_of(questions, adding, controllers) | {"guard": tasks.guard})
+    hp.offer_lua_front("_dcs_world", LUA_API / "answers.lua", KeptAnswers(hp, access, book, spawns))
     hp.provide("_dcs_ammunition", ammunition)
     hp.provide("_dcs_tasks", tasks)
     hp.provide("_dcs_scenery", Scenery(hp, access))
     hp.provide("_dcs_identities", Identities(hp, access))
+    hp.offer_lua_api("dcs", LUA_API)
     return book
 
 

@@ -1,5 +1,6 @@
 -- The tasks that take a group off its route for a while. Each gives an activity, as task_steps.lua describes.
 local api = import("api")
+local answers = import("services").front("_dcs_world")
 local editor_ids = import("api_triggers/editor_ids")
 local entities = import("api_objects/entities")
 local gaps = import("api_gaps/notes")
@@ -62,7 +63,7 @@ function detours.Land(group, params)
   return detour(group, "Land", function()
     return routes.order(group, "land", place(params.point) or place(params))
   end, function()
-    landed = not view.in_air(entities.first_unit(group).name) and (landed or hp.now())
+    landed = not answers.ask("in_air", entities.first_unit(group).name) and (landed or hp.now())
     return landed and hp.now() - landed >= seconds
   end)
 end

@@ -1,6 +1,6 @@
 -- Passes on each group's route, and its orders to move.
 local api = import("api")
-local answers = import("api_answers")
+local answers = import("services").front("_dcs_world")
 local entities = import("api_objects/entities")
 local mission = import("api_mission/tables")
 local view = api.hp.use("_dcs_world")

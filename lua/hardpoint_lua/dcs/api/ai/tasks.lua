@@ -1,11 +1,12 @@
 -- Runs the tasks that this mod's scripts gave, and those on the waypoints of its routes.
 -- A run is one such task, or one route. It waits while its group has a task whose id is above the run's `rank`.
 local api = import("api")
+local answers = import("services").front("_dcs_world")
 local entities = import("api_objects/entities")
 local mission = import("api_mission/tables")
 local routes = import("api_ai/routes")
 local steps = import("api_ai/task_steps")
-local service, newest_of = api.hp.use("_dcs_tasks"), import("api_answers").harmless("_dcs_tasks", "newest")
+local service, newest_of = api.hp.use("_dcs_tasks"), answers.harmless("_dcs_tasks", "newest")
 
 local CHECK_SECONDS = 0.5
 local tasks, runs = {}, {}

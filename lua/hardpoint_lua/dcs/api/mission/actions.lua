@@ -1,6 +1,6 @@
 -- The rest of `trigger`: flags, explosions and orders to groups.
 local api = import("api")
-local answers = import("api_answers")
+local answers = import("services").front("_dcs_world")
 local handles = import("api_objects/handles")
 local routes = import("api_ai/routes")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")

@@ -1,5 +1,6 @@
 -- The events of simulated aircraft's engines.
 local api = import("api")
+local answers = import("services").front("_dcs_world")
 local entities = import("api_objects/entities")
 local handles = import("api_objects/handles")
 local events = import("api_mission/events")
@@ -40,7 +41,7 @@ local function starts_cold(unit)
 end
 
 for _, unit in ipairs(entities.unit_list) do
-  if starts_cold(unit) and not view.in_air(unit.name) then
+  if starts_cold(unit) and not answers.ask("in_air", unit.name) then
     watch(unit)
   end
 end

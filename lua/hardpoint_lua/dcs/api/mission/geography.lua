@@ -1,6 +1,6 @@
 -- `land`, `Disposition`, `coord` and `atmosphere`.
 local api = import("api")
-local answers = import("api_answers")
+local answers = import("services").front("_dcs_world")
 local mission = import("api_mission/tables")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
 local land, surface = G.land, api.hp.use("_dcs_surface")

@@ -9,7 +9,7 @@ local routes = import("api_ai/routes")
 local waypoints = import("api_ai/waypoints")
 local G, dcs, world = api.globals, api.hp.use("dcs"), api.hp.use("world")
 local coalition, view, identities = G.coalition, api.hp.use("_dcs_world"), api.hp.use("_dcs_identities")
-local players = import("api_answers").harmless("world", "players")
+local players = import("services").front("_dcs_world").harmless("world", "players")
 
 local KINDS = { [0] = "plane", "helicopter", "vehicle", "ship", "vehicle" }
 

@@ -1,7 +1,7 @@
 -- What the game knows of each unit and group beyond what the world does: ids, countries, and the editor's data.
 -- Life, place and players are always asked of the world.
 local api = import("api")
-local ask = import("api_answers").ask
+local ask = import("services").front("_dcs_world").ask
 local handles = import("api_objects/handles")
 local mission = import("api_mission/tables")
 local hp = api.hp

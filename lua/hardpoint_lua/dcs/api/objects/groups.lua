@@ -1,6 +1,6 @@
 -- Group.
 local api = import("api")
-local answers = import("api_answers")
+local answers = import("services").front("_dcs_world")
 local entities = import("api_objects/entities")
 local handles = import("api_objects/handles")
 local G, view, of = api.globals, api.hp.use("_dcs_world"), handles.record_of

@@ -1,6 +1,6 @@
 -- `world.searchObjects`, and zones.
 local api = import("api")
-local answers = import("api_answers")
+local answers = import("services").front("_dcs_world")
 local entities = import("api_objects/entities")
 local handles = import("api_objects/handles")
 local mission = import("api_mission/tables")

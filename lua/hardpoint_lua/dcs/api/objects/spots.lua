@@ -3,7 +3,7 @@ local api = import("api")
 local entities = import("api_objects/entities")
 local handles = import("api_objects/handles")
 local hp, designations = api.hp, api.hp.use("designations")
-local report = import("api_answers").harmless("designations", "publish")
+local report = import("services").front("_dcs_world").harmless("designations", "publish")
 local Spot = handles.class(api.globals.Spot, "Spot")
 
 local REPORT_SECONDS = 1

@@ -1,6 +1,6 @@
 -- Object, Unit and StaticObject.
 local api = import("api")
-local answers = import("api_answers")
+local answers = import("services").front("_dcs_world")
 local descriptions = import("api_objects/descriptions")
 local entities = import("api_objects/entities")
 local handles = import("api_objects/handles")

@@ -1,6 +1,6 @@
 -- The conditions (c_) and actions (a_) that the mission editor compiles triggers into.
 local api = import("api")
-local answers = import("api_answers")
+local answers = import("services").front("_dcs_world")
 local by_editor_id = import("api_triggers/editor_ids").find
 local entities = import("api_objects/entities")
 local handles = import("api_objects/handles")
