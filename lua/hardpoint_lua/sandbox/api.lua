@@ -47,13 +47,20 @@ local function reported(ok, ...)
   return ok, ...
 end
 
+-- Lua 5.1's xpcall passes no arguments, and a closure for each call would cost more than these do.
+local callee, count, arguments
+
+local function call_with_arguments()
+  local f, given = callee, arguments
+  callee, arguments = nil, nil
+  return f(unpack(given, 1, count))
+end
+
 --- Like pcall, but an error is reported as the mod's, with its line.
 ---@param f function
 function api.attempt(f, ...)
-  local count, arguments = select("#", ...), { ... }
-  return reported(xpcall(function()
-    return f(unpack(arguments, 1, count))
-  end, guard.describe))
+  callee, count, arguments = f, select("#", ...), { ... }
+  return reported(xpcall(call_with_arguments, guard.describe))
 end
 
 return api

@@ -62,7 +62,8 @@ end
 
 if _VERSION == "Lua 5.1" then -- whose xpcall passes no arguments
   function protected(f, ...)
-    local count, arguments = select("#", ...), { ... }
+    local count = select("#", ...)
+    local arguments = count > 0 and { ... }
     return xpcall(count == 0 and f or function()
       return f(unpack(arguments, 1, count))
     end, relocate)

@@ -3,6 +3,7 @@
 import pytest
 
 from dcs_missions import dcs_mod, play, said
+from support import unit
 
 LOOK = """
     function look()
@@ -101,3 +102,33 @@ def test_a_point_or_a_zone_that_a_script_changes_is_its_own_copy(rig):
     """
     play(rig, script)
     assert said(rig) == ["3000 500"] * 2
+
+
+def test_a_script_that_reads_many_units_that_move_is_given_the_place_of_each(rig):
+    script = """
+        timer.scheduleFunction(function(_, now)
+          local sum = 0
+          for index = 1, 100 do
+            sum = sum + Unit.getByName("Truck " .. index):getPoint().z
+          end
+          env.info(sum)
+          return now + 1
+        end, nil, 1)
+    """
+    host = play(rig, script)
+    world = host.use("world")
+    for index in range(1, 101):
+        world.spawn(unit(f"Truck {index}", "red", "vehicle"))
+        world.route(f"Truck {index}", [{"x": 0, "z": 900, "speed": index}])
+    host.advance(2)
+    world.route("Truck 100", [])
+    host.advance(1)
+    assert [float(each) for each in said(rig)] == pytest.approx([5050, 10100, 15050])
+
+
+def test_a_waypoints_task_is_not_run_once_a_mod_has_given_the_group_another_route(rig):
+    host = play(rig, "")
+    host.advance(5)
+    host.use("world").route("Tank", [{"x": 0, "z": 100, "speed": 10}])
+    host.advance(10)
+    assert (host.use("world").waypoints_reached("Tank"), said(rig)) == (1, [])

@@ -10,6 +10,8 @@ local agenda = {}
 local heap, last_order = {}, 0
 --- The time while jobs run, and when the alarm will ring.
 local instant, alarm_due
+--- The running job has left the top of the heap to the first job that is put. That is mostly itself, or its like.
+local is_top_free = false
 
 local function microseconds(seconds)
   return floor(seconds * 1e6 + 0.5)
@@ -46,13 +48,17 @@ function agenda.now()
   return instant or api.hp.now()
 end
 
+local function close_gap(place)
+  local last = table.remove(heap)
+  if heap[place] then
+    settle(last, place)
+  end
+end
+
 function agenda.remove(job)
-  local place, last = job.place, heap[#heap]
-  if place then
-    heap[#heap], job.place = nil, nil
-    if last ~= job then
-      settle(last, place)
-    end
+  if job.place then
+    close_gap(job.place)
+    job.place = nil
   end
 end
 
@@ -70,8 +76,12 @@ local set_alarm = api.alarm(function(now)
   instant, alarm_due = now, nil
   while heap[1] and heap[1].due <= horizon do
     local job = heap[1]
-    agenda.remove(job)
+    job.place, is_top_free = nil, true
     job.run(job, now)
+    if is_top_free then
+      is_top_free = false
+      close_gap(1)
+    end
   end
   instant = nil
   return seconds_to_first(now)
@@ -85,7 +95,8 @@ function agenda.put(job, time)
   agenda.remove(job)
   last_order = last_order + 1
   job.due, job.order = max(microseconds(wanted), microseconds(now) + 2), last_order
-  settle(job, #heap + 1)
+  settle(job, is_top_free and 1 or #heap + 1)
+  is_top_free = false
   local seconds = not instant and seconds_to_first(now)
   if seconds then
     set_alarm(seconds)
