@@ -53,7 +53,7 @@ def commands_for(game: str, help: str, folder_name: str, installer: str) -> clic
     @click.option("--orders", is_flag=True, help="Also try each order, on neutral aircraft that it adds and removes.")
     @click.option("--host", metavar="ADDRESS", help="Listen on this address, in place of the installed bridge's.")
     def doctor(folder: Path | None, port: int | None, secret: str | None, host: str | None, orders: bool) -> None:
-        """Say what is wrong with the link, by standing in for the host. Stop the mission first."""
+        """Say what is wrong with the link, by standing in for the host. Stop the host first."""
         from hardpoint_plugins.bridge.doctor import Doctor
         from hardpoint_plugins.link import report
 

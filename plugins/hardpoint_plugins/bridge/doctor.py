@@ -40,7 +40,7 @@ class Doctor:
         try:
             listener = (Lines if kind.uses_lines else Posts)(address, self._game)
         except OSError as error:
-            remedy = advice_on(error, f"Stop the mission first, since the doctor takes its place. {kind.why_taken}")
+            remedy = advice_on(error, f"Stop the host first, since the doctor takes its place. {kind.why_taken}")
             yield Finding("WRONG", "port", f"{address} cannot be opened. {remedy}")
             return
         with contextlib.closing(listener):

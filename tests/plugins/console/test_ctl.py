@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 from click.testing import CliRunner
 
@@ -18,7 +19,7 @@ def test_ctl_finds_the_host_and_does_what_the_page_does(rig):
 
         assert "running" in ctl("status")
         assert ctl("eval", "m", "hp.state.n + 1") == "42\n"
-        assert json.loads(ctl("disable", "m", "--json"))["mod"]["status"] == "disabled"
+        assert re.search(r"m +disabled +\d+\.\d{3} ", ctl("disable", "m"))  # with no version before the time
         assert json.loads(ctl("--json", "enable", "m"))["mod"]["status"] == "running"
         assert "running" in ctl("reload", "m")
         assert "hello \\x1b[2J" in ctl("logs")

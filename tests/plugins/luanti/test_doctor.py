@@ -63,7 +63,7 @@ def test_a_taken_port_and_a_silent_one(monkeypatch):
     monkeypatch.setattr(doctors_link, "WAIT_SECONDS", 0.1)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert "Stop the mission first" in doctor("--port", port, "--secret", "s").output
+        assert "Stop the host first" in doctor("--port", port, "--secret", "s").output
     assert "secure.http_mods" in doctor("--port", port, "--secret", "s").output
 
 

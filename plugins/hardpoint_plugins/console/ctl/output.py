@@ -73,7 +73,8 @@ def health(reply: Reply) -> None:
 def mods(reply: Reply) -> None:
     listed = reply["mods"] if "mods" in reply else [reply["mod"]]
     rows = [
-        (m["id"], m["status"], m["version"], m["language"] or "", f"{m['ms_per_frame']:.3f}",
+        (m["id"], m["status"], "" if m["version"] == "0" else m["version"],  # "0" stands for none
+         m["language"] or "", f"{m['ms_per_frame']:.3f}",
          f"{m['memory_bytes'] / 1024:,.0f}" if m["memory_bytes"] else "", m["errors"])
         for m in listed
     ]  # fmt: skip
