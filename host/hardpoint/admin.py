@@ -52,7 +52,7 @@ class Admin:
         self.live_links: list[str] = []
         """What plugins have named with `needs_real_time`."""
         self.tell = tell
-        """Shows text to whoever started the host, and to nobody else: it is no event, so it can hold a secret."""
+        """Shows text to whoever started the host. It is no event, and is logged only if it begins `Warning: `."""
         self.stopping = False
         """Whether the run is over, and no frame follows."""
         self.last_words: list[Callable[[], Iterable[str]]] = []

@@ -82,7 +82,9 @@ class Output(Screen):
         self._write((printable(text), style))
 
     def notice(self, text: str) -> None:
-        """It can hold a secret, so it is never logged."""
+        """It can hold a secret, such as the console's link, so only a warning is logged."""
+        if text.startswith("Warning: "):
+            self._note(logging.WARNING, text.removeprefix("Warning: "))
         self._write((printable(text), "bold blue"))
 
     def problem(self, message: str) -> None:

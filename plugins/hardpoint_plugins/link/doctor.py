@@ -28,7 +28,7 @@ def report(findings: Iterable[Finding]) -> int:
         if finding.verdict == "WRONG":
             faults.append(finding.subject)
     verdict = f"Wrong: {', '.join(faults)}." if faults else "The link works."
-    click.echo(f"\n{verdict} This report holds no secret, so you can send it to us.")
+    click.echo(f"\n{verdict} This report holds no secret, so you can put it in a bug report.")
     return 1 if faults else 0
 
 

@@ -15,6 +15,7 @@ import pytest
 
 from hardpoint.cli import run_log
 from hardpoint.system.hangup import Hangup
+from ports import free_port
 from support import COMMAND, hardpoint, on_start, wait_for
 
 pytestmark = pytest.mark.slow
@@ -91,6 +92,13 @@ def test_a_start_that_fails_logs_why(rig, settings, flags, folder):
     assert result.returncode == 2
     why = result.stderr.splitlines()[0].removeprefix("error: ")
     assert f"ERROR   The mission cannot run: {why}" in text(rig, f"{folder}/logs/hardpoint.log")
+
+
+def test_a_live_run_that_cannot_be_recorded_says_so_in_the_log(rig):
+    rig.write(".hardpoint/journals", "a file, in the folder's place")
+    rig.write("mission.toml", f'[world]\nsource = "bridge://127.0.0.1:{free_port()}"\n[bridge]\nsecret = "{"s" * 32}"')
+    run(rig, "--for", 0.1)
+    assert "WARNING this run is not recorded" in text(rig)
 
 
 def test_runs_that_share_no_file_go_side_by_side_and_a_crash_leaves_its_events(rig):
