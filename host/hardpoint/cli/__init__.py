@@ -56,5 +56,7 @@ def _import_host() -> None:
             with contextlib.suppress(Exception):  # its own import says what is wrong
                 importlib.import_module(module)
         gc.freeze()
+    except KeyboardInterrupt:  # as click would, had it begun
+        sys.exit("Aborted!")
     finally:
         gc.enable()

@@ -9,12 +9,14 @@ from hardpoint import lazy_import
 from hardpoint.core.values.signatures import Signature
 from support import COMMAND, on_start
 
-HEAVY = {"aiohttp", "asyncio", "chardet", "dulwich", "numba", "numpy", "psutil", "pyproj", "rich", "tomlkit"}
+HEAVY = {"aiohttp", "asyncio", "chardet", "dulwich", "numba", "numpy", "prometheus_client", "pyproj", "rich", "tomlkit"}
 SLOW = "import time\nbegan = time.thread_time()\nwhile time.thread_time() < began + 0.3: pass\nanswer = 42"
 
 
 @pytest.mark.parametrize("command", [("run", "--fast", "--for", "1"), ("check",)])
-def test_a_mission_with_one_lua_mod_imports_no_heavy_library(rig, command):
+def test_a_mission_with_one_lua_mod_imports_no_heavy_library(rig, command, monkeypatch):
+    for colours in ("FORCE_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(colours, raising=False)
     rig.write(
         "mission.toml", '[[world.units]]\nname = "Jörg"\nside = "red"\nkind = "vehicle"\nposition = { x = 0, z = 0 }'
     )
