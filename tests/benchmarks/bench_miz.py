@@ -30,7 +30,7 @@ def bench_opening_a_large_mission(rig):
 def bench_ctld(rig):
     """HARDPOINT_CTLD is a checkout of ciribob/DCS-CTLD."""
     folder = Path(os.environ.get("HARDPOINT_CTLD") or pytest.skip("set HARDPOINT_CTLD to a checkout of CTLD"))
-    ours, released = in_both_versions("ctld.py", rig.folder, folder, rounds=4)["seconds"]
+    ours, released = in_both_versions("ctld.py", rig.folder, folder, rounds=6)["seconds"]
     pace, work = (
         600 / statistics.median(ours),
         "opening CTLD's test mission, and running ten minutes, in processor time",

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -15,13 +16,15 @@ settings = {
 
 
 def play(seconds):
+    """In a new folder, since saved state would make the start a reload."""
+    folder = Path(tempfile.mkdtemp(dir="."))
+    (folder / "mission.toml").touch()
     began = time.process_time()
-    with Host.open(Path.cwd(), settings=settings, watch=False, persist=False) as host:
+    with Host.open(folder, settings=settings, watch=False) as host:
         host.advance(seconds)
         assert host.use("designations").all()
     return time.process_time() - began
 
 
-Path("mission.toml").touch()
 play(30)  # for the imports
 print(json.dumps({"seconds": play(600)}))

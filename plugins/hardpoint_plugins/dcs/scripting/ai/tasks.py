@@ -138,10 +138,10 @@ class Tasks:
             if any(attack.left_route for attack in ended.values()):
                 self._controllers.resume(group)
 
-    def _advance(self, press: Callable[[str, dict[int, Attack]], None]) -> None:
+    def _advance(self, carry_out: Callable[[str, dict[int, Attack]], None]) -> None:
         for group, orders in list(self._fire_orders.items()):
             if orders:
-                press(group, orders)
+                carry_out(group, orders)
             else:
                 del self._fire_orders[group]
 
@@ -157,7 +157,7 @@ class Tasks:
         due = [id for id, attack in orders.items() if attack.rank >= newest and not _is_engagement(attack)]
         if due and (units := self._units(group)):
             with self._access.on_behalf_of(orders[due[-1]].mod):
-                if not self._attacks.press(group, units, orders[due[-1]]):
+                if not self._attacks.carry_out(group, units, orders[due[-1]]):
                     self.cease(group, due[-1])
 
     def _engage(self, group: str, orders: dict[int, Attack]) -> None:
@@ -165,7 +165,7 @@ class Tasks:
         if (units := self._units(group)) and self._may_engage() and not holds_fire:
             for attack in filter(_is_engagement, orders.values()):
                 with self._access.on_behalf_of(attack.mod):
-                    self._engagements.press(units, attack)
+                    self._engagements.carry_out(units, attack)
 
 
 def _is_engagement(attack: Attack) -> bool:

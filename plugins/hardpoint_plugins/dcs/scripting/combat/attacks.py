@@ -22,7 +22,7 @@ class Attacks:
         self._controllers = controllers
         self._firing = firing
 
-    def press(self, group: str, units: tuple[Unit, ...], attack: Attack) -> bool:
+    def carry_out(self, group: str, units: tuple[Unit, ...], attack: Attack) -> bool:
         """Fire what is ready and in range. False once the attack is over."""
         task = attack.task
         targets = sorted(self._world.read(task.targets), key=lambda each: each.name)

@@ -20,7 +20,7 @@ class Engagements:
         self._firing = firing
         self._catalogue = catalogue
 
-    def press(self, units: tuple[Unit, ...], attack: Attack) -> None:
+    def carry_out(self, units: tuple[Unit, ...], attack: Attack) -> None:
         """Each unit that is ready fires at the nearest target in its reach. Nothing misses, so one weapon will do."""
         task = attack.task
         able = [unit for unit in units if not unit.player and (unit.in_air or unit.kind not in AIRCRAFT)]
