@@ -65,7 +65,7 @@ local function fetch(question, name)
 end
 
 --- What the Python function of that name gives, with false for nothing.
----@param question "life"|"in_air"|"player_in"|"live_members"|"zone"|"pose"|"flag"|"progress"
+---@param question "in_air"|"player_in"|"live_members"|"zone"|"pose"|"flag"|"progress"
 ---@param name string
 function answers.ask(question, name)
   if checked_in_turn ~= wire.turn then
@@ -76,6 +76,14 @@ function answers.ask(question, name)
     return question == "pose" and moving[name] or fetch(question, name)
   end
   return answer
+end
+
+--- Likewise for `life`, with which nearly every function of the API begins.
+function answers.life(name)
+  if checked_in_turn ~= wire.turn then
+    drop_outdated()
+  end
+  return kept.life[name] or fetch("life", name)
 end
 
 answers.forget()

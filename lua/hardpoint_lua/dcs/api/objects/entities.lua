@@ -1,12 +1,13 @@
 -- What the game knows of each unit and group beyond what the world does: ids, countries, and the editor's data.
 -- Life, place and players are always asked of the world.
 local api = import("api")
-local ask = import("services").front("_dcs_world").ask
+local answers = import("services").front("_dcs_world")
 local handles = import("api_objects/handles")
 local mission = import("api_mission/tables")
 local hp = api.hp
 local world, dcs = hp.use("world"), hp.use("dcs")
 local view, identities = hp.use("_dcs_world"), hp.use("_dcs_identities")
+local life_by_name = answers.life
 
 --- Of the records that have ended, at least this many are kept, for the scripts that still hold their handles.
 local MOST_ENDED = 500
@@ -113,7 +114,7 @@ local function life_of(unit)
   if unit.ended or unit.fixed then
     return unit.ended and 0 or unit.is_scenery and unit.life() or -1
   end
-  local life = ask("life", unit.name)
+  local life = life_by_name(unit.name)
   if life > 0 then
     unit.seen_live = true
   end
@@ -136,7 +137,7 @@ function entities.adopt(name)
   if unit and not unit.ended then
     return entities.live(unit) and unit or nil
   end
-  local found = ask("life", name) > 0 and world.unit(name)
+  local found = life_by_name(name) > 0 and world.unit(name)
   if not found then
     return nil
   end
@@ -176,7 +177,7 @@ function entities.pose(unit)
     unit.pose = view.weapon_pose(unit.shot) or unit.pose
   elseif not (unit.ended or unit.fixed) then
     -- While it is yet to come, the unit that it replaces may still have its name.
-    unit.pose = (unit.seen_live or entities.live(unit)) and ask("pose", unit.name) or unit.pose
+    unit.pose = (unit.seen_live or entities.live(unit)) and answers.ask("pose", unit.name) or unit.pose
   end
   if unit.pose then
     return unit.pose

@@ -8,7 +8,8 @@ local stricter = import("api_gaps/stricter")
 local G, view = api.globals, api.hp.use("_dcs_world")
 local position = import("services").front("world").position
 local of, life, pose, type_of, units = handles.record_of, entities.life, entities.pose, entities.type_of, entities.units
-local ask, is_one_of_many, type = answers.ask, answers.is_one_of_many_poses, type
+local ask, life_by_name, is_one_of_many = answers.ask, answers.life, answers.is_one_of_many_poses
+local abs, type = math.abs, type
 local Object = handles.class(G.Object, "Object")
 local Unit = handles.class(G.Unit, "Unit", Object)
 local StaticObject = handles.class(G.StaticObject, "StaticObject", Object)
@@ -122,23 +123,22 @@ end
 function Object.getLife(object)
   local record = of(object)
   warn_if_removed(record)
-  return math.abs(life(record)) * LIFE[record.is_scenery and "scenery" or record.kind]
+  return abs(life(record)) * LIFE[record.is_scenery and "scenery" or record.kind]
 end
 
 local function by_name(static)
-  return function(name)
-    local given = type(name)
-    if given == "number" then
-      name = tostring(name)
-    elseif given ~= "string" then
-      return nil
-    end
+  local function find(name)
     local unit = units[name]
     if not unit or unit.ended then
-      unit = ask("life", name) > 0 and entities.adopt(name)
+      local given = type(name)
+      if given ~= "string" then
+        return given == "number" and find(tostring(name)) or nil
+      end
+      unit = life_by_name(name) > 0 and entities.adopt(name)
     end
     return unit and life(unit) ~= 0 and (unit.kind == "static") == static and handles.for_unit(unit) or nil
   end
+  return find
 end
 
 Unit.getByName, StaticObject.getByName = by_name(false), by_name(true)
