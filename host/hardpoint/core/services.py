@@ -130,7 +130,9 @@ class Services:
         except LimitExceeded as error:
             caller.check_alive()
             self._runner.on_error(owner, error, False)
-            raise HardpointError(f"{signature.label} failed: {owner.id} was stopped at a limit.") from None
+            # The program that embeds the host may end on this error, before it hears the event that names the limit.
+            which = f" {error}" if caller is self._runner.host else ""
+            raise HardpointError(f"{signature.label} failed: {owner.id} was stopped at a limit.{which}") from None
         except BaseException as error:
             if is_ctrl_c(error, owner):
                 raise

@@ -8,6 +8,7 @@ end the process.
 import functools
 import importlib
 from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -97,6 +98,7 @@ class LuaState:
         self._memory_mib = owner.limits.memory_mib
         self._limit = self.collect_above = int(self._memory_mib * 2**20)
         self._cap = 0
+        self._collected_in = -1
         self._guarded = False
         self._interrupt: BaseException | None = None
         self._earlier_tokens: list[Token] = []
@@ -216,7 +218,11 @@ class LuaState:
     def check_memory(self, exhausted: bool = False) -> None:
         if not self._guarded or not (exhausted or self.memory_used() > self.collect_above):
             return
-        self.trusted(b"collect")
+        # A large heap takes longer than a frame's allowance, and the host chose the moment. A second time in one
+        # frame is the mod's doing.
+        first, self._collected_in = self._collected_in != self._runner.frame, self._runner.frame
+        with self._runner.held() if first else nullcontext():
+            self.trusted(b"collect")
         live = self.memory_used()
         if exhausted or live > self._limit:
             self._owner.exceed(f"{self._memory_mib:g} MiB of memory", "memory_mib")
