@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-import hardpoint.host
+from hardpoint import Host, frames
 from hardpoint.core import runner
 
 STEP = 1 / 64
@@ -26,10 +26,11 @@ class WindowsTime:
 
 
 def test_ticks_are_evenly_spaced(rig, monkeypatch):
-    monkeypatch.setattr(hardpoint.host, "time", clock := WindowsTime())
+    monkeypatch.setattr(frames, "time", clock := WindowsTime())
+    monkeypatch.setattr(frames, "perf_counter", clock.perf_counter)
     rig.mod("a.lua", 'hp.every(0.05, function() hp.log("tick") end)')
     ticks = []
-    host = hardpoint.Host.open(rig.folder, watch=False, listeners=[lambda e: ticks.append((e.event, clock.now))])
+    host = Host.open(rig.folder, watch=False, listeners=[lambda e: ticks.append((e.event, clock.now))])
     with host:
         host.run(1)
     assert [when for event, when in ticks if event == "log"] == pytest.approx([n / 20 for n in range(1, 21)])
