@@ -25,20 +25,33 @@ local function ask(...)
   return wire.read("front", "world", ...)
 end
 
---- The status for one of the latest rows. Those that the next rows lack come with it.
-local function fetch_status(rows, first)
-  local wanted = { first }
-  for at = first + WIDTH, min(#rows, first + BATCH * WIDTH), WIDTH do
-    wanted[#wanted + 1] = not by_revision[rows[at]] and at or nil
-  end
-  local found = ask("statuses", wanted)
-  if kept > 2 * found.live + BATCH then -- most are of units that have changed or gone
+local function learn(revision, status)
+  kept = by_revision[revision] and kept or kept + 1
+  if kept % BATCH == 0 and kept > 2 * ask("count") then -- most are of units that have changed or gone
     front.forget()
   end
-  for index, status in ipairs(found.statuses) do
-    by_revision[rows[wanted[index]]], kept = status, kept + 1
+  by_revision[revision] = status
+end
+
+--- The status for one of the latest rows. Those that the next rows lack come with it.
+local function fetch_status(rows, first)
+  local starts = { first }
+  for at = first + WIDTH, min(#rows, first + BATCH * WIDTH), WIDTH do
+    starts[#starts + 1] = not by_revision[rows[at]] and at or nil
   end
-  return found.statuses[1]
+  local statuses = ask("statuses", starts)
+  for index, at in ipairs(starts) do
+    learn(rows[at], statuses[index])
+  end
+  return statuses[1]
+end
+
+local function index_by_name(status)
+  local name = status[NAME]
+  if not by_name[name] then
+    names[#names + 1] = name
+  end
+  by_name[name] = status
 end
 
 --- Copy each row into its unit's status. Gives the last of those.
@@ -48,11 +61,19 @@ local function keep(rows)
     status = by_revision[rows[at]] or fetch_status(rows, at)
     status[1], status[2], status[3], status[4] = stamp, rows[at + 1], rows[at + 2], rows[at + 3]
     status[5], status[6], status[7], status[8] = rows[at + 4], rows[at + 5], rows[at + 6], rows[at + 7]
-    local name = status[NAME]
-    if by_name[name] ~= status then
-      names[#names + 1] = not by_name[name] and name or nil
-      by_name[name] = status
+    if by_name[status[NAME]] ~= status then
+      index_by_name(status)
     end
+  end
+  return status
+end
+
+local function look_up_first(name)
+  local status = ask("status", name)
+  if status then
+    learn(status[1], status)
+    index_by_name(status)
+    status[1] = stamp
   end
   return status
 end
@@ -62,12 +83,15 @@ local function look_up(name)
   if turn ~= wire.turn then
     turn, stamp, calls = wire.turn, stamp + 1, 0
   end
-  local known, all = by_name[name], names
-  if known and known[1] == stamp then
+  local known = by_name[name]
+  if not known then
+    return look_up_first(name)
+  elseif known[1] == stamp then
     return known
   end
-  calls = calls + (known and 1 or 0)
-  if known and calls == floor(#all / ROWS_PER_CALL) + 3 then
+  local all = names
+  calls = calls + 1
+  if calls == floor(#all / ROWS_PER_CALL) + 3 then
     for first = 1, #all, BATCH do
       keep(ask("named", concat(all, "\n", first, min(#all, first + BATCH - 1))))
     end

@@ -1,4 +1,4 @@
-"""What `hardpoint_lua/world/front.lua` asks for: where units are as rows of numbers, and all else only when needed."""
+"""What `hardpoint_lua/world/front.lua` asks for: where units are, as rows of numbers, and their statuses when needed."""
 
 from hardpoint import convert
 from hardpoint_plugins.world.body import Body
@@ -7,14 +7,14 @@ from hardpoint_plugins.world.search import search
 from hardpoint_plugins.world.state import State
 
 WIDTH = 8
-_ROOM_FOR_A_ROW = (0.0,) * WIDTH
 
 
 class LuaRows:
     def __init__(self, state: State) -> None:
         self._state = state
         self._population = state.population
-        self._sent: list[Body] = []
+        self._bodies: list[Body] = []
+        """Those whose rows were sent last."""
 
     def units(self, filter: object) -> list[float]:
         return self._rows(*search(self._state, convert(filter, UnitFilter, "world.units: filter")))
@@ -27,14 +27,22 @@ class LuaRows:
         bodies = [body for body in map(self._population.bodies.get, lines.split("\n")) if body]
         return self._rows(bodies, self._population.positions(bodies))
 
-    def statuses(self, starts: list[int]) -> dict[str, object]:
-        """For the rows of the last answer that start at these places."""
-        bodies = [self._sent[start // WIDTH] for start in starts]
-        return {"live": len(self._population.bodies), "statuses": [_status(body) for body in bodies]}
+    def status(self, name: str) -> tuple[object, ...] | None:
+        """With its row filled in."""
+        row = self.unit(name)
+        return (*row, *_status(self._bodies[0])) if row else None
+
+    def statuses(self, starts: list[int]) -> tuple[object, ...]:
+        """For the rows that start at these places in the last answer. Each has a blank row."""
+        return tuple([(0.0,) * WIDTH + _status(self._bodies[start // WIDTH]) for start in starts])
+
+    def count(self) -> int:
+        return len(self._population.bodies)
 
     def _rows(self, bodies: list[Body], positions: list[Position]) -> list[float]:
-        self._sent, rows = bodies, list[float]()
-        for body, at in zip(bodies, positions):  # noqa: B905 (strict= is slow)
+        self._bodies = bodies
+        rows: list[float] = []
+        for body, at in zip(bodies, positions, strict=True):
             going = body.velocity
             rows += body.revision, at.x, at.y, at.z, going.x, going.y, going.z, body.heading
         return rows
@@ -42,6 +50,6 @@ class LuaRows:
 
 def _status(body: Body) -> tuple[object, ...]:
     return (
-        *_ROOM_FOR_A_ROW, body.name, body.side, body.kind, body.type, body.player is not None and body.player,
-        body.group, body.spec.detection_range, body.life, body.in_air, body.emitting, *body.attributes,
+        body.name, body.side, body.kind, body.type, body.player is not None and body.player, body.group,
+        body.spec.detection_range, body.life, body.in_air, body.emitting, *body.attributes,
     )  # fmt: skip

@@ -8,7 +8,7 @@ from time import thread_time
 from hardpoint import Host, convert, hookimpl
 from hardpoint_plugins.world import Position, Scenario, UnitSpec
 
-PASSES = 10
+WARMING, PASSES = 4, 8
 READER = """
 local hp = require("hardpoint")
 local world = hp.use("world")
@@ -70,12 +70,12 @@ def measure(label, settings, reads, **options):
     host, seconds = Host.open(Path(), settings=settings, watch=False, **options), {}
     for name in reads:
         read, samples = getattr(host.use("script" if name == "point" else "reader"), name), []
-        for _ in range(2 + PASSES):  # the first two fill any cache
+        for _ in range(WARMING + PASSES):
             host.step(0.05)
             began = thread_time()
             read()
             samples.append(thread_time() - began)
-        seconds[f"{label} {name}"] = sum(samples[2:]) / PASSES  # a mean, so that each pays for its own garbage
+        seconds[f"{label} {name}"] = sum(samples[WARMING:]) / PASSES  # a mean, so that each pays for its own garbage
     assert host.failures == 0, host.mods()
     host.close()
     return seconds

@@ -230,3 +230,14 @@ def test_a_first_report_is_read_whatever_its_numbers_are(rig, number):
     host.step(0.05)
     jet = host.use("reader").unit("Jet")
     assert (jet["in_air"], jet["position"], jet["heading"]) == (True, {"x": 1, "y": 900, "z": 3}, 10)
+
+
+def test_reads_stay_true_while_old_statuses_are_dropped(rig):
+    write_reader(rig, "5.1")
+    host = rig.open([unit(f"U{n}", x=n, route=[{"x": 900, "z": 0}]) for n in range(70)])
+    world, reader = host.use("world"), host.use("reader")
+    for step in range(18):
+        for name in world.names():
+            world.damage(name, 0.01)
+        host.step(0.05)
+        assert tuple(map(as_unit, reader.each(world.names()) if step < 9 else reader.units())) == world.units()
