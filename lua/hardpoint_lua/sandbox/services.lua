@@ -3,7 +3,7 @@
 -- A plugin's service may have a front: a trusted file that answers some calls in Lua. It returns a table with
 --   functions  by name, each called as `f(plain, ...)`, where `plain(...)` is the usual call into Python
 --   forget     drops all that it keeps; called at any moment, before the mod's memory is judged
--- It may call the methods of its plugin's `back` object: `wire.call("front", service, method, ...)`.
+-- It may call the methods of its plugin's `back` object: `wire.read("front", service, method, ...)`.
 -- What a front has learnt from Python holds for as long as `wire.turn` stays the same.
 local guard = import("guard")
 local call = import("wire").call

@@ -2,13 +2,14 @@
 -- A read brings a row of numbers for each unit: the revision of its status, its position, velocity and heading.
 -- A status is all the rest. It seldom changes, so it is kept here, and it begins with room for one row.
 -- `forget` can run between any two instructions, so nothing here counts on a thing still being kept.
+local lists = import("shapes").lists
 local wire = import("wire")
 local unpack, concat, min, floor = table.unpack or unpack, table.concat, math.min, math.floor
 local select, type = select, type
 
 local WIDTH, NAME, FIRST_ATTRIBUTE = 8, 9, 19
 local BATCH = 500
--- A batch may go unused, so this bounds the waste for each unit that the mod did ask for.
+-- A mod that asks for one in this many of `names` within a turn is sent them all, though it may not use them.
 local ROWS_PER_CALL = 32
 
 local front = { functions = {} }
@@ -78,7 +79,7 @@ local function look_up_first(name)
   return status
 end
 
---- A live unit's status, with its present row. A mod that asks for a fair share of `names` in one turn gets them all.
+--- A live unit's status, with its present row.
 local function look_up(name)
   if turn ~= wire.turn then
     turn, stamp, calls = wire.turn, stamp + 1, 0
@@ -103,6 +104,9 @@ local function new_unit(status, rows, at)
   local name, side, kind, unit_type, player, group, range, life, in_air, emitting, attribute =
     unpack(status, NAME, FIRST_ATTRIBUTE)
   local attributes = { attribute }
+  if not attribute then
+    lists[attributes] = true
+  end
   for index = FIRST_ATTRIBUTE + 1, #status do
     attributes[#attributes + 1] = status[index]
   end
@@ -141,6 +145,7 @@ function front.functions.units(plain, ...)
     count = count + 1
     units[count] = new_unit(by_revision[rows[at]] or fetch_status(rows, at), rows, at)
   end
+  lists[units] = true
   return units
 end
 

@@ -1,4 +1,4 @@
-"""What `hardpoint_lua/world/front.lua` asks for: where units are, as rows of numbers, and their statuses when needed."""
+"""What `hardpoint_lua/world/front.lua` asks for: where units are, as rows of numbers, and their statuses."""
 
 from hardpoint import convert
 from hardpoint_plugins.world.body import Body

@@ -58,7 +58,7 @@ class Game(Source):
 
 
 def as_unit(table):
-    return table and msgspec.convert({"player": None, **table, "attributes": table["attributes"] or ()}, Unit)
+    return table and msgspec.convert({"player": None, **table}, Unit)
 
 
 def write_reader(rig, version, source=READER):
@@ -208,6 +208,11 @@ def test_units_at_the_same_distance_come_in_order_of_name(rig):
     host = rig.open([unit("C", x=5), unit("Far", x=-6), unit("A", z=5), unit("Near", x=1), unit("B", x=-5)])
     found = host.use("reader").units({"near": {"x": 0, "z": 0}, "radius": 5})
     assert [each["name"] for each in found] == ["Near", "A", "B", "C"]
+
+
+def test_no_units_is_still_a_list(rig):
+    write_reader(rig, "5.1")
+    assert rig.open(UNITS).use("reader").units({"group": "Nobody"}) == []
 
 
 def test_any_name_is_read_again_with_the_rest(rig):
