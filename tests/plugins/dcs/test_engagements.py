@@ -126,3 +126,14 @@ def test_an_aircraft_has_its_types_sensors(rig, type, sensors, found):
     """
     play(rig, PRELUDE + script, forces=FORCES)
     assert said(rig) == [f"{sensors}|{found}"]
+
+
+def test_a_launcher_far_from_its_groups_first_fires_at_what_only_it_can_reach(rig):
+    script = """
+        local units = { { name = "Here", type = "Strela-10M3", x = 0, y = 0 } }
+        units[2] = { name = "There", type = "Strela-10M3", x = 60000, y = 0 }
+        coalition.addGroup(0, 2, { name = "Line", units = units }):getController():setTask({ id = "EngageTargets" })
+        add(2, 0, "Plane", 62000, 1000, "C-130")
+    """
+    play(rig, PRELUDE + script, forces=FORCES).advance(30)
+    assert [(each.by, each.target) for each in rig.events("weapon_fired")] == [("There", "Plane1")]

@@ -75,7 +75,11 @@ class Border:
     def decode(self, tokens: Sequence[Token]) -> list[Any]:
         """Nothing is checked here: what cannot cross becomes an `Unplain`, for the checker to place."""
         stream = iter(tokens)
-        return [self._value(token, stream) for token in stream]
+        # Most are text, for which a call would cost more than the decoding does.
+        return [
+            token.decode("utf-8", "backslashreplace") if type(token) is bytes else self._value(token, stream)
+            for token in stream
+        ]
 
     def _put_all(self, values: Any, tokens: list[Token]) -> None:
         for value in values:

@@ -153,6 +153,7 @@ class LuaRuntime:
             "api_use": self._use_for_api,
             "api_alarm": lambda function: _Alarm(self._kernel, self._owner, function).set,
             "service": self._service,
+            "service_without_result": self._service_without_result,
             "has_front": lambda service: service in self._fronts,
             "front": self._ask_for_front,
             "system": self._system,
@@ -180,6 +181,10 @@ class LuaRuntime:
 
     def _service(self, service: str, name: str, *args: Any) -> Any:
         return self._kernel.services.call(self._owner, service, name, args)
+
+    def _service_without_result(self, service: str, name: str, *args: Any) -> None:
+        """A result that nobody wants can cost as much to send as the call does."""
+        self._service(service, name, *args)
 
     def _ask_for_front(self, service: str, name: str, *args: Any) -> Any:
         result = getattr(self._fronts[service].back, name)(*args)

@@ -2,8 +2,8 @@
 local api = import("api")
 local entities = import("api_objects/entities")
 local handles = import("api_objects/handles")
+local wire = import("wire")
 local hp, designations = api.hp, api.hp.use("designations")
-local report = import("services").front("_dcs_world").harmless("designations", "publish")
 local Spot = handles.class(api.globals.Spot, "Spot")
 
 local REPORT_SECONDS = 1
@@ -19,7 +19,7 @@ end
 
 local function publish(spot)
   if spot.designator then
-    report(spot.designator, spot.code, spot.point)
+    wire.read("service_without_result", "designations", "publish", spot.designator, spot.code, spot.point)
   end
 end
 
