@@ -1,5 +1,6 @@
 """The processor time of one pass over 2,000 moving units from Lua, for each way of reading them."""
 
+import gc
 import json
 import random
 from pathlib import Path
@@ -68,6 +69,7 @@ class Game:
 def measure(label, settings, reads, **options):
     settings |= {"world.zones": ZONES}
     host, seconds = Host.open(Path(), settings=settings, watch=False, **options), {}
+    gc.freeze()  # or one full collection of the whole program would land in some read, by chance
     for name in reads:
         read, samples = getattr(host.use("script" if name == "point" else "reader"), name), []
         for _ in range(WARMING + PASSES):
