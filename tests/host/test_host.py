@@ -103,3 +103,12 @@ def test_misuse_of_the_library_is_a_clear_error():
 
 def test_every_public_name_can_be_imported():
     assert [getattr(hardpoint, name) is not None for name in hardpoint.__all__] == [True] * len(hardpoint.__all__)
+
+
+def test_a_function_that_makes_a_plugin_serves_as_its_class(rig):
+    class Greeter:
+        def __init__(self, hp, word):
+            hp.log(word)
+
+    rig.open(plugins={"greeter": lambda hp: Greeter(hp, "hello")})
+    assert (rig.logs(), rig.failures()) == (["hello"], [])
