@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import sys
 from threading import get_ident
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
@@ -21,8 +22,7 @@ class _LazyModule:
     def __getattr__(self, attribute: str) -> Any:
         if attribute.startswith("__"):  # such as pytest's and pluggy's look at every global
             raise AttributeError(attribute)
-        import_if_postponed(self.__name)
-        value = vars(self)[attribute] = getattr(importlib.import_module(self.__name), attribute)
+        value = vars(self)[attribute] = getattr(_import(self.__name), attribute)
         return value
 
 
@@ -34,15 +34,14 @@ def lazy_import(name: str) -> Any:
 
 def import_postponed() -> None:
     """Call this before frames that somebody waits for."""
-    for name in list(_postponed):
-        import_if_postponed(name)
+    while _postponed:
+        with contextlib.suppress(Exception):  # its first use tries again, and says what is wrong
+            _import(_postponed.pop())
 
 
-def import_if_postponed(name: str) -> None:
-    if name in _postponed:
-        with contextlib.ExitStack() as holds:
-            for runner in runners:
-                if runner.thread == get_ident():
-                    holds.enter_context(runner.held())
-            importlib.import_module(name)
-        _postponed.discard(name)
+def _import(name: str) -> object:
+    with contextlib.ExitStack() as holds:
+        for runner in () if name in sys.modules else runners:
+            if runner.thread == get_ident():
+                holds.enter_context(runner.held())
+        return importlib.import_module(name)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from hardpoint.core.kernel import Kernel
+from hardpoint.core.lazy_imports import import_postponed
 from hardpoint.core.ownership import Owner
 from hardpoint.handle import Mod
 from hardpoint.hookspecs import Hooks
@@ -25,4 +26,5 @@ class Languages:
             return LuaRuntime(code, owner, hp, self._kernel, self.lua)
         from hardpoint.runtimes.python.runtime import PythonRuntime  # so that a mission in Lua does not wait for it
 
+        import_postponed()  # or the mod would pay for one that a library of its own imports
         return PythonRuntime(code, owner, hp, self._hooks)

@@ -36,24 +36,30 @@ def slow(rig, monkeypatch):
     del sys.modules["slow_library"]
 
 
-@pytest.mark.parametrize("name", ["m.lua", "m.py"])
-def test_a_postponed_import_is_not_held_against_the_mod_that_needs_it(rig, slow, name):
+def test_a_postponed_import_is_not_held_against_the_mod_that_needs_it(rig, slow):
     class Library:
         def __init__(self, hp):
             hp.provide("library", {"answer": lambda: slow.answer})
 
-    lua = 'hp.after(1, function() hp.log(hp.use("library").answer()) end)'
-    rig.mod(name, lua if name == "m.lua" else on_start("hp.after(1, lambda: hp.log(hp.use('library').answer()))"))
+    rig.mod("m.lua", 'hp.after(1, function() hp.log(hp.use("library").answer()) end)')
     host = rig.open(plugins={"library": Library})
     assert "slow_library" not in sys.modules
     host.advance(2)
     assert (rig.logs(), rig.failures()) == (["42"], [])
 
 
-def test_nor_is_it_held_against_a_python_mod_that_imports_it_by_itself(rig, slow):
-    rig.mod("m.py", on_start("def ask():\n    import slow_library\n    hp.log(slow_library.answer)\nhp.after(1, ask)"))
+def test_nor_is_it_held_against_a_python_mod_that_reaches_it_by_another_way(rig, slow):
+    ask = "lambda: hp.log(importlib.import_module('slow_library').answer)"
+    rig.mod("m.py", on_start(f"import importlib\nhp.after(1, {ask})"))
     rig.open().advance(2)
     assert (rig.logs(), rig.failures()) == (["42"], [])
+
+
+def test_a_postponed_library_that_is_missing_fails_only_its_use(rig):
+    missing = lazy_import("missing_library")
+    rig.open().step(0.05)
+    with pytest.raises(ModuleNotFoundError, match="missing_library"):
+        missing.answer()
 
 
 def test_no_built_in_service_takes_a_type_that_cannot_be_checked(rig):
@@ -66,9 +72,11 @@ def test_no_built_in_service_takes_a_type_that_cannot_be_checked(rig):
 
 @pytest.mark.parametrize("play", [lambda host: host.step(0.05), lambda host: host.run(0.05)], ids=["step", "run"])
 def test_postponed_imports_are_made_before_a_frame_that_somebody_waits_for(rig, slow, play):
-    rig.mod("m.py", on_start("import sys\nhp.after(0, lambda: hp.log('slow_library' in sys.modules))"))
-    play(rig.open())
-    assert [text.lower() for text in rig.logs()] == ["true"]
+    rig.mod("m.lua", "hp.after(0, function() hp.log('now') end)")
+    host, seen = rig.open(), []
+    host.on("log", lambda _: seen.append("slow_library" in sys.modules))
+    play(host)
+    assert seen == [True]
 
 
 def test_a_fast_run_takes_a_save_that_comes_before_it_hears_of_files(rig):

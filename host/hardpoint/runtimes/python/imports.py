@@ -16,7 +16,6 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from hardpoint.core.lazy_imports import import_if_postponed
 from hardpoint.runtimes.python.folders import DataFiles, PackageFinder, PathEntry
 from hardpoint.state.classes import PREFIX
 
@@ -143,7 +142,6 @@ class ModImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     ) -> ModuleType:
         full = name if level else self.full_name(name, (globals or {}).get("__name__"))
         if full == name:
-            import_if_postponed(name.partition(".")[0])
             return (not level and self._stand_in(name)) or builtins.__import__(name, globals, locals, fromlist, level)
         try:
             module = builtins.__import__(full, globals, locals, fromlist, 0)
