@@ -172,6 +172,7 @@ def test_orders_fail_when_the_link_stays_down(rig, server, monkeypatch):
     assert "has been down" in failures(rig)[0][2]
 
 
+@pytest.mark.slow
 def test_with_the_link_cut_200_times_each_order_takes_effect_once(rig, server, monkeypatch):
     dice, cuts, reply = random.Random(1), [], Lines._reply
 
