@@ -177,7 +177,7 @@ class Applier:
         in_air = seems_in_air(body, fact.position, math.hypot(fact.velocity.x, fact.velocity.z))
         if not body.was_reported:  # only now is its speed known
             body.in_air, body.was_reported = in_air, True
-            self._population.revise(body)
+            self._population.changed_status(body)
         if in_air != body.in_air:
             self._set_in_air(body, in_air, None)
 

@@ -112,9 +112,6 @@ class Population:
     def changed_status(self, body: Body) -> None:
         """Its life, player, emission or being in the air."""
         self.status_changes += 1
-        self.revise(body)
-
-    def revise(self, body: Body) -> None:
         body.revision = next(self._serials)
 
     def advance(self, now: float) -> None:

@@ -237,6 +237,18 @@ def test_a_first_report_is_read_whatever_its_numbers_are(rig, number):
     assert (jet["in_air"], jet["position"], jet["heading"]) == (True, {"x": 1, "y": 900, "z": 3}, 10)
 
 
+def test_a_dcs_script_learns_from_an_aircrafts_first_report_that_it_flies(rig):
+    game = Game()
+    rig.write("mods/m/mod.toml", 'api = "dcs"\n')
+    rig.mod("m/main.lua", 'hp.provide("script", { in_air = function() return Unit.getByName("Jet"):inAir() end })')
+    host = rig.open(settings={"world.source": "test://"}, plugins=game.plugins())
+    assert host.use("script").in_air() is False
+    at, going = Position(0.0, 900.0, 0.0), Position(200.0, 0.0, 0.0)
+    game.news.append(facts.Moved(unit="Jet", position=at, velocity=going, heading=0.0, at=0.05, coast=1.0))
+    host.step(0.05)
+    assert host.use("script").in_air() is True
+
+
 def test_reads_stay_true_while_old_statuses_are_dropped(rig):
     write_reader(rig, "5.1")
     host = rig.open([unit(f"U{n}", x=n, route=[{"x": 900, "z": 0}]) for n in range(70)])
