@@ -1,5 +1,7 @@
 """A DCS-API mod changes the stand-in game as any mod does."""
 
+from support import on_start
+
 ALL = ["spawn", "activate", "route", "remove", "set_flag"]
 PRELUDE = """
 function add(name, x, late)
@@ -58,6 +60,20 @@ def test_a_live_name_is_respawned_once_the_game_has_freed_it(rig, server):
     rig.until(lambda: len(rig.logs("script")) == 3)
     assert rig.logs("script") == ["born Armour-1 at 100", "500 false", "born Armour-1 at 500"]
     assert [deed["call"] for deed in server.run("return deeds")] == ["spawn", "remove", "spawn"]
+
+
+def test_a_respawn_that_a_failed_start_called_off_is_awaited_again(rig, server):
+    world, run = link(rig, server)
+    run("""
+        add("Armour", 100)
+        function respawn() new = add("Armour", 500):getUnit(1) end
+        function look() return new:isActive() end
+        hp.provide("script", { respawn = respawn, look = look, call_off = function() new:destroy() look() end })""")
+    rig.until(lambda: world.unit("Armour-1"))
+    rig.host.use("script").respawn()
+    rig.save("spoiler.py", on_start("hp.use('script').call_off()\nraise ValueError('spoilt')"))
+    assert "spoilt" in rig.failure().message
+    assert rig.host.use("script").look() is False
 
 
 def test_replacing_without_leave_says_why_not(rig, server):

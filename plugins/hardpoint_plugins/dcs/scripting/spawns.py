@@ -124,7 +124,11 @@ class Spawns:
         self.changes += 1
         if self._hp.a_mod_is_starting and self._access.source_status():
             held = [each._replace(specs=list(each.specs)) for each in self._held]
-            self._hp.if_start_fails(lambda: setattr(self, "_held", held))
+            self._hp.if_start_fails(lambda: self._put_back(held))
+
+    def _put_back(self, held: list[_Held]) -> None:
+        self.changes += 1
+        self._held = held
 
     def _went(self, event: UnitDestroyed) -> None:
         if any(event.unit in held.leaving for held in self._held):
