@@ -21,7 +21,7 @@ class PluginFiles:
 
     def watch(self, owner: Owner, path: Path, saved: Saved) -> Handle:
         claim = owner.claim("watched files", partial(self._forget, path, (owner, saved)))
-        if path not in self._watches:
+        if path not in self._watches and not self._kernel.door.playback:  # whose saves come from its journal
             self._watcher.watch_plugin_file(path)
         self._watches.setdefault(path, []).append((owner, saved))
         return Handle(claim.cancel)

@@ -1,15 +1,17 @@
-"""The files that scripts come from and may use. Each that is read is watched."""
+"""The files that scripts come from and may use. Each that is read is watched, and a journal keeps it."""
 
 import contextlib
 import os
 import zipfile
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import Any, TypeVar
 
 from hardpoint import Handle, HardpointError, PluginHandle, suggest
 from hardpoint_plugins.dcs.miz.reader import names_of, read_member
 from hardpoint_plugins.dcs.records import DcsSettings
 
+T = TypeVar("T")
 GRANTED = "granted/"
 """What `lfs.writedir()` gives, so that no script learns the real path."""
 
@@ -35,10 +37,15 @@ class ScriptFiles:
         if path:
             self._note(path)
 
+    def ask(self, question: str, subject: str, kind: Any, look: Callable[[], T]) -> T:
+        """What `look` finds or does on the disk. A replay that lacks the answer tries its scratch folder."""
+        in_scratch: Any = look() if self._hp.admin.replaying else None
+        return self._hp.ask(f"{question} {subject!a}", kind, look, in_scratch)
+
     def warn_of_useless_settings(self) -> None:
         folders = [*self.settings.paths.values(), *filter(None, [self.settings.folder])]
         for folder in folders:
-            if not self._hp.path(folder).is_dir():
+            if not self.ask("is folder", folder, bool, self._hp.path(folder).is_dir):
                 self._hp.warn(f"the folder '{folder}' in the dcs settings does not exist. Make it, or mend its name.")
         if self.miz and self.settings.replace:
             with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self.miz) as archive:
@@ -60,19 +67,29 @@ class ScriptFiles:
 
     def script(self, name: str) -> str:
         if path := self.replacement(name):
-            return self.from_disk(path)
+            return self.from_disk(path, self.script_name(name))
         text = self.member(f"l10n/DEFAULT/{name}", name)
         if text is None:
             raise HardpointError(f"the mission has no script '{name}'; give a copy with dcs.replace.")
         return text
 
-    def from_disk(self, path: Path) -> str:
-        self._note(path)
+    def script_name(self, name: str) -> str:
+        path = self.replacement(name)
+        return self.ask("replacement", name, str, lambda: str(path)) if path else name
+
+    def find(self, path: str) -> str | None:
+        found = self.mapped(path)
+        return found and self.ask("find", path, str | None, lambda: str(found) if found.is_file() else None)
+
+    def from_disk(self, path: Path, name: str) -> str:
+        """`name` is the file's path in the run, which in a replay `path` is not."""
+        self._note(Path(name))
         try:
-            return self._hp.text_of(str(path), self._hp.keep(path).read_bytes())
+            return self._hp.text_of(name, self._content(path.with_name(PureWindowsPath(name).name)))
         except OSError as error:
             siblings = [each.name for each in path.parent.glob("*.lua")]
-            raise HardpointError(f"{path} cannot be read: {error.strerror}. {suggest(path.name, siblings)}") from None
+            problem = f"{path} cannot be read: {error.strerror}. {suggest(path.name, siblings)}"
+            raise HardpointError(self.ask("problem", name, str, lambda: problem)) from None
 
     def mapped(self, path: str) -> Path | None:
         """A Lua file under one of `dcs.paths`, the longest first, or in the granted folder."""
@@ -97,6 +114,13 @@ class ScriptFiles:
         """A script that stores its state in a file that it also runs must not reload itself."""
         if watch := self._watches.pop(path, None):
             watch.cancel()
+
+    def _content(self, path: Path) -> bytes:
+        if (folder := self.granted("")) and path.is_relative_to(folder):  # a script may write over it before it is kept
+            content = self.ask("run", path.name, bytes | None, lambda: path.read_bytes() if path.is_file() else None)
+            if content is not None:
+                return content
+        return self._hp.keep(path).read_bytes()
 
     def _note(self, path: Path) -> None:
         if path not in self._watches:

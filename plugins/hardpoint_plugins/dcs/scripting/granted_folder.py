@@ -1,14 +1,28 @@
 """What scripts may do in `dcs.folder`, through `io`, `lfs` and `os`. It is part of the `_dcs_scripts` service."""
 
 import contextlib
+import functools
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from hardpoint import PluginHandle
 from hardpoint_plugins.dcs.records import FileAttributes
 from hardpoint_plugins.dcs.scripting.files import ScriptFiles
 
+F = TypeVar("F", bound=Callable[..., object])
 MAX_GRANTED_FILE_BYTES = 16 * 2**20
 _OUTSIDE = "Permission denied, since it is not inside dcs.folder"
+
+
+def _journaled(call: F) -> F:
+    """A replay is given the answer that the run had for that path."""
+
+    @functools.wraps(call)
+    def ask(self: "GrantedFolder", path: str, *more: Any) -> object:
+        return self._files.ask(call.__name__, path, call.__annotations__["return"], lambda: call(self, path, *more))
+
+    return cast(F, ask)
 
 
 class GrantedFolder:
@@ -20,12 +34,14 @@ class GrantedFolder:
         """Whether `dcs.folder` is granted. The calls below take paths within it."""
         return self._files.settings.folder is not None
 
+    @_journaled
     def folder_read(self, path: str) -> str | None:
         """A file's text, or nothing."""
         file = self._files.granted(path)
         readable = file and file.is_file() and file.stat().st_size <= MAX_GRANTED_FILE_BYTES
         return self._hp.text_of(str(file), file.read_bytes()) if file and readable else None
 
+    @_journaled
     def folder_write(self, path: str, text: str, append: bool) -> bool:
         """False if it cannot be written, or would pass 16 MiB."""
         file, data = self._files.granted(path), text.encode()
@@ -35,6 +51,7 @@ class GrantedFolder:
                 return True
         return False
 
+    @_journaled
     def folder_make(self, path: str) -> bool:
         """Make a folder."""
         with contextlib.suppress(OSError):
@@ -43,6 +60,7 @@ class GrantedFolder:
                 return True
         return False
 
+    @_journaled
     def folder_remove(self, path: str) -> str | None:
         """Delete a file. Gives the reason if that fails."""
         file = self._changeable(path)
@@ -54,6 +72,7 @@ class GrantedFolder:
             return error.strerror
         return None
 
+    @_journaled
     def folder_rename(self, path: str, new_path: str) -> str | None:
         """Move a file or a folder, over any file that is there. Gives the reason if that fails."""
         old, new = self._changeable(path), self._changeable(new_path)
@@ -65,11 +84,13 @@ class GrantedFolder:
             return error.strerror
         return None
 
+    @_journaled
     def folder_list(self, path: str) -> tuple[str, ...]:
         """The names in a folder."""
         folder = self._files.granted(path)
         return tuple(sorted(each.name for each in folder.iterdir())) if folder and folder.is_dir() else ()
 
+    @_journaled
     def folder_attributes(self, path: str) -> FileAttributes | None:
         """As `lfs.attributes` gives them."""
         file = self._files.granted(path)

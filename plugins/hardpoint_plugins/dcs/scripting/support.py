@@ -54,17 +54,16 @@ class ScriptSupport:
 
     def script_name(self, name: str) -> str:
         """What errors call that script."""
-        return str(self._files.replacement(name) or name)
+        return self._files.script_name(name)
 
     def find_file(self, path: str) -> str | None:
         """Where `dcs.paths` leads a script's path, if a file is there."""
-        found = self._files.mapped(path)
-        return str(found) if found and found.is_file() else None
+        return self._files.find(path)
 
     def read_file(self, path: str) -> str | None:
         """That file's source."""
-        found = self._files.mapped(path)
-        return self._files.from_disk(found) if found else None
+        found, name = self._files.mapped(path), self._files.find(path)
+        return self._files.from_disk(found, name) if found and name else None
 
     def format_time(self, pattern: str, seconds: float) -> str:
         """For `os.date`, in UTC. Only the codes that every system knows are filled in."""
