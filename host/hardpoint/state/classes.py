@@ -75,7 +75,9 @@ class Classes:
         if not path:
             return _BUILT_IN.get(name)
         if not is_own:
-            found = _member(sys.modules.get(module), name)
+            holder = sys.modules.get(module)
+            # The host's own package holds a name only once something has asked for it.
+            found = getattr(holder, name, None) if module == "hardpoint" else _member(holder, name)
             return found if isinstance(found, type) and holds_only_data(found) else None
         full_module = f"{self._roots.get(library, '')}.{module}".rstrip(".")
         for each in self._defining(full_module, name.partition(".")[0]):

@@ -146,6 +146,16 @@ def test_opening_saved_state_runs_no_code_that_it_names(rig, name):
     assert (rig.logs(), rig.failures()) == (["Orphan"], [])
 
 
+def test_a_record_of_the_hosts_opens_though_nothing_in_this_run_has_imported_it(rig, monkeypatch):
+    rig.write("mods/m/mod.toml", "persist = true")
+    rig.mod("m/main.py", "from hardpoint import ModStarted\n" + on_start("hp.state['v'] = ModStarted('m')"))
+    rig.open().close()
+    monkeypatch.delattr("hardpoint.ModStarted")
+    rig.mod("m/main.py", on_start("hp.log(type(hp.state['v']).__name__)"))
+    rig.open()
+    assert (rig.logs(), rig.failures()) == (["ModStarted"], [])
+
+
 @pytest.mark.parametrize(
     "nodes", [[], [["map", None, "v", [7]]], [["map", None, "v", [1]], ["tuple", None, [1]]], [["eval", "1"]]]
 )
