@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from hardpoint.check.plugin_check import Check as Check
     from hardpoint.cli.options import finite as finite
     from hardpoint.cli.options import run_options as run_options
-    from hardpoint.cli.output import printable as printable
     from hardpoint.cli.report import Report as Report
+    from hardpoint.cli.screen import printable as printable
     from hardpoint.cli.spool import Spool as Spool
     from hardpoint.core.errors import BadValue as BadValue
     from hardpoint.core.errors import HardpointError as HardpointError
@@ -62,7 +62,7 @@ _HOMES = {
     "admin": "Admin",
     "check.plugin_check": "Check",
     "cli.options": "finite run_options",
-    "cli.output": "printable",
+    "cli.screen": "printable",
     "cli.report": "Report",
     "cli.spool": "Spool",
     "core.errors": "BadValue HardpointError MissionError Place first_few nearest_name suggest",

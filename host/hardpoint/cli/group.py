@@ -32,7 +32,7 @@ class _WithPluginCommands(click.Group):
         except BrokenPipeError:
             raise  # click leaves quietly
         except (MissionError, OSError) as error:
-            from hardpoint.cli.output import printable
+            from hardpoint.cli.screen import printable
 
             click.echo(printable(f"error: {error}"), err=True)  # a stranger may have written the names in it
             raise click.exceptions.Exit(2) from None

@@ -133,7 +133,7 @@ def _installation(mission: str | None, settings: Sequence[str] = ()) -> "Install
 
 
 def _say(line: str) -> None:
-    from hardpoint.cli.output import printable
+    from hardpoint.cli.screen import printable
     from hardpoint.install.source import without_passwords
 
     click.echo(printable(without_passwords(line)))

@@ -1,12 +1,11 @@
 """What the person at the terminal sees."""
 
 import logging
-import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, TextIO
 
-from hardpoint.cli.screen import Screen
+from hardpoint.cli.screen import Screen, printable
 from hardpoint.core.errors import shorten
 from hardpoint.core.event_text import as_json
 from hardpoint.core.events import Emitted
@@ -18,14 +17,8 @@ from hardpoint.host import Host
 if TYPE_CHECKING:
     from hardpoint.limits.profiler import Profile
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SOURCE_WIDTH = 12
 _INDENT = " " * (len("00:00.00  ") + _SOURCE_WIDTH + 2)
-
-
-def printable(text: str) -> str:
-    """Mods and missions write this text, and a control character could take over the terminal."""
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 class Output(Screen):

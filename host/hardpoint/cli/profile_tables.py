@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
-from hardpoint.cli.output import printable
+from hardpoint.cli.screen import printable
 from hardpoint.core.systems.schedule import SYSTEM_LABEL
 from hardpoint.limits.profiler import Cost, Profile
 

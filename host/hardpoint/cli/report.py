@@ -10,7 +10,8 @@ from typing import Self
 import click
 
 from hardpoint.cli.event_log import EventFile
-from hardpoint.cli.output import Output, printable
+from hardpoint.cli.output import Output
+from hardpoint.cli.screen import printable
 from hardpoint.cli.streams import Losses, guarded
 from hardpoint.core.errors import MissionError, Place
 from hardpoint.core.event_text import event_line
