@@ -130,7 +130,7 @@ class Plugins:
     def _make(self, owner: Owner, kind: type, mission: Mission, admin: Admin) -> None:
         hp = PluginHandle(self._kernel, owner, mission, self._hooks, admin, self.offers)
         # Reading the signature of `object` itself is slow.
-        is_bare = inspect.getattr_static(kind, "__init__") is object.__init__ and kind.__new__ is object.__new__
+        is_bare = getattr(kind, "__bases__", ()) == (object,) and vars(kind).keys().isdisjoint(("__init__", "__new__"))
         instance = kind(hp) if not is_bare and inspect.signature(kind).parameters else kind()
         self._running[owner.id] = _Plugin(owner, hp, instance, self._hooks.register_plugin(instance, hp))
 
