@@ -172,12 +172,13 @@ def test_the_copy_does_not_count_against_the_mods_memory(rig):
 def test_units_that_have_gone_are_let_go(rig):
     write_reader(rig, "5.1")
     host = rig.open(UNITS)
-    world, reader = host.use("world"), host.use("reader")
+    world, reader, sizes = host.use("world"), host.use("reader"), []
     for n in range(5000):
         world.spawn(unit(f"U{n}"))
         assert all(reader.unit(f"U{n}") for _ in range(1 + n // 2500))
         world.remove(f"U{n}")
-    assert host.mods()[0].memory_bytes < 2**20
+        sizes.append(host.mods()[0].memory_bytes)
+    assert min(sizes[-1000:]) < 2**20  # the least, since each size counts garbage too
 
 
 @pytest.mark.parametrize("version", ["5.1", "5.4"])

@@ -40,7 +40,8 @@ class ScriptFiles:
     def ask(self, question: str, subject: str, kind: Any, look: Callable[[], T]) -> T:
         """What `look` finds or does on the disk. A replay that lacks the answer tries its scratch folder."""
         in_scratch: Any = look() if self._hp.admin.replaying else None
-        return self._hp.ask(f"{question} {subject!a}", kind, look, in_scratch)
+        answer: T = self._hp.ask(f"{question} {subject!a}", kind, look, in_scratch)
+        return answer
 
     def warn_of_useless_settings(self) -> None:
         folders = [*self.settings.paths.values(), *filter(None, [self.settings.folder])]
@@ -78,8 +79,9 @@ class ScriptFiles:
         return self.ask("replacement", name, str, lambda: str(path)) if path else name
 
     def find(self, path: str) -> str | None:
-        found = self.mapped(path)
-        return found and self.ask("find", path, str | None, lambda: str(found) if found.is_file() else None)
+        if not (found := self.mapped(path)):
+            return None
+        return self.ask("find", path, str | None, lambda: str(found) if found.is_file() else None)
 
     def from_disk(self, path: Path, name: str) -> str:
         """`name` is the file's path in the run, which in a replay `path` is not."""
