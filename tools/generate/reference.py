@@ -39,7 +39,6 @@ value whose type is marked `?` may be nothing.
 | | Lua | Python |
 |---|---|---|
 | Getting `hp` | `local hp = require("hardpoint")` | `@hookimpl` on `def on_start(hp: Mod)` |
-| A service | `local world = hp.use("world")` | `world = hp.use("world")` |
 | A record that you pass | `{ x = 0, z = 0 }` | `{"x": 0, "z": 0}`, or the class |
 | A record that you get | a table | a frozen object |
 | nothing | `nil` | `None` |
@@ -84,11 +83,7 @@ def render(api: Api) -> str:
         _table(("Name", "One of"), sorted((name, _choices(each)) for each, name in api.choice_names.items())),
         "## mission.toml",
         "Any other table is the settings of the mod of that id.",
-        *(
-            f"### [{id}]\n\n{_fields(api, toml_fields(table))}"
-            for id, table in api.settings.items()
-            if toml_fields(table)
-        ),
+        *_settings(api),
         "## mod.toml",
         _fields(api, toml_fields(api.manifest)),
         "## Commands",
@@ -103,6 +98,20 @@ def render(api: Api) -> str:
         *_python_names([*records, *api.events.values(), *(service.kind for service in api.services)]),
     ]
     return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _settings(api: Api) -> Iterator[str]:
+    """Keys that plugins share through a base class are explained under the first."""
+    first_under: dict[tuple[str, str], str] = {}
+    for id, table in api.settings.items():
+        fields = toml_fields(table)
+        shared = [each for each in fields if each.doc and first_under.setdefault((each.name, each.doc), id) != id]
+        if fields:
+            yield f"### [{id}]"
+            if shared:
+                first = first_under[shared[0].name, shared[0].doc]
+                yield f"{_code(each.name for each in shared)} are as in [`[{first}]`](#{first})."
+            yield _fields(api, [each for each in fields if each not in shared])
 
 
 def _commands() -> Iterator[tuple[str, str]]:
