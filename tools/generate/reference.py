@@ -39,6 +39,7 @@ value whose type is marked `?` may be nothing.
 | | Lua | Python |
 |---|---|---|
 | Getting `hp` | `local hp = require("hardpoint")` | `@hookimpl` on `def on_start(hp: Mod)` |
+| A service | `local world = hp.use("world")` | `world = hp.use("world")` |
 | A record that you pass | `{ x = 0, z = 0 }` | `{"x": 0, "z": 0}`, or the class |
 | A record that you get | a table | a frozen object |
 | nothing | `nil` | `None` |
