@@ -2,6 +2,7 @@
 
 import enum
 import re
+from functools import lru_cache
 
 from hardpoint.core.errors import SECRET_KEY
 from hardpoint.core.secrets import SHORTEST_WITHIN
@@ -28,6 +29,7 @@ class Secrecy(enum.IntEnum):
     ALWAYS = 3
 
 
+@lru_cache(maxsize=1024)  # a large mission asks about the same few keys for every unit
 def secrecy_of(name: str) -> Secrecy:
     words = " ".join(_WORDS.findall(name)).lower()
     if _ABOUT_ONE.search(words):

@@ -44,7 +44,7 @@ class SecretSettings:
     ) -> None:
         """Each of `settings` has tables by id. `listed` are the settings that mods call secret, each from its id."""
         self._listed, self._sources = {*self._listed, *listed}, list(sources) or self._sources
-        leaves = [leaf for each in settings for leaf in _leaves(each)]
+        leaves = dict.fromkeys(leaf for each in settings for leaf in _leaves(each))
         open_values = (URL.sub(r"\3", str(value)) for path, value in leaves if not self._secrecy(path))
         self._plain_settings = {*self._plain_settings, *open_values, *(key for path, _ in leaves for key in path)}
         for path, value in leaves:
